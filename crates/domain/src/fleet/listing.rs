@@ -1,0 +1,169 @@
+//! Filtering, sorting and paging, as a URL asks for them.
+
+use std::{cmp::Ordering, num::NonZeroUsize};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    keywords,
+    names::{ProjectRef, Zone},
+    problem::Problem,
+    query::Query,
+    reservation::{Health, Kind, Reservation},
+    sharing::ShareType,
+};
+
+pub const PAGE_SIZE: usize = 50;
+
+keywords! {
+    #[derive(Default)]
+    pub enum SortKey {
+        #[default]
+        Name = ("name", "Reservation"),
+        Project = ("project", "Owner project"),
+        Zone = ("zone", "Zone"),
+        Kind = ("kind", "Hardware"),
+        Use = ("use", "In use"),
+        Health = ("health", "Health"),
+        Sharing = ("sharing", "Sharing"),
+        Ends = ("ends", "Ends"),
+    }
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum Order {
+        #[default]
+        Ascending = ("asc", "ascending"),
+        Descending = ("desc", "descending"),
+    }
+}
+
+impl Order {
+    /// Compares in this order, with missing values last either way.
+    pub fn compare<T: Ord>(self, a: Option<T>, b: Option<T>) -> Ordering {
+        match (a, b, self) {
+            (Some(a), Some(b), Self::Ascending) => a.cmp(&b),
+            (Some(a), Some(b), Self::Descending) => b.cmp(&a),
+            (a, b, _) => a.is_none().cmp(&b.is_none()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filter {
+    pub text: Option<String>,
+    pub project: Option<ProjectRef>,
+    pub zone: Option<Zone>,
+    pub kind: Option<Kind>,
+    pub health: Option<Health>,
+    pub sharing: Option<ShareType>,
+}
+
+impl Filter {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn admits(&self, reservation: &Reservation) -> bool {
+        let place = &reservation.reference;
+        self.project
+            .as_ref()
+            .is_none_or(|project| *project == place.project)
+            && self.zone.as_ref().is_none_or(|zone| *zone == place.zone)
+            && self
+                .kind
+                .is_none_or(|kind| kind == reservation.hardware.kind())
+            && self
+                .health
+                .is_none_or(|health| health == reservation.health)
+            && self
+                .sharing
+                .is_none_or(|sharing| sharing == reservation.sharing.share_type)
+            && self
+                .text
+                .as_ref()
+                .is_none_or(|text| mentions_every_word(reservation, text))
+    }
+}
+
+fn mentions_every_word(reservation: &Reservation, words: &str) -> bool {
+    let place = &reservation.reference;
+    let description = reservation.description.as_deref().unwrap_or_default();
+    let hardware = reservation.hardware.label();
+    let said = format!(
+        "{} {} {} {hardware} {description}",
+        place.name, place.project, place.zone
+    );
+    let said = said.to_lowercase();
+    words
+        .to_lowercase()
+        .split_whitespace()
+        .all(|word| said.contains(word))
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    pub filter: Filter,
+    pub sort: SortKey,
+    pub order: Order,
+    /// Counted from 1. `None` asks for every row, as an export without `page` does.
+    pub page: Option<NonZeroUsize>,
+}
+
+impl Listing {
+    pub fn from_query(query: &Query) -> Result<Self, Problem> {
+        Ok(Self {
+            filter: Filter {
+                text: query.get("q").map(str::to_owned),
+                project: query.parsed("project", "a project ID")?,
+                zone: query.parsed("zone", "a zone")?,
+                kind: query.keyword("kind")?,
+                health: query.keyword("health")?,
+                sharing: query.keyword("sharing")?,
+            },
+            sort: query.keyword("sort")?.unwrap_or_default(),
+            order: query.keyword("order")?.unwrap_or_default(),
+            page: query.parsed("page", "a whole number from 1 up")?,
+        })
+    }
+
+    /// The page to show of `matching` rows: the last one, if the link points past it.
+    pub fn page_within(&self, matching: usize) -> usize {
+        self.page
+            .map_or(1, NonZeroUsize::get)
+            .min(matching.div_ceil(PAGE_SIZE).max(1))
+    }
+
+    /// Sorts `matching`, and keeps the page that was asked for.
+    pub fn arrange<'a>(&self, mut matching: Vec<&'a Reservation>) -> Vec<&'a Reservation> {
+        matching.sort_by(|a, b| {
+            let by_name = || a.reference.name.cmp(&b.reference.name);
+            self.compare(a, b)
+                .then_with(by_name)
+                .then_with(|| a.reference.cmp(&b.reference))
+        });
+        if self.page.is_none() {
+            return matching;
+        }
+        let skipped = (self.page_within(matching.len()) - 1) * PAGE_SIZE;
+        matching.into_iter().skip(skipped).take(PAGE_SIZE).collect()
+    }
+
+    fn compare(&self, a: &Reservation, b: &Reservation) -> Ordering {
+        let order = self.order;
+        let (here, there) = (&a.reference, &b.reference);
+        let percent = |of: &Reservation| of.capacity?.percent_used();
+        let reach = |of: &Reservation| Some((of.sharing.share_type, of.sharing.consumers.len()));
+        match self.sort {
+            SortKey::Name => order.compare(Some(&here.name), Some(&there.name)),
+            SortKey::Project => order.compare(Some(&here.project), Some(&there.project)),
+            SortKey::Zone => order.compare(Some(&here.zone), Some(&there.zone)),
+            SortKey::Kind => order.compare(Some(a.hardware.label()), Some(b.hardware.label())),
+            SortKey::Use => order.compare(percent(a), percent(b)),
+            SortKey::Health => order.compare(Some(a.health), Some(b.health)),
+            SortKey::Sharing => order.compare(reach(a), reach(b)),
+            SortKey::Ends => order.compare(a.ends_at, b.ends_at),
+        }
+    }
+}

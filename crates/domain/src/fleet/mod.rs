@@ -1,0 +1,50 @@
+//! Many reservations at once: what needs attention, the totals, and the filtered list.
+
+mod attention;
+mod listing;
+
+pub use attention::{Attention, Concern, needing_attention};
+pub use listing::{Filter, Listing, Order, PAGE_SIZE, SortKey};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Keyword,
+    names::ProjectRef,
+    problem::Problem,
+    reservation::{Capacity, Reservation, Unit},
+};
+
+/// An owner project that could not be read, wholly or in part.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gap {
+    pub project: ProjectRef,
+    pub problem: Problem,
+}
+
+/// One total for each unit, because chips and GPUs do not add up to anything.
+pub fn totals<'a>(reservations: impl IntoIterator<Item = &'a Reservation>) -> Vec<Capacity> {
+    let capacities: Vec<_> = reservations
+        .into_iter()
+        .filter_map(Reservation::accelerators)
+        .collect();
+    let total_of = |unit: &Unit| {
+        let of_unit = capacities
+            .iter()
+            .copied()
+            .filter(|capacity| capacity.unit == *unit);
+        of_unit
+            .map(|capacity| Capacity {
+                assured: None,
+                ..capacity
+            })
+            .reduce(|sum, next| Capacity {
+                reserved: sum.reserved.saturating_add(next.reserved),
+                in_use: sum
+                    .in_use
+                    .zip(next.in_use)
+                    .map(|(sum, next)| sum.saturating_add(next)),
+                ..sum
+            })
+    };
+    Unit::ALL.iter().filter_map(total_of).collect()
+}

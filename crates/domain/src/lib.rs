@@ -1,0 +1,23 @@
+//! Berth's rules and types.
+//!
+//! Everything here is a pure function of its arguments: there is no I/O, and a rule that
+//! needs the time is handed it.
+
+pub mod changes;
+pub mod fleet;
+pub mod links;
+pub mod names;
+pub mod problem;
+pub mod projects;
+pub mod query;
+pub mod reservation;
+pub mod search;
+pub mod sharing;
+pub mod shell;
+pub mod signin;
+pub mod spreadsheet;
+pub mod text;
+
+mod keyword;
+
+pub use keyword::Keyword;

@@ -1,0 +1,59 @@
+//! Every link that Berth makes. The paths are public interface.
+
+use std::fmt::Display;
+
+use crate::{names::ReservationRef, query::Query};
+
+pub const HOME: &str = "/";
+pub const SEARCH: &str = "/search";
+pub const LOGIN: &str = "/auth/login";
+pub const CALLBACK: &str = "/auth/callback";
+pub const LOGOUT: &str = "/auth/logout";
+pub const SIGNED_OUT: &str = "/auth/signed-out";
+
+/// Where Google's documentation lives.
+pub const GOOGLE_DOCS: &str = "https://docs.cloud.google.com";
+
+pub fn login(next: &str) -> String {
+    Query::default().with("next", next).on(LOGIN)
+}
+
+pub fn reservations_of(project: impl Display) -> String {
+    Query::default().with("project", project).on(HOME)
+}
+
+pub fn overview(reservation: &ReservationRef) -> String {
+    format!("/{reservation}")
+}
+
+/// The reservation as Google sent it.
+pub fn raw_json(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/raw")
+}
+
+pub fn sharing(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/sharing")
+}
+
+pub fn review(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/sharing/review")
+}
+
+pub fn change(id: impl Display) -> String {
+    format!("/changes/{id}")
+}
+
+pub fn google_console(reservation: &ReservationRef) -> String {
+    let ReservationRef {
+        project,
+        zone,
+        name,
+    } = reservation;
+    format!(
+        "https://console.cloud.google.com/compute/reservations/detail/{zone}/{name}?project={project}"
+    )
+}
+
+pub fn google_docs(path: &str) -> String {
+    format!("{GOOGLE_DOCS}{path}")
+}

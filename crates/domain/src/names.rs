@@ -1,0 +1,244 @@
+//! Names, parsed once at the edge. Whatever one of these holds is safe in a URL path.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// Text that is not the kind of name it was meant to be.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("“{text}” is not {expected}")]
+pub struct NameError {
+    text: String,
+    expected: &'static str,
+}
+
+impl NameError {
+    fn new(text: &str, expected: &'static str) -> Self {
+        Self {
+            text: text.to_owned(),
+            expected,
+        }
+    }
+}
+
+/// Serializes a type as the text that it displays and parses.
+macro_rules! serde_as_text {
+    ($name:ident) => {
+        impl Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?
+                    .parse()
+                    .map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+macro_rules! text_name {
+    ($(#[$meta:meta])* $name:ident, $is_valid:expr, $expected:literal) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(String);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = NameError;
+
+            fn from_str(text: &str) -> Result<Self, NameError> {
+                if $is_valid(text) {
+                    Ok(Self(text.to_owned()))
+                } else {
+                    Err(NameError::new(text, $expected))
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+
+        serde_as_text!($name);
+    };
+}
+
+text_name!(
+    /// Such as `team-a`, or the domain-scoped `example.com:team-a`.
+    ProjectId,
+    is_project_id,
+    "a project ID"
+);
+text_name!(
+    /// Such as `us-central1-c`.
+    Zone,
+    is_label,
+    "a zone"
+);
+text_name!(
+    /// The name of a reservation, block, sub-block, VM or operation, or its numeric ID.
+    ResourceName,
+    is_resource_name,
+    "a resource name (lowercase letters, digits and hyphens)"
+);
+
+const MAX_LABEL_LENGTH: usize = 63;
+
+/// Google derives block and sub-block names from the reservation's, so they can outgrow a label.
+const MAX_RESOURCE_NAME_LENGTH: usize = 255;
+
+fn is_hyphenated_word(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with('-')
+        && !text.ends_with('-')
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+fn is_label(text: &str) -> bool {
+    text.len() <= MAX_LABEL_LENGTH
+        && text.starts_with(|first: char| first.is_ascii_lowercase())
+        && is_hyphenated_word(text)
+}
+
+fn is_resource_name(text: &str) -> bool {
+    text.len() <= MAX_RESOURCE_NAME_LENGTH && is_hyphenated_word(text)
+}
+
+/// Whether `text` is a DNS name of two or more lowercase labels.
+pub fn is_domain(text: &str) -> bool {
+    text.len() <= 253 && text.contains('.') && text.split('.').all(is_hyphenated_word)
+}
+
+fn is_project_id(text: &str) -> bool {
+    match text.split_once(':') {
+        Some((domain, id)) => is_domain(domain) && is_label(id),
+        None => is_label(text),
+    }
+}
+
+impl Zone {
+    pub fn region(&self) -> &str {
+        self.0
+            .rsplit_once('-')
+            .map_or(&self.0, |(region, _)| region)
+    }
+}
+
+/// The number that Google gives a project. Serialized as a string, as Google does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ProjectNumber(u64);
+
+impl FromStr for ProjectNumber {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        let is_plain = text.starts_with(|first| matches!(first, '1'..='9'));
+        match text.parse() {
+            Ok(number) if is_plain => Ok(Self(number)),
+            _ => Err(NameError::new(text, "a project number")),
+        }
+    }
+}
+
+impl fmt::Display for ProjectNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+serde_as_text!(ProjectNumber);
+
+/// Either way of naming a project.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ProjectRef {
+    Number(ProjectNumber),
+    Id(ProjectId),
+}
+
+impl FromStr for ProjectRef {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        (text.parse().map(Self::Number))
+            .or_else(|_| text.parse().map(Self::Id))
+            .map_err(|_| NameError::new(text, "a project ID or number"))
+    }
+}
+
+impl fmt::Display for ProjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Id(id) => id.fmt(f),
+        }
+    }
+}
+
+serde_as_text!(ProjectRef);
+
+/// Where a reservation is. It displays as the tail of Google's `selfLink`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ReservationRef {
+    pub project: ProjectRef,
+    pub zone: Zone,
+    pub name: ResourceName,
+}
+
+impl ReservationRef {
+    pub fn parse(project: &str, zone: &str, name: &str) -> Result<Self, NameError> {
+        Ok(Self {
+            project: project.parse()?,
+            zone: zone.parse()?,
+            name: name.parse()?,
+        })
+    }
+
+    /// Reads the tail of one of Google's links, whatever its host.
+    pub fn from_link(link: &str) -> Option<Self> {
+        let part = |collection| segment_after(link, collection);
+        Self::parse(part("projects")?, part("zones")?, part("reservations")?).ok()
+    }
+}
+
+impl fmt::Display for ReservationRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            project,
+            zone,
+            name,
+        } = self;
+        write!(f, "projects/{project}/zones/{zone}/reservations/{name}")
+    }
+}
+
+/// The name that follows `collection` in a resource path, such as the zone after `zones`.
+pub fn segment_after<'a>(link: &'a str, collection: &str) -> Option<&'a str> {
+    // Collections and names alternate from `projects` on, and a name may spell a collection.
+    let segments: Vec<_> = link.split('/').collect();
+    let start = segments
+        .iter()
+        .position(|segment| *segment == "projects")
+        .unwrap_or(0);
+    segments[start..]
+        .chunks_exact(2)
+        .find(|pair| pair[0] == collection)
+        .map(|pair| pair[1])
+}
+
+/// The last segment of a resource path.
+pub fn last_segment(link: &str) -> &str {
+    link.rsplit('/').next().unwrap_or(link)
+}

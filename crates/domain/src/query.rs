@@ -1,0 +1,134 @@
+//! A URL's query, which is where every view keeps its state.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Keyword, problem::Problem, text};
+
+/// Decoded parameters in their order. A name may repeat, as ticked boxes make it do.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Query(Vec<(String, String)>);
+
+impl Query {
+    pub fn parse(encoded: &str) -> Self {
+        Self(
+            form_urlencoded::parse(encoded.as_bytes())
+                .into_owned()
+                .collect(),
+        )
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.pairs()
+            .filter(move |(key, _)| *key == name)
+            .map(|(_, value)| value)
+    }
+
+    /// The first value that is not blank. Forms send their empty fields too.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.all(name)
+            .map(str::trim)
+            .find(|value| !value.is_empty())
+    }
+
+    /// Every value of `name` as typed, a line each; `None` when the parameter is absent.
+    pub fn lines(&self, name: &str) -> Option<String> {
+        let values: Vec<_> = self.all(name).collect();
+        (!values.is_empty()).then(|| values.join("\n"))
+    }
+
+    /// The one value of `name`, refusing two that differ.
+    pub fn single(&self, name: &str) -> Result<Option<&str>, Problem> {
+        let first = self.get(name);
+        let mut values = self
+            .all(name)
+            .map(str::trim)
+            .filter(|value| !value.is_empty());
+        match (first, values.find(|value| Some(*value) != first)) {
+            (Some(first), Some(other)) => Err(Problem::invalid(format!(
+                "“{name}” is given twice, as “{first}” and as “{other}”. Keep one."
+            ))),
+            _ => Ok(first),
+        }
+    }
+
+    pub fn keyword<K: Keyword>(&self, name: &str) -> Result<Option<K>, Problem> {
+        let Some(word) = self.single(name)? else {
+            return Ok(None);
+        };
+        K::from_keyword(word).map(Some).ok_or_else(|| {
+            let choices = text::or_list(K::ALL.iter().map(|value| value.keyword()));
+            Problem::invalid(format!("“{name}” cannot be “{word}”. Use {choices}."))
+        })
+    }
+
+    /// The value of `name` as a `T`, which the message calls `expected`.
+    pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>, Problem> {
+        let Some(value) = self.single(name)? else {
+            return Ok(None);
+        };
+        value.parse().map(Some).map_err(|_| {
+            Problem::invalid(format!(
+                "“{name}” must be {expected}, and “{value}” is not."
+            ))
+        })
+    }
+
+    /// This query with `name` set to `value` alone.
+    #[must_use]
+    pub fn with(&self, name: &str, value: impl ToString) -> Self {
+        let mut query = self.without(name);
+        query.0.push((name.to_owned(), value.to_string()));
+        query
+    }
+
+    #[must_use]
+    pub fn without(&self, name: &str) -> Self {
+        Self(
+            self.0
+                .iter()
+                .filter(|(key, _)| key != name)
+                .cloned()
+                .collect(),
+        )
+    }
+
+    /// `path` followed by this query.
+    pub fn on(&self, path: &str) -> String {
+        if self.0.is_empty() {
+            path.to_owned()
+        } else {
+            format!("{path}?{self}")
+        }
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let encoded = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(&self.0)
+            .finish();
+        // Commas are legal in a query, and keep a list of projects readable in chat.
+        f.write_str(&encoded.replace("%2C", ","))
+    }
+}
+
+impl From<String> for Query {
+    fn from(encoded: String) -> Self {
+        Self::parse(&encoded)
+    }
+}
+
+impl From<Query> for String {
+    fn from(query: Query) -> Self {
+        query.to_string()
+    }
+}

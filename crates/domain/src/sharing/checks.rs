@@ -1,0 +1,325 @@
+//! Google's sharing rules, checked before anything is sent.
+//!
+//! A check that lacks evidence warns and never blocks, because Google has the last word.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_CONSUMERS, OWNER_CONSTRAINT, OwnerPolicy, Proposal, Step, UPDATE_PERMISSION};
+use crate::{
+    keywords, links,
+    names::ProjectRef,
+    projects::{Ancestry, Project},
+    reservation::{Hardware, Reservation, TpuVersion},
+    text,
+};
+
+keywords! {
+    pub enum Rule {
+        ShareType = ("share-type", "Share type can be edited"),
+        Permission = ("permission", "Your permission"),
+        TpuVersion = ("tpu-version", "TPU v4 or later"),
+        SameOrganization = ("same-organization", "Same organization"),
+        NotOwner = ("not-owner", "Not the owner project"),
+        ConsumerCount = ("consumer-count", "1 to 100 projects"),
+        OrgPolicy = ("org-policy", "Organization policy"),
+        Started = ("started", "Reservation has started"),
+    }
+}
+
+impl Rule {
+    /// The page where Google states the rule.
+    pub fn source(self) -> String {
+        links::google_docs(match self {
+            Self::ShareType | Self::Permission => "/compute/docs/instances/reservations-modify",
+            _ => "/tpu/docs/share-reservation",
+        })
+    }
+}
+
+keywords! {
+    pub enum Outcome {
+        Blocked = ("blocked", "Blocks"),
+        Unknown = ("unknown", "Unknown"),
+        Passed = ("passed", "Passes"),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    pub rule: Rule,
+    pub outcome: Outcome,
+    pub finding: String,
+    /// A command that would make it pass.
+    pub remedy: Option<String>,
+}
+
+impl Rule {
+    pub(super) fn finds(self, outcome: Outcome, finding: impl Into<String>) -> Check {
+        Check {
+            rule: self,
+            outcome,
+            finding: finding.into(),
+            remedy: None,
+        }
+    }
+}
+
+/// What could be learned with the person's own token. `None` or absence means unknown.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    pub now: Timestamp,
+    pub owner: Project,
+    pub may_update: Option<bool>,
+    /// By [`Project::key`], for the owner and the projects that gain access.
+    pub ancestries: BTreeMap<ProjectRef, Ancestry>,
+    pub policy: Option<OwnerPolicy>,
+    pub starts_at: Option<Timestamp>,
+}
+
+impl Evidence {
+    fn ancestry_of(&self, project: &Project) -> Option<&Ancestry> {
+        self.ancestries.get(&project.key())
+    }
+}
+
+/// The checks that bear on `proposal`, blocking ones first.
+pub fn run_checks(
+    reservation: &Reservation,
+    proposal: &Proposal,
+    evidence: &Evidence,
+) -> Vec<Check> {
+    if let Some(reason) = reservation.sharing.share_type.why_read_only() {
+        return vec![Rule::ShareType.finds(Outcome::Blocked, reason)];
+    }
+    if proposal.plan.steps.is_empty() {
+        return Vec::new();
+    }
+    let gains = !proposal.gaining.is_empty();
+    let allows_vertex = proposal.plan.steps.contains(&Step::AllowVertex);
+
+    let mut checks = vec![permission(evidence)];
+    if gains || allows_vertex {
+        checks.extend(tpu_version(&reservation.hardware));
+    }
+    if gains {
+        checks.push(same_organization(&proposal.gaining, evidence));
+        checks.push(not_owner(&proposal.gaining, &evidence.owner));
+        checks.push(org_policy(evidence));
+    }
+    if gains || !proposal.losing.is_empty() {
+        checks.push(consumer_count(proposal.plan.after.consumers.len()));
+    }
+    if allows_vertex {
+        checks.push(started(reservation, evidence));
+    }
+    checks.sort_by_key(|check| (check.outcome, check.rule));
+    checks
+}
+
+fn permission(evidence: &Evidence) -> Check {
+    let owner = evidence.owner.label();
+    let (outcome, finding) = match evidence.may_update {
+        Some(true) => (
+            Outcome::Passed,
+            format!("You have {UPDATE_PERMISSION} on {owner}."),
+        ),
+        Some(false) => (
+            Outcome::Blocked,
+            format!(
+                "You lack {UPDATE_PERMISSION} on {owner}. Send this page's link to someone who has it."
+            ),
+        ),
+        None => (
+            Outcome::Unknown,
+            format!("Google did not say whether you have {UPDATE_PERMISSION} on {owner}."),
+        ),
+    };
+    Rule::Permission.finds(outcome, finding)
+}
+
+fn tpu_version(hardware: &Hardware) -> Option<Check> {
+    // Only v3 is refused, so that a TPU newer than Berth is not.
+    let (outcome, finding) = match hardware {
+        Hardware::Tpu {
+            version: Some(TpuVersion::V3),
+            ..
+        } => (
+            Outcome::Blocked,
+            "Google cannot share a TPU v3 reservation.".to_owned(),
+        ),
+        Hardware::Tpu {
+            version: Some(_), ..
+        } => (
+            Outcome::Passed,
+            format!("{} can be shared.", hardware.label()),
+        ),
+        Hardware::Tpu { version: None, .. } | Hardware::Unknown => (
+            Outcome::Unknown,
+            "Berth does not know this hardware.".to_owned(),
+        ),
+        Hardware::Gpu { .. } | Hardware::Vm { .. } => return None,
+    };
+    Some(Rule::TpuVersion.finds(outcome, finding))
+}
+
+fn same_organization(gaining: &[Project], evidence: &Evidence) -> Check {
+    let rule = Rule::SameOrganization;
+    let owner = evidence.owner.label();
+    let Some(ancestry) = evidence.ancestry_of(&evidence.owner) else {
+        return rule.finds(
+            Outcome::Unknown,
+            format!("The organization of {owner} could not be read."),
+        );
+    };
+    let Some(organization) = ancestry.organization() else {
+        return rule.finds(
+            Outcome::Blocked,
+            format!("{owner} is in no organization, so it cannot share."),
+        );
+    };
+
+    let (mut outside, mut unread) = (Vec::new(), Vec::new());
+    for project in gaining {
+        match evidence.ancestry_of(project) {
+            Some(ancestry) if ancestry.organization() == Some(organization) => {}
+            Some(_) => outside.push(project.label()),
+            None => unread.push(project.label()),
+        }
+    }
+    if !outside.is_empty() {
+        let verb = text::agree(outside.len(), "is", "are");
+        let outside = text::and_list(outside);
+        rule.finds(
+            Outcome::Blocked,
+            format!("{outside} {verb} not in the organization of {owner}."),
+        )
+    } else if !unread.is_empty() {
+        let unread = text::and_list(unread);
+        rule.finds(
+            Outcome::Unknown,
+            format!("{unread} could not be read. Check the spelling: a project that does not exist looks the same."),
+        )
+    } else {
+        rule.finds(
+            Outcome::Passed,
+            format!("Every new project is in organization {organization}."),
+        )
+    }
+}
+
+fn not_owner(gaining: &[Project], owner: &Project) -> Check {
+    let label = owner.label();
+    // With one known only by ID and the other only by number, they might be the same project.
+    let is_comparable = |project: &Project| {
+        (project.id().is_some() && owner.id().is_some())
+            || (project.number().is_some() && owner.number().is_some())
+    };
+    let (outcome, finding) = if gaining
+        .iter()
+        .any(|project| project.answers_to(&label) || project.key() == owner.key())
+    {
+        (
+            Outcome::Blocked,
+            format!("{label} owns this reservation and can always use it. Leave it off the list."),
+        )
+    } else if gaining.iter().all(is_comparable) {
+        (Outcome::Passed, format!("{label} is not on the list."))
+    } else {
+        (
+            Outcome::Unknown,
+            format!("{label} could not be looked up, so it might be one of the new projects."),
+        )
+    };
+    Rule::NotOwner.finds(outcome, finding)
+}
+
+fn consumer_count(count: usize) -> Check {
+    let projects = text::count_of(count, "project");
+    let (outcome, finding) = match count {
+        0 => (
+            Outcome::Passed,
+            "No project is left, so the reservation becomes single-project.".to_owned(),
+        ),
+        1..=MAX_CONSUMERS => (Outcome::Passed, format!("The list will have {projects}.")),
+        _ => (
+            Outcome::Blocked,
+            format!(
+                "The list would have {projects}, which is {} over the limit of {MAX_CONSUMERS}.",
+                count - MAX_CONSUMERS
+            ),
+        ),
+    };
+    Rule::ConsumerCount.finds(outcome, finding)
+}
+
+fn org_policy(evidence: &Evidence) -> Check {
+    let owner = evidence.owner.label();
+    let number = evidence.owner.number();
+    let ancestry = evidence.ancestry_of(&evidence.owner);
+    let allowed = evidence
+        .policy
+        .as_ref()
+        .zip(number)
+        .and_then(|(policy, number)| policy.allows(number, ancestry));
+    let (outcome, finding) = match allowed {
+        Some(true) => {
+            return Rule::OrgPolicy.finds(
+                Outcome::Passed,
+                format!("{owner} may own shared reservations."),
+            );
+        }
+        Some(false) => (
+            Outcome::Blocked,
+            format!(
+                "{OWNER_CONSTRAINT} does not allow {owner} to share. An organization policy \
+                 administrator can allow it, which takes up to 15 minutes to apply."
+            ),
+        ),
+        None => (
+            Outcome::Unknown,
+            format!(
+                "{OWNER_CONSTRAINT} could not be read. Google refuses the change unless it allows {owner}."
+            ),
+        ),
+    };
+    let remedy = number
+        .zip(ancestry.and_then(Ancestry::organization))
+        .map(|(number, organization)| OwnerPolicy::allow_command(number, organization).to_string());
+    Check {
+        remedy,
+        ..Rule::OrgPolicy.finds(outcome, finding)
+    }
+}
+
+fn started(reservation: &Reservation, evidence: &Evidence) -> Check {
+    let holds_capacity = reservation
+        .capacity
+        .is_some_and(|capacity| capacity.reserved > 0);
+    let (outcome, finding) = match evidence.starts_at {
+        Some(start) if start > evidence.now => (
+            Outcome::Blocked,
+            format!(
+                "Vertex AI can be allowed only after the start time, {}.",
+                text::date_time(start)
+            ),
+        ),
+        Some(start) => (
+            Outcome::Passed,
+            format!("It started on {}.", text::date(start)),
+        ),
+        None if holds_capacity => (
+            Outcome::Passed,
+            "It holds capacity, so it has started.".to_owned(),
+        ),
+        None => (
+            Outcome::Unknown,
+            "It holds no capacity and its start time could not be read. Vertex AI can be allowed \
+             only after the start."
+                .to_owned(),
+        ),
+    };
+    Rule::Started.finds(outcome, finding)
+}

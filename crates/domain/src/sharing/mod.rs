@@ -1,0 +1,78 @@
+//! Who may use a reservation, and how that is changed.
+//!
+//! A change goes through four forms: the [`Request`] that a link carries, the [`Proposal`] once
+//! its projects are looked up, the [`Plan`] of steps, and the [`Check`]s on that plan.
+
+mod checks;
+mod plan;
+mod policy;
+mod proposal;
+mod reminders;
+mod request;
+mod step;
+
+use std::collections::BTreeSet;
+
+pub use checks::{Check, Evidence, Outcome, Rule, run_checks};
+pub use plan::Plan;
+pub use policy::{OWNER_CONSTRAINT, OwnerPolicy};
+pub use proposal::Proposal;
+pub use reminders::{Reminder, reminders};
+pub use request::{Field, Mistake, Request, VertexChoice};
+use serde::{Deserialize, Serialize};
+pub use step::Step;
+
+use crate::{keywords, names::ProjectRef, text};
+
+/// The most projects that one reservation can be shared with.
+pub const MAX_CONSUMERS: usize = 100;
+
+/// What a person needs on the owner project to change sharing.
+pub const UPDATE_PERMISSION: &str = "compute.reservations.update";
+
+keywords! {
+    #[derive(Default)]
+    pub enum ShareType {
+        #[default]
+        Local = ("local", "Single-project"),
+        Projects = ("projects", "Shared"),
+        Organization = ("organization", "Whole organization"),
+        Unknown = ("unknown", "Unknown share type"),
+    }
+}
+
+impl ShareType {
+    /// Why Berth leaves this type alone, if it does.
+    pub fn why_read_only(self) -> Option<&'static str> {
+        match self {
+            Self::Local | Self::Projects => None,
+            Self::Organization => Some(
+                "This reservation is shared with the whole organization. Google documents no way \
+                 to change that, so Berth only shows it.",
+            ),
+            Self::Unknown => Some(
+                "This reservation is shared in a way that Berth does not know, so Berth only \
+                 shows it. Its raw JSON has the details.",
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sharing {
+    pub share_type: ShareType,
+    /// The keys of Google's `projectMap`, which are numbers in every documented reply.
+    pub consumers: BTreeSet<ProjectRef>,
+    pub vertex_ai: bool,
+}
+
+impl Sharing {
+    /// A few words for a table cell.
+    pub fn summary(&self) -> String {
+        use crate::Keyword;
+        match self.share_type {
+            ShareType::Projects => text::count_of(self.consumers.len(), "project"),
+            other => other.label().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! A proposed change as a link carries it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Keyword, keywords, names::ProjectRef, projects::ProjectList, query::Query, text};
+
+keywords! {
+    /// The review's parameters, which are also the names of the forms' fields.
+    pub enum Field {
+        Add = ("add", "Projects to add"),
+        Remove = ("remove", "Projects to remove"),
+        Replace = ("replace", "New list of projects"),
+        Share = ("share", "Share type"),
+        Vertex = ("vertex", "Vertex AI"),
+    }
+}
+
+keywords! {
+    pub enum VertexChoice {
+        Allow = ("allow", "Allow Vertex AI"),
+        Disallow = ("disallow", "Disallow Vertex AI"),
+    }
+}
+
+keywords! {
+    pub enum ShareChoice {
+        Local = ("local", "Single-project"),
+    }
+}
+
+/// Something wrong with one field, in a sentence that names the item and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mistake {
+    pub field: Field,
+    pub message: String,
+}
+
+impl Mistake {
+    pub(super) fn new(field: Field, message: impl Into<String>) -> Self {
+        Self {
+            field,
+            message: message.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Request {
+    pub add: Vec<ProjectRef>,
+    pub remove: Vec<ProjectRef>,
+    /// Empty when the list is not being replaced: an empty list cannot be asked for.
+    pub replace: Vec<ProjectRef>,
+    pub make_local: bool,
+    pub vertex: Option<VertexChoice>,
+    /// Column headings that were pasted along with a list.
+    pub headings: Vec<String>,
+}
+
+impl Request {
+    pub fn from_query(query: &Query) -> Result<Self, Vec<Mistake>> {
+        let mut reader = Reader {
+            query,
+            mistakes: Vec::new(),
+            headings: Vec::new(),
+        };
+        let request = Self {
+            add: reader.list(Field::Add),
+            remove: reader.list(Field::Remove),
+            replace: reader.list(Field::Replace),
+            make_local: reader.choice::<ShareChoice>(Field::Share).is_some(),
+            vertex: reader.choice(Field::Vertex),
+            headings: reader.headings,
+        };
+        if !reader.mistakes.is_empty() {
+            return Err(reader.mistakes);
+        }
+        match request.contradiction().or_else(|| request.emptiness(query)) {
+            Some(mistake) => Err(vec![mistake]),
+            None => Ok(request),
+        }
+    }
+
+    /// The shortest query that asks for the same change.
+    pub fn to_query(&self) -> Query {
+        let values = [
+            (Field::Add, text::comma_separated(&self.add)),
+            (Field::Remove, text::comma_separated(&self.remove)),
+            (Field::Replace, text::comma_separated(&self.replace)),
+            (
+                Field::Share,
+                if self.make_local { "local" } else { "" }.to_owned(),
+            ),
+            (
+                Field::Vertex,
+                self.vertex.map_or("", Keyword::keyword).to_owned(),
+            ),
+        ];
+        (values.into_iter().filter(|(_, value)| !value.is_empty()))
+            .fold(Query::default(), |query, (field, value)| {
+                query.with(field.keyword(), value)
+            })
+    }
+
+    /// Every project that it names.
+    pub fn projects(&self) -> impl Iterator<Item = &ProjectRef> {
+        self.add.iter().chain(&self.remove).chain(&self.replace)
+    }
+
+    fn contradiction(&self) -> Option<Mistake> {
+        let edits_list = !self.add.is_empty() || !self.remove.is_empty();
+        if !self.replace.is_empty() && edits_list {
+            return Some(Mistake::new(
+                Field::Replace,
+                "“replace” gives the whole list, so it cannot be combined with “add” or “remove”.",
+            ));
+        }
+        let names_consumers = !self.add.is_empty() || !self.replace.is_empty();
+        (self.make_local && names_consumers).then(|| {
+            Mistake::new(
+                Field::Share,
+                "“share=local” ends all sharing, so it cannot be combined with “add” or “replace”.",
+            )
+        })
+    }
+
+    fn emptiness(&self, query: &Query) -> Option<Mistake> {
+        if self.projects().next().is_some() || self.make_local || self.vertex.is_some() {
+            return None;
+        }
+        let sent = |field: Field| query.lines(field.keyword()).is_some();
+        Some(if sent(Field::Replace) {
+            Mistake::new(
+                Field::Replace,
+                "The new list is empty. To share with no project, make the reservation single-project.",
+            )
+        } else if sent(Field::Add) {
+            Mistake::new(Field::Add, "Enter at least one project to add.")
+        } else if sent(Field::Remove) {
+            Mistake::new(Field::Remove, "Tick at least one project to remove.")
+        } else {
+            Mistake::new(
+                Field::Add,
+                "This link proposes no change: it has no “add”, “remove”, “replace”, “share” or “vertex”.",
+            )
+        })
+    }
+}
+
+/// Reads fields one by one, so that every mistake is reported at once.
+struct Reader<'a> {
+    query: &'a Query,
+    mistakes: Vec<Mistake>,
+    headings: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn list(&mut self, field: Field) -> Vec<ProjectRef> {
+        let typed = self.query.lines(field.keyword()).unwrap_or_default();
+        let list = ProjectList::parse(&typed).unwrap_or_else(|messages| {
+            self.mistakes.extend(
+                messages
+                    .into_iter()
+                    .map(|message| Mistake::new(field, message)),
+            );
+            ProjectList::default()
+        });
+        self.headings.extend(list.heading);
+        list.projects
+    }
+
+    fn choice<K: Keyword>(&mut self, field: Field) -> Option<K> {
+        self.query
+            .keyword(field.keyword())
+            .unwrap_or_else(|problem| {
+                self.mistakes.push(Mistake::new(field, problem.advice));
+                None
+            })
+    }
+}
