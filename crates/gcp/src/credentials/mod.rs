@@ -1,0 +1,30 @@
+//! Where a person's tokens come from.
+
+mod issuer;
+mod local;
+mod token_endpoint;
+
+use async_trait::async_trait;
+use domain::{names::ProjectId, problem::Problem};
+pub use issuer::{Attempt, Issuer, IssuerUrl, OAuthClient};
+pub use local::{CredentialsError, LocalCredentials};
+pub use oauth2::{AccessToken, ClientSecret, RefreshToken};
+pub use token_endpoint::{TokenError, Tokens};
+
+/// What Berth asks to do as the person. A stolen token could write nothing outside Compute.
+pub const DEFAULT_SCOPES: [&str; 2] = [
+    "https://www.googleapis.com/auth/compute",
+    "https://www.googleapis.com/auth/cloud-platform.read-only",
+];
+
+/// One person's access tokens.
+#[async_trait]
+pub trait TokenSource: Send + Sync {
+    /// A token to call with. `rejected` is one that Google has just refused.
+    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken, Problem>;
+
+    /// The project that Resource Manager should charge, where the token does not imply one.
+    fn quota_project(&self) -> Option<&ProjectId> {
+        None
+    }
+}

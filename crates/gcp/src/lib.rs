@@ -1,0 +1,18 @@
+//! Berth's client for Google: tolerant in what it reads, and exact in what it sends.
+//!
+//! [`Google`] holds what all people share, and [`Google::acting_as`] gives a [`Client`] that
+//! calls with one person's token. Methods take and return `domain` types; wire types stay here.
+
+pub mod credentials;
+mod operations;
+mod projects;
+mod reservations;
+mod sharing;
+mod transport;
+mod wire;
+
+pub use operations::Operation;
+pub use projects::{ProjectRecord, ProjectSearch};
+pub use reservations::ReservationList;
+pub use sharing::SendError;
+pub use transport::{Client, Endpoint, EndpointError, Endpoints, Google, Limits};

@@ -1,0 +1,213 @@
+//! Reading reservations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use domain::{
+    names::{ProjectRef, ReservationRef, last_segment},
+    problem::{Problem, ProblemKind},
+    reservation::Reservation,
+    sharing::UPDATE_PERMISSION,
+    text,
+};
+use http::Method;
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    transport::{Call, Cause, Client, Failure},
+    wire::{self, Text, Warning},
+};
+
+/// The reservations of one owner project, in every zone.
+#[derive(Clone, Debug, Default)]
+pub struct ReservationList {
+    pub reservations: Vec<Reservation>,
+    /// Why some may be missing.
+    pub incomplete: Option<Problem>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Scope {
+    /// Decoded one by one, so that an odd reservation does not hide the others.
+    reservations: Vec<Value>,
+    warning: Option<Warning>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct FutureReservation {
+    reservation_name: Text,
+    time_window: TimeWindow,
+    status: FutureStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TimeWindow {
+    start_time: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct FutureStatus {
+    auto_created_reservations: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Granted {
+    permissions: Vec<String>,
+}
+
+/// A call on `reservation`, or on the path `below` it.
+pub(crate) fn call_on(
+    reservation: &ReservationRef,
+    method: Method,
+    below: &str,
+    permission: &'static str,
+) -> Call {
+    Call::compute(method, format!("{reservation}{below}"))
+        .about(format!("reservation {}", reservation.name))
+        .needing(permission, &reservation.project)
+}
+
+fn get(reservation: &ReservationRef) -> Call {
+    call_on(reservation, Method::GET, "", "compute.reservations.get")
+}
+
+impl Client {
+    pub async fn reservation(&self, reference: &ReservationRef) -> Result<Reservation, Problem> {
+        let call = get(reference);
+        let reservation: wire::reservation::Reservation = self.read(&call).await?;
+        // Every field is optional, so any JSON object would pass for an unshared reservation.
+        if reservation.name.get().is_none() {
+            return Err(Failure::from(Cause::Garbled).explain(&call));
+        }
+        Ok(reservation.into_domain(reference.clone()))
+    }
+
+    /// The reservation exactly as Google sends it.
+    pub async fn reservation_json(&self, reference: &ReservationRef) -> Result<Value, Problem> {
+        self.read(&get(reference)).await
+    }
+
+    pub async fn reservations(&self, project: &ProjectRef) -> Result<ReservationList, Problem> {
+        let call = Call::compute(
+            Method::GET,
+            format!("projects/{project}/aggregated/reservations"),
+        )
+        .about(format!("project {project}"))
+        .needing("compute.reservations.list", project);
+        let mut reservations = Vec::new();
+        let mut missing = BTreeSet::new();
+        let mut is_partial = false;
+
+        for page in self.pages::<BTreeMap<String, Scope>>(&call).await? {
+            is_partial |= page.warning.as_ref().is_some_and(Warning::means_incomplete);
+            missing.extend(
+                page.unreachables
+                    .iter()
+                    .map(|scope| last_segment(scope).to_owned()),
+            );
+            for (key, scope) in page.items {
+                let listed = scope.reservations.len();
+                let read = scope
+                    .reservations
+                    .into_iter()
+                    .filter_map(|json| listed_reservation(json, project, &key));
+                let read: Vec<_> = read.collect();
+                if read.len() < listed
+                    || scope
+                        .warning
+                        .as_ref()
+                        .is_some_and(Warning::means_incomplete)
+                {
+                    missing.insert(last_segment(&key).to_owned());
+                }
+                reservations.extend(read);
+            }
+        }
+
+        let incomplete = (is_partial || !missing.is_empty()).then(|| {
+            let place = if missing.is_empty() {
+                "some zones".to_owned()
+            } else {
+                text::short_list(&missing)
+            };
+            Problem::new(
+                ProblemKind::Upstream,
+                format!("Google's list of {project} is incomplete"),
+                format!("Reservations in {place} may be missing. Try again in a minute."),
+            )
+        });
+        Ok(ReservationList {
+            reservations,
+            incomplete,
+        })
+    }
+
+    /// Whether the person may change the reservation's sharing.
+    pub async fn may_update(&self, reservation: &ReservationRef) -> Result<bool, Problem> {
+        let call = call_on(
+            reservation,
+            Method::POST,
+            "/testIamPermissions",
+            "compute.reservations.list",
+        )
+        .body(json!({ "permissions": [UPDATE_PERMISSION] }));
+        let granted: Granted = self.read(&call).await?;
+        Ok(granted
+            .permissions
+            .iter()
+            .any(|permission| permission == UPDATE_PERMISSION))
+    }
+
+    /// When the reservation starts. Only the future reservation that made it says so.
+    pub async fn start_time(
+        &self,
+        reservation: &ReservationRef,
+    ) -> Result<Option<Timestamp>, Problem> {
+        let ReservationRef {
+            project,
+            zone,
+            name,
+        } = reservation;
+        let call = Call::compute(
+            Method::GET,
+            format!("projects/{project}/zones/{zone}/futureReservations"),
+        )
+        .about(format!("the future reservations of {project}"))
+        .needing("compute.futureReservations.list", project);
+        let made_it = |future: &&FutureReservation| {
+            let created = &future.status.auto_created_reservations;
+            created
+                .iter()
+                .any(|link| last_segment(link) == name.as_str())
+        };
+        let futures: Vec<FutureReservation> = self.list(&call).await?;
+        let names_it = || {
+            futures
+                .iter()
+                .find(|future| future.reservation_name.get() == Some(name.as_str()))
+        };
+        Ok(futures
+            .iter()
+            .find(made_it)
+            .or_else(names_it)
+            .and_then(|future| future.time_window.start_time.time()))
+    }
+}
+
+fn listed_reservation(json: Value, project: &ProjectRef, scope: &str) -> Option<Reservation> {
+    let reservation: wire::reservation::Reservation = serde_json::from_value(json).ok()?;
+    let reference = ReservationRef {
+        project: project.clone(),
+        zone: last_segment(reservation.zone.get().unwrap_or(scope))
+            .parse()
+            .ok()?,
+        name: reservation.name.parse()?,
+    };
+    Some(reservation.into_domain(reference))
+}

@@ -1,0 +1,223 @@
+//! One call to Google, from the person's token to a parsed reply.
+
+mod call;
+mod endpoint;
+mod failure;
+mod paging;
+
+use std::{sync::Arc, time::Duration};
+
+use backon::{ExponentialBuilder, Retryable};
+pub(crate) use call::{API_VERSION, Call, Service};
+use domain::{names::ProjectId, problem::Problem};
+pub use endpoint::{Endpoint, EndpointError, Endpoints};
+pub(crate) use endpoint::{Http, require_private};
+pub(crate) use failure::{Cause, Failure};
+use reqwest::{StatusCode, header};
+use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+
+use crate::credentials::{AccessToken, TokenSource};
+
+/// How long Berth waits for Google, and how much it asks at once.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub attempt_timeout: Duration,
+    /// For one call with all its retries.
+    pub deadline: Duration,
+    pub retries: usize,
+    /// The wait before the first retry. It doubles each time, and has jitter.
+    pub first_retry_delay: Duration,
+    /// For an operation to finish.
+    pub operation_deadline: Duration,
+    /// Calls in flight, over all people.
+    pub concurrent_calls: usize,
+    pub reply_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            attempt_timeout: Duration::from_secs(10),
+            deadline: Duration::from_secs(20),
+            retries: 3,
+            first_retry_delay: Duration::from_millis(200),
+            operation_deadline: Duration::from_secs(15 * 60),
+            concurrent_calls: 256,
+            reply_bytes: 32 << 20,
+        }
+    }
+}
+
+impl Limits {
+    pub fn backoff(&self) -> ExponentialBuilder {
+        ExponentialBuilder::new()
+            .with_min_delay(self.first_retry_delay)
+            .with_max_times(self.retries)
+            .with_jitter()
+    }
+}
+
+/// The connections and limits that everyone shares. It has no identity and can call nothing.
+#[derive(Clone)]
+pub struct Google {
+    http: Http,
+    endpoints: Arc<Endpoints>,
+    limits: Limits,
+    in_flight: Arc<Semaphore>,
+}
+
+impl Google {
+    pub fn new(endpoints: Endpoints, limits: Limits) -> reqwest::Result<Self> {
+        Ok(Self {
+            http: Http::new()?,
+            endpoints: Arc::new(endpoints),
+            limits,
+            in_flight: Arc::new(Semaphore::new(limits.concurrent_calls)),
+        })
+    }
+
+    pub fn acting_as(&self, tokens: Arc<dyn TokenSource>) -> Client {
+        Client {
+            google: self.clone(),
+            tokens,
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub(crate) fn http(&self) -> &Http {
+        &self.http
+    }
+
+    pub(crate) fn endpoints(&self) -> &Endpoints {
+        &self.endpoints
+    }
+}
+
+/// Calls Google as one person.
+#[derive(Clone)]
+pub struct Client {
+    google: Google,
+    tokens: Arc<dyn TokenSource>,
+}
+
+impl Client {
+    pub(crate) fn limits(&self) -> Limits {
+        self.google.limits
+    }
+
+    /// Makes a call that is safe to repeat.
+    pub(crate) async fn read<T: DeserializeOwned>(&self, call: &Call) -> Result<T, Problem> {
+        self.send(call, |_| {})
+            .await
+            .map_err(|failure| failure.explain(call))
+    }
+
+    /// Makes `call`, retrying what may pass. `on_retry` sees each failure that is retried.
+    pub(crate) async fn send<T: DeserializeOwned>(
+        &self,
+        call: &Call,
+        mut on_retry: impl FnMut(&Failure),
+    ) -> Result<T, Failure> {
+        let limits = self.limits();
+        let retried = (|| self.attempt(call))
+            .retry(limits.backoff())
+            .when(Failure::may_pass)
+            .adjust(|failure, delay| {
+                let delay = delay?.max(failure.retry_after.unwrap_or_default());
+                (delay < limits.deadline).then_some(delay)
+            })
+            .notify(|failure, _| {
+                tracing::debug!(path = call.path, cause = ?failure.cause, "Retrying a call to Google");
+                on_retry(failure);
+            });
+        let deadline = limits.deadline + call.blocks_for;
+        tokio::time::timeout(deadline, retried)
+            .await
+            .unwrap_or_else(|_| Err(Cause::TimedOut.into()))
+    }
+
+    /// One try, plus one more with a new token if Google no longer accepts the first.
+    async fn attempt<T: DeserializeOwned>(&self, call: &Call) -> Result<T, Failure> {
+        let token = self.tokens.token(None).await.map_err(Cause::NoToken)?;
+        match self.exchange(call, &token).await {
+            Err(Failure {
+                cause: Cause::TokenRejected,
+                ..
+            }) => {
+                let renewed = self
+                    .tokens
+                    .token(Some(&token))
+                    .await
+                    .map_err(Cause::NoToken)?;
+                self.exchange(call, &renewed).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn exchange<T: DeserializeOwned>(
+        &self,
+        call: &Call,
+        token: &AccessToken,
+    ) -> Result<T, Failure> {
+        let _permit = self.google.in_flight.acquire().await;
+        let response = self.request(call, token).send().await?;
+        let status = response.status();
+        let retry_after = (response.headers().get(header::RETRY_AFTER))
+            .and_then(|value| value.to_str().ok()?.parse().ok())
+            .map(Duration::from_secs);
+        let body = body_within(response, self.limits().reply_bytes).await?;
+
+        if status != StatusCode::OK {
+            return Err(Failure {
+                retry_after,
+                ..Failure::from_reply(status.as_u16(), &body)
+            });
+        }
+        serde_json::from_slice(&body).map_err(|_| Cause::Garbled.into())
+    }
+
+    fn request(&self, call: &Call, token: &AccessToken) -> reqwest::RequestBuilder {
+        let endpoint = self.google.endpoints.of(call.service);
+        let request = (self.google.http.for_url(endpoint.url()))
+            .request(call.method.clone(), format!("{endpoint}{}", call.path))
+            .query(&call.query)
+            .bearer_auth(token.secret())
+            .timeout(self.limits().attempt_timeout + call.blocks_for);
+        let request = match (
+            call.service,
+            self.tokens.quota_project().map(ProjectId::as_str),
+        ) {
+            (Service::Compute, _) => request.header("X-Goog-Api-Version", API_VERSION),
+            // Compute always charges the project in the URL, so only this service needs telling.
+            (Service::ResourceManager, Some(project)) => {
+                request.header("X-Goog-User-Project", project)
+            }
+            (Service::ResourceManager, None) => request,
+        };
+        match &call.body {
+            Some(body) => request.json(body),
+            None if call.method == http::Method::GET => request,
+            // Google's front end answers 411 to a POST without a length.
+            None => request.header(header::CONTENT_LENGTH, 0),
+        }
+    }
+}
+
+pub(crate) async fn body_within(
+    mut response: reqwest::Response,
+    limit: usize,
+) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > limit {
+            return Err(Cause::Oversized.into());
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}

@@ -1,0 +1,287 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use domain::{
+    names::{ProjectRef, ReservationRef, last_segment, segment_after},
+    reservation::{self, BlockCounts, Capacity, Hardware, Settings, TpuVersion, Unit},
+    sharing::{ShareType, Sharing},
+};
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{Count, Text, maintenance::MaintenanceInfo};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Reservation {
+    id: Text,
+    pub name: Text,
+    pub zone: Text,
+    self_link: Text,
+    description: Text,
+    status: Text,
+    creation_timestamp: Text,
+    delete_at_time: Text,
+    delete_after_duration: Duration,
+    share_settings: ShareSettings,
+    reservation_sharing_policy: SharingPolicy,
+    aggregate_reservation: Option<Aggregate>,
+    specific_reservation: Option<Specific>,
+    specific_reservation_required: bool,
+    deployment_type: Text,
+    advanced_deployment_control: DeploymentControl,
+    scheduling_type: Text,
+    protection_tier: Text,
+    enable_emergent_maintenance: Option<bool>,
+    commitment: Text,
+    linked_commitments: Vec<String>,
+    resource_status: ResourceStatus,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Duration {
+    seconds: Count,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ShareSettings {
+    share_type: Text,
+    project_map: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct SharingPolicy {
+    service_share_type: Text,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Aggregate {
+    vm_family: Text,
+    workload_type: Text,
+    reserved_resources: Vec<AggregateResource>,
+    in_use_resources: Vec<AggregateResource>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct AggregateResource {
+    accelerator: Accelerator,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Accelerator {
+    accelerator_count: Count,
+    accelerator_type: Text,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Specific {
+    count: Count,
+    in_use_count: Count,
+    assured_count: Count,
+    instance_properties: InstanceProperties,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct InstanceProperties {
+    machine_type: Text,
+    guest_accelerators: Vec<Accelerator>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct DeploymentControl {
+    reservation_operational_mode: Text,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ResourceStatus {
+    reservation_block_count: Count,
+    health_info: HealthInfo,
+    reservation_maintenance: MaintenanceInfo,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct HealthInfo {
+    health_status: Text,
+    healthy_block_count: Count,
+    degraded_block_count: Count,
+}
+
+impl Reservation {
+    /// `asked` is how it was found, which may be by project number or numeric ID.
+    pub fn into_domain(self, asked: ReservationRef) -> reservation::Reservation {
+        let (hardware, capacity) = match (&self.aggregate_reservation, &self.specific_reservation) {
+            (Some(aggregate), _) => aggregate.holding(),
+            (None, Some(specific)) => specific.holding(),
+            (None, None) => (Hardware::Unknown, None),
+        };
+        let commitments: BTreeSet<_> = (self.commitment.0.iter().chain(&self.linked_commitments))
+            .map(|link| last_segment(link).to_owned())
+            .collect();
+        let health = &self.resource_status.health_info;
+        reservation::Reservation {
+            reference: self.reference(asked),
+            sharing: self.sharing(),
+            ends_at: self.end(),
+            hardware,
+            capacity,
+            health: health.health_status.health(),
+            blocks: BlockCounts {
+                total: self.resource_status.reservation_block_count.0,
+                healthy: health.healthy_block_count.0,
+                degraded: health.degraded_block_count.0,
+            },
+            maintenance: self.resource_status.reservation_maintenance.into(),
+            id: self.id.0,
+            description: self.description.0,
+            specifically_targeted: self.specific_reservation_required,
+            created_at: self.creation_timestamp.time(),
+            commitments: commitments.into_iter().collect(),
+            settings: Settings {
+                status: self.status.0,
+                operational_mode: self
+                    .advanced_deployment_control
+                    .reservation_operational_mode
+                    .0,
+                deployment_type: self.deployment_type.0,
+                scheduling_type: self.scheduling_type.0,
+                protection_tier: self.protection_tier.0,
+                workload_type: self
+                    .aggregate_reservation
+                    .and_then(|aggregate| aggregate.workload_type.0),
+                emergent_maintenance: self.enable_emergent_maintenance,
+            },
+        }
+    }
+
+    /// A reply may put names to the numbers that were asked by, and can point nowhere else.
+    fn reference(&self, asked: ReservationRef) -> ReservationRef {
+        let linked_project = || {
+            segment_after(self.self_link.get()?, "projects")?
+                .parse()
+                .ok()
+        };
+        let project = match asked.project {
+            ProjectRef::Number(_) => linked_project().unwrap_or(asked.project),
+            ProjectRef::Id(_) => asked.project,
+        };
+        let asked_by_id = self.id.get() == Some(asked.name.as_str());
+        let name = self
+            .name
+            .parse()
+            .filter(|_| asked_by_id)
+            .unwrap_or(asked.name);
+        ReservationRef {
+            project,
+            zone: asked.zone,
+            name,
+        }
+    }
+
+    fn sharing(&self) -> Sharing {
+        let keys = self.share_settings.project_map.keys();
+        let consumers: BTreeSet<_> = keys.clone().filter_map(|key| key.parse().ok()).collect();
+        let share_type = match self.share_settings.share_type.get() {
+            Some("LOCAL") => ShareType::Local,
+            None if keys.len() == 0 => ShareType::Local,
+            // A list with a key that is no project cannot be edited safely.
+            Some("SPECIFIC_PROJECTS") if consumers.len() == keys.len() => ShareType::Projects,
+            Some("ORGANIZATION") => ShareType::Organization,
+            _ => ShareType::Unknown,
+        };
+        Sharing {
+            share_type,
+            consumers: if share_type == ShareType::Local {
+                BTreeSet::new()
+            } else {
+                consumers
+            },
+            vertex_ai: self.reservation_sharing_policy.service_share_type.get()
+                == Some("ALLOW_ALL"),
+        }
+    }
+
+    fn end(&self) -> Option<Timestamp> {
+        self.delete_at_time.time().or_else(|| {
+            let lifetime =
+                SignedDuration::from_secs(self.delete_after_duration.seconds.0?.try_into().ok()?);
+            self.creation_timestamp.time()?.checked_add(lifetime).ok()
+        })
+    }
+}
+
+impl Aggregate {
+    fn holding(&self) -> (Hardware, Option<Capacity>) {
+        let accelerators = || {
+            self.reserved_resources
+                .iter()
+                .map(|resource| &resource.accelerator)
+        };
+        let hardware = Hardware::Tpu {
+            version: self.vm_family.get().and_then(TpuVersion::from_family),
+            accelerator: first_type(accelerators()),
+        };
+        // Google leaves an empty list out, so no `inUseResources` means that none is in use.
+        let in_use = total(
+            self.in_use_resources
+                .iter()
+                .map(|resource| &resource.accelerator),
+        );
+        let capacity = Capacity {
+            unit: Unit::Chip,
+            reserved: total(accelerators()),
+            in_use: Some(in_use),
+            assured: None,
+        };
+        (hardware, Some(capacity))
+    }
+}
+
+impl Specific {
+    fn holding(&self) -> (Hardware, Option<Capacity>) {
+        let InstanceProperties {
+            machine_type,
+            guest_accelerators,
+        } = &self.instance_properties;
+        let hardware = machine_type
+            .get()
+            .map_or(Hardware::Unknown, |machine_type| {
+                let gpus = Some(total(guest_accelerators));
+                Hardware::of_machine(
+                    last_segment(machine_type),
+                    first_type(guest_accelerators),
+                    gpus,
+                )
+            });
+        let capacity = self.count.0.map(|reserved| Capacity {
+            unit: Unit::Vm,
+            reserved,
+            in_use: self.in_use_count.0,
+            assured: self.assured_count.0,
+        });
+        (hardware, capacity)
+    }
+}
+
+fn total<'a>(accelerators: impl IntoIterator<Item = &'a Accelerator>) -> u64 {
+    let counts = accelerators
+        .into_iter()
+        .filter_map(|accelerator| accelerator.accelerator_count.0);
+    counts.fold(0, u64::saturating_add)
+}
+
+fn first_type<'a>(accelerators: impl IntoIterator<Item = &'a Accelerator>) -> Option<String> {
+    let link = accelerators
+        .into_iter()
+        .find_map(|accelerator| accelerator.accelerator_type.get())?;
+    Some(last_segment(link).to_owned())
+}
