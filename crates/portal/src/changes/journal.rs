@@ -1,0 +1,234 @@
+//! The record of changes. A step is written here before it is sent.
+
+use std::time::Duration;
+
+use domain::{
+    Keyword, changes::ChangeState, names::ReservationRef, problem::Problem, query::Query,
+    reservation::Reservation, sharing::Step, signin::Person,
+};
+use jiff::Timestamp;
+use sqlx::{AnyPool, Row, any::AnyRow};
+use uuid::Uuid;
+
+use super::{Change, StepRecord};
+use crate::{Clock, store::unavailable};
+
+/// A running change that has been silent for this long has lost its process.
+pub(super) const LEASE: Duration = Duration::from_secs(15);
+
+type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// What ties a row to a reservation, so that a new one with an old name inherits nothing.
+pub(super) fn identity_of(reservation: &Reservation) -> String {
+    reservation
+        .id
+        .clone()
+        .unwrap_or_else(|| reservation.reference.to_string())
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Journal<'a> {
+    pub(super) pool: &'a AnyPool,
+    pub(super) clock: &'a Clock,
+}
+
+impl Journal<'_> {
+    /// Records a change and all its steps. False if its ID is taken, or its reservation is busy.
+    pub(super) async fn begin(self, change: &Change) -> Result<bool, Problem> {
+        self.insert(change).await.map_err(unavailable)
+    }
+
+    async fn insert(self, change: &Change) -> Result<bool, Error> {
+        let mut transaction = self.pool.begin().await?;
+        let inserted = sqlx::query(
+            "INSERT INTO changes (id, owner_number, reservation_id, owner_project, zone, reservation_name,
+                 person_sub, person_email, reason, request, proposal, state, created_at, updated_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'running', $12, $12)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(change.id.to_string())
+        .bind(change.owner_number.map(|number| number.to_string()))
+        .bind(&change.reservation_id)
+        .bind(change.reservation.project.to_string())
+        .bind(change.reservation.zone.as_str())
+        .bind(change.reservation.name.as_str())
+        .bind(&change.made_by.sub)
+        .bind(&change.made_by.email)
+        .bind(change.reason.clone())
+        .bind(change.request.to_string())
+        .bind(serde_json::to_string(&change.proposal)?)
+        .bind(change.created_at.as_millisecond())
+        .execute(&mut *transaction)
+        .await?;
+        if inserted.rows_affected() == 0 {
+            return Ok(false);
+        }
+        for (position, record) in (0_i64..).zip(&change.steps) {
+            sqlx::query("INSERT INTO change_steps (change_id, position, request_id, state) VALUES ($1, $2, $3, $4)")
+                .bind(change.id.to_string())
+                .bind(position)
+                .bind(record.request_id.to_string())
+                .bind(record.state.keyword())
+                .execute(&mut *transaction)
+                .await?;
+        }
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    /// Stores the state of `change` and its steps, and outdates cached reservations.
+    ///
+    /// False if the change had been given up as interrupted, in which case it must send no more.
+    pub(super) async fn save(self, change: &Change) -> Result<bool, Problem> {
+        self.update(change).await.map_err(unavailable)
+    }
+
+    async fn update(self, change: &Change) -> Result<bool, Error> {
+        let mut transaction = self.pool.begin().await?;
+        let held = sqlx::query(
+            "UPDATE changes SET state = $1, updated_at = $2 WHERE id = $3 AND state = 'running'",
+        )
+        .bind(change.state.keyword())
+        .bind(self.clock.now().as_millisecond())
+        .bind(change.id.to_string())
+        .execute(&mut *transaction)
+        .await?;
+        if held.rows_affected() == 0 {
+            return Ok(false);
+        }
+        for (position, record) in (0_i64..).zip(&change.steps) {
+            sqlx::query(
+                "UPDATE change_steps SET state = $1, operation = $2, problem = $3 WHERE change_id = $4 AND position = $5",
+            )
+            .bind(record.state.keyword())
+            .bind(record.operation.clone())
+            .bind(record.problem.as_ref().map(serde_json::to_string).transpose()?)
+            .bind(change.id.to_string())
+            .bind(position)
+            .execute(&mut *transaction)
+            .await?;
+        }
+        sqlx::query("UPDATE sharing_revision SET revision = revision + 1")
+            .execute(&mut *transaction)
+            .await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    pub(super) async fn heartbeat(self, id: Uuid) -> Result<(), Problem> {
+        sqlx::query("UPDATE changes SET updated_at = $1 WHERE id = $2 AND state = 'running'")
+            .bind(self.clock.now().as_millisecond())
+            .bind(id.to_string())
+            .execute(self.pool)
+            .await
+            .map_err(unavailable)?;
+        Ok(())
+    }
+
+    /// The change that is running on `reservation`, if any.
+    pub(crate) async fn running_on(
+        self,
+        reservation: &Reservation,
+    ) -> Result<Option<Uuid>, Problem> {
+        let id: Option<String> = sqlx::query_scalar(
+            "SELECT id FROM changes WHERE owner_project = $1 AND reservation_id = $2 AND state = 'running'",
+        )
+        .bind(reservation.reference.project.to_string())
+        .bind(identity_of(reservation))
+        .fetch_optional(self.pool)
+        .await
+        .map_err(unavailable)?;
+        let Some(id) = id else {
+            return Ok(None);
+        };
+        let change = self.find(id.parse().map_err(unavailable)?).await?;
+        Ok(change
+            .filter(|change| change.state == ChangeState::Running)
+            .map(|change| change.id))
+    }
+
+    /// Reads a change, first marking it interrupted if its process has gone silent.
+    pub(super) async fn find(self, id: Uuid) -> Result<Option<Change>, Problem> {
+        let Some(change) = self.select(id).await.map_err(unavailable)? else {
+            return Ok(None);
+        };
+        let silence = self.clock.now().duration_since(change.updated_at);
+        if change.state != ChangeState::Running
+            || silence.is_negative()
+            || silence.unsigned_abs() < LEASE
+        {
+            return Ok(Some(change));
+        }
+        sqlx::query("UPDATE changes SET state = 'interrupted' WHERE id = $1 AND state = 'running' AND updated_at = $2")
+            .bind(id.to_string())
+            .bind(change.updated_at.as_millisecond())
+            .execute(self.pool)
+            .await
+            .map_err(unavailable)?;
+        self.select(id).await.map_err(unavailable)
+    }
+
+    async fn select(self, id: Uuid) -> Result<Option<Change>, Error> {
+        // One statement, so that the change and its steps are from the same moment.
+        let rows = sqlx::query(
+            "SELECT changes.*, step.state AS step_state, step.request_id, step.operation, step.problem
+             FROM changes JOIN change_steps AS step ON step.change_id = changes.id
+             WHERE changes.id = $1 ORDER BY step.position",
+        )
+        .bind(id.to_string())
+        .fetch_all(self.pool)
+        .await?;
+        let Some(mut change) = rows.first().map(change_from).transpose()? else {
+            return Ok(None);
+        };
+        let steps = change.proposal.plan.steps.iter().zip(&rows);
+        change.steps = steps
+            .map(|(step, row)| step_from(step, row))
+            .collect::<Result<_, _>>()?;
+        Ok(Some(change))
+    }
+}
+
+fn change_from(row: &AnyRow) -> Result<Change, Error> {
+    let text = |column| row.try_get::<String, _>(column);
+    let time = |column| Ok::<_, Error>(Timestamp::from_millisecond(row.try_get(column)?)?);
+    let owner_number: Option<String> = row.try_get("owner_number")?;
+    Ok(Change {
+        id: text("id")?.parse()?,
+        state: keyword(row, "state")?,
+        reservation: ReservationRef::parse(
+            &text("owner_project")?,
+            &text("zone")?,
+            &text("reservation_name")?,
+        )?,
+        reservation_id: text("reservation_id")?,
+        owner_number: owner_number.map(|number| number.parse()).transpose()?,
+        made_by: Person {
+            sub: text("person_sub")?,
+            email: text("person_email")?,
+        },
+        reason: row.try_get("reason")?,
+        request: Query::parse(&text("request")?),
+        proposal: serde_json::from_str(&text("proposal")?)?,
+        steps: Vec::new(),
+        created_at: time("created_at")?,
+        updated_at: time("updated_at")?,
+    })
+}
+
+fn step_from(step: &Step, row: &AnyRow) -> Result<StepRecord, Error> {
+    let problem: Option<String> = row.try_get("problem")?;
+    Ok(StepRecord {
+        step: step.clone(),
+        state: keyword(row, "step_state")?,
+        request_id: row.try_get::<String, _>("request_id")?.parse()?,
+        operation: row.try_get("operation")?,
+        problem: problem.as_deref().map(serde_json::from_str).transpose()?,
+    })
+}
+
+fn keyword<K: Keyword>(row: &AnyRow, column: &str) -> Result<K, Error> {
+    let word: String = row.try_get(column)?;
+    Ok(K::from_keyword(&word)
+        .ok_or_else(|| format!("{column} holds the unknown value {word:?}"))?)
+}

@@ -1,0 +1,205 @@
+//! Carries a recorded change out, one step at a time. Every decision was made in the plan.
+
+use std::time::Duration;
+
+use backon::{BackoffBuilder, Retryable};
+use domain::{
+    Keyword,
+    changes::{ChangeState, StepState},
+    names::ProjectRef,
+    problem::{Problem, ProblemKind},
+    projects::Project,
+};
+use gcp::SendError;
+
+use super::{Change, journal};
+use crate::Caller;
+
+const HEARTBEAT: Duration = Duration::from_secs(journal::LEASE.as_secs() / 5);
+
+/// How many times a step's effect is looked for, at growing intervals.
+const CONFIRMING_READS: usize = 5;
+
+/// The journal could not be written, so nothing more may be sent.
+struct Unrecorded;
+
+pub(super) async fn run(caller: Caller, change: Change) {
+    let id = change.id;
+    let beat = async {
+        loop {
+            tokio::time::sleep(HEARTBEAT).await;
+            // The failure is logged, and the next write decides whether the change goes on.
+            caller.journal().heartbeat(id).await.ok();
+        }
+    };
+    let mut runner = Runner {
+        caller: &caller,
+        change,
+    };
+    let state = tokio::select! {
+        outcome = runner.run() => outcome.unwrap_or(ChangeState::Interrupted),
+        never = beat => never,
+    };
+    let Change {
+        reservation,
+        made_by,
+        reason,
+        request,
+        ..
+    } = &runner.change;
+    tracing::info!(
+        change = %id, %reservation, person = ?made_by.email, %request, ?reason, state = state.keyword(),
+        "A change to sharing ended"
+    );
+}
+
+struct Runner<'a> {
+    caller: &'a Caller,
+    change: Change,
+}
+
+impl Runner<'_> {
+    async fn run(&mut self) -> Result<ChangeState, Unrecorded> {
+        for position in 0..self.change.steps.len() {
+            let (state, problem) = self.take_step(position).await?;
+            let record = &mut self.change.steps[position];
+            (record.state, record.problem) = (state, problem);
+            if state != StepState::Done {
+                break;
+            }
+        }
+        let states: Vec<_> = self
+            .change
+            .steps
+            .iter()
+            .map(|record| record.state)
+            .collect();
+        self.change.state = ChangeState::after(&states);
+        self.save().await?;
+        Ok(self.change.state)
+    }
+
+    async fn take_step(
+        &mut self,
+        position: usize,
+    ) -> Result<(StepState, Option<Problem>), Unrecorded> {
+        if position == 0
+            && let Err(problem) = self.check_still_as_reviewed().await
+        {
+            return Ok((StepState::Waiting, Some(problem)));
+        }
+        self.change.steps[position].state = StepState::Sent;
+        self.save().await?;
+
+        let google = &self.caller.google;
+        let record = &self.change.steps[position];
+        let outcome = match google
+            .update_sharing(&self.change.reservation, &record.step, record.request_id)
+            .await
+        {
+            Ok(operation) => {
+                self.change.steps[position].operation = Some(operation.name.to_string());
+                // The step is already on record, so its outcome is worth waiting for regardless.
+                self.save().await.ok();
+                google.wait_for(operation).await
+            }
+            Err(error) => Err(error),
+        };
+
+        let doubt = match outcome {
+            Ok(()) => None,
+            Err(SendError::Unconfirmed(problem)) => Some(problem),
+            Err(SendError::Refused(problem)) => return Ok((StepState::Failed, Some(problem))),
+        };
+        let may_still_be_running =
+            doubt.is_some() && self.change.steps[position].operation.is_some();
+        Ok(match self.shows_at_google(position).await {
+            Ok(true) => (StepState::Done, None),
+            Ok(false) if may_still_be_running => (StepState::Sent, doubt),
+            Ok(false) => (StepState::Failed, Some(doubt.unwrap_or_else(no_effect))),
+            Err(problem) => (StepState::Sent, Some(problem)),
+        })
+    }
+
+    /// Google has no conditional write, so this read, made under the lock, is the nearest thing.
+    async fn check_still_as_reviewed(&self) -> Result<(), Problem> {
+        let read = self
+            .caller
+            .google
+            .reservation(&self.change.reservation)
+            .await?;
+        if journal::identity_of(&read) == self.change.reservation_id
+            && read.sharing == self.change.proposal.plan.before
+        {
+            return Ok(());
+        }
+        Err(Problem::new(
+            ProblemKind::Invalid,
+            "The sharing changed after the review",
+            "Nothing was sent. Review the change again.",
+        ))
+    }
+
+    /// Whether a fresh read shows the step. An error means that Google would not say.
+    async fn shows_at_google(&self, position: usize) -> Result<bool, Problem> {
+        let proposal = &self.change.proposal;
+        let everyone = proposal
+            .keeping
+            .iter()
+            .chain(&proposal.losing)
+            .chain(&proposal.gaining);
+        let named: Vec<ProjectRef> = everyone
+            .filter(|project| project.id().is_some())
+            .map(Project::key)
+            .collect();
+        let backoff = self.caller.portal.google.limits().backoff();
+        let mut pauses = backoff.with_max_times(CONFIRMING_READS - 1).build();
+        loop {
+            let read = self
+                .caller
+                .google
+                .reservation(&self.change.reservation)
+                .await?;
+            if self.change.steps[position]
+                .step
+                .shows_in(&read.sharing, &named)
+            {
+                return Ok(true);
+            }
+            match pauses.next() {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None if read.settings.status.as_deref() == Some("UPDATING") => {
+                    return Err(still_updating());
+                }
+                None => return Ok(false),
+            }
+        }
+    }
+
+    async fn save(&self) -> Result<(), Unrecorded> {
+        let save = || self.caller.journal().save(&self.change);
+        match save
+            .retry(self.caller.portal.google.limits().backoff())
+            .await
+        {
+            Ok(true) => Ok(()),
+            Ok(false) | Err(_) => Err(Unrecorded),
+        }
+    }
+}
+
+fn no_effect() -> Problem {
+    Problem::new(
+        ProblemKind::Upstream,
+        "Google reported success, but a fresh read does not show it",
+        "Someone may have changed the sharing at the same moment. Review the change again.",
+    )
+}
+
+fn still_updating() -> Problem {
+    Problem::new(
+        ProblemKind::Upstream,
+        "Google is still updating the reservation",
+        "Look at its sharing again in a few minutes.",
+    )
+}

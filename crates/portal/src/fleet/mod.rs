@@ -1,0 +1,159 @@
+//! All reservations, across the configured owner projects and those that a person adds.
+
+mod added;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+pub use added::MAX_ADDED_PROJECTS;
+use domain::{
+    fleet::{self, Attention, Gap, Listing},
+    names::{ProjectRef, Zone},
+    problem::{Problem, ProblemKind},
+    reservation::{Capacity, Reservation},
+};
+use gcp::ReservationList;
+use serde::{Deserialize, Serialize};
+
+use crate::{Caller, Freshness, fan_out};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FleetView {
+    /// The rows that the listing asks for.
+    pub reservations: Vec<Reservation>,
+    /// How many pass the filter, on all pages.
+    pub matching: usize,
+    pub total: usize,
+    /// Of the matching reservations. They are partial whenever there are `gaps`.
+    pub totals: Vec<Capacity>,
+    pub attention: Vec<Attention>,
+    pub gaps: Vec<Gap>,
+    pub owner_projects: Vec<OwnerProject>,
+    /// What is wrong with the projects that the person tried to add.
+    pub not_added: Vec<String>,
+    pub zones: BTreeSet<Zone>,
+    pub listing: Listing,
+    pub freshness: Freshness,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OwnerProject {
+    pub project: ProjectRef,
+    /// Whether this person added it, and so may take it off their list.
+    pub added: bool,
+}
+
+/// What a number of owner projects hold, and what could not be learned of them.
+pub(crate) struct Holdings {
+    lists: Vec<Arc<ReservationList>>,
+    pub gaps: Vec<Gap>,
+    pub freshness: Freshness,
+}
+
+impl Holdings {
+    pub fn reservations(&self) -> Vec<&Reservation> {
+        let mut all: Vec<_> = self
+            .lists
+            .iter()
+            .flat_map(|list| &list.reservations)
+            .collect();
+        // One project may be listed both by ID and by number.
+        all.sort_by_key(|reservation| &reservation.reference);
+        all.dedup_by_key(|reservation| &reservation.reference);
+        all
+    }
+}
+
+impl Caller {
+    /// `to_add` is text that [`Self::add_projects`] turned down, for the view to say why.
+    pub async fn fleet(
+        &self,
+        listing: Listing,
+        to_add: Option<&str>,
+    ) -> Result<FleetView, Problem> {
+        let not_added = match to_add {
+            Some(typed) => self
+                .check_projects_to_add(typed)
+                .await?
+                .err()
+                .unwrap_or_default(),
+            None => Vec::new(),
+        };
+        let owner_projects = self.owner_projects().await?;
+        let mut covered: BTreeSet<_> = owner_projects
+            .iter()
+            .map(|owner| owner.project.clone())
+            .collect();
+        // A link to one project's reservations works for someone who has not added that project.
+        covered.extend(listing.filter.project.clone());
+        let holdings = self.holdings(covered).await?;
+
+        let all = holdings.reservations();
+        let matching: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|reservation| listing.filter.admits(reservation))
+            .collect();
+        let is_in_view = |gap: &&Gap| {
+            listing
+                .filter
+                .project
+                .as_ref()
+                .is_none_or(|project| *project == gap.project)
+        };
+        Ok(FleetView {
+            matching: matching.len(),
+            total: all.len(),
+            totals: fleet::totals(matching.iter().copied()),
+            attention: fleet::needing_attention(matching.iter().copied(), self.now()),
+            gaps: holdings.gaps.iter().filter(is_in_view).cloned().collect(),
+            zones: all
+                .iter()
+                .map(|reservation| reservation.reference.zone.clone())
+                .collect(),
+            reservations: listing.arrange(matching).into_iter().cloned().collect(),
+            freshness: holdings.freshness.clone(),
+            owner_projects,
+            not_added,
+            listing,
+        })
+    }
+
+    pub(crate) async fn owner_projects(&self) -> Result<Vec<OwnerProject>, Problem> {
+        let configured: BTreeSet<_> = self.portal.owner_projects.iter().cloned().collect();
+        let added = self.added_projects().await?;
+        let owner = |project: &ProjectRef| OwnerProject {
+            project: project.clone(),
+            added: !configured.contains(project),
+        };
+        Ok(configured.union(&added).map(owner).collect())
+    }
+
+    /// Lists every one of `projects`. One that cannot be read becomes a gap, not a failure.
+    pub(crate) async fn holdings(
+        &self,
+        projects: BTreeSet<ProjectRef>,
+    ) -> Result<Holdings, Problem> {
+        let mut holdings = Holdings {
+            lists: Vec::new(),
+            gaps: Vec::new(),
+            freshness: Freshness::at(self.now()),
+        };
+        let list =
+            |project: ProjectRef| async move { (self.reservations(&project).await, project) };
+        for (outcome, project) in fan_out(projects, list).await {
+            let problem = match outcome {
+                Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
+                Err(problem) => Some(problem),
+                Ok(list) => {
+                    holdings.freshness = holdings.freshness.and(&list.freshness);
+                    holdings.lists.push(Arc::clone(&list.value));
+                    list.value.incomplete.clone()
+                }
+            };
+            holdings
+                .gaps
+                .extend(problem.map(|problem| Gap { project, problem }));
+        }
+        Ok(holdings)
+    }
+}

@@ -1,0 +1,119 @@
+//! Berth's use cases, and what they keep.
+//!
+//! [`Portal`] is what everyone shares. [`Portal::caller`] gives a [`Caller`], whose methods are
+//! the use cases: each reads Google with that person's token, decides with `domain`, and returns
+//! the one struct that feeds both a page and its export.
+
+mod cache;
+pub mod changes;
+mod clock;
+pub mod fleet;
+pub mod overview;
+mod projects;
+mod reads;
+pub mod search;
+pub mod sharing;
+pub mod store;
+
+use std::{sync::Arc, time::Duration};
+
+pub use cache::Freshness;
+pub use clock::Clock;
+use domain::{names::ProjectRef, signin::Person};
+use gcp::{Google, credentials::TokenSource};
+use store::Store;
+use tokio_util::task::TaskTracker;
+
+/// How many calls one use case makes at once.
+const FAN_OUT: usize = 64;
+
+#[derive(Clone)]
+pub struct Portal {
+    google: Google,
+    store: Store,
+    clock: Clock,
+    owner_projects: Arc<[ProjectRef]>,
+    cache: cache::Cache,
+    running_changes: TaskTracker,
+}
+
+impl Portal {
+    pub fn new(
+        google: Google,
+        store: Store,
+        clock: Clock,
+        owner_projects: Vec<ProjectRef>,
+    ) -> Self {
+        Self {
+            google,
+            store,
+            cache: cache::Cache::new(clock.clone()),
+            clock,
+            owner_projects: owner_projects.into(),
+            running_changes: TaskTracker::new(),
+        }
+    }
+
+    pub fn caller(&self, person: Person, tokens: Arc<dyn TokenSource>) -> Caller {
+        Caller {
+            google: self.google.acting_as(tokens),
+            portal: self.clone(),
+            person: Arc::new(person),
+            max_age: reads::RESERVATIONS_FRESH_FOR,
+        }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Waits until no change that this process started is still running.
+    pub async fn finish_changes(&self) {
+        self.running_changes.close();
+        self.running_changes.wait().await;
+    }
+}
+
+/// The portal as one person sees it.
+#[derive(Clone)]
+pub struct Caller {
+    portal: Portal,
+    person: Arc<Person>,
+    google: gcp::Client,
+    /// How old a cached reservation may be.
+    max_age: Duration,
+}
+
+impl Caller {
+    pub fn person(&self) -> &Person {
+        &self.person
+    }
+
+    /// The same person, asking Google afresh for reservations, health and use.
+    #[must_use]
+    pub fn refreshing(self) -> Self {
+        Self {
+            max_age: Duration::ZERO,
+            ..self
+        }
+    }
+
+    fn now(&self) -> jiff::Timestamp {
+        self.portal.clock.now()
+    }
+}
+
+/// Runs `task` on each item, [`FAN_OUT`] at a time, and keeps the items' order.
+async fn fan_out<T, F: Future>(
+    items: impl IntoIterator<Item = T>,
+    task: impl Fn(T) -> F,
+) -> Vec<F::Output> {
+    let slots = tokio::sync::Semaphore::new(FAN_OUT);
+    let tasks: Vec<F> = items.into_iter().map(task).collect();
+    futures::future::join_all(tasks.into_iter().map(|task| in_turn(&slots, task))).await
+}
+
+async fn in_turn<F: Future>(slots: &tokio::sync::Semaphore, task: F) -> F::Output {
+    let _slot = slots.acquire().await;
+    task.await
+}

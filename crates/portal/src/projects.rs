@@ -1,0 +1,204 @@
+//! Project names and ancestry. They are kept for hours, because Resource Manager's quota is small.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
+
+use domain::{
+    names::ProjectRef,
+    problem::Problem,
+    projects::{Ancestry, Project, sort_by_id},
+};
+use futures::future::BoxFuture;
+use gcp::{ProjectRecord, ProjectSearch};
+
+use crate::{
+    Caller,
+    cache::{Validity, Weigh},
+    fan_out,
+};
+
+const FRESH_FOR: Duration = Duration::from_secs(4 * 3_600);
+const MAX_SUGGESTIONS: usize = 8;
+
+/// The result of looking a project up. A refusal is kept too, or each page would ask again.
+struct LookUp(Option<ProjectRecord>);
+
+impl Weigh for LookUp {}
+impl Weigh for Ancestry {}
+
+impl Weigh for ProjectSearch {
+    fn weight(&self) -> usize {
+        1 + self.records.len() / 4
+    }
+}
+
+/// The projects that could be looked up, by ID and by number.
+#[derive(Default)]
+pub(crate) struct Names(BTreeMap<ProjectRef, ProjectRecord>);
+
+impl Names {
+    pub fn get(&self, reference: &ProjectRef) -> Project {
+        let known = self.0.get(reference).map(|record| record.project.clone());
+        known.unwrap_or_else(|| Project::Unreadable(reference.clone()))
+    }
+
+    pub fn sorted<'a>(&self, references: impl IntoIterator<Item = &'a ProjectRef>) -> Vec<Project> {
+        let mut projects: Vec<_> = references
+            .into_iter()
+            .map(|reference| self.get(reference))
+            .collect();
+        sort_by_id(&mut projects);
+        projects
+    }
+
+    fn insert(&mut self, record: &ProjectRecord) {
+        self.0.insert(record.project.key(), record.clone());
+        self.0.insert(record.project.label(), record.clone());
+    }
+}
+
+impl Caller {
+    /// Projects whose ID, number or name holds what has been typed so far.
+    pub async fn suggest_projects(&self, typed: &str) -> Vec<Project> {
+        let fragment = typed.trim().to_lowercase();
+        let directory = self.directory().await;
+        let mut records = directory.records.clone();
+        if !directory.is_complete && (3..=30).contains(&fragment.len()) {
+            records.extend(
+                self.search_projects(Some(&fragment))
+                    .await
+                    .records
+                    .iter()
+                    .cloned(),
+            );
+        }
+        let projects = records.into_iter().map(|record| record.project);
+        let mut matches: Vec<_> = projects
+            .filter(|project| project.mentions(&fragment))
+            .collect();
+        matches.sort_by_cached_key(|project| {
+            (
+                !project.label().to_string().starts_with(&fragment),
+                project.label(),
+            )
+        });
+        matches.dedup();
+        matches.truncate(MAX_SUGGESTIONS);
+        matches
+    }
+
+    /// The projects that the person can read, as far as one call lists them.
+    ///
+    /// It needs no input, so pages fetch it alongside their first read and names cost no round trip.
+    pub(crate) async fn directory(&self) -> Arc<ProjectSearch> {
+        self.search_projects(None).await
+    }
+
+    /// Looks up every one of `wanted`, asking one by one for those that the directory lacks.
+    pub(crate) async fn names(
+        &self,
+        directory: &ProjectSearch,
+        wanted: BTreeSet<ProjectRef>,
+    ) -> Names {
+        let mut names = Names::default();
+        let is_wanted = |project: &Project| {
+            wanted.contains(&project.key()) || wanted.contains(&project.label())
+        };
+        for record in directory
+            .records
+            .iter()
+            .filter(|record| is_wanted(&record.project))
+        {
+            names.insert(record);
+        }
+        let missing: Vec<_> = wanted
+            .into_iter()
+            .filter(|reference| !names.0.contains_key(reference))
+            .collect();
+        for record in fan_out(missing, |reference| self.look_up(reference))
+            .await
+            .iter()
+            .flatten()
+        {
+            names.insert(record);
+        }
+        names
+    }
+
+    /// The ancestry of each of `projects` that can be read, by [`Project::key`].
+    pub(crate) async fn ancestries(
+        &self,
+        names: &Names,
+        projects: Vec<ProjectRef>,
+    ) -> BTreeMap<ProjectRef, Ancestry> {
+        let records: Vec<_> = projects
+            .iter()
+            .filter_map(|project| names.0.get(project))
+            .cloned()
+            .collect();
+        fan_out(records, |record| self.ancestry(record))
+            .await
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    async fn ancestry(&self, record: ProjectRecord) -> Option<(ProjectRef, Ancestry)> {
+        // Siblings share one answer, so a hundred projects cost a call for each folder.
+        let subject = record
+            .parent
+            .unwrap_or_else(|| record.project.key().to_string());
+        let id = record.project.label();
+        let ancestry = self
+            .for_hours(subject, Box::pin(self.google.ancestry(&id)))
+            .await?;
+        Some((record.project.key(), Ancestry::clone(&ancestry)))
+    }
+
+    async fn look_up(&self, reference: ProjectRef) -> Option<ProjectRecord> {
+        let read = async { unless_refused(self.google.project(&reference).await).map(LookUp) };
+        self.for_hours(reference.to_string(), Box::pin(read))
+            .await?
+            .0
+            .clone()
+    }
+
+    async fn search_projects(&self, prefix: Option<&str>) -> Arc<ProjectSearch> {
+        let read = async {
+            unless_refused(self.google.search_projects(prefix).await).map(Option::unwrap_or_default)
+        };
+        self.for_hours(prefix.unwrap_or_default().to_owned(), Box::pin(read))
+            .await
+            .unwrap_or_default()
+    }
+
+    async fn for_hours<T: Weigh>(
+        &self,
+        subject: String,
+        read: BoxFuture<'_, Result<T, Problem>>,
+    ) -> Option<Arc<T>> {
+        let validity = Validity {
+            max_age: FRESH_FOR,
+            revision: 0,
+        };
+        Some(
+            self.portal
+                .cache
+                .get(&self.person.sub, subject, validity, read)
+                .await
+                .ok()?
+                .value,
+        )
+    }
+}
+
+/// Turns a refusal into an answer that can be cached. A failure that may pass stays an error.
+fn unless_refused<T>(outcome: Result<T, Problem>) -> Result<Option<T>, Problem> {
+    match outcome {
+        Err(problem) if problem.is_refusal() => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}

@@ -1,0 +1,110 @@
+//! Reservations, read through the person's cache.
+
+use std::time::Duration;
+
+use domain::{
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    reservation::Reservation,
+};
+use futures::future::BoxFuture;
+use gcp::ReservationList;
+use jiff::Timestamp;
+
+use crate::{
+    Caller,
+    cache::{Dated, Validity, Weigh},
+};
+
+pub(crate) const RESERVATIONS_FRESH_FOR: Duration = Duration::from_secs(60);
+
+struct MayUpdate(bool);
+struct StartTime(Option<Timestamp>);
+
+impl Weigh for Reservation {}
+impl Weigh for MayUpdate {}
+impl Weigh for StartTime {}
+
+impl Weigh for ReservationList {
+    fn weight(&self) -> usize {
+        1 + self.reservations.len()
+    }
+}
+
+impl Caller {
+    pub(crate) async fn reservation(
+        &self,
+        reference: &ReservationRef,
+    ) -> Result<Dated<Reservation>, Problem> {
+        self.until_changed(
+            reference.to_string(),
+            Box::pin(self.google.reservation(reference)),
+        )
+        .await
+    }
+
+    pub(crate) async fn reservations(
+        &self,
+        project: &ProjectRef,
+    ) -> Result<Dated<ReservationList>, Problem> {
+        self.until_changed(
+            project.to_string(),
+            Box::pin(self.google.reservations(project)),
+        )
+        .await
+    }
+
+    /// `None` when Google would not say.
+    pub(crate) async fn may_update(&self, reference: &ReservationRef) -> Option<bool> {
+        let read = async { self.google.may_update(reference).await.map(MayUpdate) };
+        Some(
+            self.briefly(reference.to_string(), Box::pin(read))
+                .await
+                .ok()?
+                .value
+                .0,
+        )
+    }
+
+    /// `None` when it is unknown, or no future reservation made this one.
+    pub(crate) async fn start_time(&self, reference: &ReservationRef) -> Option<Timestamp> {
+        let read = async { self.google.start_time(reference).await.map(StartTime) };
+        self.briefly(reference.to_string(), Box::pin(read))
+            .await
+            .ok()?
+            .value
+            .0
+    }
+
+    /// Caches what no change of Berth's affects.
+    pub(crate) async fn briefly<T: Weigh>(
+        &self,
+        subject: String,
+        read: BoxFuture<'_, Result<T, Problem>>,
+    ) -> Result<Dated<T>, Problem> {
+        let validity = Validity {
+            max_age: self.max_age,
+            revision: 0,
+        };
+        self.portal
+            .cache
+            .get(&self.person.sub, subject, validity, read)
+            .await
+    }
+
+    /// Caches what holds share settings, so that no replica shows them as they were before a change.
+    async fn until_changed<T: Weigh>(
+        &self,
+        subject: String,
+        read: BoxFuture<'_, Result<T, Problem>>,
+    ) -> Result<Dated<T>, Problem> {
+        let validity = Validity {
+            max_age: self.max_age,
+            revision: self.portal.store.sharing_revision().await?,
+        };
+        self.portal
+            .cache
+            .get(&self.person.sub, subject, validity, read)
+            .await
+    }
+}
