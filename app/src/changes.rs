@@ -1,0 +1,132 @@
+//! One change's progress and outcome.
+
+use domain::{
+    Keyword,
+    changes::{ChangeState, StepState},
+    links, text,
+};
+use http::{HeaderValue, header};
+use leptos::prelude::*;
+use portal::changes::{Change, ChangeView, StepRecord, no_such_change};
+use uuid::Uuid;
+
+use crate::{
+    request::{self, Failure, as_caller},
+    sharing::Diff,
+    ui::{Badge, Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time, crumbs_to, page},
+};
+
+#[server(endpoint = "change")]
+async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
+    as_caller(|caller| async move { caller.change(id).await }).await
+}
+
+#[component]
+pub fn ChangePage() -> impl IntoView {
+    let load = async { load_change(request::text_parameter("id").parse().map_err(|_| no_such_change())?).await };
+    page(load, |ChangeView { change, freshness }| {
+        let Change { state, reservation, proposal, made_by, reason, created_at, .. } = change.clone();
+        if state == ChangeState::Running {
+            // Follows the change with or without JavaScript.
+            request::set_header(header::REFRESH, HeaderValue::from_static("1"));
+        }
+        let mut crumbs = crumbs_to(&reservation);
+        crumbs.push(Crumb::new(&reservation.name, links::sharing(&reservation)));
+        let (headline, now) = (proposal.headline(), freshness.shown_at);
+        let steps = change.steps.iter().map(|record| step_row(record, &change)).collect_view();
+        view! {
+            <Document title=format!("{}: {headline}", state.label())>
+                <Heading title=headline crumbs>
+                    <Badge glyph=glyph_of(state) label=state.label() strong={state > ChangeState::Done} />
+                </Heading>
+                <p class="lead" role="status">{lead(&change)}</p>
+                {next_steps(&change)}
+                <div class="with-aside">
+                    <div class="stack">
+                        <Panel title="Steps"><ol class="rows progress">{steps}</ol></Panel>
+                        <Diff proposal title=if state == ChangeState::Done { "What changed" } else { "What was asked for" } />
+                    </div>
+                    <Panel title="Record">
+                        <Facts>
+                            <Fact label="Made by" value=Some(made_by.email) />
+                            <Fact label="Started"><Time at=created_at now /></Fact>
+                            <Fact label="Reason" value=Some(reason.unwrap_or_else(|| "None given".to_owned())) />
+                        </Facts>
+                    </Panel>
+                </div>
+                <Footer freshness exports=Exports::Json />
+            </Document>
+        }
+    })
+}
+
+fn glyph_of(state: ChangeState) -> Glyph {
+    match state {
+        ChangeState::Running => Glyph::Clock,
+        ChangeState::Done => Glyph::Check,
+        ChangeState::Failed => Glyph::Cross,
+        ChangeState::Partial => Glyph::Warning,
+        ChangeState::Interrupted => Glyph::Question,
+    }
+}
+
+fn lead(change: &Change) -> String {
+    let described = |done: bool| {
+        let steps = change.steps.iter().filter(|record| (record.state == StepState::Done) == done);
+        text::and_list(steps.map(|record| format!("“{}”", describe(record, change))))
+    };
+    match change.state {
+        ChangeState::Running => "Google is applying the change. It carries on if you close this page.".to_owned(),
+        ChangeState::Done => "Google applied the change, and a fresh read confirmed it.".to_owned(),
+        ChangeState::Failed => "The change failed, and none of it was applied.".to_owned(),
+        ChangeState::Partial => format!("Only part of the change was applied. Done: {}. Not done: {}.", described(true), described(false)),
+        ChangeState::Interrupted => {
+            "Berth lost track of this change before it ended. A new review reads what Google has now, and offers what is left.".to_owned()
+        }
+    }
+}
+
+fn describe(record: &StepRecord, change: &Change) -> String {
+    record.step.describe(|key| change.proposal.label_of(key))
+}
+
+fn next_steps(change: &Change) -> AnyView {
+    let label = match change.state {
+        ChangeState::Running | ChangeState::Done => None,
+        ChangeState::Failed => Some("Review it again"),
+        ChangeState::Partial | ChangeState::Interrupted => Some("Review the rest"),
+    };
+    let request = change.reason.as_ref().map_or_else(|| change.request.clone(), |reason| change.request.with("reason", reason));
+    let review = request.on(&links::review(&change.reservation));
+    view! {
+        <p class="actions">
+            {label.map(|label| view! { <a class="button primary" href=review>{label}</a> })}
+            <a class="button" href=links::sharing(&change.reservation)>"Back to sharing"</a>
+        </p>
+    }
+    .into_any()
+}
+
+fn step_row(record: &StepRecord, change: &Change) -> AnyView {
+    let is_running = change.state == ChangeState::Running;
+    let (glyph, label) = match record.state {
+        StepState::Waiting if is_running => (Glyph::Dashed, "Waiting"),
+        StepState::Waiting => (Glyph::Dashed, record.state.label()),
+        StepState::Sent if is_running => (Glyph::Clock, record.state.label()),
+        StepState::Sent => (Glyph::Question, "Unconfirmed"),
+        StepState::Done => (Glyph::Check, record.state.label()),
+        StepState::Failed => (Glyph::Cross, record.state.label()),
+    };
+    view! {
+        <li>
+            <span><Badge glyph label strong={record.state == StepState::Failed} /></span>
+            <div>
+                <strong>{describe(record, change)}</strong>
+                {record.problem.clone().map(|problem| view! { <ProblemText problem /> })}
+                <p class="hint">"Request ID "<span class="mono">{record.request_id.to_string()}</span></p>
+                {record.operation.clone().map(|name| view! { <p class="hint">"Operation "<span class="mono">{name}</span></p> })}
+            </div>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,105 @@
+//! All reservations, with what needs attention on top.
+
+mod attention;
+mod owner_projects;
+mod table;
+
+use std::num::NonZeroUsize;
+
+use attention::NeedsAttention;
+use domain::{
+    Keyword,
+    fleet::{Concern, Listing},
+    query::Query,
+    reservation::{Capacity, Unit},
+    text,
+};
+use leptos::prelude::*;
+use owner_projects::OwnerProjects;
+use portal::fleet::FleetView;
+use table::ReservationTable;
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Document, Exports, Footer, Heading, Meter, StaleNotice, Stat, page},
+};
+
+#[server(endpoint = "fleet")]
+async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failure> {
+    as_caller(|caller| async move {
+        let mut listing = Listing::from_query(&query)?;
+        listing.page.get_or_insert(NonZeroUsize::MIN);
+        caller.fleet(listing, query.lines(owner_projects::FIELD).as_deref()).await
+    })
+    .await
+}
+
+#[component]
+pub fn FleetPage() -> impl IntoView {
+    page(load_fleet(request::query()), |fleet| {
+        let lead = lead(&fleet);
+        let is_partial = !fleet.gaps.is_empty();
+        let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
+        let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
+        view! {
+            <Document title="Reservations">
+                <Heading title="Reservations" />
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <div class="stats">{totals}</div>
+                <NeedsAttention attention gaps />
+                <ReservationTable fleet />
+                <OwnerProjects owner_projects not_added />
+                <Footer freshness exports=Exports::JsonAndCsv />
+            </Document>
+        }
+    })
+}
+
+fn lead(fleet: &FleetView) -> String {
+    let clause = |concern, one, several| {
+        let count = fleet.attention.iter().filter(|item| item.concern == concern).count();
+        (count > 0).then(|| format!("{} {}", text::number(count as u64), text::agree(count, one, several)))
+    };
+    let clauses = [
+        clause(Concern::Degraded, "is degraded", "are degraded"),
+        clause(Concern::Ending, "ends within 30 days", "end within 30 days"),
+        clause(Concern::Idle, "is mostly idle", "are mostly idle"),
+    ];
+    let found = text::and_list(clauses.into_iter().flatten());
+    let noun = if fleet.listing.filter.is_empty() { "reservation" } else { "matching reservation" };
+    let reservations = text::count_of(fleet.matching, noun);
+    let state = match (fleet.matching, found.is_empty()) {
+        (0, _) if !fleet.gaps.is_empty() => format!("No {noun} could be read."),
+        (0, _) => format!("There are no {noun}s."),
+        (_, true) => format!("Of {reservations}, none is reported as degraded, ending soon or mostly idle."),
+        (_, false) => format!("Of {reservations}, {found}."),
+    };
+    match fleet.gaps.len() {
+        0 => state,
+        gaps => format!("{state} {} could not be read in full.", text::count_of(gaps, "owner project")),
+    }
+}
+
+#[component]
+fn Total(total: Capacity, is_partial: bool) -> impl IntoView {
+    let label = match total.unit {
+        Unit::Chip => "TPU chips in use",
+        Unit::Gpu => "GPUs in use",
+        Unit::Vm => "Other VMs in use",
+    };
+    let free = total.free().map_or_else(
+        || "Some use is not reported".to_owned(),
+        |free| format!("{} free", text::count(free, total.unit.label())),
+    );
+    view! {
+        <Stat
+            label
+            value=total.in_use.map_or_else(|| "?".to_owned(), text::number)
+            unit=format!("of {}", text::number(total.reserved))
+        >
+            <Meter percent=total.percent_used() />
+            <p>{if is_partial { format!("{free} · partial total") } else { free }}</p>
+        </Stat>
+    }
+}

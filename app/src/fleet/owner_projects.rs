@@ -1,0 +1,69 @@
+//! The projects that the list covers, and the forms that change them.
+
+use domain::{links, names::ProjectRef, query::Query};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::fleet::OwnerProject;
+
+use crate::{
+    islands::ProjectSuggestions,
+    request::{self, Failure, as_caller},
+    ui::{Panel, TextArea},
+};
+
+/// The form's field, and the parameter that brings its text back when it has a mistake.
+pub const FIELD: &str = "add_project";
+
+#[server(endpoint = "add_owner_projects")]
+async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), Failure> {
+    let again = Query::default().with(FIELD, &add_project).on(links::HOME);
+    let added = as_caller(|caller| async move { caller.add_projects(&add_project).await }).await;
+    // The page checks the text again and says what is wrong, so no link can forge a message.
+    match added {
+        Ok(true) => request::redirect(links::HOME),
+        Ok(false) | Err(_) => request::redirect(&format!("{again}#owner-projects")),
+    }
+    Ok(())
+}
+
+#[server(endpoint = "remove_owner_project")]
+async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
+    let removed = as_caller(|caller| async move { caller.remove_added_project(&project).await }).await;
+    request::redirect(links::HOME);
+    removed
+}
+
+#[component]
+pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) -> impl IntoView {
+    let typed = request::query().lines(FIELD).unwrap_or_default();
+    view! {
+        <Panel title="Owner projects" id="owner-projects" note="Google lists reservations only by the project that owns them">
+            <div class="panel-body halves">
+                <ul class="chips">{owner_projects.into_iter().map(chip).collect_view()}</ul>
+                <form class="stack" method="post" action=AddOwnerProjects::PATH>
+                    <TextArea
+                        name=FIELD
+                        label="Add owner projects"
+                        hint="IDs or numbers. They are remembered for you alone."
+                        value=typed
+                        mistakes=not_added
+                        rows=1
+                    />
+                    <ProjectSuggestions field=FIELD.to_owned() />
+                    <button>"Add to my list"</button>
+                </form>
+            </div>
+        </Panel>
+    }
+}
+
+fn chip(OwnerProject { project, added }: OwnerProject) -> impl IntoView {
+    let remove = added.then(|| {
+        view! {
+            <form method="post" action=RemoveOwnerProject::PATH>
+                <input type="hidden" name="project" value=project.to_string() />
+                <button class="quiet" aria-label=format!("Remove {project} from my list")>"Remove"</button>
+            </form>
+        }
+    });
+    view! { <li><a class="mono" href=links::reservations_of(&project)>{project.to_string()}</a>{remove}</li> }
+}

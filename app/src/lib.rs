@@ -1,0 +1,27 @@
+//! Berth's pages.
+//!
+//! Only [`islands`] reaches the browser. Everything else is rendered on the server, where each
+//! page awaits one server function and draws the struct that comes back.
+
+#![recursion_limit = "256"]
+
+pub mod islands;
+
+cfg_select! {
+    feature = "ssr" => {
+        mod changes;
+        mod fleet;
+        mod overview;
+        mod request;
+        mod routes;
+        mod search;
+        mod sharing;
+        mod signed_out;
+        mod ui;
+
+        pub use request::Site;
+        pub use routes::App;
+        pub use ui::ProblemPage;
+    }
+    _ => {}
+}

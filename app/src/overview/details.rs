@@ -1,0 +1,107 @@
+//! A reservation's fields in plain words.
+
+use domain::{
+    Keyword, links,
+    reservation::{Hardware, Reservation},
+    text,
+};
+use leptos::prelude::*;
+use portal::overview::Overview;
+
+use crate::ui::{ExternalLink, Fact, Facts, Panel, Time};
+
+#[component]
+pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
+    let (machine_type, accelerator, gpus_per_vm) = match reservation.hardware.clone() {
+        Hardware::Tpu { accelerator, .. } => (None, accelerator, None),
+        Hardware::Gpu { machine_type, accelerator, gpus_per_vm } => (Some(machine_type), accelerator, Some(gpus_per_vm)),
+        Hardware::Vm { machine_type } => (Some(machine_type), None, None),
+        Hardware::Unknown => (None, None, None),
+    };
+    let usable = reservation.capacity.and_then(|capacity| Some(text::count(capacity.assured?, capacity.unit.label())));
+    view! {
+        <Panel title="Capacity">
+            <Facts>
+                <Fact label="Hardware" value=Some(reservation.hardware.label()) />
+                {machine_type.map(|name| view! { <Fact label="Machine type" value=Some(name) mono=true /> })}
+                {accelerator.map(|name| view! { <Fact label="Accelerator type" value=Some(name) mono=true /> })}
+                {gpus_per_vm.map(|gpus| view! { <Fact label="GPUs in each VM" value=Some(gpus.to_string()) /> })}
+                <Fact label="In use" value=Some(reservation.use_in_words()) />
+                {usable.map(|usable| view! { <Fact label="Usable now" value=Some(usable) /> })}
+                <Fact label="Blocks" value=reservation.blocks.total.map(text::number) />
+            </Facts>
+        </Panel>
+    }
+}
+
+#[component]
+pub fn SettingsFacts(reservation: Reservation) -> impl IntoView {
+    let Reservation { settings, maintenance, sharing, .. } = reservation;
+    let (consumption, who) = if reservation.specifically_targeted {
+        ("Specifically targeted", "Only VMs that name this reservation use it.")
+    } else {
+        ("Automatic", "Any matching VM in a project with access may use it.")
+    };
+    let vertex = if sharing.vertex_ai { "Allowed" } else { "Not allowed" };
+    let emergent = settings.emergent_maintenance.map(|enabled| if enabled { "On" } else { "Off" }.to_owned());
+    view! {
+        <Panel title="Settings">
+            <Facts>
+                <Setting label="Status" constant=settings.status />
+                <Fact label="Consumption" value=Some(consumption.to_owned()) hint=Some(who) />
+                <Fact label="Share type" value=Some(sharing.share_type.label().to_owned()) />
+                <Fact label="Vertex AI" value=Some(vertex.to_owned()) />
+                <Setting label="Operational mode" constant=settings.operational_mode />
+                <Setting label="Deployment" constant=settings.deployment_type />
+                <Setting label="Maintenance scheduling" constant=settings.scheduling_type.or(maintenance.scheduling_type) />
+                <Fact label="Emergent maintenance" value=emergent hint=Some("Early notice of repairs that were not planned.") />
+                <Setting label="Protection tier" constant=settings.protection_tier />
+                <Setting label="Workload type" constant=settings.workload_type />
+            </Facts>
+        </Panel>
+    }
+}
+
+/// One of Google's constants. One that Berth does not know shows without an explanation.
+#[component]
+fn Setting(label: &'static str, constant: Option<String>) -> impl IntoView {
+    let hint = constant.as_deref().and_then(|constant| {
+        Some(match constant {
+            "ALL_CAPACITY" => "You get every host and see its health. Google keeps no spares.",
+            "HIGHLY_AVAILABLE_CAPACITY" => "Google keeps spares and replaces failed hosts.",
+            "DENSE" => "Hosts are placed close together, for low network latency.",
+            "GROUPED" => "All hosts share one maintenance window.",
+            "INDEPENDENT" => "Each host has a maintenance window of its own.",
+            "UPDATING" => "Google is applying a change.",
+            _ => return None,
+        })
+    });
+    view! { <Fact label value=constant.as_deref().map(text::plain_words) hint /> }
+}
+
+#[component]
+pub fn IdentityFacts(overview: Overview) -> impl IntoView {
+    let Overview { reservation, starts_at, freshness, .. } = overview;
+    let Reservation { reference, id, commitments, created_at, ends_at, .. } = reservation;
+    let now = freshness.shown_at;
+    let times = [("Created", created_at), ("Starts", starts_at), ("Deleted automatically", ends_at)]
+        .map(|(label, at)| at.map(|at| view! { <Fact label><Time at now /></Fact> }));
+    let commitments = if commitments.is_empty() { "None".to_owned() } else { commitments.join(", ") };
+    let (console, raw) = (links::google_console(&reference), links::raw_json(&reference));
+    view! {
+        <Panel title="Identity and dates">
+            <Facts>
+                <Fact label="Path" value=Some(reference.to_string()) mono=true />
+                <Fact label="ID" value=id mono=true />
+                {times}
+                <Fact label="Commitments" value=Some(commitments) />
+                <Fact label="At Google">
+                    <span class="links">
+                        <ExternalLink href=console label="Open in Google's console" />
+                        <a href=raw>"Raw JSON"</a>
+                    </span>
+                </Fact>
+            </Facts>
+        </Panel>
+    }
+}

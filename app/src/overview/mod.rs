@@ -1,0 +1,122 @@
+//! One reservation at a glance.
+
+mod details;
+
+use details::{CapacityFacts, IdentityFacts, SettingsFacts};
+use domain::{
+    Keyword, links,
+    names::ReservationRef,
+    reservation::{Health, Kind, Reservation},
+    sharing::ShareType,
+    text,
+};
+use leptos::prelude::*;
+use portal::overview::Overview;
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Exports, Meter, NOT_REPORTED, PreviewNotice, ReservationFrame, Stat, Tab, page},
+};
+
+#[server(endpoint = "overview")]
+async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure> {
+    as_caller(|caller| async move { caller.overview(&reservation).await }).await
+}
+
+#[component]
+pub fn OverviewPage() -> impl IntoView {
+    page(async { load_overview(request::reservation()?).await }, |overview| {
+        let Overview { reservation, freshness, .. } = overview.clone();
+        let description = reservation.description.clone();
+        let is_all_capacity = reservation.is_all_capacity();
+        let is_tpu = reservation.hardware.kind() == Kind::Tpu;
+        let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
+        view! {
+            <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness exports=Exports::Json>
+                <p class="lead">{lead(&overview)}</p>
+                {description.map(|description| view! { <p class="description">{description}</p> })}
+                <div class="stats">
+                    {use_stat(&reservation)}
+                    {health_stat(&reservation)}
+                    {sharing_stat(&reservation)}
+                    {end_stat(&overview)}
+                </div>
+                <div class="halves">
+                    <div class="stack">
+                        <CapacityFacts reservation=reservation.clone() />
+                        <IdentityFacts overview=overview.clone() />
+                    </div>
+                    <SettingsFacts reservation />
+                </div>
+                {(is_tpu && is_all_capacity).then(|| view! { <PreviewNotice feature="The topology and health of All Capacity mode" /> })}
+                {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
+            </ReservationFrame>
+        }
+    })
+}
+
+fn lead(Overview { reservation, starts_at, freshness, .. }: &Overview) -> String {
+    if reservation.is_empty() {
+        return match starts_at.filter(|start| *start > freshness.shown_at) {
+            Some(start) => format!("It starts {}, on {}, and holds no capacity until then.", text::relative(start, freshness.shown_at), text::date(start)),
+            None => "It holds no capacity, which is how a reservation looks before it starts.".to_owned(),
+        };
+    }
+    let usage = match reservation.capacity.and_then(|capacity| capacity.in_use) {
+        Some(_) => format!("{} in use.", reservation.use_in_words()),
+        None => "Its use is not reported.".to_owned(),
+    };
+    let health = match reservation.health {
+        Health::Healthy => "Google reports it as healthy.",
+        Health::Degraded => "Google reports it as degraded.",
+        Health::Unknown => "Google does not report its health.",
+    };
+    let ending = reservation.ending_soon(freshness.shown_at).map(|ending| format!(" {ending}."));
+    format!("{usage} {health}{}", ending.unwrap_or_default())
+}
+
+fn use_stat(reservation: &Reservation) -> AnyView {
+    let Some(capacity) = reservation.accelerators() else {
+        return view! { <Stat label="In use" value=NOT_REPORTED><Meter percent=None /></Stat> }.into_any();
+    };
+    let count = move |amount| text::count(amount, capacity.unit.label());
+    view! {
+        <Stat
+            label="In use"
+            value=capacity.in_use.map_or_else(|| "?".to_owned(), text::number)
+            unit=format!("of {}", count(capacity.reserved))
+        >
+            <Meter percent=capacity.percent_used() />
+            <p>{capacity.free().map_or_else(|| NOT_REPORTED.to_owned(), |free| format!("{} free", count(free)))}</p>
+        </Stat>
+    }
+    .into_any()
+}
+
+fn health_stat(reservation: &Reservation) -> AnyView {
+    let counts = [(reservation.blocks.degraded, "degraded block"), (reservation.blocks.healthy, "healthy block")];
+    let counted: Vec<_> = counts.into_iter().filter_map(|(count, noun)| Some(text::count(count?, noun))).collect();
+    let detail = if counted.is_empty() { "No block counts".to_owned() } else { counted.join(", ") };
+    let maintenance = reservation.maintenance.progress().map(|progress| view! { <p>{progress.label()}</p> });
+    view! { <Stat label="Health" value=reservation.health.label()><p>{detail}</p>{maintenance}</Stat> }.into_any()
+}
+
+fn sharing_stat(reservation: &Reservation) -> AnyView {
+    let vertex = if reservation.sharing.vertex_ai { "Vertex AI allowed" } else { "Vertex AI not allowed" };
+    let link = links::sharing(&reservation.reference);
+    view! {
+        <Stat label="Sharing" value=reservation.sharing.summary()>
+            <p>{vertex}</p>
+            <p><a href=link>"See who may use it"</a></p>
+        </Stat>
+    }
+    .into_any()
+}
+
+fn end_stat(Overview { reservation, freshness, .. }: &Overview) -> AnyView {
+    let (value, detail) = match reservation.ends_at {
+        Some(end) => (text::date(end), text::capitalized(&text::relative(end, freshness.shown_at))),
+        None => ("No end date".to_owned(), "It lasts until it is deleted".to_owned()),
+    };
+    view! { <Stat label="Ends" value><p>{detail}</p></Stat> }.into_any()
+}

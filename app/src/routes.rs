@@ -1,0 +1,49 @@
+//! Which page answers which URL.
+
+use domain::problem::Problem;
+use leptos::prelude::*;
+use leptos_router::{
+    SsrMode::Async,
+    components::{FlatRoutes, Route, Router},
+    path,
+};
+
+use crate::{
+    changes::ChangePage,
+    fleet::FleetPage,
+    overview::OverviewPage,
+    search::SearchPage,
+    sharing::{ReviewPage, SharingPage},
+    signed_out::SignedOutPage,
+    ui::ProblemPage,
+};
+
+/// Every route is `Async`, so that its status is true and its content needs no script.
+#[component]
+pub fn App() -> impl IntoView {
+    view! {
+        <Router>
+            <FlatRoutes fallback=|| view! { <ProblemPage problem=Problem::no_such_page() /> }>
+                <Route path=path!("/") view=FleetPage ssr=Async />
+                <Route path=path!("/search") view=SearchPage ssr=Async />
+                <Route path=path!("/changes/:id") view=ChangePage ssr=Async />
+                <Route path=path!("/auth/signed-out") view=SignedOutPage ssr=Async />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/reservations/:name")
+                    view=OverviewPage
+                    ssr=Async
+                />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/reservations/:name/sharing")
+                    view=SharingPage
+                    ssr=Async
+                />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/reservations/:name/sharing/review")
+                    view=ReviewPage
+                    ssr=Async
+                />
+            </FlatRoutes>
+        </Router>
+    }
+}

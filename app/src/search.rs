@@ -1,0 +1,78 @@
+//! Search results.
+
+use domain::{links, text};
+use leptos::prelude::*;
+use portal::search::{Hit, SearchView};
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, page},
+};
+
+#[server(endpoint = "search")]
+async fn search(#[server(default)] typed: String) -> Result<SearchView, Failure> {
+    as_caller(|caller| async move { caller.search(&typed).await }).await
+}
+
+#[component]
+pub fn SearchPage() -> impl IntoView {
+    page(search(request::query().get("q").unwrap_or_default().to_owned()), |found| {
+        if let Some(destination) = &found.destination {
+            request::redirect(destination);
+        }
+        let lead = lead(&found);
+        let SearchView { typed, hits, gaps, freshness, .. } = found;
+        let results = (!typed.is_empty()).then(|| view! { <Results hits /> });
+        view! {
+            <Document title="Search">
+                <Heading title="Search" />
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <form class="inline-form" action=links::SEARCH>
+                    <input name="q" value=typed aria-label="Name, number or link" spellcheck="false" />
+                    <button class="primary">"Search"</button>
+                </form>
+                {results}
+                <GapNotices gaps />
+                <Footer freshness exports=Exports::JsonAndCsv />
+            </Document>
+        }
+    })
+}
+
+fn lead(found: &SearchView) -> String {
+    let typed = text::excerpt(&found.typed, 120);
+    match found.total {
+        _ if typed.is_empty() => "Type a name, an ID or a number, or paste a link.".to_owned(),
+        0 => format!("Nothing that you can read matches “{typed}”."),
+        1 => format!("One thing matches “{typed}”."),
+        total if total > found.hits.len() => {
+            format!("{} things match “{typed}”. These are the first {}.", text::number(total as u64), found.hits.len())
+        }
+        total => format!("{total} things match “{typed}”. Which do you mean?"),
+    }
+}
+
+#[component]
+fn Results(hits: Vec<Hit>) -> impl IntoView {
+    let row = |Hit { kind, name, place, link }| {
+        view! { <tr><th scope="row"><a class="name" href=link>{name}</a></th><td>{kind}</td><td>{place}</td></tr> }
+    };
+    let body = if hits.is_empty() {
+        view! {
+            <Empty title="No match">
+                "Search covers your "<a href="/#owner-projects">"owner projects"</a>". A full link works for any project."
+            </Empty>
+        }
+        .into_any()
+    } else {
+        view! {
+            <Table label="Results">
+                <thead><tr><th scope="col">"Name"</th><th scope="col">"Kind"</th><th scope="col">"Where"</th></tr></thead>
+                <tbody>{hits.into_iter().map(row).collect_view()}</tbody>
+            </Table>
+        }
+        .into_any()
+    };
+    view! { <Panel title="Results">{body}</Panel> }
+}

@@ -1,0 +1,97 @@
+//! The one form that changes anything at Google.
+
+use domain::{
+    Keyword,
+    changes::MAX_REASON_LENGTH,
+    links,
+    names::{ProjectRef, ReservationRef, ResourceName, Zone},
+    query::Query,
+    text,
+};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::{
+    changes::{Application, NotApplied},
+    sharing::Review,
+};
+use uuid::Uuid;
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Glyph, Notice, Panel},
+};
+
+/// The parameter that says why the person is back at the review. It holds a keyword, never text.
+const NOT_APPLIED: &str = "not_applied";
+
+/// Keeps the address of the review within what servers accept.
+const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
+
+/// Always redirects: to the change, or back to the review with the reason kept.
+#[server(endpoint = "apply_change")]
+async fn apply_change(
+    change_id: Uuid,
+    project: ProjectRef,
+    zone: Zone,
+    name: ResourceName,
+    request: Query,
+    fingerprint: String,
+    #[server(default)] reason: String,
+) -> Result<(), Failure> {
+    let reservation = ReservationRef { project, zone, name };
+    let review = links::review(&reservation);
+    let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT));
+    let application = Application { change_id, reservation, request, fingerprint, reason };
+    let applied = as_caller(|caller| async move { caller.apply(application).await }).await;
+    request::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
+        Ok(id) => links::change(id),
+        Err(why) => again.with(NOT_APPLIED, why.keyword()).on(&review),
+    });
+    Ok(())
+}
+
+#[component]
+pub fn NotAppliedNotice() -> impl IntoView {
+    let why = request::query().get(NOT_APPLIED).and_then(NotApplied::from_keyword);
+    why.map(|why| view! { <div role="alert"><Notice glyph=Glyph::Warning title=why.label() strong=true /></div> })
+}
+
+#[component]
+pub fn ApplyForm(review: Review, back: String) -> impl IntoView {
+    let edit = view! { <a class="button" href=back>"Back to editing"</a> };
+    if !review.can_apply() {
+        let why = match review.running_change {
+            Some(id) => view! { <a href=links::change(id)>"Another change"</a>" to this reservation is running. Reload this page when it ends." }.into_any(),
+            None => "Mend what the checks name, then reload this page.".into_any(),
+        };
+        return view! {
+            <Panel title="This cannot be applied"><div class="panel-body stack"><p>{why}</p>{edit}</div></Panel>
+        }
+        .into_any();
+    }
+
+    let ReservationRef { project, zone, name } = &review.reservation.reference;
+    let fields = [
+        ("change_id", review.change_id.to_string()),
+        ("project", project.to_string()),
+        ("zone", zone.to_string()),
+        ("name", name.to_string()),
+        ("request", review.request.to_string()),
+        ("fingerprint", review.fingerprint),
+    ];
+    let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
+    let reason = request::query().get("reason").map(str::to_owned);
+    view! {
+        <Panel title="Confirm">
+            <form class="panel-body stack" method="post" action=ApplyChange::PATH>
+                {fields.map(|(name, value)| view! { <input type="hidden" name=name value=value /> })}
+                <div class="field">
+                    <label for="reason">"Reason (optional)"</label>
+                    <p class="hint" id="reason-hint">{format!("Kept with the change, which is made as {email}.")}</p>
+                    <input id="reason" name="reason" value=reason maxlength=MAX_REASON_LENGTH aria-describedby="reason-hint" />
+                </div>
+                <div class="actions"><button class="primary">"Apply change"</button>{edit}</div>
+            </form>
+        </Panel>
+    }
+    .into_any()
+}

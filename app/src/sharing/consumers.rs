@@ -1,0 +1,79 @@
+//! The consumer projects, with boxes to tick for removal.
+
+use domain::{
+    Keyword,
+    projects::{Project, ProjectList},
+    sharing::{Field, MAX_CONSUMERS, ShareType},
+};
+use leptos::prelude::*;
+use portal::sharing::SharingView;
+
+use super::forms::{Draft, ReviewForm};
+use crate::ui::{Empty, FieldMistakes, Panel, Table};
+
+#[component]
+pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
+    let note = format!("{} of {MAX_CONSUMERS}", sharing.consumers.len());
+    let body = match (sharing.consumers.is_empty(), sharing.share_type) {
+        (false, _) => view! { <RemovalForm consumers=sharing.consumers draft /> }.into_any(),
+        (true, ShareType::Local | ShareType::Projects) => {
+            view! { <Empty title="Not shared with any project">"Name a project in the same organization to lend it this capacity."</Empty> }.into_any()
+        }
+        (true, other) => view! { <Empty title=other.label()>"Google gives no list of projects for this kind of sharing."</Empty> }.into_any(),
+    };
+    view! { <Panel title="Consumer projects" note>{body}</Panel> }
+}
+
+#[component]
+fn RemovalForm(consumers: Vec<Project>, draft: Draft) -> impl IntoView {
+    let name = Field::Remove.keyword();
+    let mistakes = draft.mistakes(Field::Remove);
+    let typed = draft.typed(Field::Remove).unwrap_or_default();
+    // Boxes cannot show text that came in a link and names no row, so that gets a field of its own.
+    let retype = (!mistakes.is_empty() && !typed.is_empty()).then(|| draft.list_field(Field::Remove, String::new(), 2));
+    let ticked = ProjectList::parse(&typed).ok().filter(|_| retype.is_none()).unwrap_or_default().projects;
+    let row = move |project: Project| {
+        let is_ticked = ticked.iter().any(|reference| project.answers_to(reference));
+        view! {
+            <tr>
+                <td class="tick">
+                    <input type="checkbox" name=name value=project.key().to_string() checked=is_ticked aria-label=format!("Remove {}", project.label()) />
+                </td>
+                {project_cells(&project)}
+            </tr>
+        }
+    };
+    view! {
+        <ReviewForm draft class="">
+            <Table label="Consumer projects">
+                <thead>
+                    <tr>
+                        <th scope="col" class="tick"><span class="visually-hidden">"Remove"</span></th>
+                        <th scope="col">"Project ID"</th>
+                        <th scope="col">"Name"</th>
+                        <th scope="col">"Number"</th>
+                    </tr>
+                </thead>
+                <tbody>{consumers.into_iter().map(row).collect_view()}</tbody>
+            </Table>
+            <div class="panel-foot stack">
+                // An unticked form would otherwise send nothing to say which form it was.
+                {retype.unwrap_or_else(|| view! { <input type="hidden" name=name value="" /><div id=name><FieldMistakes mistakes /></div> }.into_any())}
+                <button>"Review removal"</button>
+            </div>
+        </ReviewForm>
+    }
+}
+
+fn project_cells(project: &Project) -> AnyView {
+    let id = match project.id() {
+        Some(id) => view! { <span class="name">{id.to_string()}</span> }.into_any(),
+        None => view! { <span class="muted">"Not readable"</span> }.into_any(),
+    };
+    view! {
+        <th scope="row">{id}</th>
+        <td>{project.name().map(str::to_owned)}</td>
+        <td class="mono">{project.number().map(|number| number.to_string())}</td>
+    }
+    .into_any()
+}

@@ -1,0 +1,111 @@
+//! Who may use a reservation, the forms that propose a change, and the review.
+
+mod apply;
+mod consumers;
+mod diff;
+mod forms;
+mod review;
+
+use consumers::Consumers;
+pub use diff::Diff;
+use domain::{
+    Keyword,
+    names::ReservationRef,
+    reservation::Kind,
+    sharing::{MAX_CONSUMERS, Mistake, ShareType},
+    text,
+};
+use forms::{AddForm, Draft, MakeLocalForm, ReplaceForm, VertexForm};
+use leptos::prelude::*;
+use portal::sharing::SharingView;
+pub use review::ReviewPage;
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Exports, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, Tab, page},
+};
+
+#[server(endpoint = "sharing")]
+async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, Failure> {
+    as_caller(|caller| async move { caller.sharing(&reservation).await }).await
+}
+
+#[component]
+pub fn SharingPage() -> impl IntoView {
+    page(async { load_sharing(request::reservation()?).await }, |sharing| {
+        view! { <Editor sharing mistakes=Vec::new() /> }
+    })
+}
+
+/// The list and its forms, filled in from the URL. The review shows it again after a mistake.
+#[component]
+fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
+    let SharingView { reservation, freshness, read_only, share_type, vertex_ai, consumers, .. } = sharing.clone();
+    let draft = Draft::new(&reservation.reference, mistakes.clone(), read_only.is_some());
+    let is_tpu = reservation.hardware.kind() == Kind::Tpu;
+    let is_local = share_type == ShareType::Local;
+    let list_forms = (!is_local).then(|| draft.clone()).map(|draft| {
+        view! {
+            <Panel title="Replace the list"><ReplaceForm draft consumers /></Panel>
+        }
+    });
+    let local_form = (!is_local).then(|| draft.clone()).map(|draft| {
+        view! { <Panel title="Stop sharing"><MakeLocalForm draft /></Panel> }
+    });
+    let (add_draft, vertex_draft) = (draft.clone(), draft.clone());
+    view! {
+        <ReservationFrame reservation tab=Tab::Sharing freshness exports=Exports::JsonAndCsv>
+            <MistakeSummary mistakes />
+            <p class="lead">{lead(&sharing)}</p>
+            {read_only.map(|reason| view! {
+                <Notice glyph=Glyph::Lock title="You can look, but not edit"><p id="read-only">{reason}</p></Notice>
+            })}
+            <div class="with-aside">
+                <div class="stack">
+                    <Consumers sharing draft />
+                    <div class="halves">
+                        <Panel title="Vertex AI"><VertexForm draft=vertex_draft allowed=vertex_ai /></Panel>
+                        {local_form}
+                    </div>
+                </div>
+                <div class="stack">
+                    <Panel title=if is_local { "Convert to shared" } else { "Add projects" }>
+                        <AddForm draft=add_draft is_local />
+                    </Panel>
+                    {list_forms}
+                </div>
+            </div>
+            {is_tpu.then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
+        </ReservationFrame>
+    }
+}
+
+fn lead(sharing: &SharingView) -> String {
+    let owner = sharing.owner.label();
+    let projects = match sharing.share_type {
+        ShareType::Local => format!("Only its owner project, {owner}, may use it."),
+        ShareType::Projects => format!(
+            "Besides {owner}, {} may use it, of at most {MAX_CONSUMERS}.",
+            text::count_of(sharing.consumers.len(), "project")
+        ),
+        ShareType::Organization => format!("Every project in the organization of {owner} may use it."),
+        ShareType::Unknown => "Berth cannot tell who may use it.".to_owned(),
+    };
+    format!("{projects} Vertex AI is {}.", if sharing.vertex_ai { "allowed" } else { "not allowed" })
+}
+
+#[component]
+fn MistakeSummary(mistakes: Vec<Mistake>) -> impl IntoView {
+    let item = |Mistake { field, message }| view! { <li><a href=format!("#{}", field.keyword())>{message}</a></li> };
+    (!mistakes.is_empty()).then(|| {
+        view! {
+            <div class="notice strong" role="alert" tabindex="-1" autofocus>
+                <Icon glyph=Glyph::Cross />
+                <div>
+                    <p class="notice-title">"This change cannot be reviewed yet. Nothing was sent."</p>
+                    <ul>{mistakes.into_iter().map(item).collect_view()}</ul>
+                </div>
+            </div>
+        }
+    })
+}

@@ -1,0 +1,138 @@
+//! The review of a proposed change. Nothing has been sent when it shows.
+
+use domain::{
+    Keyword, links,
+    names::ReservationRef,
+    query::Query,
+    sharing::{Check, Outcome, Reminder},
+    text,
+};
+use leptos::prelude::*;
+use portal::sharing::{Review, ReviewOutcome};
+
+use super::{
+    Diff, Editor,
+    apply::{ApplyForm, NotAppliedNotice},
+};
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Badge, CommandBlock, Exports, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, page},
+};
+
+#[server(endpoint = "review")]
+async fn load_review(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ReviewOutcome, Failure> {
+    as_caller(|caller| async move { caller.review(&reservation, &query).await }).await
+}
+
+#[component]
+pub fn ReviewPage() -> impl IntoView {
+    page(async { load_review(request::reservation()?, request::query()).await }, |outcome| match outcome {
+        ReviewOutcome::Reviewed(review) => view! { <Reviewed review=*review /> }.into_any(),
+        ReviewOutcome::Mistaken { mistakes, sharing } => {
+            request::set_status(400);
+            view! { <Editor sharing=*sharing mistakes /> }.into_any()
+        }
+    })
+}
+
+#[component]
+fn Reviewed(review: Review) -> impl IntoView {
+    let Review { reservation, freshness, proposal, .. } = review.clone();
+    let back = review.request.on(&links::sharing(&reservation.reference));
+    let notes = proposal.notes.iter().map(|note| view! { <Notice title=note.clone() /> }).collect_view();
+    let (headline, verdict) = (proposal.headline(), verdict(&review));
+    let body = if proposal.plan.steps.is_empty() {
+        view! { <p class="actions"><a class="button" href=back>"Back to sharing"</a></p> }.into_any()
+    } else {
+        view! { <Details review back /> }.into_any()
+    };
+    view! {
+        <ReservationFrame reservation tab=Tab::Sharing title="Review" freshness exports=Exports::Json>
+            <NotAppliedNotice />
+            <div>
+                <p class="eyebrow">"Review"</p>
+                <h2 class="lead">{format!("{headline}.")}</h2>
+                <p class="description">{verdict}</p>
+            </div>
+            {notes}
+            {body}
+        </ReservationFrame>
+    }
+}
+
+fn verdict(review: &Review) -> String {
+    let with = |outcome| review.checks.iter().filter(|check| check.outcome == outcome).count();
+    match (with(Outcome::Blocked), with(Outcome::Unknown)) {
+        _ if review.proposal.plan.steps.is_empty() => "The sharing is already as you ask, so there is nothing to send.".to_owned(),
+        (0, 0) => "Every check passes. Nothing has been sent yet.".to_owned(),
+        (0, unknown) => format!(
+            "{} could not be made. You can still apply: Google has the last word. Nothing has been sent yet.",
+            text::count_of(unknown, "check")
+        ),
+        (blocked, _) => format!("This change is blocked by {}. Nothing has been sent.", text::count_of(blocked, "check")),
+    }
+}
+
+#[component]
+fn Details(review: Review, back: String) -> impl IntoView {
+    let Review { proposal, checks, reminders, command, .. } = review.clone();
+    let steps = proposal.plan.steps.iter().map(|step| view! { <li>{step.describe(|key| proposal.label_of(key))}</li> }).collect_view();
+    let requests = text::count_of(proposal.plan.steps.len(), "request");
+    let is_read_only = proposal.plan.before.share_type.why_read_only().is_some();
+    let command_hint = if proposal.plan.ends_sharing() {
+        "The same change from a shell. It takes curl, because gcloud refuses --share-setting=local on its own."
+    } else {
+        "The same change from a shell."
+    };
+    view! {
+        <div class="with-aside">
+            <div class="stack">
+                {(!is_read_only).then(|| view! { <Diff proposal title="What changes" /> })}
+                <Panel title="Checks"><ul class="rows checks">{checks.into_iter().map(check_row).collect_view()}</ul></Panel>
+                {(!reminders.is_empty()).then(|| view! {
+                    <Panel title="Before you apply"><ul class="rows reminders">{reminders.into_iter().map(reminder_row).collect_view()}</ul></Panel>
+                })}
+            </div>
+            <div class="stack">
+                <ApplyForm review back />
+                {(!is_read_only).then(|| view! {
+                    <Panel title="Steps" note=requests>
+                        <div class="panel-body stack">
+                            <ol class="steps">{steps}</ol>
+                            <p class="hint">{command_hint}</p>
+                            <CommandBlock command />
+                        </div>
+                    </Panel>
+                })}
+            </div>
+        </div>
+    }
+}
+
+fn check_row(Check { rule, outcome, finding, remedy }: Check) -> impl IntoView {
+    let glyph = match outcome {
+        Outcome::Passed => Glyph::Check,
+        Outcome::Unknown => Glyph::Question,
+        Outcome::Blocked => Glyph::Cross,
+    };
+    let source = (outcome != Outcome::Passed).then(|| view! { " "<ExternalLink href=rule.source() label="Google's rule" /> });
+    view! {
+        <li>
+            <span><Badge glyph label=outcome.label() strong={outcome == Outcome::Blocked} /></span>
+            <strong>{rule.label()}</strong>
+            <div class="stack">
+                <p>{finding}{source}</p>
+                {remedy.map(|command| view! { <CommandBlock command /> })}
+            </div>
+        </li>
+    }
+}
+
+fn reminder_row(Reminder { topic, text, source }: Reminder) -> impl IntoView {
+    view! {
+        <li>
+            <strong>{topic}</strong>
+            <p>{text}" "<ExternalLink href=source label="Google's guide" /></p>
+        </li>
+    }
+}

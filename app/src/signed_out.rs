@@ -1,0 +1,20 @@
+use domain::links;
+use leptos::prelude::*;
+
+use crate::ui::{Document, Glyph, Screen};
+
+/// Where signing out leads. The home page would go straight back to the issuer.
+#[component]
+pub fn SignedOutPage() -> impl IntoView {
+    view! {
+        <Document title="Signed out">
+            <Screen
+                glyph=Glyph::Lock
+                title="You are signed out"
+                text="Berth has deleted the tokens of this browser. Your Google account and your other devices are still signed in."
+            >
+                <a class="button primary" href=links::LOGIN>"Sign in"</a>
+            </Screen>
+        </Document>
+    }
+}

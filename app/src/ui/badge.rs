@@ -1,0 +1,20 @@
+use domain::{Keyword, reservation::Health};
+use leptos::prelude::*;
+
+use super::{Glyph, Icon};
+
+/// A state in a shape and a word. It has no colour, because colour is kept for health.
+#[component]
+pub fn Badge(glyph: Glyph, #[prop(into)] label: String, #[prop(optional)] strong: bool) -> impl IntoView {
+    view! { <span class="badge" class:strong=strong><Icon glyph />{label}</span> }
+}
+
+#[component]
+pub fn HealthBadge(health: Health) -> impl IntoView {
+    let glyph = match health {
+        Health::Healthy => Glyph::Check,
+        Health::Degraded => Glyph::Warning,
+        Health::Unknown => Glyph::Dashed,
+    };
+    view! { <span class=format!("badge {}", health.keyword())><Icon glyph />{health.label()}</span> }
+}

@@ -1,0 +1,86 @@
+//! Form controls.
+
+use domain::{Keyword, query::Query};
+use leptos::prelude::*;
+
+use super::{Glyph, Icon};
+
+/// A labelled text area that shows `value` exactly as it was typed.
+#[component]
+pub fn TextArea(
+    name: &'static str,
+    label: &'static str,
+    hint: &'static str,
+    value: String,
+    mistakes: Vec<String>,
+    #[prop(default = 2)] rows: usize,
+) -> impl IntoView {
+    // Leptos 0.8 does not escape a text area's children, and HTML drops its first newline.
+    let escaped = format!("\n{}", value.replace('&', "&amp;").replace('<', "&lt;"));
+    view! {
+        <div class="field">
+            <label for=name>{label}</label>
+            <div id=format!("{name}-notes")>
+                <p class="hint">{hint}</p>
+                <FieldMistakes mistakes=mistakes.clone() />
+            </div>
+            <textarea
+                id=name
+                name=name
+                rows=rows
+                spellcheck="false"
+                autocapitalize="none"
+                aria-describedby=format!("{name}-notes")
+                aria-invalid=(!mistakes.is_empty()).then_some("true")
+                inner_html=escaped
+            ></textarea>
+        </div>
+    }
+}
+
+#[component]
+pub fn FieldMistakes(mistakes: Vec<String>) -> impl IntoView {
+    let show = |mistake| view! { <p class="mistake"><Icon glyph=Glyph::Cross /><span>{mistake}</span></p> };
+    mistakes.into_iter().map(show).collect_view()
+}
+
+/// The options of a [`ChoiceField`] for every value of `K`.
+pub fn choices<K: Keyword>() -> Vec<(String, String)> {
+    K::ALL.iter().map(|value| (value.keyword().to_owned(), value.label().to_owned())).collect()
+}
+
+/// A labelled menu of `(value, label)` options, set to the value of `name` in `query`.
+#[component]
+pub fn ChoiceField(
+    name: &'static str,
+    label: &'static str,
+    /// The label of the option that chooses nothing.
+    #[prop(default = "Any")]
+    none: &'static str,
+    options: Vec<(String, String)>,
+    query: Query,
+) -> impl IntoView {
+    let chosen = query.get(name).unwrap_or_default();
+    let option = |(value, label): (String, String)| {
+        let selected = value.eq_ignore_ascii_case(chosen);
+        view! { <option value=value selected=selected>{label}</option> }
+    };
+    view! {
+        <div class="field">
+            <label for=name>{label}</label>
+            <select id=name name=name>
+                <option value="">{none}</option>
+                {options.into_iter().map(option).collect_view()}
+            </select>
+        </div>
+    }
+}
+
+/// Carries the parameters in `names` through a GET form that has no control for them.
+#[component]
+pub fn HiddenFields(query: Query, names: &'static [&'static str]) -> impl IntoView {
+    let field = |name: &&'static str| {
+        query.get(name).map(|value| view! { <input type="hidden" name=*name value=value.to_owned() /> })
+    };
+    names.iter().map(field).collect_view()
+}

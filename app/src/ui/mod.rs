@@ -1,0 +1,48 @@
+//! The components that every page is made of. Their styles are in `style/`.
+
+mod badge;
+mod command;
+mod document;
+mod facts;
+mod field;
+mod freshness;
+mod heading;
+mod icon;
+mod meter;
+mod notice;
+mod panel;
+mod problem;
+mod reservation_frame;
+mod table;
+
+pub use badge::{Badge, HealthBadge};
+pub use command::CommandBlock;
+pub use document::Document;
+pub use facts::{Fact, Facts, NOT_REPORTED, Time};
+pub use field::{ChoiceField, FieldMistakes, HiddenFields, TextArea, choices};
+pub use freshness::{Exports, Footer, StaleNotice};
+pub use heading::{Crumb, Heading};
+pub use icon::{Glyph, Icon};
+use leptos::prelude::*;
+pub use meter::{Meter, Stat};
+pub use notice::{ExternalLink, GapNotices, Notice, PreviewNotice};
+pub use panel::{Empty, Panel};
+pub use problem::{ProblemPage, ProblemText, Screen};
+pub use reservation_frame::{ReservationFrame, Tab, crumbs_to};
+pub use table::{Pager, SortHeader, Table};
+
+use crate::request::Failure;
+
+/// A page: awaits `load`, then draws its result, or the screen for its failure.
+pub fn page<T: 'static, V: IntoView + 'static>(
+    load: impl Future<Output = Result<T, Failure>> + Send + 'static,
+    draw: impl FnOnce(T) -> V + Send + 'static,
+) -> AnyView {
+    Suspend::new(async move {
+        match load.await {
+            Ok(loaded) => draw(loaded).into_any(),
+            Err(Failure(problem)) => view! { <ProblemPage problem /> }.into_any(),
+        }
+    })
+    .into_any()
+}

@@ -1,0 +1,33 @@
+use leptos::prelude::*;
+
+/// A titled section of a page.
+#[component]
+pub fn Panel(
+    #[prop(into)] title: String,
+    /// A count or a few words, beside the title.
+    #[prop(optional, into)]
+    note: Option<String>,
+    #[prop(optional)] id: Option<&'static str>,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <section class="panel" id=id>
+            <div class="panel-head">
+                <h2>{title}</h2>
+                {note.map(|note| view! { <p>{note}</p> })}
+            </div>
+            {children()}
+        </section>
+    }
+}
+
+/// What stands where a list would be. The children say what to do next.
+#[component]
+pub fn Empty(#[prop(into)] title: String, children: Children) -> impl IntoView {
+    view! {
+        <div class="empty">
+            <p class="empty-title">{title}</p>
+            <p>{children()}</p>
+        </div>
+    }
+}

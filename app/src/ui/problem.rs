@@ -1,0 +1,74 @@
+//! The screens for a page that cannot be shown.
+
+use domain::{
+    Keyword, links,
+    problem::{Problem, ProblemKind},
+};
+use leptos::prelude::*;
+
+use super::{Document, Glyph, Icon};
+use crate::request;
+
+/// `retry` is the page to try again, or to come back to after signing in; by default this one.
+#[component]
+pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<String>) -> impl IntoView {
+    let kind = problem.kind;
+    request::set_status(kind.http_status());
+    let retry = retry.unwrap_or_else(|| request::query().on(&request::path()));
+    let (glyph, action) = match kind {
+        ProblemKind::Invalid => (Glyph::Cross, None),
+        ProblemKind::Forbidden => (Glyph::Lock, None),
+        ProblemKind::NotFound => (Glyph::Search, Some(("Search", links::SEARCH.to_owned()))),
+        ProblemKind::SignedOut => (Glyph::Lock, Some(("Sign in", links::login(&retry)))),
+        ProblemKind::Upstream | ProblemKind::Unavailable => (Glyph::Warning, Some(("Try again", retry))),
+    };
+    view! {
+        <Document title=problem.title.clone()>
+            <Screen
+                glyph
+                eyebrow=format!("{} · {}", kind.http_status(), kind.label())
+                title=problem.title
+                text=problem.advice
+                detail=problem.detail
+            >
+                {action.map(|(label, link)| view! { <a class="button primary" href=link>{label}</a> })}
+                <a class="button" href=links::HOME>"All reservations"</a>
+            </Screen>
+        </Document>
+    }
+}
+
+/// A page that is one message. The children are what can be done next.
+#[component]
+pub fn Screen(
+    glyph: Glyph,
+    #[prop(optional)] eyebrow: Option<String>,
+    #[prop(into)] title: String,
+    #[prop(into)] text: String,
+    #[prop(optional_no_strip)] detail: Option<String>,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <div class="screen">
+            <div class="screen-mark"><Icon glyph /></div>
+            {eyebrow.map(|eyebrow| view! { <p class="eyebrow">{eyebrow}</p> })}
+            <h1>{title}</h1>
+            <p>{text}</p>
+            {detail.map(google_said)}
+            <div class="actions">{children()}</div>
+        </div>
+    }
+}
+
+/// A problem within a page that otherwise shows.
+#[component]
+pub fn ProblemText(problem: Problem) -> impl IntoView {
+    view! {
+        <p><strong>{format!("{}. ", problem.title)}</strong>{problem.advice}</p>
+        {problem.detail.map(google_said)}
+    }
+}
+
+fn google_said(detail: String) -> impl IntoView {
+    view! { <p class="google-said"><span>"Google said: "</span><samp>{detail}</samp></p> }
+}

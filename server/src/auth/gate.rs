@@ -1,0 +1,99 @@
+//! Finds out who is asking, and turns away whoever is not signed in.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderMap, Method, StatusCode},
+    middleware::Next,
+    response::{IntoResponse, Redirect, Response},
+};
+use domain::{links, problem::Problem, query::Query};
+use portal::Caller;
+
+use super::{SignIn, cookies::Purpose, grant_tokens::GrantTokens, grants::Grant};
+use crate::{middleware::wants_page, refusal::Refusal};
+
+/// The pages that need no sign-in. They are matched whole, so nothing can be appended to one.
+const OPEN_PAGES: &[&str] = &[links::SIGNED_OUT];
+
+#[derive(Clone)]
+pub enum Gate {
+    SignIn(Arc<SignIn>),
+    Local(Box<Caller>),
+}
+
+/// Puts the [`Caller`] in the request, for pages, server functions and exports to find.
+pub async fn guard(
+    State(gate): State<Gate>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let sign_in = match gate {
+        Gate::SignIn(sign_in) => sign_in,
+        Gate::Local(caller) => {
+            admit(&mut request, *caller);
+            return Ok(next.run(request).await);
+        }
+    };
+    let turned_away = ask_to_sign_in(&request);
+    let Some(grant) = sign_in.grant_of(request.headers()).await? else {
+        let is_open = OPEN_PAGES.contains(&request.uri().path());
+        return Ok(if is_open {
+            next.run(request).await
+        } else {
+            turned_away
+        });
+    };
+
+    // A database that cannot be written to is no reason to refuse a page. The failure is logged.
+    sign_in.grants.note_activity(&grant).await.ok();
+    let (id, person) = (grant.id.clone(), grant.secrets.person.clone());
+    let tokens = GrantTokens::new(Arc::clone(&sign_in), grant);
+    admit(
+        &mut request,
+        sign_in.portal.caller(person, Arc::new(tokens)),
+    );
+    let response = next.run(request).await;
+
+    // Redirecting on every 401 would loop if Google rejected even new tokens.
+    let died_meanwhile =
+        response.status() == StatusCode::UNAUTHORIZED && sign_in.grants.find(&id).await?.is_none();
+    Ok(if died_meanwhile {
+        turned_away
+    } else {
+        response
+    })
+}
+
+fn admit(request: &mut Request, caller: Caller) {
+    let wants_fresh = Query::parse(request.uri().query().unwrap_or_default())
+        .get("refresh")
+        .is_some();
+    request.extensions_mut().insert(if wants_fresh {
+        caller.refreshing()
+    } else {
+        caller
+    });
+}
+
+fn ask_to_sign_in(request: &Request) -> Response {
+    let is_navigation =
+        matches!(*request.method(), Method::GET | Method::HEAD) && wants_page(request);
+    match request.uri().path_and_query() {
+        Some(here) if is_navigation => Redirect::to(&links::login(here.as_str())).into_response(),
+        _ => Refusal::from(Problem::signed_out()).into_response(),
+    }
+}
+
+impl SignIn {
+    async fn grant_of(&self, headers: &HeaderMap) -> Result<Option<Grant>, Problem> {
+        let Some(cookie) = self.cookies.get(headers, Purpose::Session) else {
+            return Ok(None);
+        };
+        match self.sessions.grant_of(&cookie).await? {
+            Some(id) => self.grants.find(&id).await,
+            None => Ok(None),
+        }
+    }
+}

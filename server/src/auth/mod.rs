@@ -1,0 +1,89 @@
+//! Signing in.
+//!
+//! A cookie names a session, the session names a grant, and the grant holds the person and their
+//! tokens, encrypted. Only the grant decides whether someone is signed in.
+
+mod attempts;
+mod cookies;
+mod gate;
+mod grant_tokens;
+mod grants;
+mod handlers;
+mod sealing;
+mod sessions;
+
+use std::sync::Arc;
+
+use attempts::Attempts;
+use cookies::Cookies;
+use domain::links;
+pub use gate::{Gate, guard};
+use gcp::{
+    Endpoint, Google,
+    credentials::{Issuer, OAuthClient},
+};
+use grant_tokens::Refreshes;
+use grants::Grants;
+pub use handlers::routes;
+use portal::{Clock, Portal};
+use sealing::Keyring;
+pub use sealing::SecretKey;
+use sessions::Sessions;
+
+use crate::SignInConfig;
+
+pub struct SignIn {
+    issuer: Issuer,
+    allowed_domains: Vec<String>,
+    public_url: Endpoint,
+    cookies: Cookies,
+    attempts: Attempts,
+    sessions: Sessions,
+    grants: Grants,
+    refreshes: Refreshes,
+    portal: Portal,
+    clock: Clock,
+}
+
+impl SignIn {
+    pub fn new(
+        config: SignInConfig,
+        public_url: Endpoint,
+        google: Google,
+        portal: Portal,
+        clock: Clock,
+    ) -> Self {
+        let mut redirect_uri = public_url.url().clone();
+        redirect_uri.set_path(links::CALLBACK);
+        let client = OAuthClient {
+            id: config.client_id,
+            secret: config.client_secret,
+            redirect_uri,
+            scopes: config.scopes,
+        };
+        let keyring = Arc::new(Keyring::new(config.secret_key, config.retired_keys));
+        let pool = portal.store().pool();
+        Self {
+            issuer: Issuer::new(google, config.issuer, client),
+            allowed_domains: config.allowed_domains,
+            cookies: Cookies {
+                secure: public_url.is_https(),
+            },
+            attempts: Attempts {
+                pool: pool.clone(),
+                keyring: Arc::clone(&keyring),
+                clock: clock.clone(),
+            },
+            sessions: Sessions::new(pool.clone()),
+            grants: Grants {
+                pool: pool.clone(),
+                keyring,
+                clock: clock.clone(),
+            },
+            refreshes: grant_tokens::refreshes(),
+            public_url,
+            portal,
+            clock,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use std::net::SocketAddr;
+
+use clap::Args;
+use gcp::{
+    Endpoint, Endpoints,
+    credentials::{ClientSecret, DEFAULT_SCOPES},
+};
+use portal::{Clock, store::DatabaseUrl};
+use sim::World;
+
+use super::{
+    bind,
+    flags::{self, DEFAULT_LISTEN},
+    own_url, require_loopback, run_portal,
+    sim::WorldFlags,
+};
+use crate::{Config, Identity, SecretKey, SignInConfig, StartError};
+
+#[derive(Args)]
+pub struct Demo {
+    /// The loopback address and port to listen on
+    #[arg(long, env = "BERTH_LISTEN", value_name = "ADDRESS", default_value = DEFAULT_LISTEN)]
+    listen: SocketAddr,
+
+    /// Where the simulator listens; by default, on any free port
+    #[arg(
+        long,
+        env = "BERTH_SIM_LISTEN",
+        value_name = "ADDRESS",
+        default_value = "127.0.0.1:0"
+    )]
+    sim_listen: SocketAddr,
+
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+impl Demo {
+    pub async fn run(self) -> Result<(), StartError> {
+        let listener = bind(require_loopback("listen", self.listen)?).await?;
+        let simulator = self.world.start("sim-listen", self.sim_listen).await?;
+        let unusable = |error| StartError::flag("sim-listen", error);
+        let endpoint: Endpoint = simulator.origin().parse().map_err(unusable)?;
+        let folder = tempfile::Builder::new().prefix("berth-demo-").tempdir()?;
+
+        let sign_in = SignInConfig {
+            issuer: simulator.origin().parse().map_err(unusable)?,
+            client_id: sim::CLIENT_ID.to_owned(),
+            client_secret: ClientSecret::new(sim::CLIENT_SECRET.to_owned()),
+            scopes: DEFAULT_SCOPES.map(str::to_owned).to_vec(),
+            allowed_domains: vec!["example.com".to_owned()],
+            secret_key: SecretKey::random(),
+            retired_keys: Vec::new(),
+        };
+        let config = Config {
+            public_url: own_url(&listener)?,
+            database_url: DatabaseUrl::Sqlite(folder.path().join("berth.db")),
+            owner_projects: World::owner_projects()
+                .iter()
+                .filter_map(|id| id.parse().ok())
+                .collect(),
+            google: flags::google(Endpoints {
+                compute: endpoint.clone(),
+                resource_manager: endpoint,
+            })?,
+            identity: Identity::SignIn(Box::new(sign_in)),
+            clock: Clock::system(),
+            is_demo: true,
+        };
+        run_portal(config, listener).await
+    }
+}

@@ -1,0 +1,18 @@
+//! The `berth` binary: its commands, and the HTTP service around the pages.
+
+#![recursion_limit = "256"]
+
+mod assets;
+mod auth;
+pub mod cli;
+mod config;
+mod exports;
+mod middleware;
+mod pages;
+mod refusal;
+mod service;
+
+pub use auth::SecretKey;
+pub use config::{Config, Identity, SignInConfig, StartError};
+pub use pages::page_paths;
+pub use service::Berth;

@@ -1,0 +1,107 @@
+//! The layers around every route, in the order that a request meets them.
+
+mod completion;
+mod headers;
+mod screens;
+
+use std::time::Instant;
+
+use app::Site;
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, Request, State},
+    http::header,
+    middleware::{Next, from_fn, from_fn_with_state},
+    response::{IntoResponse, Response},
+};
+use domain::problem::{Problem, ProblemKind};
+use gcp::Endpoint;
+pub use headers::ScriptNonce;
+pub use screens::wants_page;
+use tower::ServiceBuilder;
+use tower_http::{compression::CompressionLayer, csrf::CsrfLayer};
+
+use crate::{Config, Identity, StartError, refusal::Refusal};
+
+/// Room for the longest list of projects with every byte escaped twice.
+const MAX_BODY_BYTES: usize = 128 << 10;
+
+pub struct Layers {
+    site: Site,
+    public_url: Endpoint,
+    /// `None` when there is no sign-in, and so nothing but the `Host` header to keep others out.
+    issuer_origin: Option<String>,
+}
+
+impl Layers {
+    pub fn new(config: &Config, site: Site) -> Self {
+        let issuer_origin = match &config.identity {
+            Identity::SignIn(sign_in) => Some(sign_in.issuer.origin()),
+            Identity::Local { .. } => None,
+        };
+        Self {
+            site,
+            public_url: config.public_url.clone(),
+            issuer_origin,
+        }
+    }
+
+    pub fn around(self, router: Router) -> Result<Router, StartError> {
+        let same_origin_writes = CsrfLayer::new()
+            .add_trusted_origin(self.public_url.to_string())
+            .map_err(|error| StartError::flag("public-url", error))?
+            .with_rejection_response(|_| {
+                forbidden(
+                    "This request came from another site",
+                    "Nothing was changed. Use Berth's own pages.",
+                )
+            });
+        let loopback_only = self.issuer_origin.is_none();
+        let layers = ServiceBuilder::new()
+            .layer(CompressionLayer::new())
+            .layer(from_fn(log))
+            .layer(from_fn_with_state(self.issuer_origin, headers::secure))
+            .layer(from_fn_with_state(self.site, screens::show_refusals))
+            .layer(from_fn(completion::run_to_the_end))
+            .layer(from_fn_with_state(loopback_only, check_host))
+            .layer(same_origin_writes)
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
+        Ok(router.layer(layers))
+    }
+}
+
+/// Leaves the query out, because the sign-in callback's holds a code.
+async fn log(request: Request, next: Next) -> Response {
+    let (method, path, started) = (
+        request.method().clone(),
+        request.uri().path().to_owned(),
+        Instant::now(),
+    );
+    let response = next.run(request).await;
+    tracing::debug!(%method, ?path, status = response.status().as_u16(), took = ?started.elapsed(), "Answered a request");
+    response
+}
+
+/// Stops DNS rebinding, which looks same-origin to every other check.
+async fn check_host(State(loopback_only): State<bool>, request: Request, next: Next) -> Response {
+    if loopback_only && loopback_host(&request).is_none() {
+        return forbidden(
+            "This Berth answers on loopback only",
+            "Open it at the address that it printed when it started.",
+        );
+    }
+    next.run(request).await
+}
+
+/// The address that the browser used, if that is one of this machine's own.
+pub fn loopback_host(request: &Request) -> Option<Endpoint> {
+    let host = request.headers().get(header::HOST)?.to_str().ok()?;
+    format!("http://{host}")
+        .parse()
+        .ok()
+        .filter(Endpoint::is_loopback)
+}
+
+fn forbidden(title: &str, advice: &str) -> Response {
+    Refusal::from(Problem::new(ProblemKind::Forbidden, title, advice)).into_response()
+}
