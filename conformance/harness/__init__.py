@@ -1,0 +1,1 @@
+"""The programs that the checks drive, and the schemas that they apply."""
