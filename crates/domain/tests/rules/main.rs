@@ -1,0 +1,6 @@
+//! The rules, by example and by property.
+
+#![cfg(test)]
+
+mod plans;
+mod seeded;
