@@ -17,6 +17,7 @@ cfg_select! {
         mod search;
         mod sharing;
         mod signed_out;
+        mod topology;
         mod ui;
 
         pub use request::Site;

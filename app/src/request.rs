@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use domain::{
     links,
-    names::{NameError, ReservationRef},
+    names::{InstanceRef, NameError, ReservationRef},
     problem::Problem,
     query::Query,
 };
@@ -94,6 +94,11 @@ pub fn text_parameter(name: &str) -> String {
 /// The reservation that the path names.
 pub fn reservation() -> Result<ReservationRef, Problem> {
     Ok(ReservationRef { project: parameter("project")?, zone: parameter("zone")?, name: parameter("name")? })
+}
+
+/// The VM that the path names.
+pub fn instance() -> Result<InstanceRef, Problem> {
+    Ok(InstanceRef { project: parameter("project")?, zone: parameter("zone")?, name: parameter("instance")? })
 }
 
 pub fn set_status(status: u16) {

@@ -15,6 +15,7 @@ use crate::{
     search::SearchPage,
     sharing::{ReviewPage, SharingPage},
     signed_out::SignedOutPage,
+    topology::{BlockPage, InstancePage, SubBlockPage, TopologyPage},
     ui::ProblemPage,
 };
 
@@ -41,6 +42,26 @@ pub fn App() -> impl IntoView {
                 <Route
                     path=path!("/projects/:project/zones/:zone/reservations/:name/sharing/review")
                     view=ReviewPage
+                    ssr=Async
+                />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/reservations/:name/topology")
+                    view=TopologyPage
+                    ssr=Async
+                />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/reservations/:name/reservationBlocks/:block")
+                    view=BlockPage
+                    ssr=Async
+                />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/reservations/:name/reservationBlocks/:block/reservationSubBlocks/:sub_block")
+                    view=SubBlockPage
+                    ssr=Async
+                />
+                <Route
+                    path=path!("/projects/:project/zones/:zone/instances/:instance")
+                    view=InstancePage
                     ssr=Async
                 />
             </FlatRoutes>

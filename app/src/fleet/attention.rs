@@ -43,10 +43,11 @@ fn concern_row(Attention { concern, reservation, reason }: Attention) -> AnyView
         Concern::Ending => view! { <Badge glyph=Glyph::Clock label=concern.label() /> }.into_any(),
         Concern::Idle => view! { <Badge glyph=Glyph::Moon label=concern.label() /> }.into_any(),
     };
+    let link = if concern == Concern::Degraded { links::topology(&reservation) } else { links::overview(&reservation) };
     view! {
         <li>
             <span>{badge}</span>
-            <span><a class="name" href=links::overview(&reservation)>{reservation.name.to_string()}</a></span>
+            <span><a class="name" href=link>{reservation.name.to_string()}</a></span>
             <span>{reason}</span>
             <span class="muted">{format!("{} · {}", reservation.project, reservation.zone)}</span>
         </li>

@@ -3,7 +3,14 @@
 //! Props are public, since they appear in the page's source, and are kept small.
 
 mod copy_button;
+mod dom;
+mod live_regions;
+mod map_keys;
 mod project_suggestions;
+mod search_shortcut;
 
 pub use copy_button::CopyButton;
+pub use live_regions::LiveRegions;
+pub use map_keys::MapKeys;
 pub use project_suggestions::ProjectSuggestions;
+pub use search_shortcut::SearchShortcut;

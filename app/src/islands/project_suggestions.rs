@@ -1,7 +1,7 @@
 use leptos::{ev, html::Ul, prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlTextAreaElement};
+use web_sys::{Element, HtmlTextAreaElement};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
@@ -120,6 +120,6 @@ fn last_word(typed: &str) -> &str {
 
 fn focus_button_in(item: Option<Element>) {
     if let Some(button) = item.and_then(|item| item.first_element_child()) {
-        button.unchecked_into::<HtmlElement>().focus().ok();
+        super::dom::focus(&button);
     }
 }

@@ -15,6 +15,7 @@ use portal::overview::Overview;
 
 use crate::{
     request::{self, Failure, as_caller},
+    topology::UsagePanel,
     ui::{Exports, Meter, NOT_REPORTED, PreviewNotice, ReservationFrame, Stat, Tab, page},
 };
 
@@ -27,12 +28,13 @@ async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure>
 pub fn OverviewPage() -> impl IntoView {
     page(async { load_overview(request::reservation()?).await }, |overview| {
         let Overview { reservation, freshness, .. } = overview.clone();
+        let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
         let description = reservation.description.clone();
         let is_all_capacity = reservation.is_all_capacity();
         let is_tpu = reservation.hardware.kind() == Kind::Tpu;
         let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
         view! {
-            <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness exports=Exports::Json>
+            <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness exports=Exports::JsonAndCsv>
                 <p class="lead">{lead(&overview)}</p>
                 {description.map(|description| view! { <p class="description">{description}</p> })}
                 <div class="stats">
@@ -41,6 +43,7 @@ pub fn OverviewPage() -> impl IntoView {
                     {sharing_stat(&reservation)}
                     {end_stat(&overview)}
                 </div>
+                {usage}
                 <div class="halves">
                     <div class="stack">
                         <CapacityFacts reservation=reservation.clone() />
@@ -55,7 +58,7 @@ pub fn OverviewPage() -> impl IntoView {
     })
 }
 
-fn lead(Overview { reservation, starts_at, freshness, .. }: &Overview) -> String {
+fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Overview) -> String {
     if reservation.is_empty() {
         return match starts_at.filter(|start| *start > freshness.shown_at) {
             Some(start) => format!("It starts {}, on {}, and holds no capacity until then.", text::relative(start, freshness.shown_at), text::date(start)),
@@ -66,11 +69,11 @@ fn lead(Overview { reservation, starts_at, freshness, .. }: &Overview) -> String
         Some(_) => format!("{} in use.", reservation.use_in_words()),
         None => "Its use is not reported.".to_owned(),
     };
-    let health = match reservation.health {
+    let health = health_summary.as_deref().unwrap_or(match reservation.health {
         Health::Healthy => "Google reports it as healthy.",
         Health::Degraded => "Google reports it as degraded.",
         Health::Unknown => "Google does not report its health.",
-    };
+    });
     let ending = reservation.ending_soon(freshness.shown_at).map(|ending| format!(" {ending}."));
     format!("{usage} {health}{}", ending.unwrap_or_default())
 }
@@ -97,8 +100,13 @@ fn health_stat(reservation: &Reservation) -> AnyView {
     let counts = [(reservation.blocks.degraded, "degraded block"), (reservation.blocks.healthy, "healthy block")];
     let counted: Vec<_> = counts.into_iter().filter_map(|(count, noun)| Some(text::count(count?, noun))).collect();
     let detail = if counted.is_empty() { "No block counts".to_owned() } else { counted.join(", ") };
-    let maintenance = reservation.maintenance.progress().map(|progress| view! { <p>{progress.label()}</p> });
-    view! { <Stat label="Health" value=reservation.health.label()><p>{detail}</p>{maintenance}</Stat> }.into_any()
+    let map = links::topology(&reservation.reference);
+    let link = match reservation.maintenance.progress() {
+        Some(progress) => Some((format!("{map}#maintenance"), progress.label())),
+        None => reservation.has_blocks().then_some((map, "See the map")),
+    };
+    let link = link.map(|(link, label)| view! { <p><a href=link>{label}</a></p> });
+    view! { <Stat label="Health" value=reservation.health.label()><p>{detail}</p>{link}</Stat> }.into_any()
 }
 
 fn sharing_stat(reservation: &Reservation) -> AnyView {

@@ -4,18 +4,22 @@ use domain::{
     Keyword,
     projects::{Project, ProjectList},
     sharing::{Field, MAX_CONSUMERS, ShareType},
+    text,
 };
 use leptos::prelude::*;
 use portal::sharing::SharingView;
 
 use super::forms::{Draft, ReviewForm};
-use crate::ui::{Empty, FieldMistakes, Panel, Table};
+use crate::{
+    topology::ProjectAmount,
+    ui::{Empty, FieldMistakes, Panel, Table},
+};
 
 #[component]
 pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
-    let note = format!("{} of {MAX_CONSUMERS}", sharing.consumers.len());
-    let body = match (sharing.consumers.is_empty(), sharing.share_type) {
-        (false, _) => view! { <RemovalForm consumers=sharing.consumers draft /> }.into_any(),
+    let note = format!("{} of {MAX_CONSUMERS}", sharing.list.consumers.len());
+    let body = match (sharing.list.consumers.is_empty(), sharing.list.share_type) {
+        (false, _) => view! { <RemovalForm sharing draft /> }.into_any(),
         (true, ShareType::Local | ShareType::Projects) => {
             view! { <Empty title="Not shared with any project">"Name a project in the same organization to lend it this capacity."</Empty> }.into_any()
         }
@@ -25,7 +29,12 @@ pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
 }
 
 #[component]
-fn RemovalForm(consumers: Vec<Project>, draft: Draft) -> impl IntoView {
+fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
+    let SharingView { list, usage, reservation, .. } = sharing;
+    let unattributed = usage.unattributed.filter(|amount| *amount > 0).map(|amount| {
+        let amount = text::count(amount, usage.unit.label());
+        view! { <p class="muted">{format!("Unattributed: {amount} in use that cannot be traced to a project.")}</p> }
+    });
     let name = Field::Remove.keyword();
     let mistakes = draft.mistakes(Field::Remove);
     let typed = draft.typed(Field::Remove).unwrap_or_default();
@@ -40,6 +49,7 @@ fn RemovalForm(consumers: Vec<Project>, draft: Draft) -> impl IntoView {
                     <input type="checkbox" name=name value=project.key().to_string() checked=is_ticked aria-label=format!("Remove {}", project.label()) />
                 </td>
                 {project_cells(&project)}
+                <td>{usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}</td>
             </tr>
         }
     };
@@ -52,11 +62,13 @@ fn RemovalForm(consumers: Vec<Project>, draft: Draft) -> impl IntoView {
                         <th scope="col">"Project ID"</th>
                         <th scope="col">"Name"</th>
                         <th scope="col">"Number"</th>
+                        <th scope="col">"In use"</th>
                     </tr>
                 </thead>
-                <tbody>{consumers.into_iter().map(row).collect_view()}</tbody>
+                <tbody>{list.consumers.into_iter().map(row).collect_view()}</tbody>
             </Table>
             <div class="panel-foot stack">
+                {unattributed}
                 // An unticked form would otherwise send nothing to say which form it was.
                 {retype.unwrap_or_else(|| view! { <input type="hidden" name=name value="" /><div id=name><FieldMistakes mistakes /></div> }.into_any())}
                 <button>"Review removal"</button>

@@ -4,6 +4,7 @@ mod apply;
 mod consumers;
 mod diff;
 mod forms;
+mod panel;
 mod review;
 
 use consumers::Consumers;
@@ -17,7 +18,8 @@ use domain::{
 };
 use forms::{AddForm, Draft, MakeLocalForm, ReplaceForm, VertexForm};
 use leptos::prelude::*;
-use portal::sharing::SharingView;
+pub use panel::SharingPanel;
+use portal::sharing::{ShareList, SharingView};
 pub use review::ReviewPage;
 
 use crate::{
@@ -40,7 +42,8 @@ pub fn SharingPage() -> impl IntoView {
 /// The list and its forms, filled in from the URL. The review shows it again after a mistake.
 #[component]
 fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
-    let SharingView { reservation, freshness, read_only, share_type, vertex_ai, consumers, .. } = sharing.clone();
+    let SharingView { reservation, freshness, list, vertex_ai, .. } = sharing.clone();
+    let ShareList { share_type, consumers, read_only } = list;
     let draft = Draft::new(&reservation.reference, mistakes.clone(), read_only.is_some());
     let is_tpu = reservation.hardware.kind() == Kind::Tpu;
     let is_local = share_type == ShareType::Local;
@@ -82,11 +85,11 @@ fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
 
 fn lead(sharing: &SharingView) -> String {
     let owner = sharing.owner.label();
-    let projects = match sharing.share_type {
+    let projects = match sharing.list.share_type {
         ShareType::Local => format!("Only its owner project, {owner}, may use it."),
         ShareType::Projects => format!(
             "Besides {owner}, {} may use it, of at most {MAX_CONSUMERS}.",
-            text::count_of(sharing.consumers.len(), "project")
+            text::count_of(sharing.list.consumers.len(), "project")
         ),
         ShareType::Organization => format!("Every project in the organization of {owner} may use it."),
         ShareType::Unknown => "Berth cannot tell who may use it.".to_owned(),

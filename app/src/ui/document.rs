@@ -4,7 +4,7 @@ use domain::links;
 use leptos::prelude::*;
 
 use super::{Glyph, Icon};
-use crate::{Site, request};
+use crate::{Site, islands::SearchShortcut, request};
 
 const SECTIONS: &[(&str, &str)] = &[(links::HOME, "Reservations")];
 
@@ -78,6 +78,7 @@ fn SearchBox() -> impl IntoView {
         <form class="search-box" role="search" aria-label="Site" action=links::SEARCH>
             <Icon glyph=Glyph::Search />
             <input id="search" type="search" name="q" aria-label="Search" placeholder="Search, or paste a link" autocomplete="off" spellcheck="false" />
+            <SearchShortcut />
         </form>
     }
 }

@@ -20,9 +20,9 @@ pub fn Footer(freshness: Freshness, exports: Exports) -> impl IntoView {
     let export = |format| request::query().without("page").with("format", format).on(&request::path());
     view! {
         <div class="page-foot">
-            <p>
+            <p data-live="age" data-here=request::query().on(&request::path())>
                 "Read from Google "
-                <time datetime=read_at.to_string()>
+                <time datetime=read_at.to_string() data-age=shown_at.as_second().abs_diff(read_at.as_second())>
                     {format!("{}, at {}", text::relative(read_at, shown_at), read_at.strftime("%H:%M:%S UTC"))}
                 </time>
             </p>

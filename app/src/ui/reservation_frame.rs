@@ -1,24 +1,35 @@
 //! The heading and tabs that the pages of one reservation share.
 
-use domain::{links, names::ReservationRef, query::Query, reservation::Reservation};
+use domain::{
+    links,
+    names::{ReservationRef, ResourceName},
+    query::Query,
+    reservation::{Health, Reservation},
+};
 use leptos::prelude::*;
 use portal::Freshness;
 
-use super::{Crumb, Document, Exports, Footer, Heading, HealthBadge, StaleNotice};
+use super::{Crumb, Document, Exports, Footer, Heading, HealthBadge, Live, StaleNotice};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
     Overview,
+    Topology,
     Sharing,
+    Fit,
+    Launch,
 }
 
 impl Tab {
-    const ALL: [Self; 2] = [Self::Overview, Self::Sharing];
+    const ALL: [Self; 5] = [Self::Overview, Self::Topology, Self::Sharing, Self::Fit, Self::Launch];
 
     fn label(self) -> &'static str {
         match self {
             Self::Overview => "Overview",
             Self::Sharing => "Sharing",
+            Self::Topology => "Topology",
+            Self::Fit => "Fit",
+            Self::Launch => "Launch",
         }
     }
 
@@ -26,6 +37,9 @@ impl Tab {
         match self {
             Self::Overview => links::overview(reservation),
             Self::Sharing => links::sharing(reservation),
+            Self::Topology => links::topology(reservation),
+            Self::Fit => links::fit(reservation),
+            Self::Launch => links::launch(reservation),
         }
     }
 }
@@ -41,6 +55,24 @@ pub fn crumbs_to(reservation: &ReservationRef) -> Vec<Crumb> {
     ]
 }
 
+/// The levels down to a reservation's map, or to a block or sub-block of it.
+pub fn crumbs_into(reservation: &ReservationRef, block: Option<&ResourceName>, sub_block: Option<&ResourceName>) -> Vec<Crumb> {
+    let mut crumbs = crumbs_to(reservation);
+    crumbs.push(Crumb::new(&reservation.name, links::topology(reservation)));
+    if let Some(block) = block {
+        crumbs.push(Crumb::new(format!("Block {}", block.short()), links::block(reservation, block)));
+        crumbs.extend(sub_block.map(|name| Crumb::new(format!("Sub-block {}", name.short()), links::sub_block(reservation, block, name))));
+    }
+    crumbs
+}
+
+/// The block or sub-block that a page is about.
+pub struct Part {
+    pub block: ResourceName,
+    pub sub_block: Option<ResourceName>,
+    pub health: Health,
+}
+
 #[component]
 pub fn ReservationFrame(
     reservation: Reservation,
@@ -48,6 +80,7 @@ pub fn ReservationFrame(
     /// What the browser's tab says, if not the name of `tab`.
     #[prop(optional)]
     title: Option<&'static str>,
+    #[prop(optional)] part: Option<Part>,
     freshness: Freshness,
     exports: Exports,
     children: Children,
@@ -56,14 +89,24 @@ pub fn ReservationFrame(
     let tabs = Tab::ALL.map(|each| {
         view! { <a href=each.link(&reference) aria-current=(each == tab).then_some("page")>{each.label()}</a> }
     });
+    let page_name = title.unwrap_or(tab.label());
+    let (heading, crumbs) = match &part {
+        None => (reference.name.to_string(), crumbs_to(&reference)),
+        Some(Part { block, sub_block: None, .. }) => (format!("Block {}", block.short()), crumbs_into(&reference, None, None)),
+        Some(Part { block, sub_block: Some(name), .. }) => {
+            (format!("Sub-block {}", name.short()), crumbs_into(&reference, Some(block), None))
+        }
+    };
+    let title = format!("{} · {}", if part.is_some() { &heading } else { page_name }, reference.name);
+    let (health, stale) = (part.map_or(health, |part| part.health), freshness.clone());
     view! {
-        <Document title=format!("{} · {}", title.unwrap_or(tab.label()), reference.name)>
-            <Heading title=reference.name.to_string() crumbs=crumbs_to(&reference)>
+        <Document title>
+            <Heading title=heading crumbs>
                 <span class="tag">{hardware.label()}</span>
-                <HealthBadge health />
+                <Live name="health"><HealthBadge health /></Live>
             </Heading>
             <nav class="tabs" aria-label="Reservation">{tabs}</nav>
-            <StaleNotice freshness=freshness.clone() />
+            <Live name="stale"><StaleNotice freshness=stale /></Live>
             {children()}
             <Footer freshness exports />
         </Document>

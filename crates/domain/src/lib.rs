@@ -17,6 +17,7 @@ pub mod shell;
 pub mod signin;
 pub mod spreadsheet;
 pub mod text;
+pub mod topology;
 
 mod keyword;
 

@@ -2,10 +2,14 @@
 
 use std::fmt::Display;
 
-use crate::{names::ReservationRef, query::Query};
+use crate::{
+    names::{InstanceRef, ReservationRef, ResourceName},
+    query::Query,
+};
 
 pub const HOME: &str = "/";
 pub const SEARCH: &str = "/search";
+pub const FIT: &str = "/fit";
 pub const LOGIN: &str = "/auth/login";
 pub const CALLBACK: &str = "/auth/callback";
 pub const LOGOUT: &str = "/auth/logout";
@@ -37,6 +41,57 @@ pub fn sharing(reservation: &ReservationRef) -> String {
 
 pub fn review(reservation: &ReservationRef) -> String {
     format!("/{reservation}/sharing/review")
+}
+
+pub fn topology(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/topology")
+}
+
+/// The map, showing where `project` runs.
+pub fn footprint(reservation: &ReservationRef, project: impl Display) -> String {
+    Query::default()
+        .with("project", project)
+        .on(&topology(reservation))
+}
+
+/// The map, with the sub-blocks of these names or hashes marked.
+pub fn marked(
+    reservation: &ReservationRef,
+    marks: impl IntoIterator<Item = impl Display>,
+) -> String {
+    Query::default()
+        .with("mark", crate::text::comma_separated(marks))
+        .on(&topology(reservation))
+}
+
+pub fn block(reservation: &ReservationRef, block: &ResourceName) -> String {
+    format!("/{reservation}/reservationBlocks/{block}")
+}
+
+pub fn sub_block(
+    reservation: &ReservationRef,
+    block: &ResourceName,
+    name: &ResourceName,
+) -> String {
+    format!("/{reservation}/reservationBlocks/{block}/reservationSubBlocks/{name}")
+}
+
+/// One host on the page of its sub-block.
+pub fn host_on(sub_block: &str, hash: &str) -> String {
+    let hash: String = form_urlencoded::byte_serialize(hash.as_bytes()).collect();
+    format!("{sub_block}#host-{hash}")
+}
+
+pub fn instance(instance: &InstanceRef) -> String {
+    format!("/{instance}")
+}
+
+pub fn fit(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/fit")
+}
+
+pub fn launch(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/launch")
 }
 
 pub fn change(id: impl Display) -> String {

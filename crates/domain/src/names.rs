@@ -129,6 +129,18 @@ fn is_project_id(text: &str) -> bool {
     }
 }
 
+impl ResourceName {
+    /// The number that ends the name of a block or sub-block, such as `0007`; else the whole name.
+    pub fn short(&self) -> &str {
+        let tail = self.0.rsplit('-').next().unwrap_or_default();
+        if tail.bytes().all(|byte| byte.is_ascii_digit()) {
+            tail
+        } else {
+            &self.0
+        }
+    }
+}
+
 impl Zone {
     pub fn region(&self) -> &str {
         self.0
@@ -221,6 +233,40 @@ impl fmt::Display for ReservationRef {
             name,
         } = self;
         write!(f, "projects/{project}/zones/{zone}/reservations/{name}")
+    }
+}
+
+/// Where a VM is. It displays as the tail of Google's `selfLink`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct InstanceRef {
+    pub project: ProjectRef,
+    pub zone: Zone,
+    pub name: ResourceName,
+}
+
+impl InstanceRef {
+    pub fn parse(project: &str, zone: &str, name: &str) -> Result<Self, NameError> {
+        Ok(Self {
+            project: project.parse()?,
+            zone: zone.parse()?,
+            name: name.parse()?,
+        })
+    }
+
+    /// Reads the tail of one of Google's links, whatever its host.
+    pub fn from_link(link: &str) -> Option<Self> {
+        let part = |collection| segment_after(link, collection);
+        Self::parse(part("projects")?, part("zones")?, part("instances")?).ok()
+    }
+}
+
+impl fmt::Display for InstanceRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "projects/{}/zones/{}/instances/{}",
+            self.project, self.zone, self.name
+        )
     }
 }
 

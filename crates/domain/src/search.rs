@@ -3,7 +3,8 @@
 use url::Url;
 
 use crate::{
-    names::{ProjectRef, ReservationRef, ResourceName, Zone, segment_after},
+    links,
+    names::{InstanceRef, ProjectRef, ReservationRef, ResourceName, Zone, segment_after},
     problem::Problem,
     reservation::Reservation,
 };
@@ -54,7 +55,7 @@ impl Search {
 }
 
 impl ResourcePath {
-    fn parse(typed: &str) -> Option<Self> {
+    pub(crate) fn parse(typed: &str) -> Option<Self> {
         let (path, project_parameter) = match Url::parse(typed) {
             Ok(url) if url.has_host() => {
                 let project = url.query_pairs().find(|(name, _)| name == "project");
@@ -76,7 +77,8 @@ impl ResourcePath {
             sub_block: name("reservationSubBlocks"),
             instance: name("instances"),
         };
-        (found.project.is_some() || found.reservation.is_some()).then_some(found)
+        (found.project.is_some() || found.reservation.is_some() || found.instance.is_some())
+            .then_some(found)
     }
 
     /// The reservation that it names beyond doubt.
@@ -88,11 +90,30 @@ impl ResourcePath {
         })
     }
 
+    /// The VM that it names beyond doubt.
+    pub fn exact_instance(&self) -> Option<InstanceRef> {
+        Some(InstanceRef {
+            project: self.project.clone()?,
+            zone: self.zone.clone()?,
+            name: self.instance.clone()?,
+        })
+    }
+
+    /// The page of the innermost level that it names in `reservation`.
+    pub fn link_within(&self, reservation: &ReservationRef) -> String {
+        match (&self.block, &self.sub_block) {
+            (Some(block), Some(sub_block)) => links::sub_block(reservation, block, sub_block),
+            (Some(block), None) => links::block(reservation, block),
+            (None, _) => links::overview(reservation),
+        }
+    }
+
     /// Whether `reservation` could be the one meant. The project is left to the caller, which
     /// lists only that project's reservations and so takes a number as well as an ID.
     pub fn could_name(&self, reservation: &Reservation) -> bool {
         let place = &reservation.reference;
-        self.zone.as_ref().is_none_or(|zone| *zone == place.zone)
+        self.instance.is_none()
+            && self.zone.as_ref().is_none_or(|zone| *zone == place.zone)
             && self.reservation.as_ref().is_none_or(|name| {
                 *name == place.name || reservation.id.as_deref() == Some(name.as_str())
             })
@@ -125,4 +146,9 @@ pub fn word_finds(word: &str, reservation: &Reservation) -> bool {
     reservation.reference.name.as_str().contains(word)
         || reservation.id.as_deref() == Some(word)
         || reservation.reference.project.to_string() == word
+}
+
+/// Whether `word` could be a topology hash, or enough of its start to tell it from others.
+pub fn is_hash(word: &str) -> bool {
+    word.len() >= 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -4,10 +4,12 @@
 //! calls with one person's token. Methods take and return `domain` types; wire types stay here.
 
 pub mod credentials;
+mod instances;
 mod operations;
 mod projects;
 mod reservations;
 mod sharing;
+mod topology;
 mod transport;
 mod wire;
 

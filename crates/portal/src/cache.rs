@@ -46,6 +46,17 @@ impl Freshness {
             stale: self.stale.or_else(|| other.stale.clone()),
         }
     }
+
+    /// Takes in a read that a page can do without: its age if it succeeded, and else a `gap`.
+    pub(crate) fn absorb<T>(
+        &mut self,
+        read: Result<Dated<T>, Problem>,
+        gap: &mut Option<Problem>,
+    ) -> Option<Arc<T>> {
+        let read = read.map_err(|problem| *gap = Some(problem)).ok()?;
+        *self = self.clone().and(&read.freshness);
+        Some(read.value)
+    }
 }
 
 pub(crate) struct Dated<T> {
@@ -55,8 +66,17 @@ pub(crate) struct Dated<T> {
 
 /// Roughly how many kilobytes a value takes.
 pub(crate) trait Weigh: Send + Sync + 'static {
+    /// For small values that are kept in lists.
+    const PER_KILOBYTE: usize = 1;
+
     fn weight(&self) -> usize {
         1
+    }
+}
+
+impl<T: Weigh> Weigh for Vec<T> {
+    fn weight(&self) -> usize {
+        1 + self.iter().map(T::weight).sum::<usize>() / T::PER_KILOBYTE
     }
 }
 

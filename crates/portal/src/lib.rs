@@ -14,6 +14,7 @@ mod reads;
 pub mod search;
 pub mod sharing;
 pub mod store;
+pub mod topology;
 
 use std::{sync::Arc, time::Duration};
 

@@ -1,6 +1,6 @@
 //! One reservation at a glance.
 
-use domain::{names::ReservationRef, problem::Problem, reservation::Reservation};
+use domain::{names::ReservationRef, problem::Problem, reservation::Reservation, topology::Usage};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -11,18 +11,22 @@ pub struct Overview {
     #[serde(flatten)]
     pub reservation: Reservation,
     pub starts_at: Option<Timestamp>,
+    /// The health of its sub-blocks in a sentence, if it has any.
+    pub health_summary: Option<String>,
+    pub usage: Usage,
     pub freshness: Freshness,
 }
 
 impl Caller {
     pub async fn overview(&self, reference: &ReservationRef) -> Result<Overview, Problem> {
-        let (reservation, starts_at) =
-            tokio::join!(self.reservation(reference), self.start_time(reference));
-        let reservation = reservation?;
+        let (survey, starts_at) = tokio::join!(self.survey(reference), self.start_time(reference));
+        let mut survey = survey?;
         Ok(Overview {
-            reservation: Reservation::clone(&reservation.value),
+            usage: self.usage(&mut survey, |_| true).await,
+            health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
+            reservation: survey.reservation,
             starts_at,
-            freshness: reservation.freshness,
+            freshness: survey.freshness,
         })
     }
 

@@ -1,4 +1,4 @@
-use std::net::SocketAddr;
+use std::{net::SocketAddr, time::Duration};
 
 use clap::Args;
 use gcp::{
@@ -6,7 +6,7 @@ use gcp::{
     credentials::{ClientSecret, DEFAULT_SCOPES},
 };
 use portal::{Clock, store::DatabaseUrl};
-use sim::World;
+use sim::{Simulator, World};
 
 use super::{
     bind,
@@ -31,6 +31,15 @@ pub struct Demo {
     )]
     sim_listen: SocketAddr,
 
+    /// Seconds between small changes of health and use; 0 holds them still
+    #[arg(
+        long,
+        env = "BERTH_DRIFT_SECONDS",
+        value_name = "SECONDS",
+        default_value_t = 30
+    )]
+    drift_seconds: u32,
+
     #[command(flatten)]
     world: WorldFlags,
 }
@@ -39,6 +48,12 @@ impl Demo {
     pub async fn run(self) -> Result<(), StartError> {
         let listener = bind(require_loopback("listen", self.listen)?).await?;
         let simulator = self.world.start("sim-listen", self.sim_listen).await?;
+        if self.drift_seconds > 0 {
+            tokio::spawn(drift(
+                simulator.clone(),
+                Duration::from_secs(self.drift_seconds.into()),
+            ));
+        }
         let unusable = |error| StartError::flag("sim-listen", error);
         let endpoint: Endpoint = simulator.origin().parse().map_err(unusable)?;
         let folder = tempfile::Builder::new().prefix("berth-demo-").tempdir()?;
@@ -68,5 +83,12 @@ impl Demo {
             is_demo: true,
         };
         run_portal(config, listener).await
+    }
+}
+
+async fn drift(simulator: Simulator, pause: Duration) {
+    loop {
+        tokio::time::sleep(pause).await;
+        simulator.drift();
     }
 }

@@ -2,7 +2,7 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use domain::spreadsheet::inert_cell;
+use domain::{problem::Problem, spreadsheet::inert_cell};
 
 /// A table on its way to a spreadsheet.
 pub struct CsvTable {
@@ -38,6 +38,23 @@ impl CsvTable {
 /// A cell that is empty when the value is unknown, and so never a false zero.
 pub fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// The row of something that could not be read, which keeps a file from passing for complete.
+pub fn gap_row<const N: usize>(
+    headings: [&str; N],
+    known: &[(&str, &str)],
+    problem: &Problem,
+) -> [String; N] {
+    headings.map(|heading| match heading {
+        "problem" => problem.to_string(),
+        _ => cell(
+            known
+                .iter()
+                .find(|(name, _)| *name == heading)
+                .map(|(_, value)| value),
+        ),
+    })
 }
 
 impl IntoResponse for CsvTable {

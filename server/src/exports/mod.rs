@@ -2,6 +2,7 @@
 
 mod csv_table;
 mod tables;
+mod topology;
 
 use axum::{
     Extension, Router,
@@ -38,6 +39,7 @@ pub fn routes() -> Router {
         .route("/search", get(search))
         .route("/changes/{id}", get(change))
         .route(RESERVATION, get(overview))
+        .merge(topology::routes())
         .route(&format!("{RESERVATION}/sharing"), get(sharing))
         .route(&format!("{RESERVATION}/sharing/review"), get(review))
         .merge(raw_routes())
@@ -74,7 +76,10 @@ async fn change(asked: Asked) -> Export {
 }
 
 async fn overview(asked: Asked) -> Export {
-    asked.json(&asked.caller.overview(&asked.reservation()?).await?)
+    asked.json_or_csv(
+        &asked.caller.overview(&asked.reservation()?).await?,
+        topology::usage,
+    )
 }
 
 async fn raw(asked: Asked) -> Export {

@@ -3,7 +3,7 @@
 use domain::{Keyword, fleet::Gap, reservation::Reservation};
 use portal::{fleet::FleetView, search::SearchView, sharing::SharingView};
 
-use super::csv_table::{CsvTable, cell};
+use super::csv_table::{CsvTable, cell, gap_row};
 
 pub fn reservations(fleet: &FleetView) -> CsvTable {
     let headings = [
@@ -54,13 +54,12 @@ pub fn reservations(fleet: &FleetView) -> CsvTable {
             String::new(),
         ]
     };
-    // A project that could not be read gets a row, so that the file does not pass for complete.
-    let gap_row = |gap: &Gap| {
-        headings.map(|heading| match heading {
-            "project" => gap.project.to_string(),
-            "problem" => gap.problem.to_string(),
-            _ => String::new(),
-        })
+    let unread = |gap: &Gap| {
+        gap_row(
+            headings,
+            &[("project", &gap.project.to_string())],
+            &gap.problem,
+        )
     };
     CsvTable::new(
         "reservations",
@@ -69,19 +68,26 @@ pub fn reservations(fleet: &FleetView) -> CsvTable {
             .reservations
             .iter()
             .map(row)
-            .chain(fleet.gaps.iter().map(gap_row)),
+            .chain(fleet.gaps.iter().map(unread)),
     )
 }
 
 pub fn consumers(sharing: &SharingView) -> CsvTable {
-    let rows = sharing.consumers.iter().map(|project| {
+    let rows = sharing.list.consumers.iter().map(|project| {
+        let used = sharing.usage.of(project);
         [
             cell(project.number()),
             cell(project.id()),
             cell(project.name()),
+            cell(used.and_then(|used| used.amount)),
+            sharing.usage.unit.keyword().to_owned(),
         ]
     });
-    CsvTable::new("consumers", ["number", "id", "name"], rows)
+    CsvTable::new(
+        "consumers",
+        ["number", "id", "name", "in_use", "unit"],
+        rows,
+    )
 }
 
 pub fn hits(found: &SearchView) -> CsvTable {

@@ -91,6 +91,25 @@ impl Hardware {
         }
     }
 
+    /// Chips or GPUs in a VM, and 1 where VMs are the unit. A v6e VM can have 1, 4 or 8 chips;
+    /// 4 is the size that slices of several hosts use.
+    pub fn accelerators_per_vm(&self) -> Option<u64> {
+        match self {
+            Self::Tpu { version, .. } => version.map(|_| 4),
+            Self::Gpu { gpus_per_vm, .. } => Some(*gpus_per_vm),
+            Self::Vm { .. } => Some(1),
+            Self::Unknown => None,
+        }
+    }
+
+    pub fn has_one_vm_per_host(&self) -> bool {
+        self.kind() == Kind::Gpu
+            || matches!(
+                self.tpu_version(),
+                Some(TpuVersion::V4 | TpuVersion::V5p | TpuVersion::Tpu7x)
+            )
+    }
+
     /// The short name that people use, such as `TPU7x` or `A3 Ultra`.
     pub fn label(&self) -> String {
         match self {

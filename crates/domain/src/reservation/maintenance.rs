@@ -34,6 +34,18 @@ keywords! {
 }
 
 impl Maintenance {
+    /// Whether some of it is still to come, and Google has not ruled out starting that now.
+    pub fn can_start_early(&self) -> bool {
+        let is_pending = self.progress() == Some(Progress::Pending)
+            || self.pending_hosts.is_some_and(|hosts| hosts > 0);
+        is_pending
+            && self
+                .window
+                .as_ref()
+                .and_then(|window| window.can_start_early)
+                != Some(false)
+    }
+
     /// The furthest that any of it has come; `None` when none is announced.
     pub fn progress(&self) -> Option<Progress> {
         let any = |counts: [Option<u64>; 3]| counts.into_iter().flatten().any(|count| count > 0);

@@ -71,6 +71,13 @@ impl Reservation {
         self.capacity.is_some_and(|capacity| capacity.reserved == 0)
     }
 
+    /// Whether Google says that it has blocks, or it is of a kind that always does.
+    pub fn has_blocks(&self) -> bool {
+        self.blocks
+            .total
+            .map_or(self.is_all_capacity(), |blocks| blocks > 0)
+    }
+
     pub fn is_all_capacity(&self) -> bool {
         self.settings.operational_mode.as_deref() == Some("ALL_CAPACITY")
     }

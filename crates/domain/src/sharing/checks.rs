@@ -7,13 +7,16 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_CONSUMERS, OWNER_CONSTRAINT, OwnerPolicy, Proposal, Step, UPDATE_PERMISSION};
+use super::{
+    MAX_CONSUMERS, OWNER_CONSTRAINT, OwnerPolicy, Proposal, Step, UPDATE_PERMISSION, in_use,
+};
 use crate::{
     keywords, links,
     names::ProjectRef,
     projects::{Ancestry, Project},
     reservation::{Hardware, Reservation, TpuVersion},
     text,
+    topology::Usage,
 };
 
 keywords! {
@@ -26,6 +29,7 @@ keywords! {
         ConsumerCount = ("consumer-count", "1 to 100 projects"),
         OrgPolicy = ("org-policy", "Organization policy"),
         Started = ("started", "Reservation has started"),
+        NotInUse = ("not-in-use", "No VMs on it"),
     }
 }
 
@@ -33,7 +37,9 @@ impl Rule {
     /// The page where Google states the rule.
     pub fn source(self) -> String {
         links::google_docs(match self {
-            Self::ShareType | Self::Permission => "/compute/docs/instances/reservations-modify",
+            Self::ShareType | Self::Permission | Self::NotInUse => {
+                "/compute/docs/instances/reservations-modify"
+            }
             _ => "/tpu/docs/share-reservation",
         })
     }
@@ -77,6 +83,10 @@ pub struct Evidence {
     pub ancestries: BTreeMap<ProjectRef, Ancestry>,
     pub policy: Option<OwnerPolicy>,
     pub starts_at: Option<Timestamp>,
+    /// For the projects that lose access.
+    pub usage: Option<Usage>,
+    /// Whether the person asked for a conversion, rather than for removals that amount to one.
+    pub asks_single_project: bool,
 }
 
 impl Evidence {
@@ -111,6 +121,9 @@ pub fn run_checks(
     }
     if gains || !proposal.losing.is_empty() {
         checks.push(consumer_count(proposal.plan.after.consumers.len()));
+    }
+    if !proposal.losing.is_empty() {
+        checks.push(in_use::check(reservation, proposal, evidence));
     }
     if allows_vertex {
         checks.push(started(reservation, evidence));

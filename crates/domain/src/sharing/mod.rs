@@ -4,6 +4,7 @@
 //! its projects are looked up, the [`Plan`] of steps, and the [`Check`]s on that plan.
 
 mod checks;
+mod in_use;
 mod plan;
 mod policy;
 mod proposal;

@@ -2,6 +2,7 @@
 
 pub(crate) mod maintenance;
 pub(crate) mod reservation;
+pub(crate) mod topology;
 
 use domain::reservation::Health;
 use jiff::Timestamp;

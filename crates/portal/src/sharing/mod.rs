@@ -8,6 +8,7 @@ use domain::{
     projects::Project,
     reservation::Reservation,
     sharing::{ShareType, UPDATE_PERMISSION},
+    topology::Usage,
 };
 pub use review::{Review, ReviewOutcome};
 use serde::{Deserialize, Serialize};
@@ -16,49 +17,66 @@ use crate::{Caller, Freshness};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharingView {
-    pub share_type: ShareType,
+    #[serde(flatten)]
+    pub list: ShareList,
     pub vertex_ai: bool,
-    pub consumers: Vec<Project>,
     pub owner: Project,
-    /// Why this person cannot edit it. A permission that could not be checked does not lock it.
-    pub read_only: Option<String>,
+    pub usage: Usage,
     pub reservation: Reservation,
     pub freshness: Freshness,
 }
 
-impl Caller {
-    pub async fn sharing(&self, reference: &ReservationRef) -> Result<SharingView, Problem> {
-        let (read, may_update, directory) = tokio::join!(
-            self.reservation(reference),
-            self.may_update(reference),
-            self.directory()
+/// What the sharing forms need, on whichever page they stand.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ShareList {
+    pub share_type: ShareType,
+    pub consumers: Vec<Project>,
+    /// Why this person cannot edit it. A permission that could not be checked does not lock it.
+    pub read_only: Option<String>,
+}
+
+impl ShareList {
+    pub(crate) fn new(
+        reservation: &Reservation,
+        consumers: Vec<Project>,
+        may_update: Option<bool>,
+    ) -> Self {
+        let (share_type, owner) = (
+            reservation.sharing.share_type,
+            &reservation.reference.project,
         );
-        let read = read?;
-        let reservation = Reservation::clone(&read.value);
-        let (sharing, owner) = (&reservation.sharing, &reservation.reference.project);
-        let names = self
-            .names(
-                &directory,
-                sharing.consumers.iter().chain([owner]).cloned().collect(),
-            )
-            .await;
-        Ok(SharingView {
-            share_type: sharing.share_type,
-            vertex_ai: sharing.vertex_ai,
-            consumers: names.sorted(&sharing.consumers),
-            owner: names.get(owner),
-            read_only: why_read_only(&reservation, may_update),
-            freshness: read.freshness,
-            reservation,
-        })
+        let lacks_permission = || {
+            (may_update == Some(false)).then(|| {
+                format!(
+                    "Changing the sharing takes {UPDATE_PERMISSION} on {owner}, which you do not \
+                     have. Ask an administrator of that project."
+                )
+            })
+        };
+        Self {
+            share_type,
+            consumers,
+            read_only: share_type
+                .why_read_only()
+                .map(str::to_owned)
+                .or_else(lacks_permission),
+        }
     }
 }
 
-pub(crate) fn why_read_only(reservation: &Reservation, may_update: Option<bool>) -> Option<String> {
-    let owner = &reservation.reference.project;
-    reservation.sharing.share_type.why_read_only().map(str::to_owned).or_else(|| {
-        (may_update == Some(false)).then(|| {
-            format!("Changing the sharing takes {UPDATE_PERMISSION} on {owner}, which you do not have. Ask an administrator of that project.")
+impl Caller {
+    pub async fn sharing(&self, reference: &ReservationRef) -> Result<SharingView, Problem> {
+        let (survey, may_update) = tokio::join!(self.survey(reference), self.may_update(reference));
+        let mut survey = survey?;
+        let usage = self.usage(&mut survey, |_| true).await;
+        let (reservation, names) = (survey.reservation, survey.names);
+        Ok(SharingView {
+            list: ShareList::new(&reservation, names.consumers(&reservation), may_update),
+            vertex_ai: reservation.sharing.vertex_ai,
+            owner: names.get(&reservation.reference.project),
+            freshness: survey.freshness,
+            usage,
+            reservation,
         })
-    })
+    }
 }

@@ -10,6 +10,7 @@ use domain::{
     reservation::Reservation,
     sharing::{self, Check, Evidence, Mistake, Outcome, Proposal, Reminder, Request},
     shell,
+    topology::Usage,
 };
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -118,10 +119,16 @@ impl Caller {
             .chain(names_consumers.then_some(&owner))
             .map(Project::key)
             .collect();
+        let (ancestries, usage) = tokio::join!(
+            self.ancestries(&names, placed),
+            self.fresh_usage(reference, &proposal.losing)
+        );
         let evidence = Evidence {
             now,
             may_update: may_update.ok(),
-            ancestries: self.ancestries(&names, placed).await,
+            ancestries,
+            usage,
+            asks_single_project: request.make_local,
             policy,
             starts_at: starts_at.flatten(),
             owner,
@@ -144,6 +151,18 @@ impl Caller {
             proposal,
             reservation,
         }))
+    }
+
+    /// What `losing` run on the reservation now. Old data would be no evidence.
+    async fn fresh_usage(&self, reference: &ReservationRef, losing: &[Project]) -> Option<Usage> {
+        if losing.is_empty() {
+            return None;
+        }
+        let caller = self.clone().refreshing();
+        let mut survey = caller.survey(reference).await.ok()?;
+        let is_losing = |project: &Project| losing.iter().any(|each| each.key() == project.key());
+        let usage = caller.usage(&mut survey, is_losing).await;
+        survey.freshness.stale.is_none().then_some(usage)
     }
 }
 

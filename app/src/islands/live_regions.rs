@@ -1,0 +1,139 @@
+use std::time::Duration;
+
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Document, DomParser, Element, RequestInit, RequestRedirect, Response, SupportedType,
+    js_sys::Date,
+};
+
+use super::dom;
+
+/// The server caches for a minute, so most of these reach no further than it.
+const REFRESH_SECONDS: u32 = 20;
+
+/// Fetches the page again while its tab is visible, swaps in the parts marked `data-live`, and
+/// says how old they are.
+#[island]
+pub fn LiveRegions() -> impl IntoView {
+    let age = RwSignal::new(None::<u32>);
+    let (is_paused, has_failed) = (RwSignal::new(false), RwSignal::new(false));
+    let (read_at, tried_at) = (StoredValue::new(0), StoredValue::new(0));
+    let last_served = StoredValue::new(Vec::new());
+
+    let tick = move || {
+        age.set(Some(seconds_now().saturating_sub(read_at.get_value())));
+        let is_due = seconds_now().abs_diff(tried_at.get_value()) >= REFRESH_SECONDS;
+        if is_due && !is_paused.get_untracked() && !document().hidden() {
+            tried_at.set_value(seconds_now());
+            spawn_local(async move {
+                let fetched = fetch_page().await;
+                has_failed.set(fetched.is_err());
+                if let Ok(page) = fetched {
+                    last_served.update_value(|last| swap_changed(&page, last));
+                    read_at.set_value(time_of_reading());
+                }
+            });
+        }
+    };
+    Effect::new(move || {
+        read_at.set_value(time_of_reading());
+        tried_at.set_value(seconds_now());
+        last_served.set_value(regions(&document()));
+        tick();
+        set_interval(tick, Duration::from_secs(1));
+    });
+
+    let status = move || {
+        let state = match (is_paused.get(), has_failed.get()) {
+            (true, _) => "Paused",
+            (false, true) => "Cannot refresh",
+            (false, false) => "Live",
+        };
+        match age.get().unwrap_or_default() {
+            seconds @ ..120 => format!("{state} · read {seconds} s ago"),
+            seconds => format!("{state} · read {} min ago", seconds / 60),
+        }
+    };
+    view! {
+        <div class="live-status" hidden=move || age.get().is_none()>
+            <span>{status}</span>
+            <button type="button" class="quiet" on:click=move |_| is_paused.update(|paused| *paused = !*paused)>
+                {move || if is_paused.get() { "Resume" } else { "Pause" }}
+            </button>
+        </div>
+    }
+}
+
+fn seconds_now() -> u32 {
+    (Date::now() / 1_000.0) as u32
+}
+
+/// By this browser's clock, which need not agree with the server's.
+fn time_of_reading() -> u32 {
+    let age = dom::find("[data-age]").and_then(|time| time.get_attribute("data-age")?.parse().ok());
+    seconds_now().saturating_sub(age.unwrap_or_default())
+}
+
+async fn fetch_page() -> Result<Document, JsValue> {
+    let options = RequestInit::new();
+    // A redirect leads to sign-in, which a fetch cannot go through.
+    options.set_redirect(RequestRedirect::Manual);
+    let here = dom::find("[data-here]")
+        .and_then(|link| link.get_attribute("data-here"))
+        .ok_or(JsValue::NULL)?;
+    let response: Response = JsFuture::from(window().fetch_with_str_and_init(&here, &options))
+        .await?
+        .dyn_into()?;
+    if !response.ok() {
+        return Err(response.into());
+    }
+    let html = JsFuture::from(response.text()?)
+        .await?
+        .as_string()
+        .unwrap_or_default();
+    DomParser::new()?.parse_from_string(&html, SupportedType::TextHtml)
+}
+
+/// The name and the markup of each live part.
+fn regions(page: &Document) -> Vec<(String, String)> {
+    let region =
+        |element: Element| Some((element.get_attribute("data-live")?, element.inner_html()));
+    dom::elements(page.query_selector_all("[data-live]"))
+        .into_iter()
+        .filter_map(region)
+        .collect()
+}
+
+/// Leaves alone what has not changed, so that selections and screen readers are not disturbed.
+fn swap_changed(page: &Document, last: &mut Vec<(String, String)>) {
+    let served = regions(page);
+    for (name, html) in served.iter().filter(|region| !last.contains(region)) {
+        if let Some(region) = dom::find(&format!("[data-live='{name}']")) {
+            replace_keeping_focus(&region, html);
+        }
+    }
+    *last = served;
+    if let Ok(event) = web_sys::Event::new(super::map_keys::REDRAWN) {
+        window().dispatch_event(&event).ok();
+    }
+}
+
+fn replace_keeping_focus(region: &Element, html: &str) {
+    let focused = document()
+        .active_element()
+        .filter(|element| region.contains(Some(element)));
+    let link = focused.and_then(|element| element.get_attribute("href"));
+    region.set_inner_html(html);
+    let links = dom::elements(region.query_selector_all("a"));
+    if let Some(twin) = link.and_then(|link| {
+        links
+            .iter()
+            .find(|each| each.get_attribute("href").as_ref() == Some(&link))
+    }) {
+        let (x, y) = (window().scroll_x(), window().scroll_y());
+        dom::focus(twin);
+        window().scroll_to_with_x_and_y(x.unwrap_or_default(), y.unwrap_or_default());
+    }
+}

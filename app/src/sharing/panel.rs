@@ -1,0 +1,41 @@
+//! The sharing forms, for pages that are about something else.
+
+use domain::{
+    Keyword, links,
+    names::ReservationRef,
+    projects::Project,
+    sharing::{Field, ShareType},
+};
+use leptos::prelude::*;
+use portal::sharing::ShareList;
+
+use super::forms::{AddForm, Draft, ReviewForm};
+use crate::ui::{ChoiceField, Panel};
+
+#[component]
+pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoView {
+    let ShareList { share_type, consumers, read_only } = list;
+    let draft = Draft::new(&reservation, Vec::new(), read_only.is_some());
+    let option = |project: &Project| (project.key().to_string(), project.label().to_string());
+    let options: Vec<_> = consumers.iter().map(option).collect();
+    let removal = (!options.is_empty()).then(|| draft.clone()).map(|draft| {
+        view! {
+            <ReviewForm draft class="panel-body panel-part stack">
+                <ChoiceField name=Field::Remove.keyword() label="Project to remove" none="Choose one" options query=Default::default() />
+                <button>"Review removal"</button>
+            </ReviewForm>
+        }
+    });
+    let link = links::sharing(&reservation);
+    view! {
+        <Panel title="Sharing" id="sharing" note=share_type.label()>
+            <p class="panel-intro">
+                {format!("Sharing covers the whole reservation, {}, and never one block or sub-block. ", reservation.name)}
+                <a href=link>"All sharing settings"</a>
+            </p>
+            {read_only.map(|reason| view! { <p class="panel-intro" id="read-only"><strong>{reason}</strong></p> })}
+            <AddForm draft is_local=share_type == ShareType::Local />
+            {removal}
+        </Panel>
+    }
+}

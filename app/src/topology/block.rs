@@ -1,0 +1,98 @@
+//! One block.
+
+use domain::{
+    problem::Problem,
+    text,
+    topology::{Block, Location},
+};
+use jiff::Timestamp;
+use leptos::prelude::*;
+use portal::topology::MapView;
+
+use super::{
+    maintenance::MaintenancePanel,
+    page::{health_and_map, load_map},
+    preview_notice,
+    table::SubBlockTable,
+};
+use crate::{
+    request,
+    sharing::SharingPanel,
+    ui::{Exports, Fact, Facts, Panel, Part, ProblemPage, ReservationFrame, Tab, Time, page},
+};
+
+#[component]
+pub fn BlockPage() -> impl IntoView {
+    let load = async { load_map(request::reservation()?, Some(request::parameter("block")?), request::query()).await };
+    page(load, |view| match view.topology.blocks.first() {
+        Some(block) => draw(&view, block),
+        None => view! { <ProblemPage problem=Problem::no_such_page() /> }.into_any(),
+    })
+}
+
+fn draw(view: &MapView, block: &Block) -> AnyView {
+    let MapView { reservation, topology, freshness, sharing, .. } = view;
+    let (reference, now) = (&reservation.reference, freshness.shown_at);
+    let part = Part { block: block.name.clone(), sub_block: None, health: block.health };
+    let (health, table) = (health_and_map(view), view! { <SubBlockTable view /> });
+    let (facts, maintenance) = (facts(block, now), MaintenancePanel::of_block(reference, topology, block).draw(now));
+    let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
+    let preview = preview_notice(reservation);
+    view! {
+        <ReservationFrame reservation=reservation.clone() tab=Tab::Topology part freshness=freshness.clone() exports=Exports::JsonAndCsv>
+            {health}
+            {table}
+            <div class="with-aside"><div class="stack">{facts}{maintenance}</div>{sharing}</div>
+            {preview}
+        </ReservationFrame>
+    }
+    .into_any()
+}
+
+fn facts(block: &Block, now: Timestamp) -> AnyView {
+    let count = |label, count: Option<u64>| view! { <Fact label value=count.map(text::number) /> };
+    let Block { name, id, status, counts, location, maintenance, created_at, .. } = block.clone();
+    let counted = [
+        count("Sub-blocks", block.sub_block_count),
+        count("Sub-blocks in use", block.sub_blocks_in_use),
+        count("Healthy sub-blocks", block.healthy_sub_blocks),
+        count("Degraded sub-blocks", block.degraded_sub_blocks),
+    ];
+    view! {
+        <Panel title="Details">
+            <Facts>
+                <Fact label="Name" value=Some(name.to_string()) mono=true />
+                <Fact label="In use" value=Some(counts.in_words()) />
+                {counted}
+                <LocationFacts location />
+                <LifeFacts id status scheduling=maintenance.scheduling_type created_at now />
+            </Facts>
+        </Panel>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn LocationFacts(location: Location) -> impl IntoView {
+    view! {
+        <Fact label="Cluster" value=location.cluster mono=true hint=Some("The same name for every customer of Google's.") />
+        <Fact label="Block hash" value=location.block mono=true hint=Some("Hashes can be compared only within your organization.") />
+    }
+}
+
+/// The fields that blocks and sub-blocks share.
+#[component]
+pub fn LifeFacts(
+    id: Option<String>,
+    status: Option<String>,
+    scheduling: Option<String>,
+    created_at: Option<Timestamp>,
+    now: Timestamp,
+) -> impl IntoView {
+    view! {
+        <Fact label="Status" value=status.as_deref().map(text::plain_words) />
+        <Fact label="Maintenance scheduling" value=scheduling.as_deref().map(text::plain_words) />
+        <Fact label="ID" value=id mono=true />
+        {created_at.map(|at| view! { <Fact label="Created"><Time at now /></Fact> })}
+    }
+}

@@ -1,0 +1,71 @@
+//! What is degraded, and who is hit.
+
+use domain::{
+    links,
+    names::ReservationRef,
+    reservation::Reservation,
+    text,
+    topology::{Block, SubBlock, Tenant, Tenants, Topology},
+};
+use leptos::prelude::*;
+
+use crate::{request, ui::Panel};
+
+const SHOWN_AT_MOST: usize = 16;
+
+#[component]
+pub fn DegradedList<'a>(reservation: &'a Reservation, topology: &'a Topology) -> AnyView {
+    let reference = &reservation.reference;
+    let row = |(block, sub_block): (&Block, &SubBlock)| {
+        let faults = sub_block.faults(&reservation.hardware).unwrap_or_else(|| "Google does not say how".to_owned());
+        view! {
+            <li>
+                <a href=links::sub_block(reference, &block.name, &sub_block.name)>{text::capitalized(&block.place_of(sub_block))}</a>
+                <span>{text::capitalized(&faults)}</span>
+                <span>{tenant_links(reference, &sub_block.tenants)}</span>
+            </li>
+        }
+    };
+    let all = topology.degraded().count();
+    let rows: Vec<_> = topology.degraded().take(SHOWN_AT_MOST).map(row).collect();
+    let rest = (all > SHOWN_AT_MOST).then(|| {
+        let link = format!("{}#table", request::here_with("only", "degraded"));
+        view! { <p class="panel-foot"><a href=link>{format!("See all {all} in the table")}</a></p> }
+    });
+    (all > 0)
+        .then(|| {
+            view! {
+                <Panel title="Degraded, and who is on it" id="degraded" note=text::count_of(all, "sub-block")>
+                    <ul class="rows degraded-list">{rows}</ul>
+                    {rest}
+                </Panel>
+            }
+        })
+        .into_any()
+}
+
+/// Each project with its VMs, linked to its footprint on the map.
+pub fn tenant_links(reservation: &ReservationRef, tenants: &Tenants) -> AnyView {
+    let link = |tenant: &Tenant| {
+        let project = tenant.project.label();
+        view! {
+            <span>
+                <a class="name" href=links::footprint(reservation, &project)>{project.to_string()}</a>
+                <span class="muted">{format!(" {}", text::count(tenant.vms, "VM"))}</span>
+            </span>
+        }
+    };
+    let remark = match (tenants.seen.is_empty(), tenants.is_complete) {
+        (true, true) => Some("No VMs"),
+        (true, false) => Some("Not known"),
+        (false, false) => Some("and perhaps others"),
+        (false, true) => None,
+    };
+    view! {
+        <span class="links">
+            {tenants.seen.iter().map(link).collect_view()}
+            {remark.map(|remark| view! { <span class="muted">{remark}</span> })}
+        </span>
+    }
+    .into_any()
+}

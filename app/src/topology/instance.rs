@@ -1,0 +1,162 @@
+//! Where a VM is, and how close it is to others.
+
+use std::collections::BTreeSet;
+
+use domain::{
+    Keyword, links,
+    names::InstanceRef,
+    text,
+    topology::{Branch, Instance, Level},
+};
+use leptos::prelude::*;
+use portal::topology::{InstanceView, UnreadVm};
+
+use super::hosts::ReportCommand;
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{
+        Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Notice, Panel, ProblemText, StaleNotice, TextArea,
+        crumbs_into, page,
+    },
+};
+
+#[server(endpoint = "locate")]
+async fn locate(instance: InstanceRef, #[server(default)] others: String) -> Result<InstanceView, Failure> {
+    as_caller(|caller| async move { caller.locate(&instance, &others).await }).await
+}
+
+fn typed_others() -> String {
+    request::query().lines("with").unwrap_or_default()
+}
+
+#[component]
+pub fn InstancePage() -> impl IntoView {
+    page(async { locate(request::instance()?, typed_others()).await }, |view| {
+        if !view.mistakes.is_empty() {
+            request::set_status(400);
+        }
+        let vm = &view.instance;
+        let (name, crumbs) = (vm.reference.name.to_string(), crumbs(vm));
+        let lead = view.closeness.as_ref().map_or_else(|| vm.summary(), |closeness| closeness.summary());
+        let main = [unread_notices(&view.unread), tree(&view), facts(vm)];
+        let report = vm.reservation.is_some().then(|| vm.reference.clone()).map(|vm| {
+            view! { <Panel title="Report its host as faulty"><div class="panel-body stack"><ReportCommand vm /></div></Panel> }
+        });
+        let InstanceView { mistakes, freshness, .. } = view;
+        view! {
+            <Document title=name.clone()>
+                <Heading title=name crumbs><span class="tag">"VM"</span></Heading>
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <div class="with-aside">
+                    <div class="stack">{main}</div>
+                    <div class="stack"><CompareForm mistakes />{report}</div>
+                </div>
+                <Footer freshness exports=Exports::JsonAndCsv />
+            </Document>
+        }
+    })
+}
+
+fn crumbs(vm: &Instance) -> Vec<Crumb> {
+    match &vm.reservation {
+        Some(reservation) => crumbs_into(reservation, vm.block.as_ref(), vm.sub_block.as_ref()),
+        None => vec![Crumb::new("Reservations", links::HOME)],
+    }
+}
+
+fn facts(vm: &Instance) -> AnyView {
+    let level = |level: Level| {
+        let label = text::capitalized(level.label());
+        match (vm.location.at(level).map(str::to_owned), vm.link_at(level)) {
+            (Some(id), Some(link)) => view! { <Fact label><a class="mono" href=link>{id}</a></Fact> }.into_any(),
+            (value, _) => view! { <Fact label value mono=true /> }.into_any(),
+        }
+    };
+    let levels: Vec<_> = Level::ALL.iter().copied().map(level).collect();
+    let reservation = match &vm.reservation {
+        Some(reservation) => view! { <a class="name" href=links::overview(reservation)>{reservation.name.to_string()}</a> }.into_any(),
+        None => view! { <span class="muted">"None reported"</span> }.into_any(),
+    };
+    let map = map_link(std::slice::from_ref(&vm));
+    let Instance { reference, status, machine_type, .. } = vm.clone();
+    view! {
+        <Panel title=format!("Where {} is", reference.name)>
+            <Facts>
+                {levels}
+                <Fact label="Reservation">{reservation}</Fact>
+                <Fact label="Project" value=Some(reference.project.to_string()) mono=true />
+                <Fact label="Zone" value=Some(reference.zone.to_string()) />
+                <Fact label="Machine type" value=machine_type mono=true />
+                <Fact label="Status" value=status.as_deref().map(text::plain_words) />
+            </Facts>
+            {map}
+        </Panel>
+    }
+    .into_any()
+}
+
+/// To the first VM's map, with the sub-blocks of all that share its reservation marked.
+fn map_link(vms: &[&Instance]) -> Option<AnyView> {
+    let reservation = vms.first()?.reservation.as_ref()?;
+    let on_it = vms.iter().filter(|vm| vm.reservation.as_ref() == Some(reservation));
+    let marks: BTreeSet<_> = on_it.filter_map(|vm| vm.mark()).collect();
+    let link = (!marks.is_empty()).then(|| links::marked(reservation, marks))?;
+    let label = text::agree(vms.len(), "Show it on the map", "Show them on the map");
+    Some(view! { <p class="panel-foot"><a href=link>{label}</a></p> }.into_any())
+}
+
+fn tree(view: &InstanceView) -> AnyView {
+    let vms: Vec<_> = view.all().collect();
+    let tree = view.closeness.as_ref().map(|closeness| {
+        let (branches, map) = (branches(&closeness.clusters, &vms), map_link(&vms));
+        view! { <Panel title="How close they are"><div class="panel-body tree">{branches}</div>{map}</Panel> }
+    });
+    tree.into_any()
+}
+
+fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
+    let leaf = |vm: &InstanceRef| {
+        view! { <li><a class="name" href=links::instance(vm)>{vm.name.to_string()}</a>" "<span class="muted">{vm.project.to_string()}</span></li> }
+    };
+    let branch = |branch: &Branch| {
+        let inside = match branch.branches.as_slice() {
+            [] => view! { <ul>{branch.vms.iter().map(leaf).collect_view()}</ul> }.into_any(),
+            inner => branches(inner, vms),
+        };
+        let link = vms.iter().find(|vm| branch.vms.contains(&vm.reference)).and_then(|vm| vm.link_at(branch.level));
+        let id = match (branch.id.clone(), link) {
+            (Some(id), Some(link)) => view! { <a class="mono" href=link>{id}</a> }.into_any(),
+            (Some(id), None) => view! { <span class="mono">{id}</span> }.into_any(),
+            (None, _) => view! { <span class="muted">"not reported"</span> }.into_any(),
+        };
+        view! { <li><span class="eyebrow">{branch.level.label()}</span>" "{id}{inside}</li> }
+    };
+    view! { <ul>{level.iter().map(branch).collect_view()}</ul> }.into_any()
+}
+
+fn unread_notices(unread: &[UnreadVm]) -> AnyView {
+    let notice = |UnreadVm { instance, problem }| {
+        view! { <Notice glyph=Glyph::Dashed title=format!("{} is left out", instance.name)><ProblemText problem /></Notice> }
+    };
+    unread.iter().cloned().map(notice).collect_view().into_any()
+}
+
+#[component]
+fn CompareForm(mistakes: Vec<String>) -> impl IntoView {
+    view! {
+        <Panel title="How close is it to others?">
+            <form class="panel-body stack" action=request::path()>
+                <TextArea
+                    name="with"
+                    label="Other VMs"
+                    hint="Names, separated by commas, spaces or lines. For another project, write PROJECT/NAME or paste a link."
+                    value=typed_others()
+                    mistakes
+                    rows=4
+                />
+                <button class="primary">"Compare"</button>
+            </form>
+        </Panel>
+    }
+}

@@ -1,0 +1,137 @@
+//! The map of a whole reservation, and what it shares with the page of one block.
+
+use domain::{
+    Keyword, links,
+    names::{ReservationRef, ResourceName},
+    query::Query,
+    reservation::{Health, Progress},
+    text,
+    topology::{self, HostCounts, SubBlock, Topology},
+};
+use leptos::prelude::*;
+use portal::topology::MapView;
+
+use super::{
+    Map,
+    controls::{Controls, lens_caption},
+    degraded::DegradedList,
+    maintenance::MaintenancePanel,
+    preview_notice,
+    table::SubBlockTable,
+};
+use crate::{
+    islands::{LiveRegions, MapKeys},
+    request::{self, Failure, as_caller},
+    sharing::SharingPanel,
+    ui::{Empty, Exports, Glyph, Live, Meter, Notice, Panel, ProblemText, ReservationFrame, Stat, Tab, page},
+};
+
+#[server(endpoint = "map")]
+pub(super) async fn load_map(
+    reservation: ReservationRef,
+    block: Option<ResourceName>,
+    #[server(default)] query: Query,
+) -> Result<MapView, Failure> {
+    as_caller(|caller| async move { caller.map(&reservation, block.as_ref(), &query).await }).await
+}
+
+#[component]
+pub fn TopologyPage() -> impl IntoView {
+    page(async { load_map(request::reservation()?, None, request::query()).await }, |view| {
+        let MapView { reservation, freshness, sharing, .. } = &view;
+        let has_blocks = !view.topology.blocks.is_empty();
+        let (health, table) = match has_blocks {
+            true => (health_and_map(&view), Some(view! { <SubBlockTable view=&view /> })),
+            false => (no_map(&view), None),
+        };
+        let maintenance = MaintenancePanel::of_reservation(reservation, &view.topology).draw(freshness.shown_at);
+        let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
+        let preview = preview_notice(reservation);
+        view! {
+            <ReservationFrame reservation=view.reservation tab=Tab::Topology freshness=view.freshness exports=Exports::JsonAndCsv>
+                {health}
+                {table}
+                <div class="with-aside">{maintenance}{sharing}</div>
+                {preview}
+            </ReservationFrame>
+        }
+    })
+}
+
+/// The answer, the figures, the picture and the degraded sub-blocks, kept up to date.
+pub(super) fn health_and_map(view: &MapView) -> AnyView {
+    let MapView { summary, topology, reservation, map, .. } = view;
+    let (summary, stats) = (summary.clone(), stats(topology));
+    let caption = lens_caption(view).map(|caption| view! { <p class="map-caption">{caption}</p> });
+    let picture = view! { <Map reservation topology options=map /> };
+    let degraded = view! { <DegradedList reservation topology /> };
+    view! {
+        <Live name="answer">
+            <p class="lead">{summary}</p>
+            <div class="stats">{stats}</div>
+        </Live>
+        <section class="panel" id="map" aria-label="Map">
+            <div class="map-bar"><Controls view /><LiveRegions /></div>
+            <Live name="map">{caption}{picture}</Live>
+            <MapKeys />
+        </section>
+        <Live name="degraded">{degraded}</Live>
+    }
+    .into_any()
+}
+
+fn stats(topology: &Topology) -> AnyView {
+    let count = |is_counted: &dyn Fn(&SubBlock) -> bool| topology.sub_blocks().filter(|(_, each)| is_counted(each)).count() as u64;
+    let partial = if topology.is_whole() { "" } else { " that could be read" };
+    let all = count(&|_| true);
+    let health = [Health::Degraded, Health::Unknown].map(|health| (count(&|each| each.health == health), health.label().to_lowercase()));
+    let progress = [Progress::Ongoing, Progress::Pending].map(|progress| (count(&|each| each.maintenance.progress() == Some(progress)), progress.keyword().to_owned()));
+    let healthy = count(&|each| each.health == Health::Healthy);
+    let idle = count(&|each| each.health == Health::Healthy && each.counts.hosts_in_use == Some(0));
+    let hosts = HostCounts::total(topology.blocks.iter().map(|block| block.counts));
+    let of_all = format!("of {}", text::count(all, "sub-block"));
+    let (under_maintenance, of_all_too) = (progress[0].0 + progress[1].0, of_all.clone());
+    view! {
+        <Stat label="Healthy" value=text::number(healthy) unit=format!("{of_all}{partial}")>
+            <p>{breakdown(&health, "None degraded")}</p>
+        </Stat>
+        <Stat
+            label="In use"
+            value=hosts.hosts_in_use.map_or_else(|| "?".to_owned(), text::number)
+            unit=hosts.hosts.map(|hosts| format!("of {}", text::count(hosts, "host"))).unwrap_or_default()
+        >
+            <Meter percent=hosts.percent_used() />
+            <p>{format!("{} idle and healthy", text::count(idle, "sub-block"))}</p>
+        </Stat>
+        <Stat label="Maintenance" value=text::number(under_maintenance) unit=format!("{of_all_too}{partial}")>
+            <p><a href="#maintenance">{breakdown(&progress, "None announced")}</a></p>
+        </Stat>
+    }
+    .into_any()
+}
+
+/// Such as `1 ongoing, 23 pending`.
+fn breakdown(counts: &[(u64, String)], otherwise: &str) -> String {
+    let present = counts.iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = present.map(|(count, word)| format!("{} {word}", text::number(*count))).collect();
+    if parts.is_empty() { otherwise.to_owned() } else { parts.join(", ") }
+}
+
+fn no_map(MapView { summary, topology, reservation, .. }: &MapView) -> AnyView {
+    let explanation = match topology.gap.clone() {
+        Some(problem) => view! {
+            <Notice glyph=Glyph::Dashed title="The map cannot be drawn" strong=true><ProblemText problem /></Notice>
+        }
+        .into_any(),
+        None => {
+            let (why, overview) = (topology::why_no_topology(reservation), links::overview(&reservation.reference));
+            view! {
+                <Panel title="Map">
+                    <Empty title="No blocks">{why}" The "<a href=overview>"overview"</a>" shows who uses it."</Empty>
+                </Panel>
+            }
+            .into_any()
+        }
+    };
+    view! { <p class="lead">{summary.clone()}</p>{explanation} }.into_any()
+}

@@ -1,0 +1,106 @@
+//! One sub-block.
+
+use domain::{
+    Keyword,
+    names::{ReservationRef, ResourceName},
+    text,
+    topology::{self, Fabric, ShapeAvailability, SubBlock},
+};
+use leptos::prelude::*;
+use portal::topology::SubBlockView;
+
+use super::{
+    block::{LifeFacts, LocationFacts},
+    degraded::tenant_links,
+    hosts::{HostGrid, ReportHost},
+    maintenance::MaintenancePanel,
+    preview_notice,
+};
+use crate::{
+    request::{self, Failure, as_caller},
+    sharing::SharingPanel,
+    ui::{Exports, Fact, Facts, HealthBadge, Panel, Part, ReservationFrame, Tab, Table, page},
+};
+
+#[server(endpoint = "sub_block")]
+async fn load_sub_block(reservation: ReservationRef, block: ResourceName, name: ResourceName) -> Result<SubBlockView, Failure> {
+    as_caller(|caller| async move { caller.sub_block(&reservation, &block, &name).await }).await
+}
+
+#[component]
+pub fn SubBlockPage() -> impl IntoView {
+    let load = async { load_sub_block(request::reservation()?, request::parameter("block")?, request::parameter("sub_block")?).await };
+    page(load, |view| {
+        let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
+        let reference = &reservation.reference;
+        let part = Part { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
+        let lead = topology::describe_sub_block(sub_block, &reservation.hardware).join(" ");
+        let hosts = view! { <HostGrid view=&view /> };
+        let maintenance = MaintenancePanel::of_sub_block(reference, block, sub_block).draw(freshness.shown_at);
+        let main = [facts(&view), slices(&sub_block.shapes), maintenance];
+        let aside = view! {
+            <SharingPanel reservation=reference.clone() list=sharing.clone() />
+            <ReportHost hosts=&view.hosts />
+        };
+        let preview = preview_notice(reservation);
+        view! {
+            <ReservationFrame reservation=view.reservation tab=Tab::Topology part freshness=view.freshness exports=Exports::JsonAndCsv>
+                <p class="lead">{lead}</p>
+                {hosts}
+                <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>
+                {preview}
+            </ReservationFrame>
+        }
+    })
+}
+
+fn facts(SubBlockView { reservation, sub_block, freshness, .. }: &SubBlockView) -> AnyView {
+    let health = sub_block.fabric_health();
+    let fabric = Fabric::of(&reservation.hardware).map(|fabric| {
+        let hint = match fabric {
+            Fabric::OpticalSwitch => "Joins this cube to others. When it is degraded, larger slices route around it, more slowly.",
+            Fabric::NvLink => "Joins the GPUs of this sub-block to each other.",
+        };
+        view! { <Fact label=text::capitalized(fabric.label()) hint=Some(hint)><HealthBadge health /></Fact> }
+    });
+    let projects = tenant_links(&reservation.reference, &sub_block.tenants);
+    let SubBlock { name, id, status, counts, healthy_hosts, degraded_hosts, location, maintenance, created_at, .. } = sub_block.clone();
+    let (hash, now) = (location.sub_block.clone(), freshness.shown_at);
+    view! {
+        <Panel title="Details">
+            <Facts>
+                <Fact label="Name" value=Some(name.to_string()) mono=true />
+                <Fact label="In use" value=Some(counts.in_words()) />
+                <Fact label="Projects">{projects}</Fact>
+                <Fact label="Healthy hosts" value=healthy_hosts.map(text::number) />
+                <Fact label="Degraded hosts" value=degraded_hosts.map(text::number) />
+                {fabric}
+                <LocationFacts location />
+                <Fact label="Sub-block hash" value=hash mono=true />
+                <LifeFacts id status scheduling=maintenance.scheduling_type created_at now />
+            </Facts>
+        </Panel>
+    }
+    .into_any()
+}
+
+fn slices(shapes: &[ShapeAvailability]) -> AnyView {
+    let row = |ShapeAvailability { shape, available, running, degraded }| {
+        let cells = [available, running, degraded].map(|count| view! { <td class="numeric">{text::number(count)}</td> });
+        view! { <tr><th scope="row" class="mono">{shape}</th>{cells}</tr> }
+    };
+    let rows: Vec<_> = shapes.iter().cloned().map(row).collect();
+    let headings = ["Available", "Running", "Degraded"].map(|heading| view! { <th scope="col" class="numeric">{heading}</th> });
+    (!rows.is_empty())
+        .then(|| {
+            view! {
+                <Panel title="Slices" note="As Google counts them">
+                    <Table label="Slices">
+                        <thead><tr><th scope="col">"Shape"</th>{headings}</tr></thead>
+                        <tbody>{rows}</tbody>
+                    </Table>
+                </Panel>
+            }
+        })
+        .into_any()
+}

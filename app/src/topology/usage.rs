@@ -1,0 +1,82 @@
+//! Who uses a reservation.
+
+use domain::{
+    Keyword, links,
+    reservation::{Capacity, Reservation},
+    text,
+    topology::{Access, ProjectUse, Usage},
+};
+use leptos::prelude::*;
+
+use crate::ui::{Empty, Meter, Panel, Table};
+
+#[component]
+pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView {
+    let row = |each: &ProjectUse| {
+        let project = each.project.label().to_string();
+        let place = match each.places.len() {
+            0 => ().into_any(),
+            places if reservation.has_blocks() => {
+                view! { <a href=links::footprint(&reservation.reference, &project)>{text::count_of(places, "sub-block")}</a> }.into_any()
+            }
+            _ => each.vms.map(|vms| text::count(vms, "VM")).into_any(),
+        };
+        let access = (each.access != Access::Consumer).then(|| view! { " "<span class="tag">{each.access.label()}</span> });
+        view! {
+            <tr>
+                <th scope="row"><span class="name">{project}</span>{access}</th>
+                <td><ProjectAmount reservation usage of=each /></td>
+                <td>{place}</td>
+            </tr>
+        }
+        .into_any()
+    };
+    let mut rows: Vec<_> = usage.projects.iter().filter(|each| each.vms != Some(0)).map(row).collect();
+    rows.extend(usage.unattributed.filter(|amount| *amount > 0).map(|amount| {
+        let (percent, amount) = (share_of(reservation, Some(amount)), text::count(amount, usage.unit.label()));
+        view! {
+            <tr>
+                <th scope="row">"Unattributed"</th>
+                <td><span class="use"><Meter percent />{amount}</span></td>
+                <td class="muted wraps">"Google-managed services, or projects that could not be read"</td>
+            </tr>
+        }
+        .into_any()
+    }));
+
+    let table = if rows.is_empty() {
+        view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()
+    } else {
+        view! {
+            <Table label="Use by project">
+                <thead><tr><th scope="col">"Project"</th><th scope="col">"In use"</th><th scope="col">"Where"</th></tr></thead>
+                <tbody>{rows}</tbody>
+            </Table>
+        }
+        .into_any()
+    };
+    let estimate = usage.is_estimate.then(|| {
+        view! { <p class="panel-foot muted">"Google does not give the size of these VMs, so each is counted as 4 chips."</p> }
+    });
+    let idle = idle_consumers(reservation, usage);
+    view! { <Panel title="Who uses it" id="usage">{table}{idle}{estimate}</Panel> }.into_any()
+}
+
+fn idle_consumers(reservation: &Reservation, usage: &Usage) -> Option<AnyView> {
+    let idle: Vec<_> = usage.idle_consumers().map(|project| project.label()).collect();
+    let verbs = text::agree(idle.len(), "has access and uses", "have access and use");
+    let sentence = (!idle.is_empty()).then(|| format!("{} {verbs} nothing. ", text::short_list(&idle)))?;
+    let link = links::sharing(&reservation.reference);
+    Some(view! { <p class="panel-foot">{sentence}<a href=link>"Edit the sharing"</a></p> }.into_any())
+}
+
+/// What one project uses, with a bar for its share of the reservation.
+#[component]
+pub fn ProjectAmount<'a>(reservation: &'a Reservation, usage: &'a Usage, of: &'a ProjectUse) -> AnyView {
+    let (percent, is_quiet) = (share_of(reservation, of.amount), of.vms.is_none_or(|vms| vms == 0));
+    view! { <span class="use" class:muted=is_quiet><Meter percent />{of.in_words(usage.unit)}</span> }.into_any()
+}
+
+fn share_of(reservation: &Reservation, in_use: Option<u64>) -> Option<u64> {
+    Capacity { in_use, ..reservation.accelerators()? }.percent_used()
+}

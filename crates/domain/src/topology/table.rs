@@ -1,0 +1,78 @@
+//! The map's facts as rows: filtered, sorted and paged as a URL asks.
+
+use std::{cmp::Ordering, num::NonZeroUsize};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Block, MapOptions, SubBlock, Topology};
+use crate::{fleet::Order, keywords, problem::Problem, query::Query};
+
+pub const TABLE_PAGE_SIZE: usize = 24;
+
+keywords! {
+    #[derive(Default)]
+    pub enum Column {
+        #[default]
+        Name = ("name", "Sub-block"),
+        Health = ("health", "Health"),
+        Use = ("use", "In use"),
+        DegradedHosts = ("degraded_hosts", "Degraded hosts"),
+        Maintenance = ("maintenance", "Maintenance"),
+        Projects = ("projects", "Projects"),
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TableOptions {
+    pub sort: Column,
+    pub order: Order,
+    pub page: Option<NonZeroUsize>,
+}
+
+impl TableOptions {
+    pub fn from_query(query: &Query) -> Result<Self, Problem> {
+        Ok(Self {
+            sort: query.keyword("sort")?.unwrap_or_default(),
+            order: query.keyword("order")?.unwrap_or_default(),
+            page: query.parsed("page", "a whole number from 1 up")?,
+        })
+    }
+
+    /// Every row, on all pages. A lens that picks sub-blocks out keeps only those.
+    pub fn rows<'a>(
+        &self,
+        topology: &'a Topology,
+        map: &MapOptions,
+    ) -> Vec<(&'a Block, &'a SubBlock)> {
+        let mut rows: Vec<_> = topology
+            .sub_blocks()
+            .filter(|(_, each)| map.admits(each) && map.lens.picks(each) != Some(false))
+            .collect();
+        rows.sort_by(|a, b| self.compare(*a, *b));
+        rows
+    }
+
+    /// The page to show of `rows` rows: the last one, if the link points past it.
+    pub fn page_within(&self, rows: usize) -> usize {
+        let last = rows.div_ceil(TABLE_PAGE_SIZE).max(1);
+        self.page.map_or(1, NonZeroUsize::get).min(last)
+    }
+
+    fn compare(&self, here: (&Block, &SubBlock), there: (&Block, &SubBlock)) -> Ordering {
+        let (order, a, b) = (self.order, here.1, there.1);
+        let first_tenant = |of: &SubBlock| Some(of.tenants.seen.first()?.project.label());
+        match self.sort {
+            Column::Name => order.compare(
+                Some((&here.0.name, &a.name)),
+                Some((&there.0.name, &b.name)),
+            ),
+            Column::Health => order.compare(Some(a.health), Some(b.health)),
+            Column::Use => order.compare(a.counts.percent_used(), b.counts.percent_used()),
+            Column::DegradedHosts => order.compare(a.degraded_hosts, b.degraded_hosts),
+            Column::Maintenance => {
+                order.compare(a.maintenance.progress(), b.maintenance.progress())
+            }
+            Column::Projects => order.compare(first_tenant(a), first_tenant(b)),
+        }
+    }
+}

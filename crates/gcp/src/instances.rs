@@ -1,0 +1,121 @@
+//! Reading VMs.
+
+use domain::{
+    names::{InstanceRef, ProjectRef, ReservationRef, last_segment},
+    problem::Problem,
+    topology::Instance,
+};
+use http::Method;
+use serde::Deserialize;
+
+use crate::{
+    topology::garbled,
+    transport::{Call, Client},
+    wire::{Text, topology::PhysicalTopology},
+};
+
+const CONSUMED_RESERVATION: &str = "resourceStatus.reservationConsumptionInfo.consumedReservation";
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct WireInstance {
+    name: Text,
+    self_link: Text,
+    status: Text,
+    machine_type: Text,
+    resource_status: ResourceStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ResourceStatus {
+    physical_host_topology: PhysicalTopology,
+    reservation_consumption_info: Consumption,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Consumption {
+    #[serde(rename = "consumedReservation")]
+    reservation: Text,
+    #[serde(rename = "consumedReservationBlock")]
+    block: Text,
+    #[serde(rename = "consumedReservationSubBlock")]
+    sub_block: Text,
+}
+
+impl Client {
+    pub async fn instance(&self, reference: &InstanceRef) -> Result<Instance, Problem> {
+        let call = Call::compute(Method::GET, reference)
+            .about(format!("VM {}", reference.name))
+            .needing("compute.instances.get", &reference.project);
+        let instance: WireInstance = self.read(&call).await?;
+        instance
+            .into_domain(reference)
+            .ok_or_else(|| garbled(&call))
+    }
+
+    /// The VMs of `project` that consume `reservation` now.
+    pub async fn instances_on(
+        &self,
+        reservation: &ReservationRef,
+        project: &ProjectRef,
+    ) -> Result<Vec<Instance>, Problem> {
+        let zone = &reservation.zone;
+        let call = Call::compute(
+            Method::GET,
+            format!("projects/{project}/zones/{zone}/instances"),
+        )
+        .about(format!("the VMs of {project}"))
+        .needing("compute.instances.list", project)
+        .query(
+            "filter",
+            format!("{CONSUMED_RESERVATION} eq \".*/{reservation}\""),
+        );
+        let listed = |vm: WireInstance| {
+            let name = vm.name.parse()?;
+            vm.into_domain(&InstanceRef {
+                project: project.clone(),
+                zone: zone.clone(),
+                name,
+            })
+        };
+        let vms = self.list(&call).await?.into_iter().filter_map(listed);
+        // Google documents the filter in two forms, so its work is checked.
+        Ok(vms
+            .filter(|vm| vm.reservation.as_ref() == Some(reservation))
+            .collect())
+    }
+}
+
+impl WireInstance {
+    /// `asked` is how it was found, which may be by project number or numeric ID.
+    fn into_domain(self, asked: &InstanceRef) -> Option<Instance> {
+        let linked = self.self_link.get().and_then(InstanceRef::from_link);
+        let project = match (&asked.project, linked) {
+            (ProjectRef::Number(_), Some(linked)) => linked.project,
+            (project, _) => project.clone(),
+        };
+        let consumed = self.resource_status.reservation_consumption_info;
+        let name_in = |link: &Text| last_segment(link.get()?).parse().ok();
+        Some(Instance {
+            reference: InstanceRef {
+                project,
+                zone: asked.zone.clone(),
+                name: self.name.parse()?,
+            },
+            status: self.status.0,
+            machine_type: self
+                .machine_type
+                .get()
+                .map(|link| last_segment(link).to_owned()),
+            location: self.resource_status.physical_host_topology.into(),
+            reservation: consumed
+                .reservation
+                .get()
+                .and_then(ReservationRef::from_link),
+            block: name_in(&consumed.block),
+            sub_block: name_in(&consumed.sub_block),
+        })
+    }
+}

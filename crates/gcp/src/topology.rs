@@ -1,0 +1,131 @@
+//! Reading blocks, sub-blocks and hosts.
+
+use domain::{
+    names::{ReservationRef, ResourceName},
+    problem::Problem,
+    topology::{Block, Host, PlacedVm, SubBlock},
+};
+use http::Method;
+
+use crate::{
+    reservations::call_on,
+    transport::{Call, Cause, Client, Failure},
+    wire::{
+        self,
+        topology::{Part, Wrapped},
+    },
+};
+
+impl Client {
+    /// In the order of their names, and without their sub-blocks.
+    pub async fn blocks(&self, reservation: &ReservationRef) -> Result<Vec<Block>, Problem> {
+        let permission = "compute.reservationBlocks.list";
+        let call = call_on(reservation, Method::GET, "/reservationBlocks", permission)
+            .about(format!("the blocks of {}", reservation.name));
+        let mut blocks = self.parts(&call, Part::into_block).await?;
+        blocks.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(blocks)
+    }
+
+    /// In the order of their names, and without their tenants.
+    pub async fn sub_blocks(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Result<Vec<SubBlock>, Problem> {
+        let below = format!("/reservationBlocks/{block}/reservationSubBlocks");
+        let call = call_on(
+            reservation,
+            Method::GET,
+            &below,
+            "compute.reservationSubBlocks.list",
+        )
+        .about(format!("the sub-blocks of {block}"));
+        let mut sub_blocks = self.parts(&call, Part::into_sub_block).await?;
+        sub_blocks.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(sub_blocks)
+    }
+
+    /// The full view, which adds Google's count of slices.
+    pub async fn sub_block(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+        name: &ResourceName,
+    ) -> Result<SubBlock, Problem> {
+        let below = format!("/reservationBlocks/{block}/reservationSubBlocks/{name}");
+        let call = call_on(
+            reservation,
+            Method::GET,
+            &below,
+            "compute.reservationSubBlocks.get",
+        )
+        .about(format!("sub-block {name}"))
+        .query("view", "SUB_BLOCK_VIEW_FULL");
+        let reply: Wrapped<Part> = self.read(&call).await?;
+        reply
+            .resource
+            .into_sub_block()
+            .ok_or_else(|| garbled(&call))
+    }
+
+    /// The VMs in a block's full view.
+    pub async fn placed_vms(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Result<Vec<PlacedVm>, Problem> {
+        let below = format!("/reservationBlocks/{block}");
+        let call = call_on(
+            reservation,
+            Method::GET,
+            &below,
+            "compute.reservationBlocks.get",
+        )
+        .about(format!("block {block}"))
+        .query("view", "FULL")
+        .query("prettyPrint", false);
+        let reply: Wrapped<Part> = self.read(&call).await?;
+        Ok(reply.resource.into_placed_vms(&reservation.zone))
+    }
+
+    pub async fn hosts(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+        sub_block: &ResourceName,
+    ) -> Result<Vec<Host>, Problem> {
+        let ReservationRef {
+            project,
+            zone,
+            name,
+        } = reservation;
+        // Unlike every other parent, that of hosts is one percent-encoded segment.
+        let parent = format!(
+            "reservations/{name}/reservationBlocks/{block}/reservationSubBlocks/{sub_block}"
+        );
+        let path = format!(
+            "projects/{project}/zones/{zone}/{}/hosts",
+            parent.replace('/', "%2F")
+        );
+        let call = Call::compute(Method::GET, path)
+            .about(format!("the hosts of {sub_block}"))
+            .needing("compute.hosts.list", project);
+        let hosts: Vec<wire::topology::Host> = self.list(&call).await?;
+        Ok(hosts.into_iter().map(Host::from).collect())
+    }
+
+    /// Fails rather than leave a part out, which would make the rest pass for the whole.
+    async fn parts<T>(
+        &self,
+        call: &Call,
+        convert: fn(Part) -> Option<T>,
+    ) -> Result<Vec<T>, Problem> {
+        let parts = self.list::<Part>(call).await?.into_iter().map(convert);
+        parts.collect::<Option<_>>().ok_or_else(|| garbled(call))
+    }
+}
+
+pub(crate) fn garbled(call: &Call) -> Problem {
+    Failure::from(Cause::Garbled).explain(call)
+}

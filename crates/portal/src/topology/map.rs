@@ -1,0 +1,85 @@
+//! The map of a reservation, or of one of its blocks.
+
+use domain::{
+    names::{ReservationRef, ResourceName},
+    problem::{Problem, ProblemKind},
+    query::Query,
+    reservation::Reservation,
+    topology::{Block, MapOptions, SubBlock, TableOptions, Topology},
+};
+use serde::{Deserialize, Serialize};
+
+use super::Survey;
+use crate::{Caller, Freshness, sharing::ShareList};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MapView {
+    pub summary: String,
+    #[serde(flatten)]
+    pub topology: Topology,
+    pub map: MapOptions,
+    pub table: TableOptions,
+    pub sharing: ShareList,
+    pub reservation: Reservation,
+    pub freshness: Freshness,
+}
+
+impl MapView {
+    /// The rows of its table, on all pages.
+    pub fn rows(&self) -> Vec<(&Block, &SubBlock)> {
+        self.table.rows(&self.topology, &self.map)
+    }
+}
+
+impl Caller {
+    /// With `block`, the topology holds that block alone.
+    pub async fn map(
+        &self,
+        reference: &ReservationRef,
+        block: Option<&ResourceName>,
+        query: &Query,
+    ) -> Result<MapView, Problem> {
+        let (map, table) = (
+            MapOptions::from_query(query)?,
+            TableOptions::from_query(query)?,
+        );
+        let (survey, may_update) = tokio::join!(
+            self.survey_within(reference, block),
+            self.may_update(reference)
+        );
+        let Survey {
+            reservation,
+            topology,
+            names,
+            freshness,
+        } = survey?;
+        if let (Some(block), []) = (block, topology.blocks.as_slice()) {
+            return Err(topology
+                .gap
+                .unwrap_or_else(|| no_such_block(reference, block)));
+        }
+        Ok(MapView {
+            summary: match &topology.gap {
+                Some(_) => "Its blocks could not be read.".to_owned(),
+                None if topology.blocks.is_empty() => {
+                    "This reservation has no topology to show.".to_owned()
+                }
+                None => topology.summary(),
+            },
+            sharing: ShareList::new(&reservation, names.consumers(&reservation), may_update),
+            topology,
+            map,
+            table,
+            reservation,
+            freshness,
+        })
+    }
+}
+
+fn no_such_block(reservation: &ReservationRef, block: &ResourceName) -> Problem {
+    Problem::new(
+        ProblemKind::NotFound,
+        format!("{} has no block {block}", reservation.name),
+        "Check the link. The reservation's map shows all of its blocks.",
+    )
+}

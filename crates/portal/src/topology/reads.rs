@@ -1,0 +1,136 @@
+//! Blocks, sub-blocks, hosts and VMs, read through the person's cache.
+
+use std::collections::BTreeMap;
+
+use domain::{
+    names::{InstanceRef, ProjectRef, ReservationRef, ResourceName},
+    problem::Problem,
+    topology::{Block, Host, Instance, PlacedVm, SubBlock, Tenant},
+};
+
+use crate::{
+    Caller,
+    cache::{Dated, Weigh},
+};
+
+type Read<T> = Result<Dated<T>, Problem>;
+
+/// Who runs in a block, by the hash of each sub-block. It is a hundredth of the size of its VMs.
+pub(super) struct BlockTenants(pub BTreeMap<String, Vec<Tenant>>);
+
+impl Weigh for SubBlock {}
+impl Weigh for Instance {}
+
+impl Weigh for PlacedVm {
+    const PER_KILOBYTE: usize = 4;
+}
+
+impl Weigh for Block {}
+impl Weigh for Host {}
+
+impl Weigh for BlockTenants {
+    fn weight(&self) -> usize {
+        1 + self.0.len() / 2
+    }
+}
+
+impl Caller {
+    pub(crate) async fn blocks(&self, reservation: &ReservationRef) -> Read<Vec<Block>> {
+        self.briefly(
+            reservation.to_string(),
+            Box::pin(self.google.blocks(reservation)),
+        )
+        .await
+    }
+
+    pub(crate) async fn sub_blocks(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Read<Vec<SubBlock>> {
+        let read = self.google.sub_blocks(reservation, block);
+        self.briefly(format!("{reservation}/{block}"), Box::pin(read))
+            .await
+    }
+
+    /// With Google's count of slices, which lists may leave out.
+    pub(crate) async fn full_sub_block(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+        name: &ResourceName,
+    ) -> Read<SubBlock> {
+        let read = self.google.sub_block(reservation, block, name);
+        self.briefly(format!("{reservation}/{block}/{name}"), Box::pin(read))
+            .await
+    }
+
+    pub(crate) async fn placed_vms(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Read<Vec<PlacedVm>> {
+        let read = self.google.placed_vms(reservation, block);
+        self.briefly(format!("{reservation}/{block}"), Box::pin(read))
+            .await
+    }
+
+    pub(super) async fn block_tenants(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Read<BlockTenants> {
+        let read = async {
+            Ok(BlockTenants::of(
+                &self.google.placed_vms(reservation, block).await?,
+            ))
+        };
+        self.briefly(format!("{reservation}/{block}"), Box::pin(read))
+            .await
+    }
+
+    pub(super) async fn hosts(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+        sub_block: &ResourceName,
+    ) -> Read<Vec<Host>> {
+        let read = self.google.hosts(reservation, block, sub_block);
+        self.briefly(format!("{reservation}/{block}/{sub_block}"), Box::pin(read))
+            .await
+    }
+
+    pub(super) async fn instance(&self, reference: &InstanceRef) -> Read<Instance> {
+        self.briefly(
+            reference.to_string(),
+            Box::pin(self.google.instance(reference)),
+        )
+        .await
+    }
+
+    pub(super) async fn instances_on(
+        &self,
+        reservation: &ReservationRef,
+        project: &ProjectRef,
+    ) -> Read<Vec<Instance>> {
+        let read = self.google.instances_on(reservation, project);
+        self.briefly(format!("{reservation}/{project}"), Box::pin(read))
+            .await
+    }
+}
+
+impl BlockTenants {
+    fn of(vms: &[PlacedVm]) -> Self {
+        let mut by_sub_block = BTreeMap::<_, Vec<_>>::new();
+        for vm in vms {
+            by_sub_block
+                .entry(&vm.sub_block)
+                .or_default()
+                .push((&vm.instance.project, &vm.host));
+        }
+        let tallied = by_sub_block
+            .into_iter()
+            .map(|(hash, vms)| (hash.clone(), Tenant::tally(vms)));
+        Self(tallied.collect())
+    }
+}

@@ -1,0 +1,87 @@
+//! One sub-block, with every host.
+
+use domain::{
+    names::{ReservationRef, ResourceName},
+    problem::Problem,
+    reservation::Reservation,
+    topology::{self, Host, SubBlock, Tenant, Tenants},
+};
+use serde::{Deserialize, Serialize};
+
+use super::naming::Namer;
+use crate::{Caller, Freshness, sharing::ShareList};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SubBlockView {
+    pub block: ResourceName,
+    pub sub_block: SubBlock,
+    pub hosts: Vec<Host>,
+    /// Why the hosts API was not used, which leaves idle hosts and VMs without names.
+    pub hosts_gap: Option<Problem>,
+    /// Why the block's full view could not stand in for it either.
+    pub tenants_gap: Option<Problem>,
+    pub sharing: ShareList,
+    pub reservation: Reservation,
+    pub freshness: Freshness,
+}
+
+impl Caller {
+    pub async fn sub_block(
+        &self,
+        reference: &ReservationRef,
+        block: &ResourceName,
+        name: &ResourceName,
+    ) -> Result<SubBlockView, Problem> {
+        self.prefetch_names();
+        let (reservation, sub_block, listed, may_update) = tokio::join!(
+            self.reservation(reference),
+            self.full_sub_block(reference, block, name),
+            self.hosts(reference, block, name),
+            self.may_update(reference),
+        );
+        let (reservation, sub_block) = (reservation?, sub_block?);
+        let mut freshness = reservation.freshness.and(&sub_block.freshness);
+        let reservation = Reservation::clone(&reservation.value);
+        let mut sub_block = SubBlock::clone(&sub_block.value).on(&reservation.hardware);
+        let naming = self.start_naming(&reservation);
+
+        let (mut hosts_gap, mut tenants_gap) = (None, None);
+        let mut hosts = match freshness.absorb(listed, &mut hosts_gap) {
+            Some(listed) => listed.to_vec(),
+            None => {
+                let placed =
+                    freshness.absorb(self.placed_vms(reference, block).await, &mut tenants_gap);
+                let vms = placed.iter().flat_map(|vms| vms.iter());
+                let hash = sub_block.location.sub_block.as_ref();
+                topology::occupied_hosts(vms.filter(|vm| Some(&vm.sub_block) == hash))
+            }
+        };
+
+        let names = naming.finish().await;
+        sub_block.tenants = Tenants::new(tenants_of(&hosts, &names), sub_block.counts.vms);
+        for vm in hosts.iter_mut().flat_map(|host| &mut host.vms) {
+            vm.project = names.get(&vm.instance.project);
+        }
+        Ok(SubBlockView {
+            block: block.clone(),
+            hosts: topology::every_host(hosts, sub_block.counts),
+            sharing: ShareList::new(&reservation, names.consumers(&reservation), may_update),
+            sub_block,
+            hosts_gap,
+            tenants_gap,
+            reservation,
+            freshness,
+        })
+    }
+}
+
+fn tenants_of(hosts: &[Host], names: &Namer) -> Vec<Tenant> {
+    let vms = hosts
+        .iter()
+        .enumerate()
+        .flat_map(|(index, host)| host.vms.iter().map(move |vm| (&vm.instance.project, index)));
+    Tenant::tally(vms)
+        .iter()
+        .map(|tenant| names.tenant(tenant))
+        .collect()
+}

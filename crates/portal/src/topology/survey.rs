@@ -1,0 +1,111 @@
+//! A whole reservation, read in two round trips however many blocks it has.
+
+use domain::{
+    names::{ReservationRef, ResourceName},
+    problem::{Problem, ProblemKind},
+    reservation::Reservation,
+    topology::{Block, Tenant, Tenants, Topology},
+};
+
+use super::naming::Namer;
+use crate::{Caller, Freshness, cache::Dated, fan_out};
+
+pub(crate) struct Survey {
+    pub reservation: Reservation,
+    pub topology: Topology,
+    pub names: Namer,
+    pub freshness: Freshness,
+}
+
+impl Caller {
+    /// Only a reservation that cannot be read is a failure. Anything below it leaves a gap.
+    pub(crate) async fn survey(&self, reference: &ReservationRef) -> Result<Survey, Problem> {
+        self.survey_within(reference, None).await
+    }
+
+    pub(super) async fn survey_within(
+        &self,
+        reference: &ReservationRef,
+        block: Option<&ResourceName>,
+    ) -> Result<Survey, Problem> {
+        self.prefetch_names();
+        let (reservation, blocks) =
+            tokio::join!(self.reservation(reference), self.blocks(reference));
+        let reservation = reservation?;
+        let mut freshness = reservation.freshness;
+        let reservation = Reservation::clone(&reservation.value);
+
+        let (blocks, gap) = match blocks {
+            Ok(Dated {
+                value,
+                freshness: read,
+            }) => {
+                freshness = freshness.and(&read);
+                let is_wanted = |each: &&Block| block.is_none_or(|name| each.answers_to(name));
+                (value.iter().filter(is_wanted).cloned().collect(), None)
+            }
+            Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
+            // How Google answers for a reservation without blocks is not documented.
+            Err(problem) => (Vec::new(), reservation.has_blocks().then_some(problem)),
+        };
+        Ok(self
+            .survey_blocks(reservation, Topology { blocks, gap }, freshness)
+            .await)
+    }
+
+    /// Fills in the sub-blocks of the blocks in `topology`, and who is on them.
+    async fn survey_blocks(
+        &self,
+        reservation: Reservation,
+        mut topology: Topology,
+        mut freshness: Freshness,
+    ) -> Survey {
+        let naming = self.start_naming(&reservation);
+        let reference = &reservation.reference;
+        let block_names: Vec<_> = topology
+            .blocks
+            .iter()
+            .map(|block| block.name.clone())
+            .collect();
+        let read_block = |name: ResourceName| async move {
+            tokio::join!(
+                self.sub_blocks(reference, &name),
+                self.block_tenants(reference, &name)
+            )
+        };
+        let reads = fan_out(block_names, read_block).await;
+        let names = naming.finish().await;
+
+        for (block, (sub_blocks, tenants)) in topology.blocks.iter_mut().zip(reads) {
+            block.counts = block.counts.on(&reservation.hardware);
+            let sub_blocks = freshness.absorb(sub_blocks, &mut block.gap);
+            let tenants = freshness.absorb(tenants, &mut block.tenants_gap);
+            for listed in sub_blocks.iter().flat_map(|listed| listed.iter()) {
+                let mut sub_block = listed.clone().on(&reservation.hardware);
+                let hash = sub_block.location.sub_block.as_ref();
+                let seen = tenants.as_ref().and_then(|tenants| tenants.0.get(hash?));
+                let seen = seen
+                    .into_iter()
+                    .flatten()
+                    .map(|tenant| names.tenant(tenant));
+                sub_block.tenants = Tenants::new(seen.collect(), sub_block.counts.vms);
+                block.sub_blocks.push(sub_block);
+            }
+        }
+        Survey {
+            reservation,
+            topology,
+            names,
+            freshness,
+        }
+    }
+}
+
+impl Namer {
+    pub(super) fn tenant(&self, tenant: &Tenant) -> Tenant {
+        Tenant {
+            project: self.get(&tenant.project.key()),
+            ..*tenant
+        }
+    }
+}
