@@ -2,11 +2,14 @@
 
 mod added;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 pub use added::MAX_ADDED_PROJECTS;
 use domain::{
-    fleet::{self, Attention, Gap, Listing},
+    fleet::{self, Attention, Filter, Gap, Listing},
     names::{ProjectRef, Zone},
     problem::{Problem, ProblemKind},
     reservation::{Capacity, Reservation},
@@ -44,7 +47,8 @@ pub struct OwnerProject {
 
 /// What a number of owner projects hold, and what could not be learned of them.
 pub(crate) struct Holdings {
-    lists: Vec<Arc<ReservationList>>,
+    /// By the name that each was asked for under.
+    lists: BTreeMap<ProjectRef, Arc<ReservationList>>,
     pub gaps: Vec<Gap>,
     pub freshness: Freshness,
 }
@@ -53,13 +57,24 @@ impl Holdings {
     pub fn reservations(&self) -> Vec<&Reservation> {
         let mut all: Vec<_> = self
             .lists
-            .iter()
+            .values()
             .flat_map(|list| &list.reservations)
             .collect();
         // One project may be listed both by ID and by number.
         all.sort_by_key(|reservation| &reservation.reference);
         all.dedup_by_key(|reservation| &reservation.reference);
         all
+    }
+
+    /// What its reservations call `project`, which is its ID even if it was asked for by number.
+    fn own_name_of(&self, project: &ProjectRef) -> ProjectRef {
+        let first = self
+            .lists
+            .get(project)
+            .and_then(|list| list.reservations.first());
+        first
+            .map_or(project, |reservation| &reservation.reference.project)
+            .clone()
     }
 }
 
@@ -87,11 +102,19 @@ impl Caller {
         covered.extend(listing.filter.project.clone());
         let holdings = self.holdings(covered).await?;
 
+        let filter = Filter {
+            project: listing
+                .filter
+                .project
+                .as_ref()
+                .map(|project| holdings.own_name_of(project)),
+            ..listing.filter.clone()
+        };
         let all = holdings.reservations();
         let matching: Vec<_> = all
             .iter()
             .copied()
-            .filter(|reservation| listing.filter.admits(reservation))
+            .filter(|reservation| filter.admits(reservation))
             .collect();
         let is_in_view = |gap: &&Gap| {
             listing
@@ -134,7 +157,7 @@ impl Caller {
         projects: BTreeSet<ProjectRef>,
     ) -> Result<Holdings, Problem> {
         let mut holdings = Holdings {
-            lists: Vec::new(),
+            lists: BTreeMap::new(),
             gaps: Vec::new(),
             freshness: Freshness::at(self.now()),
         };
@@ -146,7 +169,9 @@ impl Caller {
                 Err(problem) => Some(problem),
                 Ok(list) => {
                     holdings.freshness = holdings.freshness.and(&list.freshness);
-                    holdings.lists.push(Arc::clone(&list.value));
+                    holdings
+                        .lists
+                        .insert(project.clone(), Arc::clone(&list.value));
                     list.value.incomplete.clone()
                 }
             };
