@@ -1,14 +1,16 @@
 //! Gives a browser a page, where a program gets JSON.
 
+use std::ops::ControlFlow;
+
 use app::Site;
 use axum::{
-    body::Body,
+    body::{Body, to_bytes},
     extract::{Request, State},
-    http::{Method, header, request::Parts},
+    http::{Method, Uri, header, request::Parts},
     middleware::Next,
     response::Response,
 };
-use domain::signin::ReturnPath;
+use domain::{problem::Problem, signin::ReturnPath};
 use url::{Position, Url};
 
 use super::completion::completed;
@@ -20,8 +22,7 @@ pub fn wants_page(request: &Request) -> bool {
         .headers()
         .get(header::ACCEPT)
         .and_then(|accept| accept.to_str().ok());
-    let is_for_programs =
-        request.uri().path().starts_with("/api/") || exports::is_asked_for(request.uri());
+    let is_for_programs = is_server_function(request.uri()) || exports::is_asked_for(request.uri());
     accepts.is_some_and(|accepts| accepts.contains("text/html")) || !is_for_programs
 }
 
@@ -29,12 +30,17 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
     if !wants_page(&request) {
         return next.run(request).await;
     }
-    let (head, body) = request.into_parts();
-    let mut response = next.run(Request::from_parts(head.clone(), body)).await;
-    let Some(Refusal { problem, retry }) = response.extensions_mut().remove() else {
-        return response;
+    let (mut head, body) = request.into_parts();
+    let response = next.run(Request::from_parts(head.clone(), body)).await;
+    let Refusal { problem, retry } = match refusal_in(response, &head).await {
+        ControlFlow::Continue(refusal) => refusal,
+        ControlFlow::Break(response) => return response,
     };
     let retry = retry.or_else(|| page_of_form(&head));
+    // Pages link to their own address, and that of the sign-in callback holds a code.
+    if let Some(address) = retry.as_ref().and_then(|retry| retry.parse().ok()) {
+        head.uri = address;
+    }
     completed(pages::problem_page(
         site,
         Request::from_parts(head, Body::empty()),
@@ -42,6 +48,27 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
         retry,
     ))
     .await
+}
+
+/// The refusal that `response` is, or else the response.
+async fn refusal_in(mut response: Response, request: &Parts) -> ControlFlow<Response, Refusal> {
+    if let Some(refusal) = response.extensions_mut().remove() {
+        return ControlFlow::Continue(refusal);
+    }
+    if !is_server_function(&request.uri) || response.status().as_u16() < 400 {
+        return ControlFlow::Break(response);
+    }
+    // A server function that fails answers with its problem as JSON, even to a form.
+    let (head, body) = response.into_parts();
+    let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
+    match serde_json::from_slice::<Problem>(&body) {
+        Ok(problem) => ControlFlow::Continue(problem.into()),
+        Err(_) => ControlFlow::Break(Response::from_parts(head, body.into())),
+    }
+}
+
+fn is_server_function(uri: &Uri) -> bool {
+    uri.path().starts_with("/api/")
 }
 
 /// A form's own address cannot be opened again, so the page that it was on is offered instead.
