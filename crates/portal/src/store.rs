@@ -7,7 +7,7 @@ use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
 use domain::problem::{Problem, ProblemKind};
 use sqlx::{
-    AnyPool, ConnectOptions, Executor, SqlSafeStr,
+    AnyConnection, AnyPool, ConnectOptions, Connection, Executor, SqlSafeStr,
     any::AnyPoolOptions,
     migrate::{Migration, MigrationType, Migrator},
     sqlite::SqliteConnectOptions,
@@ -59,7 +59,10 @@ impl Store {
         sqlx::any::install_default_drivers();
         let options = AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
         let pool = match url {
-            DatabaseUrl::Postgres(url) => options.connect(url).await?,
+            DatabaseUrl::Postgres(url) => match options.connect(url).await {
+                Err(sqlx::Error::PoolTimedOut) => return Err(why_unreachable(url).await),
+                connected => connected?,
+            },
             DatabaseUrl::Sqlite(path) => {
                 let path = std::path::absolute(path)?;
                 if let Some(folder) = path.parent() {
@@ -91,6 +94,14 @@ impl Store {
     pub(crate) async fn sharing_revision(&self) -> Result<i64, Problem> {
         let query = sqlx::query_scalar("SELECT revision FROM sharing_revision");
         query.fetch_one(&self.pool).await.map_err(unavailable)
+    }
+}
+
+/// A pool retries in silence and reports only that it gave up, so one more try finds the cause.
+async fn why_unreachable(url: &str) -> sqlx::Error {
+    match tokio::time::timeout(ACQUIRE_TIMEOUT, AnyConnection::connect(url)).await {
+        Ok(Err(cause)) => cause,
+        _ => sqlx::Error::PoolTimedOut,
     }
 }
 
