@@ -25,7 +25,7 @@ pub struct Local {
 
 impl Local {
     pub async fn run(self) -> Result<(), StartError> {
-        let listener = bind(require_loopback("listen", self.portal.listen)?).await?;
+        let address = require_loopback("listen", self.portal.listen)?;
         let google = self.portal.google()?;
         let database_url = self.portal.database_url()?;
         let credentials = self.credentials(&google).await?;
@@ -36,6 +36,7 @@ impl Local {
             sub: format!("local:{account}"),
             email: account,
         };
+        let listener = bind(address).await?;
         let config = Config {
             public_url: own_url(&listener)?,
             owner_projects: self.portal.projects,

@@ -93,6 +93,7 @@ async fn run_portal(config: Config, listener: TcpListener) -> Result<(), StartEr
     let address = config.public_url.to_string();
     let berth = Berth::new(config).await?;
     let stop = stop_signal()?;
+    tracing::info!("Listening on {}", listener.local_addr()?);
     println!("Berth is ready at {address}");
     Ok(berth.serve(listener, stop).await?)
 }
