@@ -2,5 +2,11 @@
 
 #![cfg(test)]
 
+mod claims;
+mod names;
+mod pasted_links;
+mod pasted_lists;
 mod plans;
+mod quoting;
+mod return_paths;
 mod seeded;

@@ -1,0 +1,100 @@
+//! Links and paths, in the search box and in the address bar.
+
+use domain::{
+    fleet::Listing,
+    query::Query,
+    search::{ResourcePath, Search},
+    sharing::Request,
+};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+const POOL: &str = "projects/infra-prod/zones/us-central1-c/reservations/pool";
+
+fn path(typed: &str) -> ResourcePath {
+    match Search::parse(typed) {
+        Ok(Some(Search::Path(path))) => path,
+        other => panic!("{typed} is {other:?}"),
+    }
+}
+
+#[test]
+fn every_form_of_link_names_the_same_reservation() {
+    for typed in [
+        POOL.to_owned(),
+        format!(" “/{POOL}/” "),
+        format!("<https://www.googleapis.com/compute/v1/{POOL}>"),
+        format!("//compute.googleapis.com/{POOL}"),
+        format!("https://berth.test/{POOL}/sharing?add=team-a#top"),
+        "https://console.cloud.google.com/compute/reservations/detail/us-central1-c/pool?project=infra-prod".to_owned(),
+    ] {
+        assert_eq!(path(&typed).exact_reservation().unwrap().to_string(), POOL, "{typed}");
+    }
+}
+
+#[test]
+fn a_targeting_path_has_no_zone_and_so_names_nothing_exactly() {
+    let found =
+        path("projects/infra-prod/reservations/pool/reservationBlocks/b1/reservationSubBlocks/s1");
+    assert_eq!(found.exact_reservation(), None);
+    let names = [found.reservation, found.block, found.sub_block];
+    assert_eq!(
+        names.map(|name| name.unwrap().to_string()),
+        ["pool", "b1", "s1"]
+    );
+}
+
+#[test]
+fn anything_else_is_a_word_or_nothing_or_too_long() {
+    assert_eq!(
+        Search::parse(" Ironwood "),
+        Ok(Some(Search::Word("ironwood".into())))
+    );
+    assert_eq!(Search::parse(" \"\" "), Ok(None));
+    assert!(Search::parse(&"a".repeat(2_001)).is_err());
+}
+
+proptest! {
+    #![proptest_config(seeded::config())]
+
+    #[test]
+    fn a_search_keeps_only_names_that_were_in_it(
+        typed in prop_oneof![
+            "(https://a/)?((projects|zones|reservations|compute|detail|reservationBlocks|a|é|;|\\?|)/){0,8}",
+            seeded::awkward_text(),
+        ],
+    ) {
+        if let Ok(Some(Search::Path(ResourcePath { reservation: Some(name), .. }))) = Search::parse(&typed) {
+            prop_assert!(typed.contains(name.as_str()));
+        }
+    }
+
+    #[test]
+    fn a_link_to_a_review_is_refused_with_a_reason_or_shortened_without_loss(
+        pairs in prop::collection::vec(
+            ("add|remove|replace|share|vertex", prop_oneof!["local|allow|team-a|222,team-b|", seeded::awkward_text()]),
+            0..3,
+        ),
+    ) {
+        let query = pairs.iter().fold(Query::default(), |query, (name, value)| query.with(name, value));
+        match Request::from_query(&query) {
+            Ok(request) => {
+                let again = Request::from_query(&request.to_query());
+                prop_assert_eq!(again, Ok(Request { headings: Vec::new(), ..request }));
+            }
+            Err(mistakes) => prop_assert!(!mistakes.is_empty()),
+        }
+    }
+
+    #[test]
+    fn a_link_to_a_listing_is_refused_by_name_or_gives_a_page_that_exists(
+        name in "q|project|zone|kind|sort|order|page",
+        value in prop_oneof!["-?[0-9]{1,21}", seeded::awkward_text()],
+    ) {
+        match Listing::from_query(&Query::default().with(&name, value)) {
+            Ok(listing) => prop_assert!((1..=3).contains(&listing.page_within(101))),
+            Err(problem) => prop_assert!(problem.advice.contains(&name)),
+        }
+    }
+}
