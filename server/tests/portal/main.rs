@@ -5,5 +5,22 @@
 
 #![cfg(test)]
 
+mod applying;
+mod applying_failures;
+mod every_route;
+mod exports;
+mod fleet;
+mod fleet_projects;
+mod google_client;
 mod harness;
 mod journeys;
+mod local_command;
+mod overview;
+mod pool;
+mod serve_command;
+mod sessions;
+mod sharing_forms;
+mod sharing_input;
+mod sharing_review;
+mod sign_in;
+mod tokens;

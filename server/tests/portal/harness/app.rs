@@ -5,12 +5,13 @@ use std::{
     time::Duration,
 };
 
+use axum::Router;
 use gcp::{
     Endpoint, Endpoints, Google, Limits,
     credentials::{ClientSecret, DEFAULT_SCOPES},
 };
 use jiff::{SignedDuration, Timestamp};
-use portal::Clock;
+use portal::{Clock, Portal, store::DatabaseUrl};
 use server::{Berth, Config, Identity, SignInConfig};
 use sim::{Call, Reservation, Simulator, Size, World, demo};
 use sqlx::AnyPool;
@@ -20,7 +21,7 @@ use super::{Browser, database::Database};
 /// 2026-11-06T08:00:00Z. Berth's clock and Google's stand here until [`TestApp::advance`].
 pub const NOW: Timestamp = Timestamp::constant(1_793_952_000, 0);
 
-const SECRET_KEY: &str = "dGhpcnR5LXR3byBieXRlcywgZm9yIHRlc3RzIG9ubHk=";
+pub const SECRET_KEY: &str = "dGhpcnR5LXR3byBieXRlcywgZm9yIHRlc3RzIG9ubHk=";
 
 type Adjustment = Arc<dyn Fn(&mut Config) + Send + Sync>;
 
@@ -118,7 +119,8 @@ impl Shared {
 pub struct TestApp {
     pub sim: Simulator,
     pub public_url: Endpoint,
-    pub(super) berth: Arc<Berth>,
+    pub(super) router: Router,
+    portal: Portal,
     shared: Arc<Shared>,
 }
 
@@ -156,9 +158,12 @@ impl TestApp {
     async fn launch(sim: Simulator, shared: Arc<Shared>, edit: impl FnOnce(&mut Config)) -> Self {
         let mut config = shared.config(&sim);
         edit(&mut config);
+        let public_url = config.public_url.clone();
+        let Berth { router, portal } = Berth::new(config).await.unwrap();
         Self {
-            public_url: config.public_url.clone(),
-            berth: Arc::new(Berth::new(config).await.unwrap()),
+            public_url,
+            router,
+            portal,
             sim,
             shared,
         }
@@ -197,11 +202,19 @@ impl TestApp {
 
     /// Waits until every change that this replica started has ended.
     pub async fn changes_finished(&self) {
-        self.berth.portal.finish_changes().await;
+        self.portal.finish_changes().await;
     }
 
     pub fn database(&self) -> &AnyPool {
-        self.berth.portal.store().pool()
+        self.portal.store().pool()
+    }
+
+    /// The database, as `--database-url` takes it.
+    pub(super) fn database_url(&self) -> String {
+        match self.shared.database.url() {
+            DatabaseUrl::Sqlite(path) => format!("sqlite://{}", path.display()),
+            DatabaseUrl::Postgres(url) => url,
+        }
     }
 
     /// Reads or changes, at Google, the reservation whose page is at `path`.

@@ -16,7 +16,7 @@ use tower::ServiceExt;
 use tower_sessions::cookie::Cookie;
 use url::{Position, Url};
 
-use super::{Page, TestApp, form::Form, page::Row};
+use super::{POLLING_PAUSE, Page, TestApp, form::Form, page::Row};
 
 pub struct Browser {
     app: TestApp,
@@ -46,6 +46,24 @@ impl Browser {
         pairs.collect::<Vec<_>>().join("; ")
     }
 
+    /// What must never be shown or logged: its cookies, and how codes and tokens begin.
+    pub fn secrets(&self) -> Vec<String> {
+        let prefixes = ["ya29.sim-", "1//sim-", "%2F%2Fsim-", "4/sim-", "4%2Fsim-"];
+        let cookies = self.cookies.lock().unwrap();
+        cookies
+            .values()
+            .cloned()
+            .chain(prefixes.map(String::from))
+            .collect()
+    }
+
+    /// Asks for a page that makes no call to Google.
+    pub async fn is_signed_in(&self) -> bool {
+        let page = self.get(links::SEARCH).await;
+        assert!(matches!(page.status, 200 | 303), "{page}");
+        page.status == 200
+    }
+
     /// A request with the headers that a browser sends from one of Berth's own pages.
     pub fn request(&self, method: Method, address: &str) -> Outgoing<'_> {
         let origin = self.app.public_url.url();
@@ -68,6 +86,14 @@ impl Browser {
     /// The answer to one GET, which may be a redirect.
     pub async fn get(&self, address: &str) -> Page {
         self.request(Method::GET, address).send().await
+    }
+
+    /// The answer to one POST of form data, as an island or a program would send it.
+    pub async fn post(&self, address: &str, encoded: &str) -> Page {
+        self.request(Method::POST, address)
+            .form(encoded)
+            .send()
+            .await
     }
 
     /// Follows redirects, for as long as they stay within Berth.
@@ -138,7 +164,13 @@ impl Browser {
     pub async fn submit_and_wait(&self, form: &Form) -> Page {
         let answer = self.press(form).send().await;
         self.app.changes_finished().await;
-        self.follow(answer).await
+        let mut page = self.follow(answer).await;
+        // A change in another process can be followed only by reloading, as the page asks.
+        while page.header("refresh").is_some() {
+            tokio::time::sleep(POLLING_PAUSE).await;
+            page = self.get(&page.address).await;
+        }
+        page
     }
 
     /// Goes through sign-in, and gives the callback's answer.
@@ -157,15 +189,8 @@ impl Browser {
     pub async fn consent(&self, authorization: &Url, email: &str) -> String {
         let issuer = authorization.origin().ascii_serialization();
         assert_eq!(issuer, self.app.sim.origin());
-        let client = reqwest::Client::builder()
-            .no_proxy()
-            .tls_certs_only([])
-            .redirect(reqwest::redirect::Policy::none());
         let hint = Query::default().with("login_hint", email);
-        let request = client
-            .build()
-            .unwrap()
-            .get(format!("{authorization}&{hint}"));
+        let request = loopback_client().get(format!("{authorization}&{hint}"));
         let answer = request.send().await.unwrap();
         let location = answer.headers().get(header::LOCATION);
         let callback = location
@@ -191,6 +216,15 @@ impl Browser {
     }
 }
 
+/// A client for plain HTTP that uses no proxy and follows no redirect.
+pub(super) fn loopback_client() -> reqwest::Client {
+    let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    builder
+        .redirect(reqwest::redirect::Policy::none())
+        .build()
+        .unwrap()
+}
+
 /// A request that has not been sent yet.
 #[must_use]
 pub struct Outgoing<'a> {
@@ -204,7 +238,7 @@ impl Outgoing<'_> {
         let (name, headers) = (HeaderName::from_static(name), self.request.headers_mut());
         match value {
             "" => headers.remove(name),
-            _ => headers.insert(name, HeaderValue::from_str(value).unwrap()),
+            _ => headers.insert(name, HeaderValue::from_bytes(value.as_bytes()).unwrap()),
         };
         self
     }
@@ -216,7 +250,7 @@ impl Outgoing<'_> {
 
     pub async fn send(self) -> Page {
         let address = self.request.uri().to_string();
-        let router = self.browser.app.berth.router.clone();
+        let router = self.browser.app.router.clone();
         let (head, body) = router.oneshot(self.request).await.unwrap().into_parts();
         self.browser.keep_cookies(&head.headers);
         let body = to_bytes(body, usize::MAX).await.unwrap();

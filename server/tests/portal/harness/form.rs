@@ -107,7 +107,7 @@ impl Form {
         named.map(|(_, value)| value).collect()
     }
 
-    pub(super) fn encoded(&self) -> String {
+    pub fn encoded(&self) -> String {
         Serializer::new(String::new())
             .extend_pairs(self.sent())
             .finish()

@@ -13,12 +13,30 @@ mod browser;
 mod database;
 mod form;
 mod page;
+mod process;
 
-pub use app::TestApp;
+use std::time::{Duration, Instant};
+
+pub use app::{NOW, SECRET_KEY, TestApp};
 pub use browser::Browser;
+pub use form::Form;
 pub use page::Page;
+pub use process::Launch;
 
 /// TPU7x in two blocks, degraded in places, and shared with five projects.
 pub const TRAIN: &str = "/projects/ml-infra-prod/zones/us-central1-c/reservations/ironwood-train";
 /// TPU7x in two cubes, and single-project. Nothing blocks a change to it.
 pub const DEV: &str = "/projects/ml-infra-dev/zones/us-central1-c/reservations/ironwood-dev";
+
+/// How long a test waits for something that gives no signal, before it fails rather than hangs.
+const PATIENCE: Duration = Duration::from_secs(60);
+const POLLING_PAUSE: Duration = Duration::from_millis(5);
+
+/// Waits for a condition that nothing announces.
+pub async fn until(mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "the condition never held");
+        tokio::time::sleep(POLLING_PAUSE).await;
+    }
+}
