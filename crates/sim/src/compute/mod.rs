@@ -4,6 +4,7 @@ mod advice;
 mod future_reservations;
 mod instances;
 mod lists;
+mod locations;
 mod operations;
 mod reservations;
 mod sharing;
@@ -77,6 +78,7 @@ pub fn route(context: &mut Context, path: &[&str]) -> ApiResult {
         zone: "",
     };
     match (request.method.as_str(), rest) {
+        ("GET", []) => locations::project(context, at),
         ("GET", ["aggregated", "reservations"]) => reservations::list(context, at),
         ("GET", ["aggregated", "futureReservations"]) => future_reservations::list(context, at),
         ("GET", ["aggregated", "instances"]) => instances::list(context, at),
@@ -97,6 +99,7 @@ fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResul
         return Err(lists::zone_unavailable(at.zone));
     }
     match (request.method.as_str(), path) {
+        ("GET", []) => locations::zone(context, at),
         ("GET", ["reservations"]) => reservations::list(context, at),
         ("GET", ["reservations", name]) => reservations::get(context, at, name),
         ("PATCH", ["reservations", name]) => sharing::patch(context, at, name),

@@ -32,6 +32,10 @@ pub const INSTANCES_GET: &str = "compute.instances.get";
 pub const INSTANCES_LIST: &str = "compute.instances.list";
 /// Create a VM.
 pub const INSTANCES_CREATE: &str = "compute.instances.create";
+/// Read a project's Compute settings.
+pub const COMPUTE_PROJECTS_GET: &str = "compute.projects.get";
+/// Read a zone.
+pub const ZONES_GET: &str = "compute.zones.get";
 /// Read or wait for an operation.
 pub const OPERATIONS_GET: &str = "compute.zoneOperations.get";
 /// Ask for calendar-mode advice.
@@ -56,7 +60,12 @@ pub const READ_TOPOLOGY: &[&str] = &[
 /// See VMs.
 pub const READ_INSTANCES: &[&str] = &[INSTANCES_GET, INSTANCES_LIST];
 /// Create VMs, and follow the operation.
-pub const CREATE_INSTANCES: &[&str] = &[INSTANCES_CREATE, OPERATIONS_GET];
+pub const CREATE_INSTANCES: &[&str] = &[
+    INSTANCES_CREATE,
+    OPERATIONS_GET,
+    COMPUTE_PROJECTS_GET,
+    ZONES_GET,
+];
 /// Change sharing, check the policy first, follow the operation, and plan more capacity.
 pub const MANAGE_RESERVATIONS: &[&str] = &[
     RESERVATIONS_UPDATE,
