@@ -27,6 +27,12 @@ def adding(project, reservation):
     )
 
 
+def wait_for(operation, simulator):
+    # Not `update(...).result()`, which polls Google's own host whatever the client's is.
+    operations = connect(compute.ZoneOperationsClient, simulator)
+    return operations.wait(project=V4_POOL.project, zone=V4_POOL.zone, operation=operation.name)
+
+
 def test_it_pages_through_an_aggregated_list(simulator):
     simulator.configure(page_size=1)
     zones = connect(compute.ReservationsClient, simulator).aggregated_list(project="ml-infra-dev")
@@ -54,21 +60,22 @@ def test_it_reads_a_reservation_down_to_its_sub_blocks(simulator):
 
 def test_it_adds_a_consumer_and_waits_for_the_operation(simulator):
     simulator.configure(operation_time_ms=300)
-    operation = connect(compute.ReservationsClient, simulator).update(adding("team-vision", V4_POOL))
+    operation = connect(compute.ReservationsClient, simulator).update_unary(adding("team-vision", V4_POOL))
     assert operation.status != compute.Operation.Status.DONE
 
-    operation.result()
+    assert wait_for(operation, simulator).status == compute.Operation.Status.DONE
     assert simulator.sharing(V4_POOL) == Sharing("SPECIFIC_PROJECTS", {TEAM_EVALS, LEGACY_ADS, TEAM_VISION})
 
 
 def test_it_understands_refusals(simulator):
     viewer = connect(compute.ReservationsClient, simulator, "viewer")
     with pytest.raises(exceptions.Forbidden, match=r"compute\.reservations\.update"):
-        viewer.update(adding("team-vision", V4_POOL))
+        viewer.update_unary(adding("team-vision", V4_POOL))
     with pytest.raises(exceptions.NotFound):
         viewer.get(**naming(IRONWOOD_DEV) | {"reservation": "no-such-pool"})
 
     simulator.configure(violations_fail_operation=True)
-    operation = connect(compute.ReservationsClient, simulator).update(adding("partner-labs", V4_POOL))
-    with pytest.raises(exceptions.BadRequest):
-        operation.result()
+    operation = connect(compute.ReservationsClient, simulator).update_unary(adding("partner-labs", V4_POOL))
+    failed = wait_for(operation, simulator)
+    assert failed.http_error_status_code == 400
+    assert "same organization" in failed.error.errors[0].message

@@ -32,7 +32,7 @@ class Simulator:
 
     def send(self, method: str, path: str, body: object = None, account: str = "owner") -> Any:
         """Returns the JSON of the reply, which must be a success."""
-        headers = {"Authorization": f"Bearer sim-{account}"}
+        headers = {"Authorization": f"Bearer sim-{account}", "X-Goog-Api-Version": "2026-09-01"}
         reply = requests.request(method, self.origin + path, json=body, headers=headers, timeout=TIMEOUT_SECONDS)
         assert reply.ok, f"{method} {path} answered {reply.status_code}: {reply.text}"
         return reply.json() if reply.content else None

@@ -19,12 +19,13 @@ test.describe("a spoiled page", { tag: "@js-on" }, () => {
     ]);
   });
 
-  test("is caught breaking the CSP and missing an asset", async ({ page, browserErrors }) => {
-    await page.evaluate(() =>
-      document.body.insertAdjacentHTML("beforeend", '<img style="color: red" src="/pkg/none">'),
-    );
+  test("is caught breaking the CSP and throwing", async ({ page, browserErrors }) => {
+    await page.evaluate(() => {
+      document.body.insertAdjacentHTML("beforeend", '<p style="color: red">');
+      setTimeout(() => JSON.parse("spoiled"));
+    });
 
-    await expect.poll(() => browserErrors.join()).toMatch(/Content Security Policy.*Failed to load resource/s);
+    await expect.poll(() => browserErrors.join()).toMatch(/Content Security Policy.*SyntaxError/s);
     browserErrors.length = 0;
   });
 });

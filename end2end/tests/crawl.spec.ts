@@ -15,7 +15,9 @@ const NAME = new RegExp(`(?<=/(${COLLECTIONS})/)[^/]+|[-0-9a-f]{32,}`, "g");
 function kindsOf(link: URL): string[] {
   const route = link.pathname.replace(NAME, "*");
   const format = link.searchParams.get("format");
-  return format ? [`${route} as ${format}`] : [route, ...[...link.searchParams.keys()].map((key) => `${route}?${key}`)];
+  // Every page links to itself with `refresh`, which changes nothing that shows.
+  const parameters = [...link.searchParams.keys()].filter((name) => name !== "refresh");
+  return format ? [`${route} as ${format}`] : [route, ...parameters.map((name) => `${route}?${name}`)];
 }
 
 async function internalLinks(page: Page): Promise<URL[]> {
