@@ -10,7 +10,9 @@ pub struct Suggestion {
 }
 
 #[server(endpoint = "suggest_projects")]
-async fn suggest_projects(typed: String) -> Result<Vec<Suggestion>, ServerFnError> {
+async fn suggest_projects(
+    #[server(default)] typed: String,
+) -> Result<Vec<Suggestion>, ServerFnError> {
     let projects =
         crate::request::as_caller(
             |caller| async move { Ok(caller.suggest_projects(&typed).await) },

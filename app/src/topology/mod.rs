@@ -23,7 +23,7 @@ use crate::ui::PreviewNotice;
 use domain::reservation::{Kind, Reservation};
 use leptos::prelude::*;
 
-fn preview_notice(reservation: &Reservation) -> impl IntoView + use<> {
+pub fn preview_notice(reservation: &Reservation) -> impl IntoView + use<> {
     (reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks())
         .then(|| view! { <PreviewNotice feature="The topology and health of All Capacity mode" /> })
 }
