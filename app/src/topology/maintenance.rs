@@ -88,7 +88,7 @@ impl MaintenancePanel {
 
     fn affected_links(&self) -> AnyView {
         let link = |project: &Project| {
-            view! { <a class="name" href=links::footprint(&self.reservation, project.label())>{project.label().to_string()}</a> }
+            view! { <a class="name" href=links::footprint(&self.reservation, project.label())>{project.label().to_string()}</a>" " }
         };
         let remark = match (self.affected.is_empty(), self.is_complete) {
             (true, true) => "None: no VM runs there",

@@ -46,9 +46,9 @@ pub fn Map<'a>(reservation: &'a Reservation, topology: &'a Topology, options: &'
         Lens::Project(_) | Lens::Marked(_) => "by-pick",
     };
     view! {
-        <div class=format!("map {lens}")>
+        <div class=format!("map {lens} {}", size.class())>
             <a class="skip-map" href="#legend">"Skip the map"</a>
-            <div class=format!("clusters {}", size.class())>{clusters.into_iter().map(cluster).collect_view()}</div>
+            <div class="clusters">{clusters.into_iter().map(cluster).collect_view()}</div>
             {painter.legend()}
         </div>
     }

@@ -24,3 +24,7 @@ mod sharing_input;
 mod sharing_review;
 mod sign_in;
 mod tokens;
+mod topology_hosts;
+mod topology_map;
+mod topology_search;
+mod topology_usage;

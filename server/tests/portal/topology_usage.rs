@@ -1,0 +1,207 @@
+//! Who uses a reservation, and what a review makes of that.
+
+use serde_json::json;
+use sim::{Effect, Fault, demo, permission};
+
+use crate::harness::{Page, TRAIN, TestApp};
+
+const SERVE: &str = "/projects/ml-infra-prod/zones/us-east5-b/reservations/trillium-serve";
+const V5P: &str = "/projects/ml-infra-prod/zones/us-east5-a/reservations/v5p-finetune";
+const A4: &str = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
+
+fn uses(overview: &Page) -> Vec<String> {
+    let rows = overview.table("Use by project");
+    rows.iter()
+        .map(|row| format!("{}: {}", row["Project"], row["In use"]))
+        .collect()
+}
+
+fn usage_check(review: &Page) -> String {
+    let checks = review.texts(".checks li");
+    checks
+        .into_iter()
+        .find(|check| check.contains("No VMs on it"))
+        .unwrap()
+}
+
+#[tokio::test]
+async fn blocks_give_chips_by_project_and_the_consumers_that_use_nothing() {
+    let app = TestApp::start().await;
+    let viewer = app.viewer().await;
+    let overview = viewer.get(TRAIN).await;
+
+    assert_eq!(
+        uses(&overview),
+        [
+            "team-llm: 1,280 chips",
+            "team-vision: 504 chips",
+            "team-speech: 292 chips",
+            "ml-infra-prod Owner: 72 chips",
+            "785341096226 Not on the list: 16 chips",
+        ]
+    );
+    overview.assert_says("943068521637 and team-evals have access and use nothing.");
+    assert_eq!(
+        viewer
+            .get(&format!("{TRAIN}/sharing"))
+            .await
+            .column("Consumer projects", "In use"),
+        [
+            "Nothing",
+            "1,280 chips",
+            "292 chips",
+            "504 chips",
+            "Nothing"
+        ]
+    );
+    assert!(app.calls_to("/instances").is_empty());
+}
+
+#[tokio::test]
+async fn without_blocks_each_project_is_asked_and_the_unreadable_are_unknown() {
+    let app = TestApp::start().await;
+    app.reservation(V5P, |v5p| *v5p = v5p.clone().used_by(demo::TEAM_STEALTH, 2));
+
+    let owner = app.owner().await;
+    assert_eq!(
+        uses(&owner.get(V5P).await),
+        [
+            "team-llm: 192 chips",
+            "943068521637: Unknown",
+            "Unattributed: 8 chips"
+        ]
+    );
+    assert_eq!(uses(&owner.get(A4).await), ["team-ranking: 24 GPUs"]);
+    assert_eq!(
+        uses(&app.viewer().await.get(A4).await),
+        ["team-ranking: Unknown", "Unattributed: 24 GPUs"]
+    );
+
+    let rows = owner.csv(V5P).await;
+    let stealth = rows
+        .iter()
+        .find(|row| row["project"] == "943068521637")
+        .unwrap();
+    assert_eq!(stealth["in_use"], "", "unknown is not zero");
+}
+
+#[tokio::test]
+async fn blocks_that_hide_vms_prove_nobody_idle() {
+    let app = TestApp::start().await;
+    let hidden = json!({"physicalTopology": {"instances": null}});
+    app.reservation(TRAIN, |train| train.blocks[1].overrides = hidden);
+
+    let seen_by_viewer = uses(&app.viewer().await.get(TRAIN).await);
+    assert!(
+        seen_by_viewer.contains(&"team-llm: At least 512 chips".to_owned()),
+        "{seen_by_viewer:?}"
+    );
+    assert!(
+        seen_by_viewer.contains(&"team-evals: Unknown".to_owned()),
+        "{seen_by_viewer:?}"
+    );
+
+    // The owner can read the teams' own lists, which settle it.
+    let overview = app.owner().await.get(TRAIN).await;
+    assert_eq!(uses(&overview)[0], "team-llm: 1,280 chips");
+    overview.assert_says("team-evals has access and uses nothing.");
+}
+
+#[tokio::test]
+async fn v6e_chips_are_marked_as_an_estimate() {
+    let app = TestApp::start().await;
+    let overview = app.owner().await.get(SERVE).await;
+    assert_eq!(
+        uses(&overview),
+        ["team-ranking: 320 chips", "team-translate: 256 chips"]
+    );
+    overview.assert_says("each is counted as 4 chips");
+}
+
+#[tokio::test]
+async fn removing_a_project_with_vms_is_blocked_with_the_count_and_the_place() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    for (reservation, query, finding) in [
+        (
+            TRAIN,
+            "remove=team-speech",
+            "team-speech has 73 VMs on this reservation (ironwood-train-block-0001-subblock-0018,",
+        ),
+        (
+            TRAIN,
+            "replace=team-llm,team-speech",
+            "team-vision has 126 VMs",
+        ),
+        (TRAIN, "share=local", "team-llm has 320 VMs"),
+        (
+            SERVE,
+            "remove=team-ranking,team-translate",
+            "team-ranking has 80 VMs",
+        ),
+        (
+            A4,
+            "remove=team-ranking",
+            "team-ranking has 3 VMs on this reservation (ranking-inference-w0,",
+        ),
+    ] {
+        let review = owner.review(reservation, query).await;
+        let check = usage_check(&review);
+        assert!(
+            check.starts_with("Blocks") && check.contains(finding),
+            "{query}: {check}"
+        );
+        assert!(!review.has_button("Apply"));
+    }
+}
+
+#[tokio::test]
+async fn an_idle_project_can_go_and_an_automatic_reservation_can_become_single_project() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    for (reservation, query) in [(TRAIN, "remove=team-evals"), (SERVE, "share=local")] {
+        let review = owner.review(reservation, query).await;
+        assert!(usage_check(&review).starts_with("Passes"), "{review}");
+        owner
+            .apply(&review)
+            .await
+            .assert_says("Google applied the change");
+    }
+}
+
+#[tokio::test]
+async fn unknown_use_only_warns() {
+    let app = TestApp::with_world(|world| {
+        world.revoke(demo::OWNER, "team-ranking", permission::READ_INSTANCES)
+    })
+    .await;
+    let review = app.owner().await.review(A4, "remove=team-ranking").await;
+
+    assert!(
+        usage_check(&review)
+            .starts_with("Unknown No VMs on it The VMs of team-ranking could not be read.")
+    );
+    assert!(review.has_button("Apply"));
+}
+
+#[tokio::test]
+async fn a_review_does_not_rest_on_cached_use() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let review = owner.review(TRAIN, "remove=team-evals").await;
+
+    app.sim
+        .inject(Fault::new("GET", "/reservationBlocks/", Effect::Html));
+    assert!(usage_check(&owner.review(TRAIN, "remove=team-evals").await).starts_with("Unknown"));
+
+    app.sim.clear_faults();
+    app.reservation(TRAIN, |train| {
+        train.blocks[0].sub_blocks[20].occupy(demo::TEAM_EVALS, 0..1, None)
+    });
+    owner
+        .apply(&review)
+        .await
+        .assert_says("Nothing was sent")
+        .assert_says("team-evals has 1 VM");
+    assert!(app.writes().is_empty());
+}
