@@ -10,6 +10,7 @@ pub mod islands;
 cfg_select! {
     feature = "ssr" => {
         mod changes;
+        mod chooser;
         mod fleet;
         mod overview;
         mod request;

@@ -10,6 +10,7 @@ use leptos_router::{
 
 use crate::{
     changes::ChangePage,
+    chooser::{ChooserPage, ComparePage, PlanPage},
     fleet::FleetPage,
     overview::OverviewPage,
     search::SearchPage,
@@ -26,6 +27,9 @@ pub fn App() -> impl IntoView {
         <Router>
             <FlatRoutes fallback=|| view! { <ProblemPage problem=Problem::no_such_page() /> }>
                 <Route path=path!("/") view=FleetPage ssr=Async />
+                <Route path=path!("/choose") view=ChooserPage ssr=Async />
+                <Route path=path!("/choose/compare") view=ComparePage ssr=Async />
+                <Route path=path!("/choose/plan") view=PlanPage ssr=Async />
                 <Route path=path!("/search") view=SearchPage ssr=Async />
                 <Route path=path!("/changes/:id") view=ChangePage ssr=Async />
                 <Route path=path!("/auth/signed-out") view=SignedOutPage ssr=Async />

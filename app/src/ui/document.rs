@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Glyph, Icon};
 use crate::{Site, islands::SearchShortcut, request};
 
-const SECTIONS: &[(&str, &str)] = &[(links::HOME, "Reservations")];
+const SECTIONS: &[(&str, &str)] = &[(links::HOME, "Reservations"), (links::CHOOSE, "Get capacity")];
 
 /// Pages render the whole document, so that the title can be a plain, escaped element.
 #[component]
@@ -51,7 +51,7 @@ fn DemoBanner() -> impl IntoView {
 fn TopBar(has_sign_in: bool) -> impl IntoView {
     let path = request::path();
     let sections = SECTIONS.iter().map(|(link, label)| {
-        view! { <a href=*link aria-current=(path == *link).then_some("page")>{*label}</a> }
+        view! { <a href=*link aria-current=(path == *link || path.starts_with(&format!("{link}/"))).then_some("page")>{*label}</a> }
     });
     let email = request::caller().map(|caller| caller.person().email.clone());
     view! {

@@ -4,6 +4,7 @@
 //! needs the time is handed it.
 
 pub mod changes;
+pub mod chooser;
 pub mod fleet;
 pub mod links;
 pub mod names;

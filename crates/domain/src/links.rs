@@ -8,6 +8,9 @@ use crate::{
 };
 
 pub const HOME: &str = "/";
+pub const CHOOSE: &str = "/choose";
+pub const COMPARE: &str = "/choose/compare";
+pub const PLAN: &str = "/choose/plan";
 pub const SEARCH: &str = "/search";
 pub const FIT: &str = "/fit";
 pub const LOGIN: &str = "/auth/login";

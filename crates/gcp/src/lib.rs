@@ -3,6 +3,7 @@
 //! [`Google`] holds what all people share, and [`Google::acting_as`] gives a [`Client`] that
 //! calls with one person's token. Methods take and return `domain` types; wire types stay here.
 
+mod chooser;
 pub mod credentials;
 mod instances;
 mod operations;

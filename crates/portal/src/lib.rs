@@ -6,6 +6,7 @@
 
 mod cache;
 pub mod changes;
+pub mod chooser;
 mod clock;
 pub mod fleet;
 pub mod overview;

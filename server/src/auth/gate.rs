@@ -15,7 +15,12 @@ use super::{SignIn, cookies::Purpose, grant_tokens::GrantTokens, grants::Grant};
 use crate::{middleware::wants_page, refusal::Refusal};
 
 /// The pages that need no sign-in. They are matched whole, so nothing can be appended to one.
-const OPEN_PAGES: &[&str] = &[links::SIGNED_OUT];
+const OPEN_PAGES: &[&str] = &[
+    links::SIGNED_OUT,
+    links::CHOOSE,
+    links::COMPARE,
+    links::PLAN,
+];
 
 #[derive(Clone)]
 pub enum Gate {

@@ -1,5 +1,6 @@
 //! `format=json` and `format=csv`. Each calls the use case that its page calls.
 
+mod chooser;
 mod csv_table;
 mod tables;
 mod topology;
@@ -42,6 +43,7 @@ pub fn routes() -> Router {
         .merge(topology::routes())
         .route(&format!("{RESERVATION}/sharing"), get(sharing))
         .route(&format!("{RESERVATION}/sharing/review"), get(review))
+        .merge(chooser::routes())
         .merge(raw_routes())
         .fallback(async || Refusal::from(Problem::no_such_page()))
 }

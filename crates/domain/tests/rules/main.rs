@@ -6,6 +6,7 @@ mod claims;
 mod names;
 mod pasted_links;
 mod pasted_lists;
+mod chooser;
 mod plans;
 mod quoting;
 mod return_paths;

@@ -1,0 +1,85 @@
+//! Google's advice on when and where calendar mode can be booked.
+
+use domain::{
+    chooser::{
+        Request,
+        calendar::{Advice, Offer, OtherZone},
+    },
+    links, text,
+};
+use jiff::Timestamp;
+use leptos::prelude::*;
+use portal::chooser::Availability;
+
+use super::{
+    form::{Input, hidden, input},
+    frame::sign_in_prompt,
+};
+use crate::ui::{CommandBlock, NOT_REPORTED, Panel, ProblemText};
+
+#[component]
+pub fn AvailabilityPanel(availability: Availability, asked: Request) -> impl IntoView {
+    let body = match availability {
+        Availability::Incomplete { reason } => view! { <p class="panel-body">{reason}</p> }.into_any(),
+        Availability::SignedOut => sign_in_prompt("ask Google when and where this capacity is free".to_owned()),
+        Availability::NotAsked => form(&asked),
+        Availability::Failed { problem } => {
+            view! { {form(&asked)}<div class="panel-foot"><ProblemText problem /></div> }.into_any()
+        }
+        Availability::Advised { advice, starts, command, asked_at } => {
+            view! { {form(&asked)}{reply(advice, starts, command, asked_at)} }.into_any()
+        }
+    };
+    view! { <Panel title="Availability" id="availability" note="Google advises, and Berth books nothing">{body}</Panel> }
+}
+
+fn form(asked: &Request) -> AnyView {
+    view! {
+        <form class="panel-body enquiry" action=format!("{}#availability", links::CHOOSE) aria-label="Ask for availability">
+            {hidden(&asked.query_for(&asked.needs))}
+            {input(asked, "project", "Project that would own it", Input::Name)}
+            {input(asked, "region", "Region, such as us-central1", Input::Name)}
+            <button class="primary">"Ask Google"</button>
+        </form>
+    }
+    .into_any()
+}
+
+fn reply(advice: Advice, starts: [Timestamp; 2], command: Option<String>, asked_at: Timestamp) -> AnyView {
+    let [earliest, latest] = starts.map(text::date);
+    let answer = match &advice.offer {
+        Some(Offer { zone, start, end }) => {
+            format!("Google suggests {zone}, from {} to {}.", text::date_time(*start), text::date_time(*end))
+        }
+        None => "Google has nothing to offer. Try another region, a later start or a smaller size.".to_owned(),
+    };
+    let scope = format!("Asked on {} for a start between {earliest} and {latest}. Nothing is held for you.", text::date_time(asked_at));
+    view! {
+        <div class="panel-foot halves advice">
+            <div class="stack">
+                <div><p class="lead">{answer}</p><p class="muted">{scope}</p></div>
+                <ul class="bullets" aria-label="Other zones">{advice.other_zones.into_iter().map(other_zone).collect_view()}</ul>
+            </div>
+            {advice.offer.is_some().then(|| booking(command))}
+        </div>
+    }
+    .into_any()
+}
+
+fn other_zone(OtherZone { zone, status, details }: OtherZone) -> impl IntoView {
+    let status = status.map_or_else(|| NOT_REPORTED.to_owned(), |status| text::plain_words(&status));
+    view! { <li><span class="mono">{zone}</span>{format!(": {status}. ")}<span class="muted">{details}</span></li> }
+}
+
+fn booking(command: Option<String>) -> AnyView {
+    let Some(command) = command else {
+        return view! { <p>"gcloud cannot book this machine. Take the zone and the dates to your account team."</p> }.into_any();
+    };
+    view! {
+        <div class="stack">
+            <p><strong>"This command books it, and commits you to paying for the whole period."</strong></p>
+            <CommandBlock command />
+        </div>
+    }
+    .into_any()
+}

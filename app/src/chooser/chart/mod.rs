@@ -1,0 +1,117 @@
+//! The flowchart, drawn from the table. Every answer on it is a link.
+
+mod layout;
+
+use domain::{
+    Keyword,
+    chooser::{Answer, ConsumptionOption, Next, Question, Request, Walk},
+};
+use layout::{Edge, Layout, NARROW, PILL_HEIGHT, Rectangle, WIDE, wrap};
+use leptos::prelude::*;
+
+/// It is drawn twice, and the style sheet shows the one whose text is legible at the page's width.
+#[component]
+pub fn Flowchart(asked: Request, recommended: Option<ConsumptionOption>) -> impl IntoView {
+    let draw = |layout| Drawing { layout, walk: asked.needs.walk(), asked: &asked, recommended }.draw();
+    view! { <div class="flowchart-frame">{[WIDE, NARROW].map(draw)}</div> }
+}
+
+struct Drawing<'a> {
+    layout: Layout,
+    asked: &'a Request,
+    walk: Walk,
+    recommended: Option<ConsumptionOption>,
+}
+
+impl Drawing<'_> {
+    fn draw(&self) -> AnyView {
+        let steps = Question::ALL.iter().map(|question| self.step(*question)).collect_view();
+        view! {
+            <svg class=format!("flowchart {}", self.layout.class) viewBox=self.layout.view_box() role="group" aria-label="Flowchart">
+                {steps}
+            </svg>
+        }
+        .into_any()
+    }
+
+    /// A question, then each answer with its outcome, which is the order to hear them in.
+    fn step(&self, question: Question) -> AnyView {
+        let state = match self.walk.answer(question) {
+            Some(_) => "answered",
+            None if self.walk.end == Next::Ask(question) => "next",
+            None if self.walk.skips(question) => "skipped",
+            None => "ahead",
+        };
+        let lines = wrap(question.label(), self.layout.letters.0).into_iter().map(|line| ("title", line));
+        let node = self.node(format!("ask {state}"), self.layout.question(question), lines.collect());
+        let branches = Answer::ALL.iter().map(|answer| (self.branch(question, *answer), self.outcome(question, *answer)));
+        (node, branches.collect_view()).into_any()
+    }
+
+    fn branch(&self, question: Question, answer: Answer) -> AnyView {
+        let Edge { path, pill_centre: (x, y) } = self.layout.edge(question, answer);
+        let is_taken = self.walk.answer(question) == Some(answer);
+        let is_open = self.walk.end == Next::Ask(question);
+        let width = self.layout.pill_width;
+        view! {
+            <g class="branch" class:taken=is_taken class:open=is_open>
+                <path d=path />
+                <a
+                    href=self.link(question, answer)
+                    aria-label=format!("{} {}", question.label(), answer.label())
+                    aria-current=is_taken.then_some("true")
+                >
+                    <rect x={x - width / 2} y={y - PILL_HEIGHT / 2} width=width height=PILL_HEIGHT rx={PILL_HEIGHT / 2} />
+                    <text x=x y=y>{answer.label()}</text>
+                </a>
+            </g>
+        }
+        .into_any()
+    }
+
+    fn link(&self, question: Question, answer: Answer) -> String {
+        let needs = self.asked.needs.answering(question, answer);
+        // A phone cannot show the chart and the result at once, so it is taken to the one that matters.
+        let is_unfinished = needs.walk().outcome().is_none();
+        let anchor = if self.layout == NARROW && is_unfinished { "#chart" } else { "" };
+        self.asked.link_to(&needs) + anchor
+    }
+
+    fn outcome(&self, question: Question, answer: Answer) -> Option<AnyView> {
+        let Next::Choose(option) = question.next(answer) else {
+            return None;
+        };
+        let is_reached = self.walk.outcome() == Some(option);
+        let lacking = self.asked.needs.machine.filter(|machine| !option.is_offered_for(*machine));
+        let is_wide = self.layout == WIDE;
+        let (state, note) = match lacking {
+            Some(machine) if is_wide => ("not-offered", Some(format!("Not offered for {}", machine.label()))),
+            Some(_) => ("not-offered", Some("Not offered".to_owned())),
+            None if self.recommended == Some(option) && !is_reached => ("chosen", Some("Use instead".to_owned())),
+            None => {
+                let state = if self.recommended == Some(option) { "chosen" } else { "offered" };
+                (state, is_wide.then(|| option.profile().tagline.to_owned()))
+            }
+        };
+        let title = wrap(option.label(), self.layout.letters.1).into_iter().map(|line| ("title", line));
+        let lines = title.chain(note.map(|note| ("note", note))).collect();
+        let class = format!("outcome {state}{}", if is_reached { " reached" } else { "" });
+        Some(self.node(class, self.layout.outcome(question, answer), lines))
+    }
+
+    /// A box with its lines of text, each with a class, centred in it.
+    fn node(&self, class: String, at: Rectangle, lines: Vec<(&'static str, String)>) -> AnyView {
+        let ((x, middle), spacing) = (at.centre(), self.layout.line_height);
+        let first = middle - (lines.len() as i32 - 1) * spacing / 2;
+        let line = |(index, (class, line)): (i32, (&'static str, String))| {
+            view! { <tspan class=class x=x y={first + index * spacing}>{line + " "}</tspan> }
+        };
+        view! {
+            <g class=class>
+                <rect x=at.x y=at.y width=at.width height=at.height rx="8" />
+                <text>{(0..).zip(lines).map(line).collect_view()}</text>
+            </g>
+        }
+        .into_any()
+    }
+}

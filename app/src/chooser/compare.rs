@@ -1,0 +1,78 @@
+//! Every option on every attribute.
+
+use domain::{
+    Keyword,
+    chooser::{Attribute, Column, Comparison, ConsumptionOption, Machine},
+    links,
+    query::Query,
+    text,
+};
+use leptos::prelude::*;
+
+use super::frame::{ChooserFrame, external};
+use crate::{
+    request::{self, Failure},
+    ui::{ChoiceField, Panel, Table, choices, page},
+};
+
+#[server(endpoint = "compare")]
+async fn compare(#[server(default)] query: Query) -> Result<Comparison, Failure> {
+    Ok(Comparison::from_query(&query)?)
+}
+
+#[component]
+pub fn ComparePage() -> impl IntoView {
+    page(compare(request::query()), |comparison| {
+        let lead = lead(&comparison);
+        let Comparison { machine, options, .. } = comparison;
+        let query = machine.map(|machine| Query::default().with("machine", machine.keyword())).unwrap_or_default();
+        let headings = options.iter().map(|column| heading(column.option)).collect_view();
+        let rows = Attribute::ALL.iter().map(|attribute| row(*attribute, &options)).collect_view();
+        view! {
+            <ChooserFrame title="Compare · Get capacity" tabs=[query.clone(), query.clone(), Query::default()]>
+                <p class="lead">{lead}</p>
+                <Panel title="Consumption options" id="comparison">
+                    <form class="filters" action=links::COMPARE aria-label="Filter options">
+                        <ChoiceField name="machine" label="Machine" options={choices::<Machine>()} query />
+                        <button>"Filter"</button>
+                        {machine.map(|_| view! { <a class="button quiet" href=links::COMPARE>"Clear"</a> })}
+                    </form>
+                    <Table label="Consumption options">
+                        <thead><tr><th scope="col">"Attribute"</th>{headings}</tr></thead>
+                        <tbody>{rows}</tbody>
+                    </Table>
+                    <p class="panel-foot hint">
+                        "TPU7x needs access from your account team, except On-demand. C4A is for login nodes only. "
+                        "Cluster Director's support for TPUs is in Preview. Discounts are Google's ceilings, not quotes."
+                    </p>
+                </Panel>
+            </ChooserFrame>
+        }
+    })
+}
+
+fn lead(comparison: &Comparison) -> String {
+    let Some(machine) = comparison.machine.map(Keyword::label) else {
+        return "Two options reserve capacity and bill for the whole period. Three are best-effort and pay-as-you-go.".to_owned();
+    };
+    if comparison.not_offered.is_empty() {
+        return format!("All five options are offered for {machine}.");
+    }
+    let offered = text::or_list(comparison.options.iter().map(|column| column.option.label()));
+    let others = text::or_list(comparison.not_offered.iter().map(|option| option.label()));
+    format!("You can get {machine} by {offered}, but not by {others}.")
+}
+
+fn heading(option: ConsumptionOption) -> impl IntoView {
+    view! { <th scope="col"><strong>{option.label()}</strong><span class="hint">{option.profile().tagline}</span></th> }
+}
+
+fn row(attribute: Attribute, options: &[Column]) -> AnyView {
+    let cell = |column: &Column| {
+        let prices = (attribute == Attribute::Pricing).then(|| {
+            view! { <span class="links">{column.price_lists.iter().cloned().map(external).collect_view()}</span> }
+        });
+        view! { <td>{column.attributes.get(&attribute).cloned()}{prices}</td> }
+    };
+    view! { <tr><th scope="row">{attribute.label()}</th>{options.iter().map(cell).collect_view()}</tr> }.into_any()
+}

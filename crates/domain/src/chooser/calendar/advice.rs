@@ -1,0 +1,202 @@
+//! Asking Google when and where capacity is free, and the command that would book it.
+
+use std::{fmt, str::FromStr};
+
+use jiff::{Timestamp, tz::TimeZone};
+use serde::{Deserialize, Serialize};
+
+use super::limits::{breaches, earliest_start, hours_after, latest_start};
+use crate::{
+    Keyword,
+    chooser::{Machine, Needs, parameters::Parameters},
+    names::{ProjectRef, Zone},
+    query::Query,
+    reservation::TpuVersion,
+    shell::Command,
+    text,
+};
+
+/// Such as `us-central1`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Region(String);
+
+impl FromStr for Region {
+    type Err = ();
+
+    /// A region is spelled as a zone is, but ends in its number.
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let is_valid =
+            text.parse::<Zone>().is_ok() && text.ends_with(|last: char| last.is_ascii_digit());
+        is_valid.then(|| Self(text.to_owned())).ok_or(())
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub project: ProjectRef,
+    pub region: Region,
+}
+
+impl Place {
+    pub(in crate::chooser) fn read(parameters: &mut Parameters, query: &Query) -> Option<Self> {
+        let project = parameters.parsed("project", "a project ID or number");
+        let region = parameters.parsed("region", "a region such as us-central1");
+        for (name, other) in [("project", "region"), ("region", "project")] {
+            if query.get(name).is_none() && query.get(other).is_some() {
+                parameters.reject(
+                    name,
+                    format!("“{name}” is needed with “{other}” to ask for availability."),
+                );
+            }
+        }
+        Some(Self {
+            project: project?,
+            region: region?,
+        })
+    }
+}
+
+/// A machine as calendar mode names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    Tpu(TpuVersion),
+    Gpu { machine_type: &'static str },
+}
+
+impl Product {
+    fn of(machine: Machine) -> Option<Self> {
+        let gpu = |machine_type| Self::Gpu { machine_type };
+        Some(match machine {
+            Machine::A4 => gpu("a4-highgpu-8g"),
+            Machine::A3Ultra => gpu("a3-ultragpu-8g"),
+            Machine::A3Mega => gpu("a3-megagpu-8g"),
+            Machine::Tpu7x => Self::Tpu(TpuVersion::Tpu7x),
+            Machine::V6e => Self::Tpu(TpuVersion::V6e),
+            Machine::V5p => Self::Tpu(TpuVersion::V5p),
+            Machine::A4xMax | Machine::A4x | Machine::N2 | Machine::C4a => return None,
+        })
+    }
+}
+
+/// A question for Google that is within calendar mode's limits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Enquiry {
+    pub machine: Machine,
+    pub product: Product,
+    pub size: u32,
+    pub days: u32,
+    pub earliest_start: Timestamp,
+    pub latest_start: Timestamp,
+}
+
+impl Enquiry {
+    /// How much later than wanted a start may be.
+    const WINDOW_DAYS: i64 = 30;
+
+    /// Fails with what must be given or changed first.
+    pub fn new(needs: &Needs, now: Timestamp) -> Result<Self, String> {
+        let product = needs.machine.and_then(Product::of);
+        let (Some(machine), Some(product), Some(size), Some(days)) =
+            (needs.machine, product, needs.size, needs.days)
+        else {
+            let missing = [
+                ("a machine", product.is_none()),
+                ("a size", needs.size.is_none()),
+                ("a duration", needs.days.is_none()),
+            ];
+            let missing = text::and_list(
+                missing
+                    .iter()
+                    .filter(|(_, is_missing)| *is_missing)
+                    .map(|(what, _)| what),
+            );
+            return Err(format!(
+                "Give {missing} above, and Berth can ask Google when the capacity is free."
+            ));
+        };
+        if !breaches(needs, now).is_empty() {
+            return Err("Bring the request within the limits, and Berth can ask Google when the capacity is free.".to_owned());
+        }
+        // The spare hour keeps an offer bookable while someone reads it.
+        let soonest = hours_after(earliest_start(machine, now), 1);
+        let wanted = needs.start.map(|start| {
+            TimeZone::UTC
+                .to_timestamp(start.into())
+                .unwrap_or(Timestamp::MAX)
+        });
+        let earliest_start = wanted.map_or(soonest, |wanted| wanted.max(soonest));
+        let window_end = hours_after(earliest_start, 24 * Self::WINDOW_DAYS);
+        let latest_start =
+            latest_start(machine, now).map_or(window_end, |horizon| horizon.min(window_end));
+        Ok(Self {
+            machine,
+            product,
+            size,
+            days,
+            earliest_start,
+            latest_start,
+        })
+    }
+
+    /// `None` for TPU7x, which gcloud's `--tpu-version` does not take.
+    pub fn booking_command(&self, project: &ProjectRef, offer: &Offer) -> Option<String> {
+        let name = format!(
+            "{}-{}",
+            self.machine.keyword(),
+            offer.start.strftime("%Y%m%d")
+        );
+        let command = Command::new("gcloud compute future-reservations create")
+            .argument(&name)
+            .flag("project", project)
+            .flag("zone", &offer.zone);
+        let command = match self.product {
+            Product::Tpu(TpuVersion::Tpu7x) => return None,
+            Product::Tpu(version) => command
+                .flag("tpu-version", version.keyword().to_uppercase())
+                .flag("chip-count", self.size)
+                .flag("workload-type", "BATCH"),
+            Product::Gpu { machine_type } => command
+                .flag("machine-type", machine_type)
+                .flag("total-count", self.size),
+        };
+        let command = command
+            .flag("start-time", format!("{:.0}", offer.start))
+            .flag("end-time", format!("{:.0}", offer.end))
+            .flag("reservation-name", &name)
+            .flag("reservation-mode", "CALENDAR")
+            .flag("deployment-type", "DENSE")
+            .flag("planning-status", "SUBMITTED")
+            .line("--require-specific-reservation")
+            .line("--auto-delete-auto-created-reservations");
+        Some(command.to_string())
+    }
+}
+
+/// Google's reply. It holds nothing for anyone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Advice {
+    /// `None` when nothing is on offer.
+    pub offer: Option<Offer>,
+    pub other_zones: Vec<OtherZone>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    pub zone: Zone,
+    pub start: Timestamp,
+    pub end: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OtherZone {
+    pub zone: String,
+    /// One of Google's constants, such as `NO_CAPACITY`.
+    pub status: Option<String>,
+    pub details: Option<String>,
+}

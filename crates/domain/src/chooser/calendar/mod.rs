@@ -1,0 +1,7 @@
+//! Calendar mode, as [Compute Engine](super::Source::ComputeEngine) defines it.
+
+mod advice;
+mod limits;
+
+pub use advice::{Advice, Enquiry, Offer, OtherZone, Place, Product, Region};
+pub(super) use limits::{breaches, size_and_start_breaches};
