@@ -11,7 +11,9 @@ cfg_select! {
     feature = "ssr" => {
         mod changes;
         mod chooser;
+        mod fit;
         mod fleet;
+        mod launch;
         mod overview;
         mod request;
         mod routes;

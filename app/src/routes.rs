@@ -11,7 +11,9 @@ use leptos_router::{
 use crate::{
     changes::ChangePage,
     chooser::{ChooserPage, ComparePage, PlanPage},
+    fit::{AnywherePage, FitPage},
     fleet::FleetPage,
+    launch::LaunchPage,
     overview::OverviewPage,
     search::SearchPage,
     sharing::{ReviewPage, SharingPage},
@@ -31,6 +33,9 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/choose/compare") view=ComparePage ssr=Async />
                 <Route path=path!("/choose/plan") view=PlanPage ssr=Async />
                 <Route path=path!("/search") view=SearchPage ssr=Async />
+                <Route path=path!("/fit") view=AnywherePage ssr=Async />
+                <Route path=path!("/projects/:project/zones/:zone/reservations/:name/fit") view=FitPage ssr=Async />
+                <Route path=path!("/projects/:project/zones/:zone/reservations/:name/launch") view=LaunchPage ssr=Async />
                 <Route path=path!("/changes/:id") view=ChangePage ssr=Async />
                 <Route path=path!("/auth/signed-out") view=SignedOutPage ssr=Async />
                 <Route

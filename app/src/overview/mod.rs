@@ -14,6 +14,7 @@ use leptos::prelude::*;
 use portal::overview::Overview;
 
 use crate::{
+    fit::LargestLink,
     request::{self, Failure, as_caller},
     topology::UsagePanel,
     ui::{Exports, Meter, NOT_REPORTED, PreviewNotice, ReservationFrame, Stat, Tab, page},
@@ -38,7 +39,7 @@ pub fn OverviewPage() -> impl IntoView {
                 <p class="lead">{lead(&overview)}</p>
                 {description.map(|description| view! { <p class="description">{description}</p> })}
                 <div class="stats">
-                    {use_stat(&reservation)}
+                    {use_stat(&overview)}
                     {health_stat(&reservation)}
                     {sharing_stat(&reservation)}
                     {end_stat(&overview)}
@@ -78,11 +79,13 @@ fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Ove
     format!("{usage} {health}{}", ending.unwrap_or_default())
 }
 
-fn use_stat(reservation: &Reservation) -> AnyView {
+fn use_stat(Overview { reservation, headroom, .. }: &Overview) -> AnyView {
     let Some(capacity) = reservation.accelerators() else {
         return view! { <Stat label="In use" value=NOT_REPORTED><Meter percent=None /></Stat> }.into_any();
     };
     let count = move |amount| text::count(amount, capacity.unit.label());
+    let free = capacity.free().map_or_else(|| NOT_REPORTED.to_owned(), |free| format!("{} free", count(free)));
+    let largest = view! { <LargestLink reservation headroom /> };
     view! {
         <Stat
             label="In use"
@@ -90,7 +93,7 @@ fn use_stat(reservation: &Reservation) -> AnyView {
             unit=format!("of {}", count(capacity.reserved))
         >
             <Meter percent=capacity.percent_used() />
-            <p>{capacity.free().map_or_else(|| NOT_REPORTED.to_owned(), |free| format!("{} free", count(free)))}</p>
+            <p>{free}{largest}</p>
         </Stat>
     }
     .into_any()

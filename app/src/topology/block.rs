@@ -1,7 +1,9 @@
 //! One block.
 
 use domain::{
+    launch::Place,
     problem::Problem,
+    reservation::Reservation,
     text,
     topology::{Block, Location},
 };
@@ -16,6 +18,7 @@ use super::{
     table::SubBlockTable,
 };
 use crate::{
+    launch::launch_fact,
     request,
     sharing::SharingPanel,
     ui::{Exports, Fact, Facts, Panel, Part, ProblemPage, ReservationFrame, Tab, Time, page},
@@ -35,7 +38,7 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     let (reference, now) = (&reservation.reference, freshness.shown_at);
     let part = Part { block: block.name.clone(), sub_block: None, health: block.health };
     let (health, table) = (health_and_map(view), view! { <SubBlockTable view /> });
-    let (facts, maintenance) = (facts(block, now), MaintenancePanel::of_block(reference, topology, block).draw(now));
+    let (facts, maintenance) = (facts(reservation, block, now), MaintenancePanel::of_block(reference, topology, block).draw(now));
     let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
     let preview = preview_notice(reservation);
     view! {
@@ -49,9 +52,10 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     .into_any()
 }
 
-fn facts(block: &Block, now: Timestamp) -> AnyView {
+fn facts(reservation: &Reservation, block: &Block, now: Timestamp) -> AnyView {
     let count = |label, count: Option<u64>| view! { <Fact label value=count.map(text::number) /> };
     let Block { name, id, status, counts, location, maintenance, created_at, .. } = block.clone();
+    let launch = launch_fact(reservation, &Place::Block { block: name.clone() });
     let counted = [
         count("Sub-blocks", block.sub_block_count),
         count("Sub-blocks in use", block.sub_blocks_in_use),
@@ -62,6 +66,7 @@ fn facts(block: &Block, now: Timestamp) -> AnyView {
         <Panel title="Details">
             <Facts>
                 <Fact label="Name" value=Some(name.to_string()) mono=true />
+                {launch}
                 <Fact label="In use" value=Some(counts.in_words()) />
                 {counted}
                 <LocationFacts location />

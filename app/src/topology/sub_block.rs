@@ -2,6 +2,7 @@
 
 use domain::{
     Keyword,
+    launch::Place,
     names::{ReservationRef, ResourceName},
     text,
     topology::{self, Fabric, ShapeAvailability, SubBlock},
@@ -17,6 +18,7 @@ use super::{
     preview_notice,
 };
 use crate::{
+    launch::launch_fact,
     request::{self, Failure, as_caller},
     sharing::SharingPanel,
     ui::{Exports, Fact, Facts, HealthBadge, Panel, Part, ReservationFrame, Tab, Table, page},
@@ -54,7 +56,7 @@ pub fn SubBlockPage() -> impl IntoView {
     })
 }
 
-fn facts(SubBlockView { reservation, sub_block, freshness, .. }: &SubBlockView) -> AnyView {
+fn facts(SubBlockView { reservation, block, sub_block, freshness, .. }: &SubBlockView) -> AnyView {
     let health = sub_block.fabric_health();
     let fabric = Fabric::of(&reservation.hardware).map(|fabric| {
         let hint = match fabric {
@@ -65,11 +67,13 @@ fn facts(SubBlockView { reservation, sub_block, freshness, .. }: &SubBlockView) 
     });
     let projects = tenant_links(&reservation.reference, &sub_block.tenants);
     let SubBlock { name, id, status, counts, healthy_hosts, degraded_hosts, location, maintenance, created_at, .. } = sub_block.clone();
+    let launch = launch_fact(reservation, &Place::SubBlock { block: block.clone(), sub_block: name.clone() });
     let (hash, now) = (location.sub_block.clone(), freshness.shown_at);
     view! {
         <Panel title="Details">
             <Facts>
                 <Fact label="Name" value=Some(name.to_string()) mono=true />
+                {launch}
                 <Fact label="In use" value=Some(counts.in_words()) />
                 <Fact label="Projects">{projects}</Fact>
                 <Fact label="Healthy hosts" value=healthy_hosts.map(text::number) />

@@ -5,7 +5,9 @@
 
 pub mod changes;
 pub mod chooser;
+pub mod fit;
 pub mod fleet;
+pub mod launch;
 pub mod links;
 pub mod names;
 pub mod problem;

@@ -1,6 +1,9 @@
 //! One reservation at a glance.
 
-use domain::{names::ReservationRef, problem::Problem, reservation::Reservation, topology::Usage};
+use domain::{
+    fit::Headroom, names::ReservationRef, problem::Problem, reservation::Reservation,
+    topology::Usage,
+};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +17,7 @@ pub struct Overview {
     /// The health of its sub-blocks in a sentence, if it has any.
     pub health_summary: Option<String>,
     pub usage: Usage,
+    pub headroom: Headroom,
     pub freshness: Freshness,
 }
 
@@ -21,7 +25,9 @@ impl Caller {
     pub async fn overview(&self, reference: &ReservationRef) -> Result<Overview, Problem> {
         let (survey, starts_at) = tokio::join!(self.survey(reference), self.start_time(reference));
         let mut survey = survey?;
+        self.look_closer(&mut survey, None).await;
         Ok(Overview {
+            headroom: Headroom::of(&survey.reservation, &survey.topology),
             usage: self.usage(&mut survey, |_| true).await,
             health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
             reservation: survey.reservation,

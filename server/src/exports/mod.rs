@@ -2,6 +2,7 @@
 
 mod chooser;
 mod csv_table;
+mod fit;
 mod tables;
 mod topology;
 
@@ -37,6 +38,7 @@ pub fn is_asked_for(uri: &Uri) -> bool {
 pub fn routes() -> Router {
     Router::new()
         .route("/", get(fleet))
+        .merge(fit::routes())
         .route("/search", get(search))
         .route("/changes/{id}", get(change))
         .route(RESERVATION, get(overview))

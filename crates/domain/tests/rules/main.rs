@@ -3,6 +3,9 @@
 #![cfg(test)]
 
 mod claims;
+mod fit_search;
+mod fit_sizes;
+mod launch;
 mod names;
 mod pasted_links;
 mod pasted_lists;

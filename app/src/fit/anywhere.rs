@@ -1,0 +1,168 @@
+//! Whether a job fits in any reservation.
+
+use domain::{
+    Keyword,
+    fit::{Field, Remedy, Verdict},
+    launch::Access,
+    links,
+    query::Query,
+    reservation::Kind,
+    text,
+};
+use leptos::prelude::*;
+use portal::fit::{AnywhereView, Candidate};
+
+use super::{
+    form::{AskForm, SizeFields, TextField, WithinField, with_project},
+    verdict::{VerdictBadge, VerdictCard, figure, nothing_proven},
+};
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, page},
+};
+
+#[server(endpoint = "fit-anywhere")]
+async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, Failure> {
+    as_caller(|caller| async move { caller.fit_anywhere(&query).await }).await
+}
+
+#[component]
+pub fn AnywherePage() -> impl IntoView {
+    page(load_anywhere(request::query()), |anywhere| {
+        let (kind, form) = (anywhere.kind, form(&anywhere));
+        let tab = move |each: Kind, label: &'static str, query: Query| {
+            view! { <a href=with_project(query).on(links::FIT) aria-current=(each == kind).then_some("page")>{label}</a> }
+        };
+        let opening = match anywhere.verdict {
+            Some(verdict) => (form, answer(&anywhere, verdict)).into_any(),
+            None => view! { <p class="lead">{lead(&anywhere)}</p>{form} }.into_any(),
+        };
+        let table = anywhere.mistake.is_none().then(|| table(&anywhere));
+        let footer = table.is_some().then(|| view! { <Footer freshness=anywhere.freshness.clone() exports=Exports::JsonAndCsv /> });
+        view! {
+            <Document title="Will it fit?">
+                <Heading title="Will it fit?" />
+                <nav class="tabs" aria-label="Kind of job">
+                    {tab(Kind::Tpu, "TPU slices", Query::default())}
+                    {tab(Kind::Gpu, "GPU VMs", Query::default().with("vms", ""))}
+                </nav>
+                <StaleNotice freshness=anywhere.freshness />
+                {opening}
+                <GapNotices gaps=anywhere.gaps />
+                {table}
+                {footer}
+            </Document>
+        }
+    })
+}
+
+fn form(AnywhereView { kind, mistake, .. }: &AnywhereView) -> AnyView {
+    let (kind, mistaken) = (*kind, mistake.as_ref().map(|mistake| mistake.field));
+    let example = if kind == Kind::Tpu { "4x4x8, v6e-64 or 128" } else { "16, or 64 GPUs" };
+    view! {
+        <AskForm label="Will it fit?" button="Check the fit" mistake=mistake.clone()>
+            <SizeFields kind example mistaken />
+            {(kind == Kind::Gpu).then(|| view! { <WithinField /> })}
+            <TextField field=Field::Project label="Usable by project" placeholder="Any project" mistaken />
+        </AskForm>
+    }
+    .into_any()
+}
+
+fn lead(anywhere: &AnywhereView) -> String {
+    let roomiest = anywhere.reservations.first();
+    match roomiest.and_then(|each| Some((&each.reference.name, each.headroom.largest.as_ref()?))) {
+        Some((name, largest)) => format!("The most that fits now is {largest}, in {name}."),
+        None => "Give a size, and Berth checks it against every reservation that you can see.".to_owned(),
+    }
+}
+
+fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
+    let agreeing = anywhere.reservations.iter().filter(|each| each.answer.as_ref().is_some_and(|answer| answer.verdict == verdict));
+    let agreeing: Vec<_> = agreeing.collect();
+    let names = text::short_list(agreeing.iter().map(|each| &each.reference.name));
+    let headline = match verdict {
+        Verdict::Fits => format!("It fits now in {names}."),
+        Verdict::MayFit => format!("It may fit in {names}."),
+        Verdict::Unknown => "It fits in nothing that could be read in full.".to_owned(),
+        Verdict::No => "It does not fit anywhere now.".to_owned(),
+    };
+    let best = agreeing.first().filter(|_| verdict <= Verdict::MayFit);
+    let action = best.map(|best| ("See where", fit_link(best)));
+
+    let reservations = |count| text::count_of(count, &format!("{} reservation", anywhere.kind.label()));
+    let project = anywhere.project.as_ref().map(|project| project.label().to_string()).unwrap_or_default();
+    let left_out = [(anywhere.other_hardware, "that cannot form this slice".to_owned()), (anywhere.without_access, format!("that {project} may not use"))];
+    let left_out = text::and_list(left_out.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}")));
+    let leaving_out = if left_out.is_empty() { left_out } else { format!(", leaving out {left_out}") };
+    let checked = format!("Berth checked {}{leaving_out}.", reservations(anywhere.reservations.len()));
+    view! { <VerdictCard verdict headline action><p>{checked}</p></VerdictCard> }.into_any()
+}
+
+fn fit_link(candidate: &Candidate) -> String {
+    let query = candidate.answer.as_ref().map(|answer| answer.job.to_query());
+    with_project(query.unwrap_or_default()).on(&links::fit(&candidate.reference))
+}
+
+fn table(anywhere: &AnywhereView) -> AnyView {
+    let (is_asked, is_tpu) = (anywhere.verdict.is_some(), anywhere.kind == Kind::Tpu);
+    let title = format!("{} reservations", anywhere.kind.label());
+    let note = match &anywhere.project {
+        Some(project) => format!("{} for {}", anywhere.reservations.len(), project.label()),
+        None => anywhere.reservations.len().to_string(),
+    };
+    let rows: Vec<_> = anywhere.reservations.iter().map(row).collect();
+    let body = if rows.is_empty() {
+        view! {
+            <Empty title="No reservation to check">
+                "Berth checks those of the owner projects on " <a href=links::HOME>"your list"</a>
+                ". One that is shared with you shows only if you can read its owner project."
+            </Empty>
+        }
+        .into_any()
+    } else {
+        view! {
+            <Table label="Reservations">
+                <thead>
+                    <tr>
+                        <th scope="col">"Reservation"</th>
+                        {is_asked.then(|| view! { <th scope="col">"Answer"</th> })}
+                        <th scope="col">"Hardware"</th>
+                        <th scope="col">{if is_tpu { "Largest slice now" } else { "Most in one block" }}</th>
+                        <th scope="col" class="numeric">{if is_tpu { "Free chips" } else { "Free VMs" }}</th>
+                        {is_asked.then(|| view! { <th scope="col">"Why"</th> })}
+                    </tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </Table>
+        }
+        .into_any()
+    };
+    view! { <Panel title note>{body}</Panel> }.into_any()
+}
+
+fn row(candidate: &Candidate) -> AnyView {
+    let Candidate { reference, hardware, access, answer, headroom } = candidate;
+    let (largest, size) = headroom.largest.as_ref().map_or_else(|| (String::new(), nothing_proven(headroom).to_owned()), figure);
+    let doubt = access.filter(|access| *access == Access::Unknown).map(|access| view! { <span class="hint">{access.label()}</span> });
+    let why = answer.as_ref().map(|answer| {
+        let notes = answer.remedy.iter().map(Remedy::summary).chain(answer.warnings.clone());
+        let notes: Vec<_> = notes.map(|note| view! { <span class="hint">{note}</span> }).collect();
+        view! { <td class="wraps why">{answer.reason.clone()}{notes}</td> }
+    });
+    view! {
+        <tr>
+            <th scope="row">
+                <a class="name" href=fit_link(candidate)>{reference.name.to_string()}</a>
+                <span class="hint">{format!("{} · {}", reference.project, reference.zone)}</span>
+                {doubt}
+            </th>
+            {answer.as_ref().map(|answer| answer.verdict).map(|verdict| view! { <td><VerdictBadge verdict /></td> })}
+            <td>{hardware.label()}</td>
+            <td>{largest}" "<span class="muted">{size}</span></td>
+            <td class="numeric">{headroom.free.map_or_else(|| "?".to_owned(), text::number)}</td>
+            {why}
+        </tr>
+    }
+    .into_any()
+}

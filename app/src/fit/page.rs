@@ -1,0 +1,118 @@
+//! Whether a job fits in one reservation.
+
+use domain::{
+    Keyword,
+    fit::{Answer, Headroom, Remedy, Verdict},
+    links,
+    names::ReservationRef,
+    query::Query,
+    reservation::{Hardware, Kind, Reservation, TpuVersion},
+    text,
+};
+use leptos::prelude::*;
+use portal::fit::FitView;
+
+use super::{
+    form::{AskForm, SizeFields, SliceLinks, WithinField, with_project},
+    places::{launch_link, places},
+    verdict::{HeadroomStats, VerdictCard},
+};
+use crate::{
+    request::{self, Failure, as_caller},
+    topology::preview_notice,
+    ui::{Exports, Glyph, HiddenFields, Notice, ProblemText, ReservationFrame, Tab, page},
+};
+
+#[server(endpoint = "fit")]
+async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) -> Result<FitView, Failure> {
+    as_caller(|caller| async move { caller.fit(&reservation, &query).await }).await
+}
+
+#[component]
+pub fn FitPage() -> impl IntoView {
+    page(async { load_fit(request::reservation()?, request::query()).await }, |fit| {
+        let form = form(&fit);
+        let FitView { answer, headroom, gaps, reservation, topology, freshness, .. } = fit;
+        let has_table = answer.as_ref().is_some_and(|answer| !answer.spots.is_empty() || answer.remedy.is_some());
+        let exports = if has_table { Exports::JsonAndCsv } else { Exports::Json };
+        let places = places(&reservation, &topology, answer.as_ref());
+        let preview = preview_notice(&reservation);
+        let opening = match answer {
+            Some(answer) => (form, verdict(&reservation, answer)).into_any(),
+            None => view! { <p class="lead">{lead(&reservation, &headroom)}</p>{form} }.into_any(),
+        };
+        let gap = |problem| {
+            view! { <Notice glyph=Glyph::Dashed title="Some of its sub-blocks could not be read"><ProblemText problem /></Notice> }
+        };
+        view! {
+            <ReservationFrame reservation=reservation.clone() tab=Tab::Fit freshness exports>
+                {opening}
+                {gaps.into_iter().map(gap).collect_view()}
+                <HeadroomStats reservation headroom />
+                {places}
+                {preview}
+            </ReservationFrame>
+        }
+    })
+}
+
+fn lead(reservation: &Reservation, headroom: &Headroom) -> String {
+    let unit = if reservation.hardware.kind() == Kind::Tpu { "chip" } else { "VM" };
+    let free = headroom.free.map(|free| format!("{} {} free", text::count(free, unit), if free == 1 { "is" } else { "are" }));
+    match (free, &headroom.largest, &headroom.largest_possible) {
+        _ if reservation.is_empty() => "It holds no capacity yet, so nothing fits.".to_owned(),
+        (Some(free), Some(largest), _) => format!("{free}, and the most that fits now is {largest}."),
+        (None, Some(largest), _) => format!("The most that fits now is {largest}."),
+        (Some(free), None, Some(possible)) => format!("{free}. Going by counts alone, {possible} may fit."),
+        (Some(free), None, None) => format!("{free}."),
+        (None, None, _) => "Google does not report how much of it is free.".to_owned(),
+    }
+}
+
+fn form(FitView { reservation, mistake, answer, .. }: &FitView) -> AnyView {
+    let (kind, mistaken) = (reservation.hardware.kind(), mistake.as_ref().map(|mistake| mistake.field));
+    let within = (kind != Kind::Tpu && reservation.has_blocks()).then(|| view! { <WithinField /> });
+    let example = example(&reservation.hardware);
+    let reserved = reservation.capacity.map_or(0, |capacity| capacity.reserved);
+    let mut slices = reservation.hardware.tpu_version().map(|version| version.slices()).unwrap_or_default();
+    slices.retain(|slice| answer.is_none() && mistake.is_none() && slice.chips.is_power_of_two() && slice.chips <= reserved);
+    view! {
+        <AskForm label="Will it fit?" button="Check the fit" mistake=mistake.clone()>
+            <SizeFields kind example mistaken />
+            {within}
+            <HiddenFields query=request::query() names=&["project"] />
+        </AskForm>
+        <SliceLinks label="Common shapes" slices />
+    }
+    .into_any()
+}
+
+fn example(hardware: &Hardware) -> String {
+    match (hardware.kind(), hardware.tpu_version()) {
+        (_, Some(TpuVersion::V6e)) => "8x16, v6e-128 or 128".to_owned(),
+        (_, Some(version @ (TpuVersion::Tpu7x | TpuVersion::V5p | TpuVersion::V4))) => format!("4x4x8, {}-256 or 128", version.keyword()),
+        (Kind::Tpu, _) => "4x4 or 16".to_owned(),
+        (Kind::Gpu, _) => "16, or 64 GPUs".to_owned(),
+        (Kind::Other, _) => "4".to_owned(),
+    }
+}
+
+fn verdict(reservation: &Reservation, answer: Answer) -> AnyView {
+    let headline = answer.headline();
+    let Answer { job, verdict, reason, spots, remedy, warnings } = answer;
+    let action = match verdict {
+        Verdict::Fits | Verdict::MayFit => Some(("Launch settings", launch_link(reservation, &job, &spots))),
+        _ if reservation.hardware.kind() == Kind::Other => None,
+        Verdict::Unknown | Verdict::No => Some(("Look elsewhere", with_project(job.to_query()).on(links::FIT))),
+    };
+    let remedy = remedy.as_ref().map(Remedy::summary);
+    let warning = |warning: String| view! { <Notice glyph=Glyph::Clock title=warning /> };
+    view! {
+        <VerdictCard verdict headline action>
+            <p>{reason}</p>
+            {remedy.map(|remedy| view! { <p><strong>{remedy}</strong></p> })}
+        </VerdictCard>
+        {warnings.into_iter().map(warning).collect_view()}
+    }
+    .into_any()
+}

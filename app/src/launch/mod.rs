@@ -1,0 +1,148 @@
+//! How a project starts a job on a reservation, a block or a sub-block.
+
+mod settings;
+
+use domain::{
+    Keyword,
+    fit::{Field, Job},
+    launch::{Access, Choices, Place},
+    links,
+    names::{ReservationRef, ResourceName},
+    projects::Project,
+    query::Query,
+    reservation::{Kind, Reservation, TpuVersion},
+    text,
+};
+use leptos::prelude::*;
+use portal::launch::LaunchView;
+pub use settings::LaunchSettings;
+
+use crate::{
+    fit::{AskForm, SizeFields, TextField},
+    request::{self, Failure, as_caller},
+    ui::{ChoiceField, Exports, Fact, Glyph, Notice, ProblemText, ReservationFrame, Tab, page},
+};
+
+#[server(endpoint = "launch")]
+async fn load_launch(reservation: ReservationRef, #[server(default)] query: Query) -> Result<LaunchView, Failure> {
+    as_caller(|caller| async move { caller.launch(&reservation, &query).await }).await
+}
+
+#[component]
+pub fn LaunchPage() -> impl IntoView {
+    page(async { load_launch(request::reservation()?, request::query()).await }, |launch| {
+        let lead = launch.choices.as_ref().map(|choices| lead(&launch, choices));
+        let (form, notices) = (form(&launch), launch.mistake.is_none().then(|| notices(&launch)));
+        let LaunchView { settings, reservation, freshness, .. } = launch;
+        view! {
+            <ReservationFrame reservation tab=Tab::Launch freshness exports=Exports::Json>
+                {lead}
+                {form}
+                {notices}
+                {settings.map(|settings| view! { <LaunchSettings settings /> })}
+            </ReservationFrame>
+        }
+    })
+}
+
+/// The way here from the page of a block or sub-block, if VMs can be aimed at it.
+pub fn launch_fact(reservation: &Reservation, place: &Place) -> Option<AnyView> {
+    let link = place.added_to(&Query::default()).on(&links::launch(&reservation.reference));
+    let fact = || view! { <Fact label="Launch"><a href=link>"Settings that aim a job here"</a></Fact> }.into_any();
+    reservation.specifically_targeted.then(fact)
+}
+
+fn lead(LaunchView { access, reservation, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {
+    let may = match access {
+        Access::Owner => "owns this reservation",
+        Access::Consumer => "may use this reservation",
+        Access::Organization => "may use this reservation if it is in the owner's organization",
+        Access::Unknown => "may or may not have access to this reservation",
+        Access::Missing => "has no access to this reservation",
+    };
+    let place = match place {
+        Place::Reservation => "anywhere in it".to_owned(),
+        Place::Block { block } => format!("in block {}", block.short()),
+        Place::SubBlock { block, sub_block } => format!("in sub-block {} of block {}", sub_block.short(), block.short()),
+    };
+    let what = match job {
+        None => "one VM".to_owned(),
+        Some(Job::Vms { vms, .. }) => text::count(*vms, "VM"),
+        Some(slices) => slices.to_string(),
+    };
+    let check = job.as_ref().map(|job| {
+        let link = job.to_query().with("project", project).on(&links::fit(&reservation.reference));
+        view! { " " <a href=link>"Will it fit?"</a> }
+    });
+    view! { <p class="lead">{format!("{project} {may}. These settings are for {what}, {place}.")}{check}</p> }.into_any()
+}
+
+fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -> AnyView {
+    let (kind, mistaken) = (reservation.hardware.kind(), mistake.as_ref().map(|mistake| mistake.field));
+    let owner = reservation.reference.project.to_string();
+    let option = |project: &Project| view! { <option value=project.label().to_string()></option> };
+    let projects: Vec<_> = projects.iter().map(option).collect();
+    let blocks = part_field(Field::Block, "Any block", &parts.blocks);
+    let sub_blocks = part_field(Field::SubBlock, "Any sub-block", &parts.sub_blocks);
+    let example = match (kind, reservation.hardware.tpu_version()) {
+        (_, Some(TpuVersion::V6e)) => "2x2",
+        (Kind::Tpu, _) => "2x2x1",
+        _ => "1",
+    };
+    view! {
+        <AskForm label="What to launch" button="Show settings" mistake=mistake.clone()>
+            <TextField field=Field::Project placeholder=owner list="projects" mistaken />
+            <datalist id="projects">{projects}</datalist>
+            {blocks}
+            {sub_blocks}
+            <SizeFields kind example mistaken />
+        </AskForm>
+    }
+    .into_any()
+}
+
+/// A menu of `names`. Where none could be listed, it keeps the one that the link came with.
+fn part_field(field: Field, none: &'static str, names: &[ResourceName]) -> Option<AnyView> {
+    let query = request::query();
+    let linked: Vec<ResourceName> = query.get(field.keyword()).and_then(|name| name.parse().ok()).into_iter().collect();
+    let names = if names.is_empty() { &linked } else { names };
+    let options: Vec<_> = names.iter().map(|name| (name.to_string(), name.short().to_owned())).collect();
+    (!options.is_empty()).then(|| view! { <ChoiceField name=field.keyword() label=field.label() none options query /> }.into_any())
+}
+
+fn notices(launch: &LaunchView) -> AnyView {
+    let LaunchView { project, reservation, parts, .. } = launch;
+    let by_number = project.id().is_none().then(|| {
+        view! {
+            <Notice title=format!("The ID of project {} could not be looked up", project.label())>
+                <p>"The settings give its number. Some gcloud commands take only the ID, so put that in its place."</p>
+            </Notice>
+        }
+    });
+    let empty = reservation.is_empty().then(|| {
+        view! { <Notice glyph=Glyph::Clock title="It holds no capacity yet, so these settings work only once it starts" /> }
+    });
+    let unchecked = parts.gap.clone().map(|problem| {
+        view! { <Notice glyph=Glyph::Dashed title="Its blocks could not be read, so their names are not checked"><ProblemText problem /></Notice> }
+    });
+    (access_notice(launch), by_number, empty, unchecked).into_any()
+}
+
+fn access_notice(LaunchView { access, project, reservation, .. }: &LaunchView) -> Option<AnyView> {
+    let project = project.label();
+    let (title, advice) = match access {
+        Access::Missing => (format!("Share it with {project} first"), "Until then, its VMs cannot use the reservation."),
+        Access::Unknown => (
+            format!("Berth cannot tell whether it is shared with {project}"),
+            "Google lists consumers by number, and this project could not be matched to one. Check the spelling, or give its number.",
+        ),
+        Access::Owner | Access::Consumer | Access::Organization => return None,
+    };
+    let review = Query::default().with("add", &project).on(&links::review(&reservation.reference));
+    let notice = view! {
+        <Notice glyph=Glyph::Lock title strong=true>
+            <p>{advice} " " <a href=review>{format!("Review adding {project}")}</a></p>
+        </Notice>
+    };
+    Some(notice.into_any())
+}

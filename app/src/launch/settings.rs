@@ -1,0 +1,57 @@
+use domain::{
+    Keyword,
+    launch::{Omission, Recipe, Settings, Snippet},
+};
+use leptos::prelude::*;
+
+use crate::ui::{CommandBlock, Notice, Panel};
+
+/// The reservation's path, and how to use it with each tool. It reads nothing from the request.
+#[component]
+pub fn LaunchSettings(settings: Settings) -> impl IntoView {
+    let Settings { path, recipes, omitted } = settings;
+    let unnamed = path.is_none().then(|| {
+        view! {
+            <Notice title="These commands name no reservation, because this one is consumed automatically">
+                <p>
+                    "Google does not let a VM name it, or aim at a block of it. Any matching VM in its zone uses it, "
+                    "and one that finds it full is created on demand, at the usual price."
+                </p>
+            </Notice>
+        }
+    });
+    let path = path.map(|command| {
+        let about = view! { <h3>"Reservation path"</h3><p class="hint">"What every tool calls it. It has no zone."</p> };
+        row(about.into_any(), view! { <CommandBlock command /> }.into_any())
+    });
+    view! {
+        {unnamed}
+        <Panel title="Launch settings" note="Names that begin with my- are yours to change">
+            <ul class="recipes">
+                {path}
+                {recipes.into_iter().map(recipe).collect_view()}
+                {omitted.into_iter().map(omission).collect_view()}
+            </ul>
+        </Panel>
+    }
+}
+
+fn recipe(Recipe { tool, snippets, notes }: Recipe) -> AnyView {
+    let note = |note: String| view! { <p class="hint">{note}</p> };
+    let snippet = |Snippet { title, text }| view! { <p class="snippet-title">{title}</p><CommandBlock command=text /> };
+    row(
+        view! { <h3>{tool.label()}</h3>{notes.into_iter().map(note).collect_view()} }.into_any(),
+        snippets.into_iter().map(snippet).collect_view().into_any(),
+    )
+}
+
+fn omission(Omission { tool, reason }: Omission) -> AnyView {
+    row(
+        view! { <h3 class="muted">{tool.label()}</h3> }.into_any(),
+        view! { <p class="muted">{format!("Not offered. {reason}")}</p> }.into_any(),
+    )
+}
+
+fn row(about: AnyView, content: AnyView) -> AnyView {
+    view! { <li><div>{about}</div><div>{content}</div></li> }.into_any()
+}

@@ -1,0 +1,244 @@
+//! The verdict on one job in one reservation, with its reason.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Basis, Job, Remedy, Spot, Within, headroom,
+    layout::{Demand, Layout, Tier},
+    sub_block_noun,
+    warnings::warnings,
+};
+use crate::{
+    Keyword, keywords,
+    reservation::{Kind, Reservation},
+    text,
+    topology::Topology,
+};
+
+keywords! {
+    /// Ordered best first.
+    pub enum Verdict {
+        /// Proven by whole idle healthy sub-blocks, or by Google's own count of available shapes.
+        Fits = ("fits", "Fits"),
+        MayFit = ("may-fit", "May fit"),
+        Unknown = ("unknown", "Unknown"),
+        No = ("no", "Does not fit"),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    pub job: Job,
+    pub verdict: Verdict,
+    pub reason: String,
+    /// Empty when it does not fit, or there is no topology to place it in.
+    pub spots: Vec<Spot>,
+    pub remedy: Option<Remedy>,
+    pub warnings: Vec<String>,
+}
+
+impl Answer {
+    pub fn new(job: Job, reservation: &Reservation, topology: &Topology, now: Timestamp) -> Self {
+        let mut answer = match (
+            headroom::why_unusable(reservation),
+            Layout::of(&reservation.hardware, topology),
+        ) {
+            (Some(reason), _) => Self::plain(job, Verdict::No, reason),
+            (None, Some(layout)) => Self::from_layout(job, reservation, &layout),
+            (None, None) => Self::from_counts(job, reservation, topology),
+        };
+        if answer.verdict != Verdict::No {
+            answer.warnings = warnings(reservation, topology, &answer.spots, now);
+        }
+        answer
+    }
+
+    /// The verdict in a sentence, such as `One 4x4x8 slice fits now.`
+    pub fn headline(&self) -> String {
+        let job = &self.job;
+        let verb = |one, several| if job.is_plural() { several } else { one };
+        text::capitalized(&match self.verdict {
+            Verdict::Fits => format!("{job} {} now.", verb("fits", "fit")),
+            Verdict::MayFit => format!("{job} may fit."),
+            Verdict::Unknown => format!("It is not known whether {job} {}.", verb("fits", "fit")),
+            Verdict::No => format!("{job} {} not fit now.", verb("does", "do")),
+        })
+    }
+
+    fn plain(job: Job, verdict: Verdict, reason: String) -> Self {
+        Self {
+            job,
+            verdict,
+            reason,
+            spots: Vec::new(),
+            remedy: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    fn from_counts(job: Job, reservation: &Reservation, topology: &Topology) -> Self {
+        let Some(free) = headroom::free_by_count(reservation) else {
+            return Self::plain(
+                job,
+                Verdict::Unknown,
+                "Google does not report how much of it is in use.".to_owned(),
+            );
+        };
+        let count = |amount| text::count(amount, job.unit().label());
+        let counts = format!(
+            "It takes {}, and the reservation has {} free.",
+            count(job.total()),
+            text::number(free)
+        );
+        let (verdict, rest) = if job.total() > free {
+            (
+                Verdict::No,
+                format!("That is {} short.", count(job.total() - free)),
+            )
+        } else if topology.is_whole() {
+            (
+                Verdict::MayFit,
+                "Google shows no sub-blocks here, so this rests on the count alone.".to_owned(),
+            )
+        } else {
+            (
+                Verdict::Unknown,
+                "Its sub-blocks could not be read, so their use and health are not known."
+                    .to_owned(),
+            )
+        };
+        Self::plain(job, verdict, format!("{counts} {rest}"))
+    }
+
+    fn from_layout(job: Job, reservation: &Reservation, layout: &Layout) -> Self {
+        let demand = layout.demand(&job);
+        let noun = sub_block_noun(&reservation.hardware);
+        if let Some(spots) = layout.place(&demand, Tier::Proven) {
+            return Self {
+                spots: spots.clone(),
+                ..Self::plain(job, Verdict::Fits, proof(&spots, &demand, noun))
+            };
+        }
+        if let Some(spots) = layout.place(&demand, Tier::Possible) {
+            let reason = doubts(&spots, reservation.hardware.kind(), noun);
+            let remedy = layout
+                .remedy(&demand)
+                .filter(|_| demand.takes_whole_sub_blocks);
+            return Self {
+                spots,
+                remedy,
+                ..Self::plain(job, Verdict::MayFit, reason)
+            };
+        }
+        let counts_allow =
+            headroom::free_by_count(reservation).is_none_or(|free| free >= job.total());
+        if counts_allow
+            && (layout.has_unread_blocks
+                || layout.room(&demand, Tier::Conceivable) >= demand.slices)
+        {
+            let reason = "There is no room in what could be read, but the use of some sub-blocks is not known.";
+            return Self::plain(job, Verdict::Unknown, reason.to_owned());
+        }
+        let reason = shortfall(&job, layout, &demand, noun);
+        Self {
+            remedy: layout.remedy(&demand),
+            ..Self::plain(job, Verdict::No, reason)
+        }
+    }
+}
+
+fn proof(spots: &[Spot], demand: &Demand, noun: &str) -> String {
+    let mut blocks: Vec<_> = spots.iter().map(|spot| spot.block.short()).collect();
+    blocks.dedup();
+    let blocks = format!(
+        "{} {}",
+        text::agree(blocks.len(), "block", "blocks"),
+        text::short_list(blocks)
+    );
+    let having = |basis| spots.iter().filter(|spot| spot.basis == basis).count();
+    let (idle, reported) = (having(Basis::Idle), having(Basis::Reported));
+    let idle = (idle > 0).then(|| text::count_of(idle, &format!("idle, healthy {noun}")));
+    let reported = (reported > 0).then(|| {
+        format!(
+            "{} where Google reports the shape as available",
+            text::count_of(reported, noun)
+        )
+    });
+    let verb = if demand.takes_whole_sub_blocks {
+        "takes"
+    } else {
+        "goes into"
+    };
+    format!(
+        "In {blocks}, it {verb} {}.",
+        text::and_list(idle.into_iter().chain(reported))
+    )
+}
+
+fn doubts(spots: &[Spot], kind: Kind, noun: &str) -> String {
+    let doubt = |basis: &Basis| {
+        let count = spots.iter().filter(|spot| spot.basis == *basis).count();
+        let some = text::count_of(count, noun);
+        let doubt = match (basis, kind) {
+            (Basis::Idle | Basis::Reported, _) => return None,
+            (Basis::Slow, Kind::Tpu) => format!(
+                "It needs {some} with a degraded optical switch. GKE can still form the slice, with a slower interconnect; other tools may refuse."
+            ),
+            (Basis::Slow, _) => format!(
+                "It needs {some} whose NVLink is degraded, so expect a slower interconnect."
+            ),
+            (Basis::HealthUnreported, _) => {
+                format!("It needs {some} whose health Google does not report.")
+            }
+            (Basis::Counted, Kind::Tpu) => format!(
+                "It needs the idle hosts of {some} that cannot be had whole, and counts do not show whether those hosts are adjacent."
+            ),
+            (Basis::Counted, _) => format!(
+                "It needs the idle hosts of {some} that cannot be had whole, so this rests on counts alone."
+            ),
+        };
+        (count > 0).then_some(doubt)
+    };
+    Basis::ALL
+        .iter()
+        .filter_map(doubt)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn shortfall(job: &Job, layout: &Layout, demand: &Demand, noun: &str) -> String {
+    let most = layout.most_pieces(demand, Tier::Possible);
+    let needs = match job {
+        Job::Vms { within, .. } => {
+            let usable = text::count(most, "usable idle host");
+            return match within {
+                Some(Within::Block) => format!("The emptiest block has {usable}."),
+                Some(Within::SubBlock) => format!("The emptiest {noun} has {usable}."),
+                None => format!("The reservation has {usable}."),
+            };
+        }
+        _ if demand.pieces_per_slice > 1 => {
+            format!(
+                "{} in one block",
+                text::count(demand.pieces_per_slice, &format!("whole {noun}"))
+            )
+        }
+        _ if demand.takes_whole_sub_blocks => format!("a whole {noun}"),
+        _ => format!(
+            "{} together in one {noun}",
+            text::count(demand.piece, "idle chip")
+        ),
+    };
+    match layout.room(demand, Tier::Possible) {
+        0 if most > 0 => format!(
+            "A slice needs {needs}, and no block has more than {}.",
+            text::number(most)
+        ),
+        0 => format!("A slice needs {needs}, and there is no such room."),
+        room => format!(
+            "Each slice needs {needs}, and there is room for {} at most.",
+            text::number(room)
+        ),
+    }
+}

@@ -1,0 +1,37 @@
+//! Whether a job fits in a reservation, where it goes, and why not.
+//!
+//! A [`Question`] is a size as it was typed. Held against one kind of hardware it becomes a
+//! [`Job`], and a job held against a reservation and its topology gets an [`Answer`].
+
+mod answer;
+mod headroom;
+mod layout;
+mod placement;
+mod question;
+mod remedy;
+mod shape;
+mod size;
+mod warnings;
+
+pub use answer::{Answer, Verdict};
+pub use headroom::{Headroom, worth_a_closer_look};
+pub use layout::Basis;
+pub use placement::Spot;
+pub use question::{Field, Job, Mistake, Question, Within};
+pub use remedy::{Remedy, Step};
+pub(crate) use shape::CUBE_CHIPS;
+pub use shape::Slice;
+
+use crate::reservation::{Hardware, TpuVersion};
+
+/// What people call a sub-block of `hardware`.
+pub fn sub_block_noun(hardware: &Hardware) -> &'static str {
+    match (hardware, hardware.tpu_version()) {
+        (_, Some(TpuVersion::Tpu7x)) => "cube",
+        (_, Some(TpuVersion::V6e)) => "pod",
+        (Hardware::Gpu { machine_type, .. }, _) if machine_type.starts_with("a4x-") => {
+            "NVLink domain"
+        }
+        _ => "sub-block",
+    }
+}

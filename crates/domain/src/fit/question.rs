@@ -1,0 +1,303 @@
+//! What a link asks for, and what that comes to on one kind of hardware.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    shape::{Slice, Unformable},
+    size::{self, Amount, Size},
+};
+use crate::{
+    Keyword, keywords,
+    names::ProjectRef,
+    query::Query,
+    reservation::{Hardware, Kind, TpuVersion, Unit},
+    text,
+};
+
+keywords! {
+    /// The parameters of the fit and launch pages, which are also their forms' fields.
+    pub enum Field {
+        Shape = ("shape", "Shape, slice name or chips"),
+        Slices = ("slices", "Slices"),
+        Vms = ("vms", "VMs"),
+        Within = ("within", "Within"),
+        Project = ("project", "Project"),
+        Block = ("block", "Block"),
+        SubBlock = ("sub_block", "Sub-block"),
+    }
+}
+
+keywords! {
+    /// How close together GPU VMs must be.
+    pub enum Within {
+        Block = ("block", "One block"),
+        SubBlock = ("sub-block", "One sub-block (NVLink domain)"),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mistake {
+    pub field: Field,
+    pub message: String,
+    /// Slices to ask for instead.
+    pub suggestions: Vec<Slice>,
+}
+
+impl Field {
+    pub fn mistake(self, message: impl Into<String>) -> Mistake {
+        Mistake {
+            field: self,
+            message: message.into(),
+            suggestions: Vec::new(),
+        }
+    }
+
+    /// Its value in `query`, as `parse` reads it.
+    pub fn read<T, E: ToString>(
+        self,
+        query: &Query,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, Mistake> {
+        let typed = query
+            .single(self.keyword())
+            .map_err(|problem| self.mistake(problem.advice))?;
+        typed
+            .map(parse)
+            .transpose()
+            .map_err(|error| self.mistake(error.to_string()))
+    }
+
+    /// The project that `query` names, by ID or number.
+    pub fn project_in(query: &Query) -> Result<Option<ProjectRef>, Mistake> {
+        Self::Project.read(query, |typed| {
+            let lower_case = typed.to_lowercase();
+            let name = lower_case.strip_prefix("projects/").unwrap_or(&lower_case);
+            name.parse()
+                .map_err(|_| format!("{} is not a project ID or number.", size::quoted(typed)))
+        })
+    }
+}
+
+impl From<Unformable> for Mistake {
+    fn from(Unformable { rule, nearest }: Unformable) -> Self {
+        Self {
+            suggestions: nearest,
+            ..Field::Shape.mistake(rule)
+        }
+    }
+}
+
+/// A size that has been read, and not yet held against any hardware.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// Where the size was typed.
+    field: Field,
+    size: Size,
+    slices: u64,
+    within: Option<Within>,
+}
+
+/// What is wanted of one reservation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Job {
+    Slices {
+        #[serde(flatten)]
+        slice: Slice,
+        slices: u64,
+    },
+    Vms {
+        vms: u64,
+        within: Option<Within>,
+    },
+}
+
+impl Question {
+    /// `None` when the query gives no size.
+    pub fn from_query(query: &Query) -> Result<Option<Self>, Mistake> {
+        let shape = Field::Shape.read(query, |typed| Size::parse(typed, Unit::Chip))?;
+        let vms = Field::Vms.read(query, |typed| Size::parse(typed, Unit::Vm))?;
+        let slices = Field::Slices.read(query, size::whole_number)?.unwrap_or(1);
+        let within = query
+            .keyword(Field::Within.keyword())
+            .map_err(|problem| Field::Within.mistake(problem.advice))?;
+        let (field, size) = match (shape, vms) {
+            (None, None) => return Ok(None),
+            (Some(size), None) => (Field::Shape, size),
+            (None, Some(size)) => (Field::Vms, size),
+            (Some(_), Some(_)) => {
+                return Err(Field::Vms.mistake("Give “shape” for TPUs or “vms” for GPUs, not both."));
+            }
+        };
+        let question = Self {
+            field,
+            size,
+            slices,
+            within,
+        };
+        match question.is_about_tpus() {
+            true if within.is_some() => Err(Field::Within
+                .mistake("“within” is for VMs: a slice's shape says how close its chips are.")),
+            false if slices > 1 => {
+                Err(Field::Slices.mistake("“slices” is for TPUs. Ask for all the VMs at once."))
+            }
+            _ => Ok(Some(question)),
+        }
+    }
+
+    /// What `query` asks of `hardware`, if anything.
+    pub fn job_in(query: &Query, hardware: &Hardware) -> Result<Option<Job>, Mistake> {
+        Self::from_query(query)?
+            .map(|question| question.on(hardware))
+            .transpose()
+    }
+
+    /// Whether `query` is about TPUs or GPUs: by its size, or else by the form that it came from.
+    pub fn kind_in(query: &Query) -> Kind {
+        let is_about_tpus = match Self::from_query(query) {
+            Ok(Some(question)) => question.is_about_tpus(),
+            _ => query.lines(Field::Vms.keyword()).is_none(),
+        };
+        if is_about_tpus { Kind::Tpu } else { Kind::Gpu }
+    }
+
+    fn is_about_tpus(&self) -> bool {
+        matches!(
+            self.size.amount,
+            Amount::Shape(_) | Amount::Count(_, Unit::Chip)
+        )
+    }
+
+    /// Refuses a slice that no TPU version can form, by the rule of the likeliest version.
+    pub fn check_against_any_hardware(&self) -> Result<(), Mistake> {
+        let likeliest = match &self.size.amount {
+            Amount::Shape(shape) if shape.0.len() == 2 => Some(TpuVersion::V6e),
+            Amount::Shape(_) => Some(TpuVersion::Tpu7x),
+            Amount::Count(..) => None,
+        };
+        match self.size.version.or(likeliest) {
+            Some(version) => self.slice(Some(version)).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    pub fn on(&self, hardware: &Hardware) -> Result<Job, Mistake> {
+        let holds = |advice: &str| {
+            self.field.mistake(format!(
+                "This reservation holds {}. {advice}",
+                hardware.label()
+            ))
+        };
+        let vms = |vms| {
+            Ok(Job::Vms {
+                vms,
+                within: self.within,
+            })
+        };
+        match (hardware, &self.size.amount) {
+            (Hardware::Unknown, _) => Err(self
+                .field
+                .mistake("Berth does not know what this reservation holds.")),
+            (Hardware::Tpu { version, .. }, _) => match self.size.version {
+                Some(named) if Some(named) != *version => Err(holds(&format!(
+                    "That is the name of a {} slice.",
+                    named.label()
+                ))),
+                _ => Ok(Job::Slices {
+                    slice: self.slice(*version)?,
+                    slices: self.slices,
+                }),
+            },
+            (_, Amount::Count(count, Unit::Vm)) => vms(*count),
+            (Hardware::Gpu { gpus_per_vm, .. }, Amount::Count(gpus, Unit::Gpu)) => {
+                vms(gpus.div_ceil(*gpus_per_vm.max(&1)))
+            }
+            _ => Err(holds("Ask for a number of VMs.")),
+        }
+    }
+
+    fn slice(&self, version: Option<TpuVersion>) -> Result<Slice, Mistake> {
+        match (&self.size.amount, version) {
+            (Amount::Shape(shape), Some(version)) => Ok(version.slice_of_shape(shape)?),
+            (Amount::Count(chips, Unit::Chip), Some(version)) => {
+                Ok(version.slice_of_chips(*chips)?)
+            }
+            (Amount::Shape(shape), None) => Ok(Slice {
+                chips: shape.chips(),
+                shape: Some(shape.to_string()),
+            }),
+            (Amount::Count(chips, Unit::Chip), None) => Ok(Slice {
+                chips: *chips,
+                shape: None,
+            }),
+            (Amount::Count(..), _) => Err(self
+                .field
+                .mistake("TPUs come in slices. Ask for a shape or a number of chips.")),
+        }
+    }
+}
+
+impl Job {
+    /// How much it takes in all, in chips or in VMs.
+    pub fn total(&self) -> u64 {
+        match self {
+            Self::Slices { slice, slices } => slice.chips.saturating_mul(*slices),
+            Self::Vms { vms, .. } => *vms,
+        }
+    }
+
+    pub fn unit(&self) -> Unit {
+        match self {
+            Self::Slices { .. } => Unit::Chip,
+            Self::Vms { .. } => Unit::Vm,
+        }
+    }
+
+    /// Whether the words that display it are a plural subject.
+    pub fn is_plural(&self) -> bool {
+        matches!(
+            self,
+            Self::Slices { slices: 2.., .. } | Self::Vms { vms: 2.., .. }
+        )
+    }
+
+    /// The parameters that ask for it.
+    pub fn to_query(&self) -> Query {
+        let query = Query::default();
+        match self {
+            Self::Slices { slice, slices: 1 } => query.with("shape", slice.spelling()),
+            Self::Slices { slice, slices } => {
+                query.with("shape", slice.spelling()).with("slices", slices)
+            }
+            Self::Vms { vms, within: None } => query.with("vms", vms),
+            Self::Vms {
+                vms,
+                within: Some(within),
+            } => query.with("vms", vms).with("within", within.keyword()),
+        }
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Slices { slice, slices: 1 } => write!(f, "one {slice} slice"),
+            Self::Slices { slice, slices } => write!(
+                f,
+                "{} slices of {}",
+                text::number(*slices),
+                match &slice.shape {
+                    Some(shape) => shape.clone(),
+                    None => text::count(slice.chips, "chip"),
+                }
+            ),
+            Self::Vms { vms, within: None } => f.write_str(&text::count(*vms, "VM")),
+            Self::Vms {
+                vms,
+                within: Some(within),
+            } => write!(f, "{} in one {}", text::count(*vms, "VM"), within.keyword()),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! One question, put to every reservation that the person can see.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use domain::{
+    fit::{Answer, Field, Headroom, Job, Mistake, Question, Verdict},
+    fleet::Gap,
+    launch::Access,
+    names::{ProjectRef, ReservationRef},
+    problem::{Problem, ProblemKind},
+    projects::Project,
+    query::Query,
+    reservation::{Hardware, Kind, Reservation},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Caller, Freshness, fan_out, projects::Names};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AnywhereView {
+    /// The best of the candidates'. `None` when nothing was asked, or there is a `mistake`.
+    pub verdict: Option<Verdict>,
+    pub mistake: Option<Mistake>,
+    /// Whether this is about TPUs or GPUs.
+    pub kind: Kind,
+    pub project: Option<Project>,
+    /// Best first, and among equals the one with the least to spare.
+    pub reservations: Vec<Candidate>,
+    /// How many of that kind cannot form such a slice.
+    pub other_hardware: usize,
+    /// How many could, and are not shared with `project`.
+    pub without_access: usize,
+    pub gaps: Vec<Gap>,
+    pub freshness: Freshness,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Candidate {
+    #[serde(flatten)]
+    pub reference: ReservationRef,
+    pub hardware: Hardware,
+    /// Of the project that was asked about.
+    pub access: Option<Access>,
+    #[serde(flatten)]
+    pub answer: Option<Answer>,
+    #[serde(flatten)]
+    pub headroom: Headroom,
+}
+
+impl Caller {
+    pub async fn fit_anywhere(&self, query: &Query) -> Result<AnywhereView, Problem> {
+        let mut view = AnywhereView {
+            verdict: None,
+            mistake: None,
+            kind: Question::kind_in(query),
+            project: None,
+            reservations: Vec::new(),
+            other_hardware: 0,
+            without_access: 0,
+            gaps: Vec::new(),
+            freshness: Freshness::at(self.now()),
+        };
+        let (question, project) = match read(query) {
+            Ok(asked) => asked,
+            Err(mistake) => {
+                return Ok(AnywhereView {
+                    mistake: Some(mistake),
+                    ..view
+                });
+            }
+        };
+        let owners = self
+            .owner_projects()
+            .await?
+            .into_iter()
+            .map(|owner| owner.project);
+        let holdings = self.holdings(owners.collect()).await?;
+        let mut all = holdings.reservations();
+        all.retain(|reservation| reservation.hardware.kind() == view.kind);
+        let names = self.names_for_access(project.as_ref(), &all).await;
+        view.project = project.map(|project| names.get(&project));
+        view.gaps.clone_from(&holdings.gaps);
+        view.freshness = holdings.freshness.clone();
+
+        let mut asked = Vec::new();
+        for reservation in all {
+            let access = view
+                .project
+                .as_ref()
+                .map(|project| Access::of(project, reservation, |other| names.get(other)));
+            match question
+                .as_ref()
+                .map(|question| question.on(&reservation.hardware))
+                .transpose()
+            {
+                Err(_) => view.other_hardware += 1,
+                Ok(_) if access == Some(Access::Missing) => view.without_access += 1,
+                Ok(job) => asked.push((reservation.reference.clone(), job, access)),
+            }
+        }
+        let ask = |(reference, job, access)| self.candidate(reference, job, access);
+        for outcome in fan_out(asked, ask).await {
+            match outcome {
+                Ok((candidate, freshness)) => {
+                    view.reservations.push(candidate);
+                    view.freshness = view.freshness.and(&freshness);
+                }
+                Err(gap) if gap.problem.kind == ProblemKind::SignedOut => return Err(gap.problem),
+                Err(gap) => view.gaps.push(gap),
+            }
+        }
+        view.rank(question.is_some());
+        Ok(view)
+    }
+
+    async fn names_for_access(
+        &self,
+        project: Option<&ProjectRef>,
+        reservations: &[&Reservation],
+    ) -> Names {
+        let Some(project) = project else {
+            return Names::default();
+        };
+        let owners = reservations
+            .iter()
+            .map(|reservation| &reservation.reference.project);
+        let wanted: BTreeSet<_> = owners.chain([project]).cloned().collect();
+        self.names(&*self.directory().await, wanted).await
+    }
+
+    async fn candidate(
+        &self,
+        reference: ReservationRef,
+        job: Option<Job>,
+        access: Option<Access>,
+    ) -> Result<(Candidate, Freshness), Gap> {
+        let gap = |problem| Gap {
+            project: reference.project.clone(),
+            problem,
+        };
+        let survey = self.survey(&reference).await.map_err(gap)?;
+        let fit = self.assess(survey, job).await;
+        let hardware = fit.reservation.hardware;
+        Ok((
+            Candidate {
+                reference,
+                hardware,
+                access,
+                answer: fit.answer,
+                headroom: fit.headroom,
+            },
+            fit.freshness,
+        ))
+    }
+}
+
+impl AnywhereView {
+    fn rank(&mut self, is_asked: bool) {
+        let verdict =
+            |candidate: &Candidate| candidate.answer.as_ref().map(|answer| answer.verdict);
+        let largest = |candidate: &Candidate| candidate.headroom.largest.as_ref().map(Job::total);
+        self.reservations.sort_by_key(|each| match verdict(each) {
+            Some(Verdict::Fits) => (verdict(each), largest(each), Reverse(None)),
+            _ => (verdict(each), None, Reverse(largest(each))),
+        });
+        // It may fit in a project that could not be read.
+        let worst = if self.gaps.is_empty() {
+            Verdict::No
+        } else {
+            Verdict::Unknown
+        };
+        self.verdict = self
+            .reservations
+            .iter()
+            .filter_map(verdict)
+            .chain([worst])
+            .min()
+            .filter(|_| is_asked);
+    }
+}
+
+fn read(query: &Query) -> Result<(Option<Question>, Option<ProjectRef>), Mistake> {
+    let question = Question::from_query(query)?;
+    question
+        .as_ref()
+        .map_or(Ok(()), Question::check_against_any_hardware)?;
+    Ok((question, Field::project_in(query)?))
+}
