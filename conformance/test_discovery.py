@@ -104,7 +104,10 @@ def test_look_ups_keep_to_their_schemas(method, path, body, account, checked):
 
 
 def test_berth_sends_only_what_google_defines(berth, simulator):
-    berth.page(IRONWOOD_TRAIN.path)
+    block = f"{IRONWOOD_TRAIN.path}/reservationBlocks/ironwood-train-block-0001"
+    berth.page(f"{IRONWOOD_TRAIN.path}/topology")
+    berth.page(f"{block}/reservationSubBlocks/ironwood-train-block-0001-subblock-0007")
+    berth.page("/projects/team-vision/zones/us-central1-c/instances/vision-train-0007-w0")
     berth.page("/search?q=team-vision")
     berth.apply(f"{V4_POOL.path}/sharing/review?replace=team-vision&vertex=allow")
     berth.apply(f"{V4_POOL.path}/sharing/review?share=local")
@@ -112,8 +115,7 @@ def test_berth_sends_only_what_google_defines(berth, simulator):
     calls = [call for call in simulator.calls() if call["path"] != "/token"]
     assert {call["method"] for call in calls} == {"GET", "POST", "PATCH"}
     for call in calls:
-        method = method_of(call["method"], call["path"])
-        method.check_request(call["query"], call["body"])
+        method_of(call["method"], call["path"]).check_request(call["query"], call["body"])
 
 
 @pytest.mark.parametrize(

@@ -27,11 +27,15 @@ class Reservation:
         return [self.name, f"--project={self.project}", f"--zone={self.zone}"]
 
 
+# GPUs, with one NVLink domain degraded.
+A4X_PRETRAIN = Reservation("gpu-platform", "us-central1-b", "a4x-pretrain")
 # Single-project, and nothing blocks a change to it.
 IRONWOOD_DEV = Reservation("ml-infra-dev", "us-central1-c", "ironwood-dev")
 # Shared, busy and partly degraded.
 IRONWOOD_TRAIN = Reservation("ml-infra-prod", "us-central1-c", "ironwood-train")
 # The org policy forbids its project to share.
 TRILLIUM_LAB = Reservation("research-sandbox", "us-east5-b", "trillium-lab")
+# v6e, with two VMs on a host.
+TRILLIUM_SERVE = Reservation("ml-infra-prod", "us-east5-b", "trillium-serve")
 # Shared with TEAM_EVALS and LEGACY_ADS, which run nothing on it.
 V4_POOL = Reservation("ml-infra-dev", "us-central2-b", "v4-pool")
