@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use attention::NeedsAttention;
 use domain::{
     Keyword,
-    fleet::{Concern, Listing},
+    fleet::{Concern, Gap, Listing},
     query::Query,
     reservation::{Capacity, Unit},
     text,
@@ -21,7 +21,7 @@ use table::ReservationTable;
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Exports, Footer, Heading, Meter, StaleNotice, Stat, page},
+    ui::{Document, Exports, Footer, Glyph, Heading, Meter, Notice, StaleNotice, Stat, page},
 };
 
 #[server(endpoint = "fleet")]
@@ -41,11 +41,13 @@ pub fn FleetPage() -> impl IntoView {
         let is_partial = !fleet.gaps.is_empty();
         let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
         let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
+        let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
         view! {
             <Document title="Reservations">
                 <Heading title="Reservations" />
                 <StaleNotice freshness=freshness.clone() />
                 <p class="lead">{lead}</p>
+                <StillLoading loading />
                 <div class="stats">{totals}</div>
                 <NeedsAttention attention gaps />
                 <ReservationTable fleet />
@@ -70,15 +72,32 @@ fn lead(fleet: &FleetView) -> String {
     let noun = if fleet.listing.filter.is_empty() { "reservation" } else { "matching reservation" };
     let reservations = text::count_of(fleet.matching, noun);
     let state = match (fleet.matching, found.is_empty()) {
+        (0, _) if fleet.gaps.iter().any(Gap::is_loading) => format!("No {noun} has been read yet."),
         (0, _) if !fleet.gaps.is_empty() => format!("No {noun} could be read."),
         (0, _) => format!("There are no {noun}s."),
         (_, true) => format!("Of {reservations}, none is reported as degraded, ending soon or mostly idle."),
         (_, false) => format!("Of {reservations}, {found}."),
     };
-    match fleet.gaps.len() {
+    match fleet.gaps.iter().filter(|gap| !gap.is_loading()).count() {
         0 => state,
         gaps => format!("{state} {} could not be read in full.", text::count_of(gaps, "owner project")),
     }
+}
+
+#[component]
+fn StillLoading(loading: Vec<Gap>) -> impl IntoView {
+    let projects = text::short_list(loading.iter().map(|gap| &gap.project));
+    let title = format!("{projects} {} still loading", text::agree(loading.len(), "is", "are"));
+    (!loading.is_empty()).then(|| {
+        view! {
+            <Notice glyph=Glyph::Clock title>
+                <p>
+                    "Google is slow to answer, so the list and its totals are partial. Berth goes on waiting for it. "
+                    <a href=request::query().on(&request::path())>"Check again"</a>
+                </p>
+            </Notice>
+        }
+    })
 }
 
 #[component]

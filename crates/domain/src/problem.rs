@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{keywords, names::NameError};
+use crate::{
+    keywords,
+    names::{NameError, ProjectRef},
+};
 
 keywords! {
     pub enum ProblemKind {
@@ -12,6 +15,8 @@ keywords! {
         NotFound = ("not-found", "Not found"),
         /// Google failed, or could not be reached.
         Upstream = ("upstream", "Google failed"),
+        /// Google has not answered yet.
+        Loading = ("loading", "Still loading"),
         /// Berth itself, or its database, failed.
         Unavailable = ("unavailable", "Unavailable"),
     }
@@ -25,7 +30,7 @@ impl ProblemKind {
             Self::Forbidden => 403,
             Self::NotFound => 404,
             Self::Upstream => 502,
-            Self::Unavailable => 503,
+            Self::Loading | Self::Unavailable => 503,
         }
     }
 }
@@ -69,6 +74,14 @@ impl Problem {
         )
     }
 
+    pub fn still_loading(project: &ProjectRef) -> Self {
+        Self::new(
+            ProblemKind::Loading,
+            format!("{project} is still loading"),
+            "Google is slow to list its reservations. Load this page again in a moment.",
+        )
+    }
+
     pub fn no_such_page() -> Self {
         Self::new(
             ProblemKind::NotFound,
@@ -93,7 +106,10 @@ impl Problem {
 
     /// Whether trying again later might help.
     pub fn is_passing(&self) -> bool {
-        matches!(self.kind, ProblemKind::Upstream | ProblemKind::Unavailable)
+        matches!(
+            self.kind,
+            ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable
+        )
     }
 }
 

@@ -6,15 +6,19 @@ use std::{
     time::Duration,
 };
 
-use domain::problem::Problem;
+use domain::{names::ProjectRef, problem::Problem};
 use futures::future::BoxFuture;
 use jiff::Timestamp;
+use moka::policy::EvictionPolicy;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::Clock;
 
 /// In the units of [`Weigh`], each of which stands for roughly a kilobyte.
 const CAPACITY: u64 = 100_000;
+
+const MAX_ADMISSIONS: u64 = 50_000;
 
 /// How long an entry can stand in for Google when Google fails.
 const KEPT_FOR: Duration = Duration::from_secs(12 * 3_600);
@@ -88,6 +92,13 @@ struct Key {
     subject: String,
 }
 
+impl Key {
+    /// The project that the subject is in, if it is a resource path.
+    fn project(&self) -> Option<&str> {
+        self.subject.strip_prefix("projects/")?.split('/').next()
+    }
+}
+
 /// When an entry will do without asking Google.
 #[derive(Clone, Copy)]
 pub(crate) struct Validity {
@@ -102,6 +113,7 @@ struct Entry {
     weight: u32,
     read_at: Timestamp,
     revision: i64,
+    admission: Option<Uuid>,
 }
 
 #[derive(Clone)]
@@ -110,6 +122,9 @@ pub(crate) struct Cache {
     kept: moka::future::Cache<Key, Entry>,
     /// Holds a key only while it is being read, so that simultaneous readers make one call.
     reading: moka::future::Cache<(Key, i64), Entry>,
+    /// By person and project. An entry counts only under the admission that it was read with, so
+    /// removing one drops all of them without a search.
+    admissions: moka::future::Cache<(String, String), Uuid>,
 }
 
 impl Cache {
@@ -118,12 +133,18 @@ impl Cache {
             clock,
             kept: moka::future::Cache::builder()
                 .max_capacity(CAPACITY)
+                // The default favours what was popular, and would turn a newcomer's first page away.
+                .eviction_policy(EvictionPolicy::lru())
                 .weigher(|_, entry: &Entry| entry.weight)
                 .time_to_live(KEPT_FOR)
                 .build(),
             // The time limit clears up after a reader that went away before removing its key.
             reading: moka::future::Cache::builder()
                 .time_to_live(Duration::from_secs(1))
+                .build(),
+            admissions: moka::future::Cache::builder()
+                .max_capacity(MAX_ADMISSIONS)
+                .eviction_policy(EvictionPolicy::lru())
                 .build(),
         }
     }
@@ -144,21 +165,31 @@ impl Cache {
             kind: TypeId::of::<T>(),
             subject,
         };
-        let last = self.kept.get(&key).await;
-        if let Some(valid) = last.as_ref().filter(|entry| self.is_valid(entry, validity)) {
-            return Ok(self.dated(valid, None));
+        let admission = self.admission(&key).await;
+        let kept = || async {
+            let entry = self.kept.get(&key).await;
+            entry.filter(|entry| entry.admission == admission)
+        };
+        let valid = || async { kept().await.filter(|entry| self.is_valid(entry, validity)) };
+        if let Some(entry) = valid().await {
+            count("hit");
+            return Ok(self.dated(&entry, None));
         }
 
         let flight = (key.clone(), validity.revision);
         let read_and_keep = async {
+            // Another reader's call may have ended since the look above.
+            if let Some(entry) = valid().await {
+                return Ok(entry);
+            }
             let read_at = self.clock.now();
             let value = read.await?;
-            let weight = value.weight().try_into().unwrap_or(u32::MAX);
             let entry = Entry {
+                weight: value.weight().try_into().unwrap_or(u32::MAX),
                 value: Arc::new(value),
-                weight,
                 read_at,
                 revision: validity.revision,
+                admission,
             };
             self.kept.insert(key.clone(), entry.clone()).await;
             Ok::<_, Problem>(entry)
@@ -169,16 +200,31 @@ impl Cache {
             .await;
         self.reading.invalidate(&flight).await;
 
-        match (outcome.map_err(Arc::unwrap_or_clone), last) {
-            (Ok(entry), _) => Ok(self.dated(&entry, None)),
-            (Err(problem), Some(last)) if problem.is_passing() => {
-                Ok(self.dated(&last, Some(problem)))
-            }
-            (Err(problem), _) => {
-                self.kept.invalidate(&key).await;
-                Err(problem)
-            }
-        }
+        let (entry, stale) = match outcome.map_err(Arc::unwrap_or_clone) {
+            Ok(entry) => (entry, None),
+            Err(problem) => match kept().await.filter(|_| problem.is_passing()) {
+                Some(last) => (last, Some(problem)),
+                None => {
+                    count("miss");
+                    self.kept.invalidate(&key).await;
+                    return Err(problem);
+                }
+            },
+        };
+        count(if stale.is_some() { "stale" } else { "miss" });
+        Ok(self.dated(&entry, stale))
+    }
+
+    /// Drops all that one person has read in `project`.
+    pub async fn forget(&self, sub: &str, project: &ProjectRef) {
+        let scope = (sub.to_owned(), project.to_string());
+        self.admissions.invalidate(&scope).await;
+    }
+
+    async fn admission(&self, key: &Key) -> Option<Uuid> {
+        let scope = (key.sub.clone(), key.project()?.to_owned());
+        let admit = async { Uuid::new_v4() };
+        Some(self.admissions.get_with(scope, admit).await)
     }
 
     fn is_valid(&self, entry: &Entry, validity: Validity) -> bool {
@@ -203,4 +249,8 @@ impl Cache {
             },
         }
     }
+}
+
+fn count(result: &'static str) {
+    metrics::counter!("berth_cache_reads_total", "result" => result).increment(1);
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use domain::{
     names::{ProjectRef, ReservationRef},
-    problem::Problem,
+    problem::{Problem, ProblemKind},
     reservation::Reservation,
 };
 use futures::future::BoxFuture;
@@ -38,20 +38,42 @@ impl Caller {
     ) -> Result<Dated<Reservation>, Problem> {
         self.until_changed(
             reference.to_string(),
-            Box::pin(self.google.reservation(reference)),
+            Box::pin(self.fresh_reservation(reference)),
         )
         .await
+    }
+
+    /// Reads past the cache.
+    pub(crate) async fn fresh_reservation(
+        &self,
+        reference: &ReservationRef,
+    ) -> Result<Reservation, Problem> {
+        let read = self.google.reservation(reference).await;
+        self.heeding_refusal(&reference.project, read).await
     }
 
     pub(crate) async fn reservations(
         &self,
         project: &ProjectRef,
     ) -> Result<Dated<ReservationList>, Problem> {
-        self.until_changed(
-            project.to_string(),
-            Box::pin(self.google.reservations(project)),
-        )
-        .await
+        let read = async {
+            let read = self.google.reservations(project).await;
+            self.heeding_refusal(project, read).await
+        };
+        self.until_changed(format!("projects/{project}"), Box::pin(read))
+            .await
+    }
+
+    /// Whoever is refused a project's reservations may no longer see what they read there earlier.
+    async fn heeding_refusal<T>(
+        &self,
+        project: &ProjectRef,
+        read: Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        if matches!(&read, Err(problem) if problem.kind == ProblemKind::Forbidden) {
+            self.portal.cache.forget(&self.person.sub, project).await;
+        }
+        read
     }
 
     /// `None` when Google would not say.

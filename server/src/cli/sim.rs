@@ -25,7 +25,7 @@ pub struct Sim {
 /// The flags that `sim` and `demo` share.
 #[derive(Args)]
 pub struct WorldFlags {
-    /// How much capacity to simulate; `large` adds a reservation of 1,152 sub-blocks
+    /// How much capacity to simulate
     #[arg(long, env = "BERTH_SIZE", default_value = "normal")]
     size: Size,
 
@@ -45,8 +45,14 @@ pub struct WorldFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Size {
+    /// A dozen reservations of every kind
     Normal,
+    /// Adds a reservation of 1,152 sub-blocks
     Large,
+    /// Adds 2,000 reservations, 100 teams and 200 people, for the benchmark
+    Bench,
+    /// The same, with ten times the reservations and sub-blocks
+    BenchX10,
 }
 
 impl WorldFlags {
@@ -56,15 +62,14 @@ impl WorldFlags {
         flag: &'static str,
         address: SocketAddr,
     ) -> Result<Simulator, StartError> {
-        let size = match self.size {
-            Size::Normal => sim::Size::Normal,
-            Size::Large => sim::Size::Large,
+        let now = Timestamp::now();
+        let world = match self.size {
+            Size::Normal => World::demo(sim::Size::Normal, now),
+            Size::Large => World::demo(sim::Size::Large, now),
+            Size::Bench => World::benchmark(1, now),
+            Size::BenchX10 => World::benchmark(10, now),
         };
-        let started = Simulator::start(
-            World::demo(size, Timestamp::now()),
-            require_loopback(flag, address)?,
-        )
-        .await;
+        let started = Simulator::start(world, require_loopback(flag, address)?).await;
         let simulator = started.map_err(|error| cannot_listen(flag, address, &error))?;
         simulator.configure(|settings| {
             settings.latency = Duration::from_millis(self.latency_ms.into());

@@ -7,6 +7,10 @@
 
 mod applying;
 mod applying_failures;
+mod cache;
+mod chooser;
+mod chooser_plan;
+mod chooser_signed_in;
 mod every_route;
 mod exports;
 mod fit;
@@ -14,9 +18,6 @@ mod fit_anywhere;
 mod fleet;
 mod fleet_projects;
 mod google_client;
-mod chooser;
-mod chooser_plan;
-mod chooser_signed_in;
 mod harness;
 mod journeys;
 mod launch;

@@ -164,7 +164,10 @@ async fn the_sub_blocks_of_all_blocks_are_read_at_once() {
 
 #[tokio::test]
 async fn names_that_are_slow_do_not_hold_the_map_up_and_fill_in_later() {
-    let app = TestApp::start().await;
+    let app = TestApp::builder()
+        .limits(|limits| limits.names_grace = std::time::Duration::ZERO)
+        .start()
+        .await;
     let owner = app.owner().await;
     app.sim
         .inject(Fault::new("GET", "/v3/projects:search", Effect::Hold).times(1));

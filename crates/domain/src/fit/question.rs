@@ -128,7 +128,9 @@ impl Question {
             (Some(size), None) => (Field::Shape, size),
             (None, Some(size)) => (Field::Vms, size),
             (Some(_), Some(_)) => {
-                return Err(Field::Vms.mistake("Give “shape” for TPUs or “vms” for GPUs, not both."));
+                return Err(
+                    Field::Vms.mistake("Give “shape” for TPUs or “vms” for GPUs, not both.")
+                );
             }
         };
         let question = Self {

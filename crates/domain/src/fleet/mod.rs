@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Keyword,
     names::ProjectRef,
-    problem::Problem,
+    problem::{Problem, ProblemKind},
     reservation::{Capacity, Reservation, Unit},
 };
 
@@ -19,6 +19,12 @@ use crate::{
 pub struct Gap {
     pub project: ProjectRef,
     pub problem: Problem,
+}
+
+impl Gap {
+    pub fn is_loading(&self) -> bool {
+        self.problem.kind == ProblemKind::Loading
+    }
 }
 
 /// One total for each unit, because chips and GPUs do not add up to anything.

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod chooser;
 mod claims;
 mod fit_search;
 mod fit_sizes;
@@ -9,7 +10,6 @@ mod launch;
 mod names;
 mod pasted_links;
 mod pasted_lists;
-mod chooser;
 mod plans;
 mod quoting;
 mod return_paths;

@@ -30,6 +30,10 @@ pub struct Limits {
     pub first_retry_delay: Duration,
     /// For an operation to finish.
     pub operation_deadline: Duration,
+    /// How long a list waits for an owner project before showing it as still loading.
+    pub slow_project_after: Duration,
+    /// How long a map that is otherwise ready waits for project names.
+    pub names_grace: Duration,
     /// Calls in flight, over all people.
     pub concurrent_calls: usize,
     pub reply_bytes: usize,
@@ -43,6 +47,8 @@ impl Default for Limits {
             retries: 3,
             first_retry_delay: Duration::from_millis(200),
             operation_deadline: Duration::from_secs(15 * 60),
+            slow_project_after: Duration::from_secs(2),
+            names_grace: Duration::from_millis(40),
             concurrent_calls: 256,
             reply_bytes: 32 << 20,
         }

@@ -1,23 +1,20 @@
 //! All reservations, across the configured owner projects and those that a person adds.
 
 mod added;
+mod holdings;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::collections::BTreeSet;
 
 pub use added::MAX_ADDED_PROJECTS;
 use domain::{
     fleet::{self, Attention, Filter, Gap, Listing},
     names::{ProjectRef, Zone},
-    problem::{Problem, ProblemKind},
+    problem::Problem,
     reservation::{Capacity, Reservation},
 };
-use gcp::ReservationList;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, fan_out};
+use crate::{Caller, Freshness};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FleetView {
@@ -43,39 +40,6 @@ pub struct OwnerProject {
     pub project: ProjectRef,
     /// Whether this person added it, and so may take it off their list.
     pub added: bool,
-}
-
-/// What a number of owner projects hold, and what could not be learned of them.
-pub(crate) struct Holdings {
-    /// By the name that each was asked for under.
-    lists: BTreeMap<ProjectRef, Arc<ReservationList>>,
-    pub gaps: Vec<Gap>,
-    pub freshness: Freshness,
-}
-
-impl Holdings {
-    pub fn reservations(&self) -> Vec<&Reservation> {
-        let mut all: Vec<_> = self
-            .lists
-            .values()
-            .flat_map(|list| &list.reservations)
-            .collect();
-        // One project may be listed both by ID and by number.
-        all.sort_by_key(|reservation| &reservation.reference);
-        all.dedup_by_key(|reservation| &reservation.reference);
-        all
-    }
-
-    /// What its reservations call `project`, which is its ID even if it was asked for by number.
-    fn own_name_of(&self, project: &ProjectRef) -> ProjectRef {
-        let first = self
-            .lists
-            .get(project)
-            .and_then(|list| list.reservations.first());
-        first
-            .map_or(project, |reservation| &reservation.reference.project)
-            .clone()
-    }
 }
 
 impl Caller {
@@ -149,36 +113,5 @@ impl Caller {
             added: !configured.contains(project),
         };
         Ok(configured.union(&added).map(owner).collect())
-    }
-
-    /// Lists every one of `projects`. One that cannot be read becomes a gap, not a failure.
-    pub(crate) async fn holdings(
-        &self,
-        projects: BTreeSet<ProjectRef>,
-    ) -> Result<Holdings, Problem> {
-        let mut holdings = Holdings {
-            lists: BTreeMap::new(),
-            gaps: Vec::new(),
-            freshness: Freshness::at(self.now()),
-        };
-        let list =
-            |project: ProjectRef| async move { (self.reservations(&project).await, project) };
-        for (outcome, project) in fan_out(projects, list).await {
-            let problem = match outcome {
-                Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
-                Err(problem) => Some(problem),
-                Ok(list) => {
-                    holdings.freshness = holdings.freshness.and(&list.freshness);
-                    holdings
-                        .lists
-                        .insert(project.clone(), Arc::clone(&list.value));
-                    list.value.incomplete.clone()
-                }
-            };
-            holdings
-                .gaps
-                .extend(problem.map(|problem| Gap { project, problem }));
-        }
-        Ok(holdings)
     }
 }

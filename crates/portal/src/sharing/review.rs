@@ -89,7 +89,7 @@ impl Caller {
         let now = self.now();
         let names_consumers = !request.add.is_empty() || !request.replace.is_empty();
         let (reservation, may_update, directory, policy, starts_at) = tokio::join!(
-            self.google.reservation(reference),
+            self.fresh_reservation(reference),
             self.google.may_update(reference),
             self.directory(),
             only_if(

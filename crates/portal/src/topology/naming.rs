@@ -4,18 +4,19 @@ use std::{sync::Arc, time::Duration};
 
 use domain::{names::ProjectRef, projects::Project, reservation::Reservation};
 use gcp::ProjectSearch;
-use tokio::task::JoinHandle;
+use tokio::sync::watch;
 
 use crate::{Caller, projects::Names};
 
-/// How long a page that is otherwise ready waits. Later names are cached for its next load.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// The look-ups go on when the page stops waiting, and are cached for its next load.
+pub(super) struct Naming {
+    so_far: watch::Receiver<Namer>,
+    grace: Duration,
+}
 
-pub(super) struct Naming(JoinHandle<Namer>);
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Namer {
-    names: Names,
+    names: Arc<Names>,
     directory: Arc<ProjectSearch>,
 }
 
@@ -31,20 +32,25 @@ impl Caller {
         let mut wanted = reservation.sharing.consumers.clone();
         wanted.insert(reservation.reference.project.clone());
         let caller = self.clone();
-        Naming(tokio::spawn(async move {
+        let (namer, so_far) = watch::channel(Namer::default());
+        tokio::spawn(async move {
             let directory = caller.directory().await;
-            Namer {
-                names: caller.names(&directory, wanted).await,
-                directory,
-            }
-        }))
+            namer.send_modify(|namer| namer.directory = Arc::clone(&directory));
+            let names = Arc::new(caller.names(&directory, wanted).await);
+            namer.send_modify(|namer| namer.names = names);
+        });
+        Naming {
+            so_far,
+            grace: self.portal.google.limits().names_grace,
+        }
     }
 }
 
 impl Naming {
-    pub async fn finish(self) -> Namer {
-        let finished = tokio::time::timeout(PATIENCE, self.0).await;
-        finished.ok().and_then(Result::ok).unwrap_or_default()
+    pub async fn finish(mut self) -> Namer {
+        let to_the_end = async { while self.so_far.changed().await.is_ok() {} };
+        tokio::time::timeout(self.grace, to_the_end).await.ok();
+        self.so_far.borrow().clone()
     }
 }
 

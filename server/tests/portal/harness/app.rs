@@ -130,6 +130,9 @@ impl TestApp {
             world: World::demo(Size::Normal, NOW),
             limits: Limits {
                 first_retry_delay: Duration::from_millis(1),
+                // A busy machine must not make a project look slow.
+                slow_project_after: super::PATIENCE,
+                names_grace: super::PATIENCE,
                 ..Limits::default()
             },
             adjustments: Vec::new(),

@@ -2,6 +2,7 @@
 //! name them.
 
 mod accounts;
+mod benchmark;
 mod drift;
 mod ironwood;
 mod projects;
