@@ -182,9 +182,10 @@ async fn no_nonsense_makes_a_server_function_panic() {
 async fn a_name_that_could_alter_a_url_never_reaches_google() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
+    // A browser resolves a bare `..` before it asks, so here the dots come with a slash.
     for hostile in [
-        "..",
-        "%2e%2e",
+        "..%2f",
+        "%2e%2e%2fzz",
         "x%2fzz",
         "x%252fzz",
         "x%3Fzz",

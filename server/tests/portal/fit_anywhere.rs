@@ -36,8 +36,8 @@ async fn reservations_of_the_right_hardware_are_ranked_by_answer_then_tightness(
         [
             ("ironwood-dev", "fits"),
             ("ironwood-train", "fits"),
-            ("v5p-finetune", "may-fit"),
-            ("v4-pool", "may-fit")
+            ("v4-pool", "may-fit"),
+            ("v5p-finetune", "may-fit")
         ]
     );
     owner

@@ -11,7 +11,7 @@ async fn every_field_is_in_plain_words() {
 
     overview
         .assert_says("Main training pool")
-        .assert_says("Google reports it as degraded");
+        .assert_says("2 of 48 sub-blocks are degraded, affecting team-vision");
     for (label, start) in [
         ("Hardware", "TPU7x"),
         ("Blocks", "2"),
@@ -91,7 +91,7 @@ async fn what_google_leaves_out_or_garbles_is_not_reported_and_never_healthy() {
     let overview = app.owner().await.get(DEV).await;
 
     overview
-        .assert_says("Google does not report its health")
+        .assert_says("Health Not reported")
         .assert_omits("Healthy");
     assert_eq!(
         ["In use", "Blocks", "Status"].map(|label| overview.fact(label)),

@@ -182,7 +182,7 @@ async fn names_that_are_slow_do_not_hold_the_map_up_and_fill_in_later() {
     })
     .await;
     owner
-        .get(&format!("{TRAIN}/topology"))
+        .get(&format!("{TRAIN}/topology?refresh=1"))
         .await
         .assert_says("affecting team-vision.");
 }
