@@ -3,18 +3,26 @@
 use std::time::Duration;
 
 use domain::{
-    Keyword, changes::ChangeState, names::ReservationRef, problem::Problem, query::Query,
-    reservation::Reservation, sharing::Step, signin::Person,
+    Keyword,
+    changes::ChangeState,
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    query::Query,
+    reservation::Reservation,
+    sharing::Step,
+    signin::Person,
 };
 use jiff::Timestamp;
 use sqlx::{AnyPool, Row, any::AnyRow};
 use uuid::Uuid;
 
 use super::{Change, StepRecord};
-use crate::{Clock, store::unavailable};
+use crate::{Caller, Clock, store::unavailable};
 
 /// A running change that has been silent for this long has lost its process.
 pub(super) const LEASE: Duration = Duration::from_secs(15);
+
+const OUTDATE_CACHES: &str = "UPDATE sharing_revision SET revision = revision + 1";
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -93,7 +101,12 @@ impl Journal<'_> {
         .bind(change.id.to_string())
         .execute(&mut *transaction)
         .await?;
+        // Even a change that was given up may have reached Google since.
+        sqlx::query(OUTDATE_CACHES)
+            .execute(&mut *transaction)
+            .await?;
         if held.rows_affected() == 0 {
+            transaction.commit().await?;
             return Ok(false);
         }
         for (position, record) in (0_i64..).zip(&change.steps) {
@@ -108,10 +121,10 @@ impl Journal<'_> {
             .execute(&mut *transaction)
             .await?;
         }
-        sqlx::query("UPDATE sharing_revision SET revision = revision + 1")
-            .execute(&mut *transaction)
-            .await?;
         transaction.commit().await?;
+        if change.state != ChangeState::Running {
+            report_end(change, change.state);
+        }
         Ok(true)
     }
 
@@ -159,13 +172,28 @@ impl Journal<'_> {
         {
             return Ok(Some(change));
         }
-        sqlx::query("UPDATE changes SET state = 'interrupted' WHERE id = $1 AND state = 'running' AND updated_at = $2")
-            .bind(id.to_string())
-            .bind(change.updated_at.as_millisecond())
-            .execute(self.pool)
-            .await
-            .map_err(unavailable)?;
+        self.give_up(&change).await.map_err(unavailable)?;
         self.select(id).await.map_err(unavailable)
+    }
+
+    /// Marks a change interrupted, unless it has been heard from since it was read.
+    async fn give_up(self, change: &Change) -> Result<(), Error> {
+        let mut transaction = self.pool.begin().await?;
+        let marked = sqlx::query("UPDATE changes SET state = 'interrupted' WHERE id = $1 AND state = 'running' AND updated_at = $2")
+            .bind(change.id.to_string())
+            .bind(change.updated_at.as_millisecond())
+            .execute(&mut *transaction)
+            .await?;
+        if marked.rows_affected() == 0 {
+            return Ok(());
+        }
+        // Google may have finished its last step after the process was lost.
+        sqlx::query(OUTDATE_CACHES)
+            .execute(&mut *transaction)
+            .await?;
+        transaction.commit().await?;
+        report_end(change, ChangeState::Interrupted);
+        Ok(())
     }
 
     async fn select(self, id: Uuid) -> Result<Option<Change>, Error> {
@@ -186,6 +214,44 @@ impl Journal<'_> {
             .map(|(step, row)| step_from(step, row))
             .collect::<Result<_, _>>()?;
         Ok(Some(change))
+    }
+}
+
+/// Called by whichever replica records the end, so that each change is logged and counted once.
+fn report_end(change: &Change, state: ChangeState) {
+    let Change {
+        id,
+        reservation,
+        made_by,
+        reason,
+        request,
+        ..
+    } = change;
+    tracing::info!(
+        target: "audit",
+        change = %id, %reservation, person = made_by.email, %request, reason, state = state.keyword(),
+        "A change to sharing ended"
+    );
+    metrics::counter!("berth_changes_total", "state" => state.keyword()).increment(1);
+}
+
+impl Caller {
+    /// Whether Berth may have changed the sharing of one of `owner`'s reservations since `then`.
+    pub async fn sharing_changed_since(
+        &self,
+        owner: &ProjectRef,
+        then: Timestamp,
+    ) -> Result<bool, Problem> {
+        let changes: i64 = sqlx::query_scalar(
+            "SELECT COUNT(*) FROM changes
+             WHERE (owner_project = $1 OR owner_number = $1) AND state <> 'failed' AND updated_at >= $2",
+        )
+        .bind(owner.to_string())
+        .bind(then.as_millisecond())
+        .fetch_one(self.journal().pool)
+        .await
+        .map_err(unavailable)?;
+        Ok(changes > 0)
     }
 }
 

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, Retryable};
 use domain::{
-    Keyword,
     changes::{ChangeState, StepState},
     names::ProjectRef,
     problem::{Problem, ProblemKind},
     projects::Project,
+    reservation::Reservation,
 };
 use gcp::SendError;
 
@@ -20,9 +20,14 @@ const HEARTBEAT: Duration = Duration::from_secs(journal::LEASE.as_secs() / 5);
 /// How many times a step's effect is looked for, at growing intervals.
 const CONFIRMING_READS: usize = 5;
 
+/// How long a change waits for a database that has failed. It is enough for a failover.
+const DATABASE_PATIENCE: Duration = Duration::from_secs(120);
+const LONGEST_DATABASE_PAUSE: Duration = Duration::from_secs(1);
+
 /// The journal could not be written, so nothing more may be sent.
 struct Unrecorded;
 
+#[tracing::instrument(name = "change", level = "error", skip_all, fields(change = %change.id))]
 pub(super) async fn run(caller: Caller, change: Change) {
     let id = change.id;
     let beat = async {
@@ -36,21 +41,16 @@ pub(super) async fn run(caller: Caller, change: Change) {
         caller: &caller,
         change,
     };
-    let state = tokio::select! {
-        outcome = runner.run() => outcome.unwrap_or(ChangeState::Interrupted),
+    let running = metrics::gauge!("berth_changes_running");
+    running.increment(1);
+    let outcome = tokio::select! {
+        outcome = runner.run() => outcome,
         never = beat => never,
     };
-    let Change {
-        reservation,
-        made_by,
-        reason,
-        request,
-        ..
-    } = &runner.change;
-    tracing::info!(
-        change = %id, %reservation, person = ?made_by.email, %request, ?reason, state = state.keyword(),
-        "A change to sharing ended"
-    );
+    running.decrement(1);
+    if outcome.is_err() {
+        tracing::error!("A change could not be recorded, so it sends no more");
+    }
 }
 
 struct Runner<'a> {
@@ -59,7 +59,7 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    async fn run(&mut self) -> Result<ChangeState, Unrecorded> {
+    async fn run(&mut self) -> Result<(), Unrecorded> {
         for position in 0..self.change.steps.len() {
             let (state, problem) = self.take_step(position).await?;
             let record = &mut self.change.steps[position];
@@ -75,8 +75,7 @@ impl Runner<'_> {
             .map(|record| record.state)
             .collect();
         self.change.state = ChangeState::after(&states);
-        self.save().await?;
-        Ok(self.change.state)
+        self.save().await
     }
 
     async fn take_step(
@@ -100,7 +99,7 @@ impl Runner<'_> {
             Ok(operation) => {
                 self.change.steps[position].operation = Some(operation.name.to_string());
                 // The step is already on record, so its outcome is worth waiting for regardless.
-                self.save().await.ok();
+                self.caller.journal().save(&self.change).await.ok();
                 google.wait_for(operation).await
             }
             Err(error) => Err(error),
@@ -128,6 +127,10 @@ impl Runner<'_> {
             .google
             .reservation(&self.change.reservation)
             .await?;
+        // The last step of an interrupted change may still be under way, and must not be sent twice.
+        if is_updating(&read) {
+            return Err(still_updating());
+        }
         if journal::identity_of(&read) == self.change.reservation_id
             && read.sharing == self.change.proposal.plan.before
         {
@@ -168,7 +171,7 @@ impl Runner<'_> {
             }
             match pauses.next() {
                 Some(pause) => tokio::time::sleep(pause).await,
-                None if read.settings.status.as_deref() == Some("UPDATING") => {
+                None if is_updating(&read) => {
                     return Err(still_updating());
                 }
                 None => return Ok(false),
@@ -178,14 +181,18 @@ impl Runner<'_> {
 
     async fn save(&self) -> Result<(), Unrecorded> {
         let save = || self.caller.journal().save(&self.change);
-        match save
-            .retry(self.caller.portal.google.limits().backoff())
-            .await
-        {
-            Ok(true) => Ok(()),
-            Ok(false) | Err(_) => Err(Unrecorded),
+        let backoff = (self.caller.portal.google.limits().backoff())
+            .with_max_delay(LONGEST_DATABASE_PAUSE)
+            .without_max_times();
+        match tokio::time::timeout(DATABASE_PATIENCE, save.retry(backoff)).await {
+            Ok(Ok(true)) => Ok(()),
+            _ => Err(Unrecorded),
         }
     }
+}
+
+fn is_updating(reservation: &Reservation) -> bool {
+    reservation.settings.status.as_deref() == Some("UPDATING")
 }
 
 fn no_effect() -> Problem {
