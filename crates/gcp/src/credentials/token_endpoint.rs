@@ -20,7 +20,10 @@ use oauth2::{
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Google, transport::body_within};
+use crate::{
+    Google,
+    transport::{Cause, Failure, Measurement, body_within},
+};
 
 const MAX_REPLY_BYTES: usize = 64 << 10;
 
@@ -146,7 +149,17 @@ impl<'c> AsyncHttpClient<'c> for TokenEndpoint {
     type Future = BoxFuture<'c, Result<HttpResponse, NoAnswer>>;
 
     fn call(&'c self, request: HttpRequest) -> Self::Future {
-        Box::pin(async { self.post(request).await.ok_or(NoAnswer) })
+        Box::pin(async {
+            let measurement = Measurement::start("sign_in", request.method());
+            let reply = self.post(request).await;
+            let failure = match reply.as_ref().map(|reply| reply.status().as_u16()) {
+                Some(200) => None,
+                Some(status) => Some(Failure::classify(status, [], "")),
+                None => Some(Cause::ServerError.into()),
+            };
+            measurement.end(failure.as_ref());
+            reply.ok_or(NoAnswer)
+        })
     }
 }
 

@@ -11,6 +11,15 @@ pub(crate) enum Service {
     ResourceManager,
 }
 
+impl Service {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Compute => "compute",
+            Self::ResourceManager => "resource_manager",
+        }
+    }
+}
+
 /// A request, with what is needed to explain its failure.
 ///
 /// Paths are built only from parsed names, never from a link in a reply.

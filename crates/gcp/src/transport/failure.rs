@@ -143,6 +143,11 @@ impl Failure {
             || (self.leaves_doubt() && self.cause != Cause::Oversized)
     }
 
+    /// Whether Google failed, as opposed to giving a settled no.
+    pub fn is_googles_fault(&self) -> bool {
+        self.may_pass() || matches!(self.cause, Cause::Oversized | Cause::Redirected)
+    }
+
     /// Whether Google might have acted on the request all the same.
     pub fn leaves_doubt(&self) -> bool {
         use Cause::{ConnectionLost, Garbled, Oversized, ServerError, TimedOut};

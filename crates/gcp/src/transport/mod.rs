@@ -3,6 +3,7 @@
 mod call;
 mod endpoint;
 mod failure;
+mod measure;
 mod paging;
 
 use std::{sync::Arc, time::Duration};
@@ -13,6 +14,7 @@ use domain::{names::ProjectId, problem::Problem};
 pub use endpoint::{Endpoint, EndpointError, Endpoints};
 pub(crate) use endpoint::{Http, require_private};
 pub(crate) use failure::{Cause, Failure};
+pub(crate) use measure::Measurement;
 use reqwest::{StatusCode, header};
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
@@ -144,6 +146,11 @@ impl Client {
         tokio::time::timeout(deadline, retried)
             .await
             .unwrap_or_else(|_| Err(Cause::TimedOut.into()))
+            .inspect_err(|failure| {
+                if failure.is_googles_fault() {
+                    tracing::warn!(path = call.path, cause = ?failure.cause, "A call to Google failed");
+                }
+            })
     }
 
     /// One try, plus one more with a new token if Google no longer accepts the first.
@@ -171,6 +178,17 @@ impl Client {
         token: &AccessToken,
     ) -> Result<T, Failure> {
         let _permit = self.google.in_flight.acquire().await;
+        let measurement = Measurement::start(call.service.label(), &call.method);
+        let reply = self.reply_to(call, token).await;
+        measurement.end(reply.as_ref().err());
+        reply
+    }
+
+    async fn reply_to<T: DeserializeOwned>(
+        &self,
+        call: &Call,
+        token: &AccessToken,
+    ) -> Result<T, Failure> {
         let response = self.request(call, token).send().await?;
         let status = response.status();
         let retry_after = (response.headers().get(header::RETRY_AFTER))
