@@ -23,7 +23,7 @@ cfg_select! {
         mod topology;
         mod ui;
 
-        pub use request::Site;
+        pub use request::{RequestId, Site};
         pub use routes::App;
         pub use ui::ProblemPage;
     }

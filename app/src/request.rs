@@ -35,6 +35,10 @@ impl Site {
     }
 }
 
+/// What the log calls a request.
+#[derive(Clone, Debug)]
+pub struct RequestId(pub String);
+
 /// The error of every server function.
 #[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error(transparent)]
@@ -66,6 +70,10 @@ where
 
 pub fn caller() -> Option<Caller> {
     with_context(|parts: &Parts| parts.extensions.get().cloned()).flatten()
+}
+
+pub fn id() -> Option<String> {
+    with_context(|parts: &Parts| parts.extensions.get().map(|RequestId(id)| id.clone())).flatten()
 }
 
 pub fn path() -> String {

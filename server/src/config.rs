@@ -1,6 +1,6 @@
 //! What a portal is made from, whichever command or test makes it.
 
-use std::{fmt::Display, sync::Arc};
+use std::{fmt::Display, num::NonZeroU32, sync::Arc};
 
 use domain::{names::ProjectRef, signin::Person};
 use gcp::{
@@ -17,6 +17,8 @@ pub struct Config {
     pub database_url: DatabaseUrl,
     pub owner_projects: Vec<ProjectRef>,
     pub google: Google,
+    /// For each person, on each replica.
+    pub requests_per_minute: NonZeroU32,
     pub identity: Identity,
     pub clock: Clock,
     /// Shows the banner, and nothing else.

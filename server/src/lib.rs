@@ -9,6 +9,7 @@ mod config;
 mod exports;
 mod middleware;
 mod pages;
+mod readiness;
 mod refusal;
 mod service;
 

@@ -1,24 +1,29 @@
 //! Puts the routes together. What needs no sign-in is listed here and in `auth::gate`.
 
-use std::sync::Arc;
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use app::Site;
 use axum::{
     Router,
-    extract::{Request, State},
-    http::StatusCode,
-    middleware::from_fn_with_state,
+    extract::Request,
+    middleware::{from_fn_with_state, map_request},
     routing::get,
+    serve::ListenerExt,
 };
 use portal::{Portal, store::Store};
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::oneshot};
 use tower::ServiceExt;
 
 use crate::{
     Config, Identity, StartError, assets,
     auth::{self, Gate, SignIn},
-    exports, middleware, pages,
+    exports,
+    middleware::{self, RateLimit, limit_rate, note_route},
+    pages, readiness,
 };
+
+/// How long open requests get at shutdown, so that a stalled client cannot keep Berth alive.
+const DRAIN_DEADLINE: Duration = Duration::from_secs(10);
 
 /// A portal that is ready to serve.
 pub struct Berth {
@@ -60,10 +65,15 @@ impl Berth {
                 Gate::SignIn(Arc::new(sign_in))
             }
         };
-        let guarded = pages_or_exports(site).layer(from_fn_with_state(gate.clone(), auth::guard));
+        let guarded = pages_or_exports(site)
+            .layer(from_fn_with_state(
+                RateLimit::per_minute(config.requests_per_minute),
+                limit_rate,
+            ))
+            .layer(from_fn_with_state(gate.clone(), auth::guard));
         let router = Router::new()
             .route("/health", get("ok\n"))
-            .route("/ready", get(ready).with_state(store))
+            .route("/ready", readiness::route(store))
             .merge(assets::routes())
             .merge(auth::routes(gate))
             .fallback_service(guarded);
@@ -77,11 +87,25 @@ impl Berth {
     pub async fn serve(
         self,
         listener: TcpListener,
-        stop: impl Future<Output = ()> + Send + 'static,
+        stop: impl Future<Output = ()>,
     ) -> std::io::Result<()> {
-        axum::serve(listener, self.router)
-            .with_graceful_shutdown(stop)
-            .await?;
+        // Without this option replies are merely slower, so a failure to set it is ignored.
+        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+        let (accepting, closed) = oneshot::channel::<()>();
+        let serving =
+            axum::serve(listener, self.router).with_graceful_shutdown(async { _ = closed.await });
+        let mut serving = pin!(serving.into_future());
+        tokio::select! {
+            ended = &mut serving => return ended,
+            () = stop => drop(accepting),
+        }
+
+        tracing::info!(
+            "Stopping once running changes have finished. A second signal stops at once"
+        );
+        if tokio::time::timeout(DRAIN_DEADLINE, serving).await.is_err() {
+            tracing::warn!("Some requests were still open, and are given up");
+        }
         self.portal.finish_changes().await;
         Ok(())
     }
@@ -89,7 +113,8 @@ impl Berth {
 
 /// A page and its exports share a path, and differ by `format`.
 fn pages_or_exports(site: Site) -> Router {
-    let (pages, exports) = (pages::routes(site), exports::routes());
+    let pages = pages::routes(site).layer(map_request(note_route));
+    let exports = exports::routes().layer(map_request(note_route));
     Router::new().fallback(move |request: Request| {
         if exports::is_asked_for(request.uri()) {
             exports
@@ -98,14 +123,4 @@ fn pages_or_exports(site: Site) -> Router {
         }
         .oneshot(request)
     })
-}
-
-async fn ready(State(store): State<Store>) -> (StatusCode, &'static str) {
-    match store.check().await {
-        Ok(()) => (StatusCode::OK, "ready\n"),
-        Err(_) => (
-            StatusCode::SERVICE_UNAVAILABLE,
-            "the database does not answer\n",
-        ),
-    }
 }

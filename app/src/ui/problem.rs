@@ -16,7 +16,8 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     request::set_status(kind.http_status());
     let retry = retry.unwrap_or_else(|| request::query().on(&request::path()));
     let (glyph, action) = match kind {
-        ProblemKind::Invalid => (Glyph::Cross, None),
+        ProblemKind::Invalid | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => (Glyph::Cross, None),
+        ProblemKind::TooFast => (Glyph::Clock, Some(("Try again", retry))),
         ProblemKind::Forbidden => (Glyph::Lock, None),
         ProblemKind::NotFound => (Glyph::Search, Some(("Search", links::SEARCH.to_owned()))),
         ProblemKind::SignedOut => (Glyph::Lock, Some(("Sign in", links::login(&retry)))),
@@ -30,6 +31,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
                 title=problem.title
                 text=problem.advice
                 detail=problem.detail
+                request_id=request::id()
             >
                 {action.map(|(label, link)| view! { <a class="button primary" href=link>{label}</a> })}
                 <a class="button" href=links::HOME>"All reservations"</a>
@@ -46,6 +48,7 @@ pub fn Screen(
     #[prop(into)] title: String,
     #[prop(into)] text: String,
     #[prop(optional_no_strip)] detail: Option<String>,
+    #[prop(optional_no_strip)] request_id: Option<String>,
     children: Children,
 ) -> impl IntoView {
     view! {
@@ -56,6 +59,7 @@ pub fn Screen(
             <p>{text}</p>
             {detail.map(google_said)}
             <div class="actions">{children()}</div>
+            {request_id.map(|id| view! { <p class="hint">"Request ID "<samp class="mono">{id}</samp></p> })}
         </div>
     }
 }

@@ -10,6 +10,10 @@ use crate::{
 keywords! {
     pub enum ProblemKind {
         Invalid = ("invalid", "Not understood"),
+        BodyTooLarge = ("body-too-large", "Too large"),
+        UrlTooLong = ("url-too-long", "Too long"),
+        /// The person is over Berth's own limit on the rate of requests.
+        TooFast = ("too-fast", "Too many requests"),
         SignedOut = ("signed-out", "Signed out"),
         Forbidden = ("forbidden", "No access"),
         NotFound = ("not-found", "Not found"),
@@ -26,6 +30,9 @@ impl ProblemKind {
     pub fn http_status(self) -> u16 {
         match self {
             Self::Invalid => 400,
+            Self::BodyTooLarge => 413,
+            Self::UrlTooLong => 414,
+            Self::TooFast => 429,
             Self::SignedOut => 401,
             Self::Forbidden => 403,
             Self::NotFound => 404,

@@ -12,11 +12,26 @@ use sqlx::{
     migrate::{Migration, MigrationType, Migrator},
     sqlite::SqliteConnectOptions,
 };
+use tokio::time::timeout;
 
 /// In order. Add to the end, and never edit one that has been released.
 const MIGRATIONS: &[(&str, &str)] = &[("initial", include_str!("../migrations/0001_initial.sql"))];
 
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// SQLite gives up on a lock after five seconds, and PostgreSQL would wait for ever. The last
+/// setting frees the locks of a replica that froze or vanished within a transaction.
+const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout = '30s';
+    SET idle_in_transaction_session_timeout = '10s'";
+
+const READINESS_DEADLINE: Duration = Duration::from_secs(3);
+
+/// Why a change could not be recorded now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unready {
+    Unreadable,
+    Unwritable,
+}
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum DatabaseUrl {
@@ -59,10 +74,13 @@ impl Store {
         sqlx::any::install_default_drivers();
         let options = AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
         let pool = match url {
-            DatabaseUrl::Postgres(url) => match options.connect(url).await {
-                Err(sqlx::Error::PoolTimedOut) => return Err(why_unreachable(url).await),
-                connected => connected?,
-            },
+            DatabaseUrl::Postgres(url) => {
+                migrate_postgres(url).await?;
+                let options = options.after_connect(|connection, _| {
+                    Box::pin(async { connection.execute(POSTGRES_TIMEOUTS).await.map(drop) })
+                });
+                options.connect(url).await?
+            }
             DatabaseUrl::Sqlite(path) => {
                 let path = std::path::absolute(path)?;
                 if let Some(folder) = path.parent() {
@@ -75,10 +93,10 @@ impl Store {
                 let pool = options.connect(url.as_str()).await?;
                 // Lets pages be read while a change is being recorded. The file remembers it.
                 pool.execute("PRAGMA journal_mode = WAL").await?;
+                migrator().run(&pool).await?;
                 pool
             }
         };
-        migrator().run(&pool).await?;
         Ok(Self { pool })
     }
 
@@ -86,9 +104,31 @@ impl Store {
         &self.pool
     }
 
-    /// Whether the database answers.
-    pub async fn check(&self) -> Result<(), Problem> {
-        self.sharing_revision().await.map(drop)
+    /// Whether the database can be read and written, without a long wait.
+    pub async fn readiness(&self) -> Result<(), Unready> {
+        match timeout(READINESS_DEADLINE, self.sharing_revision()).await {
+            Ok(Ok(_)) => {}
+            _ => return Err(Unready::Unreadable),
+        }
+        // A task of its own, so that the deadline does not abandon a transaction halfway.
+        let write = tokio::spawn(self.clone().write_nothing());
+        match timeout(READINESS_DEADLINE, write).await {
+            Ok(Ok(Ok(()))) => Ok(()),
+            _ => Err(Unready::Unwritable),
+        }
+    }
+
+    /// Goes there and back, because SQLite does not touch the disk for a row that stays the same.
+    async fn write_nothing(self) -> Result<(), Problem> {
+        let mut transaction = self.pool.begin().await.map_err(unavailable)?;
+        for step in [1_i64, -1] {
+            sqlx::query("UPDATE sharing_revision SET revision = revision + $1")
+                .bind(step)
+                .execute(&mut *transaction)
+                .await
+                .map_err(unavailable)?;
+        }
+        transaction.commit().await.map_err(unavailable)
     }
 
     pub(crate) async fn sharing_revision(&self) -> Result<i64, Problem> {
@@ -97,12 +137,14 @@ impl Store {
     }
 }
 
-/// A pool retries in silence and reports only that it gave up, so one more try finds the cause.
-async fn why_unreachable(url: &str) -> sqlx::Error {
-    match tokio::time::timeout(ACQUIRE_TIMEOUT, AnyConnection::connect(url)).await {
-        Ok(Err(cause)) => cause,
-        _ => sqlx::Error::PoolTimedOut,
-    }
+/// On a connection without the pool's timeouts, because a replica may have to wait for another's
+/// migration. Unlike a pool, it also says why it could not connect.
+async fn migrate_postgres(url: &str) -> Result<(), sqlx::Error> {
+    let mut connection = timeout(ACQUIRE_TIMEOUT, AnyConnection::connect(url))
+        .await
+        .map_err(std::io::Error::from)??;
+    migrator().run(&mut connection).await?;
+    connection.close().await
 }
 
 fn migrator() -> Migrator {
@@ -121,6 +163,7 @@ fn migrator() -> Migrator {
 /// Logs the cause of a database failure, and gives people a plain message.
 pub fn unavailable(cause: impl fmt::Display) -> Problem {
     tracing::error!(cause = ?cause.to_string(), "The database failed");
+    metrics::counter!("berth_database_errors_total").increment(1);
     Problem::new(
         ProblemKind::Unavailable,
         "Berth cannot use its database",

@@ -28,18 +28,16 @@ pub enum Gate {
     Local(Box<Caller>),
 }
 
-/// Puts the [`Caller`] in the request, for pages, server functions and exports to find.
+/// Puts the [`Caller`] in the request, for pages, server functions and exports to find, and
+/// in the response, for the screen of a refusal.
 pub async fn guard(
     State(gate): State<Gate>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
     let sign_in = match gate {
         Gate::SignIn(sign_in) => sign_in,
-        Gate::Local(caller) => {
-            admit(&mut request, *caller);
-            return Ok(next.run(request).await);
-        }
+        Gate::Local(caller) => return Ok(admit(*caller, request, next).await),
     };
     let turned_away = ask_to_sign_in(&request);
     let Some(grant) = sign_in.grant_of(request.headers()).await? else {
@@ -55,11 +53,8 @@ pub async fn guard(
     sign_in.grants.note_activity(&grant).await.ok();
     let (id, person) = (grant.id.clone(), grant.secrets.person.clone());
     let tokens = GrantTokens::new(Arc::clone(&sign_in), grant);
-    admit(
-        &mut request,
-        sign_in.portal.caller(person, Arc::new(tokens)),
-    );
-    let response = next.run(request).await;
+    let caller = sign_in.portal.caller(person, Arc::new(tokens));
+    let response = admit(caller, request, next).await;
 
     // Redirecting on every 401 would loop if Google rejected even new tokens.
     let died_meanwhile =
@@ -71,15 +66,18 @@ pub async fn guard(
     })
 }
 
-fn admit(request: &mut Request, caller: Caller) {
+async fn admit(caller: Caller, mut request: Request, next: Next) -> Response {
     let wants_fresh = Query::parse(request.uri().query().unwrap_or_default())
         .get("refresh")
         .is_some();
     request.extensions_mut().insert(if wants_fresh {
-        caller.refreshing()
+        caller.clone().refreshing()
     } else {
-        caller
+        caller.clone()
     });
+    let mut response = next.run(request).await;
+    response.extensions_mut().insert(caller);
+    response
 }
 
 fn ask_to_sign_in(request: &Request) -> Response {

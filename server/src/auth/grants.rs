@@ -47,12 +47,26 @@ pub struct Grant {
 }
 
 pub struct Grants {
-    pub pool: AnyPool,
-    pub keyring: Arc<Keyring>,
-    pub clock: Clock,
+    pool: AnyPool,
+    keyring: Arc<Keyring>,
+    clock: Clock,
+    /// The grants whose activity this replica has tried to record, and in which minute.
+    noted: moka::future::Cache<(String, i64), ()>,
 }
 
 impl Grants {
+    pub fn new(pool: AnyPool, keyring: Arc<Keyring>, clock: Clock) -> Self {
+        let noted = moka::future::Cache::builder()
+            .time_to_live(ACTIVITY_RESOLUTION.unsigned_abs())
+            .build();
+        Self {
+            pool,
+            keyring,
+            clock,
+            noted,
+        }
+    }
+
     /// Stores a new grant, and gives its ID.
     pub async fn create(&self, secrets: &Secrets) -> Result<String, Problem> {
         let (id, now) = (Uuid::new_v4().to_string(), self.clock.now());
@@ -79,10 +93,16 @@ impl Grants {
                 .await
                 .map_err(unavailable)?;
         Ok(row.and_then(|(sealed, version, last_seen_at)| {
+            let secrets = self.keyring.open(id, &sealed);
+            if secrets.is_none() {
+                tracing::warn!(
+                    "A sign-in does not decrypt. Every replica needs the same --secret-key"
+                );
+            }
             Some(Grant {
                 id: id.to_owned(),
                 version,
-                secrets: self.keyring.open(id, &sealed)?,
+                secrets: secrets?,
                 last_seen_at,
             })
         }))
@@ -91,6 +111,12 @@ impl Grants {
     pub async fn note_activity(&self, grant: &Grant) -> Result<(), Problem> {
         let now = self.clock.now();
         if grant.last_seen_at > (now - ACTIVITY_RESOLUTION).as_millisecond() {
+            return Ok(());
+        }
+        // Otherwise every request would wait on a locked database, and hold a connection meanwhile.
+        let minute = now.as_second() / ACTIVITY_RESOLUTION.as_secs();
+        let attempt = self.noted.entry((grant.id.clone(), minute));
+        if !attempt.or_insert(()).await.is_fresh() {
             return Ok(());
         }
         let query = sqlx::query("UPDATE grants SET last_seen_at = $1 WHERE id = $2")

@@ -206,7 +206,7 @@ impl SignIn {
         self.grants.remove_expired().await?;
         self.sessions.remove_expired(self.clock.now()).await?;
         let grant = self.grants.create(secrets).await?;
-        tracing::info!(person = ?secrets.person.email, "Someone signed in");
+        tracing::info!(target: "audit", person = secrets.person.email, "Someone signed in");
         self.sessions
             .start(&grant, self.clock.now() + grants::LIFETIME)
             .await

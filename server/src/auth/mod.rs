@@ -75,11 +75,7 @@ impl SignIn {
                 clock: clock.clone(),
             },
             sessions: Sessions::new(pool.clone()),
-            grants: Grants {
-                pool: pool.clone(),
-                keyring,
-                clock: clock.clone(),
-            },
+            grants: Grants::new(pool.clone(), keyring, clock.clone()),
             refreshes: grant_tokens::refreshes(),
             public_url,
             portal,

@@ -42,6 +42,9 @@ pub struct Demo {
 
     #[command(flatten)]
     world: WorldFlags,
+
+    #[command(flatten)]
+    service: super::ServiceFlags,
 }
 
 impl Demo {
@@ -78,11 +81,12 @@ impl Demo {
                 compute: endpoint.clone(),
                 resource_manager: endpoint,
             })?,
+            requests_per_minute: self.service.requests_per_minute,
             identity: Identity::SignIn(Box::new(sign_in)),
             clock: Clock::system(),
             is_demo: true,
         };
-        run_portal(config, listener).await
+        run_portal(config, listener, self.service).await
     }
 }
 

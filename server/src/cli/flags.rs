@@ -57,6 +57,9 @@ pub struct PortalFlags {
         default_value = "https://cloudresourcemanager.googleapis.com"
     )]
     resource_manager_endpoint: Endpoint,
+
+    #[command(flatten)]
+    pub service: super::ServiceFlags,
 }
 
 fn project(text: &str) -> Result<ProjectRef, domain::names::NameError> {

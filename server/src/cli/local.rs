@@ -40,6 +40,7 @@ impl Local {
         let config = Config {
             public_url: own_url(&listener)?,
             owner_projects: self.portal.projects,
+            requests_per_minute: self.portal.service.requests_per_minute,
             identity: Identity::Local {
                 person,
                 tokens: Arc::new(credentials),
@@ -49,7 +50,7 @@ impl Local {
             database_url,
             google,
         };
-        run_portal(config, listener).await
+        run_portal(config, listener, self.portal.service).await
     }
 
     async fn credentials(&self, google: &Google) -> Result<LocalCredentials, StartError> {

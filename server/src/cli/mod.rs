@@ -3,15 +3,16 @@
 mod demo;
 mod flags;
 mod local;
+mod logs;
+mod metrics;
 mod serve;
 mod sim;
 
-use std::{io::IsTerminal, net::SocketAddr};
+use std::{net::SocketAddr, num::NonZeroU32};
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 use gcp::Endpoint;
 use tokio::net::TcpListener;
-use tracing_subscriber::EnvFilter;
 
 use crate::{Berth, Config, StartError};
 
@@ -22,14 +23,8 @@ pub struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// What to log, such as `debug` or `warn,gcp=debug`
-    #[arg(
-        long,
-        env = "BERTH_LOG",
-        global = true,
-        default_value = "info,tower_sessions_core=error"
-    )]
-    log: String,
+    #[command(flatten)]
+    logs: logs::LogFlags,
 }
 
 #[derive(Subcommand)]
@@ -44,15 +39,26 @@ enum Command {
     Sim(sim::Sim),
 }
 
+/// The flags of every command that serves pages.
+#[derive(Args, Clone, Copy)]
+pub struct ServiceFlags {
+    /// How many requests each person may make in a minute, all at once if they like
+    #[arg(
+        long,
+        env = "BERTH_REQUESTS_PER_MINUTE",
+        value_name = "COUNT",
+        default_value = "1200"
+    )]
+    requests_per_minute: NonZeroU32,
+
+    /// An address and port on which to serve Prometheus metrics, without sign-in
+    #[arg(long, env = "BERTH_METRICS_LISTEN", value_name = "ADDRESS")]
+    metrics_listen: Option<SocketAddr>,
+}
+
 impl Cli {
     pub async fn run(self) -> Result<(), StartError> {
-        tracing_subscriber::fmt()
-            .with_env_filter(
-                EnvFilter::try_new(&self.log).map_err(|error| StartError::flag("log", error))?,
-            )
-            .with_writer(std::io::stderr)
-            .with_ansi(std::io::stderr().is_terminal())
-            .init();
+        self.logs.start_logging()?;
         match self.command {
             Command::Demo(demo) => demo.run().await,
             Command::Local(local) => local.run().await,
@@ -89,13 +95,32 @@ fn own_url(listener: &TcpListener) -> Result<Endpoint, StartError> {
         .map_err(|error| StartError::flag("listen", error))
 }
 
-async fn run_portal(config: Config, listener: TcpListener) -> Result<(), StartError> {
+async fn run_portal(
+    config: Config,
+    listener: TcpListener,
+    flags: ServiceFlags,
+) -> Result<(), StartError> {
+    if let Some(address) = flags.metrics_listen {
+        metrics::serve(address).await?;
+    }
     let address = config.public_url.to_string();
     let berth = Berth::new(config).await?;
-    let stop = stop_signal()?;
+    let (stop, first_signal) = (stop_signal()?, stop_signal()?);
+    let second_signal = async {
+        first_signal.await;
+        stop_signal()?.await;
+        Err(std::io::Error::other(
+            "stopped without waiting for running changes",
+        ))
+    };
     tracing::info!("Listening on {}", listener.local_addr()?);
     println!("Berth is ready at {address}");
-    Ok(berth.serve(listener, stop).await?)
+    Ok(tokio::select! {
+        // First, so that it listens for the second signal before the log offers it.
+        biased;
+        hurried = second_signal => hurried,
+        served = berth.serve(listener, stop) => served,
+    }?)
 }
 
 /// Ends at Ctrl-C or SIGTERM.

@@ -74,12 +74,13 @@ impl Serve {
             identity: Identity::SignIn(Box::new(self.sign_in()?)),
             database_url: self.portal.database_url()?,
             google: self.portal.google()?,
+            requests_per_minute: self.portal.service.requests_per_minute,
             public_url: self.public_url,
             owner_projects: self.portal.projects,
             clock: Clock::system(),
             is_demo: false,
         };
-        run_portal(config, bind(self.portal.listen).await?).await
+        run_portal(config, bind(self.portal.listen).await?, self.portal.service).await
     }
 
     fn sign_in(&self) -> Result<SignInConfig, StartError> {

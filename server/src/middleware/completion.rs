@@ -7,6 +7,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use domain::problem::{Problem, ProblemKind};
+use tracing::Instrument;
 
 use crate::refusal::Refusal;
 
@@ -19,13 +20,14 @@ pub async fn run_to_the_end(request: Request, next: Next) -> Response {
 pub(super) async fn completed(
     response: impl Future<Output = Response> + Send + 'static,
 ) -> Response {
-    let whole = tokio::spawn(async {
+    let whole = async {
         let (head, body) = response.await.into_parts();
         Some(Response::from_parts(
             head,
             Body::from(to_bytes(body, usize::MAX).await.ok()?),
         ))
-    });
+    };
+    let whole = tokio::spawn(whole.in_current_span());
     whole.await.ok().flatten().unwrap_or_else(|| {
         tracing::error!("A request ended without a response");
         let advice = "This is a fault in Berth. Tell whoever runs it what you were doing.";

@@ -2,29 +2,29 @@
 
 mod completion;
 mod headers;
+mod observation;
+mod rate;
 mod screens;
-
-use std::time::Instant;
+mod size;
 
 use app::Site;
 use axum::{
     Router,
-    extract::{DefaultBodyLimit, Request, State},
+    extract::{Request, State},
     http::header,
-    middleware::{Next, from_fn, from_fn_with_state},
+    middleware::{Next, from_fn, from_fn_with_state, map_request},
     response::{IntoResponse, Response},
 };
 use domain::problem::{Problem, ProblemKind};
 use gcp::Endpoint;
 pub use headers::ScriptNonce;
+pub use observation::note_route;
+pub use rate::{RateLimit, limit_rate};
 pub use screens::wants_page;
 use tower::ServiceBuilder;
 use tower_http::{compression::CompressionLayer, csrf::CsrfLayer};
 
 use crate::{Config, Identity, StartError, refusal::Refusal};
-
-/// Room for the longest list of projects with every byte escaped twice.
-const MAX_BODY_BYTES: usize = 128 << 10;
 
 pub struct Layers {
     site: Site,
@@ -59,27 +59,16 @@ impl Layers {
         let loopback_only = self.issuer_origin.is_none();
         let layers = ServiceBuilder::new()
             .layer(CompressionLayer::new())
-            .layer(from_fn(log))
+            .layer(from_fn(observation::observe))
             .layer(from_fn_with_state(self.issuer_origin, headers::secure))
             .layer(from_fn_with_state(self.site, screens::show_refusals))
             .layer(from_fn(completion::run_to_the_end))
             .layer(from_fn_with_state(loopback_only, check_host))
             .layer(same_origin_writes)
-            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
+            .layer(from_fn(size::limit))
+            .layer(map_request(note_route));
         Ok(router.layer(layers))
     }
-}
-
-/// Leaves the query out, because the sign-in callback's holds a code.
-async fn log(request: Request, next: Next) -> Response {
-    let (method, path, started) = (
-        request.method().clone(),
-        request.uri().path().to_owned(),
-        Instant::now(),
-    );
-    let response = next.run(request).await;
-    tracing::debug!(%method, ?path, status = response.status().as_u16(), took = ?started.elapsed(), "Answered a request");
-    response
 }
 
 /// Stops DNS rebinding, which looks same-origin to every other check.

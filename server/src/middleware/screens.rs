@@ -11,6 +11,7 @@ use axum::{
     response::Response,
 };
 use domain::{problem::Problem, signin::ReturnPath};
+use portal::Caller;
 use url::{Position, Url};
 
 use super::completion::completed;
@@ -32,6 +33,11 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
     }
     let (mut head, body) = request.into_parts();
     let response = next.run(Request::from_parts(head.clone(), body)).await;
+    let retry_after = response.headers().get(header::RETRY_AFTER).cloned();
+    // The gate lies within this layer, and the page must not look as if they were signed out.
+    if let Some(caller) = response.extensions().get::<Caller>() {
+        head.extensions.insert(caller.clone());
+    }
     let Refusal { problem, retry } = match refusal_in(response, &head).await {
         ControlFlow::Continue(refusal) => refusal,
         ControlFlow::Break(response) => return response,
@@ -41,13 +47,12 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
     if let Some(address) = retry.as_ref().and_then(|retry| retry.parse().ok()) {
         head.uri = address;
     }
-    completed(pages::problem_page(
-        site,
-        Request::from_parts(head, Body::empty()),
-        problem,
-        retry,
-    ))
-    .await
+    let request = Request::from_parts(head, Body::empty());
+    let mut page = completed(pages::problem_page(site, request, problem, retry)).await;
+    if let Some(seconds) = retry_after {
+        page.headers_mut().insert(header::RETRY_AFTER, seconds);
+    }
+    page
 }
 
 /// The refusal that `response` is, or else the response.

@@ -277,7 +277,6 @@ async fn a_broken_apply_form_is_refused_with_a_page_that_says_so() {
     for broken in [
         form.clone().fill("change_id", "first"),
         form.clone().fill("zone", "../us-central1-c"),
-        form.clone().fill("reason", &"x".repeat(200_000)),
     ] {
         let answer = owner.submit_and_wait(&broken).await;
         assert_eq!(

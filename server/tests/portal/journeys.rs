@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use sim::demo::{TEAM_LLM, TEAM_VISION};
 
-use crate::harness::{DEV, TRAIN, TestApp};
+use crate::harness::{DEV, TRAIN, TestApp, eventually};
 
 #[tokio::test]
 async fn an_owner_finds_a_reservation_shares_it_and_takes_one_project_off_again() {
@@ -92,5 +92,5 @@ async fn without_its_database_berth_is_alive_but_not_ready() {
     app.database().close().await;
 
     probe.get("/health").await.assert_status(200);
-    probe.get("/ready").await.assert_status(503);
+    eventually(async || (probe.get("/ready").await.status == 503).then_some(())).await;
 }

@@ -7,19 +7,10 @@ use sqlx::{AssertSqlSafe, Row};
 
 use crate::harness::{DEV, Launch, SECRET_KEY, TestApp};
 
-fn serve(app: &TestApp) -> Launch {
-    Launch::new(app, "serve")
-        .set("BERTH_PUBLIC_URL", &app.public_url.to_string())
-        .set("BERTH_OAUTH_CLIENT_ID", sim::CLIENT_ID)
-        .set("BERTH_OAUTH_CLIENT_SECRET", sim::CLIENT_SECRET)
-        .set("BERTH_SECRET_KEY", SECRET_KEY)
-        .set("BERTH_ALLOWED_DOMAIN", "example.org, Example.com")
-}
-
 #[tokio::test]
 async fn it_signs_people_in_and_lists_the_configured_projects() {
     let app = TestApp::start().await;
-    let berth = serve(&app)
+    let berth = Launch::serve(&app)
         .set("BERTH_PROJECT", "research-sandbox,gpu-platform")
         .start()
         .await;
@@ -41,7 +32,7 @@ async fn it_refuses_to_start_without_a_setting_and_names_the_flag() {
         "allowed-domain",
     ] {
         let variable = format!("BERTH_{}", flag.to_uppercase().replace('-', "_"));
-        let refusal = serve(&app).unset(&variable).refusal().await;
+        let refusal = Launch::serve(&app).unset(&variable).refusal().await;
         let (complaint, _usage) = refusal.split_once("Usage").unwrap_or((&refusal, ""));
         assert!(complaint.contains(&format!("--{flag}")), "{refusal}");
     }
@@ -62,9 +53,12 @@ async fn it_refuses_an_unusable_setting_and_names_the_flag_but_no_secret() {
         ("allowed-domain", "@example.com"),
         ("project", "Not/A/Project"),
         ("listen", &taken),
+        ("metrics-listen", &taken),
+        ("requests-per-minute", "0"),
+        ("log-format", "xml"),
     ] {
         let variable = format!("BERTH_{}", flag.to_uppercase().replace('-', "_"));
-        let refusal = serve(&app).set(&variable, value).refusal().await;
+        let refusal = Launch::serve(&app).set(&variable, value).refusal().await;
         assert!(refusal.contains(&format!("--{flag}")), "{refusal}");
         assert!(!refusal.contains("hunter2"), "{refusal}");
     }
@@ -80,7 +74,10 @@ async fn it_says_why_the_database_cannot_be_reached() {
         not_listening.local_addr().unwrap()
     );
 
-    let refusal = serve(&app).set("BERTH_DATABASE_URL", &url).refusal().await;
+    let refusal = Launch::serve(&app)
+        .set("BERTH_DATABASE_URL", &url)
+        .refusal()
+        .await;
 
     assert!(
         refusal.contains("--database-url") && refusal.contains("refused"),
@@ -138,7 +135,7 @@ async fn everything_stored(app: &TestApp) -> String {
 #[tokio::test]
 async fn neither_the_fullest_log_nor_the_database_holds_a_secret() {
     let app = TestApp::start().await;
-    let berth = serve(&app).set("BERTH_LOG", "trace").start().await;
+    let berth = Launch::serve(&app).set("BERTH_LOG", "trace").start().await;
     let owner = berth.app.owner().await;
     app.sim.expire_access_tokens();
     let form = owner.review(DEV, "add=team-llm").await.form("Apply");

@@ -1,6 +1,7 @@
 //! Starts Berth and the simulator, and says what Google saw.
 
 use std::{
+    num::NonZeroU32,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -11,7 +12,7 @@ use gcp::{
     credentials::{ClientSecret, DEFAULT_SCOPES},
 };
 use jiff::{SignedDuration, Timestamp};
-use portal::{Clock, Portal, store::DatabaseUrl};
+use portal::{Clock, Portal};
 use server::{Berth, Config, Identity, SignInConfig};
 use sim::{Call, Reservation, Simulator, Size, World, demo};
 use sqlx::AnyPool;
@@ -103,6 +104,7 @@ impl Shared {
             database_url: self.database.url(),
             owner_projects: owners.iter().map(|id| id.parse().unwrap()).collect(),
             google: Google::new(endpoints, self.limits).unwrap(),
+            requests_per_minute: NonZeroU32::MAX,
             identity: Identity::SignIn(Box::new(sign_in)),
             clock: Clock::new(move || *now.lock().unwrap()),
             is_demo: false,
@@ -203,6 +205,12 @@ impl TestApp {
         self.sim.set_now(*now);
     }
 
+    /// Sets Berth's clock and Google's to the real time, which the binary keeps.
+    pub(super) fn catch_up(&self) {
+        *self.shared.now.lock().unwrap() = Timestamp::now();
+        self.advance(SignedDuration::ZERO);
+    }
+
     /// Waits until every change that this replica started has ended.
     pub async fn changes_finished(&self) {
         self.portal.finish_changes().await;
@@ -212,12 +220,8 @@ impl TestApp {
         self.portal.store().pool()
     }
 
-    /// The database, as `--database-url` takes it.
-    pub(super) fn database_url(&self) -> String {
-        match self.shared.database.url() {
-            DatabaseUrl::Sqlite(path) => format!("sqlite://{}", path.display()),
-            DatabaseUrl::Postgres(url) => url,
-        }
+    pub(super) fn test_database(&self) -> &Database {
+        &self.shared.database
     }
 
     /// Reads or changes, at Google, the reservation whose page is at `path`.

@@ -25,6 +25,22 @@ impl Database {
         Self::Postgres { server, name }
     }
 
+    /// For a test that has no meaning on SQLite, and must fail rather than pass there.
+    pub fn require_postgres(&self) -> (&Url, &str) {
+        match self {
+            Self::Postgres { server, name } => (server, name),
+            Self::Sqlite(_) => panic!("this test needs PostgreSQL: run scripts/test postgres"),
+        }
+    }
+
+    /// As `--database-url` takes it.
+    pub fn flag(&self) -> String {
+        match self.url() {
+            DatabaseUrl::Sqlite(path) => format!("sqlite://{}", path.display()),
+            DatabaseUrl::Postgres(url) => url,
+        }
+    }
+
     pub fn url(&self) -> DatabaseUrl {
         match self {
             Self::Sqlite(folder) => DatabaseUrl::Sqlite(folder.path().join("berth.db")),
@@ -54,7 +70,7 @@ impl Drop for Database {
     }
 }
 
-async fn execute(server: &Url, statement: String) -> sqlx::Result<()> {
+pub(super) async fn execute(server: &Url, statement: String) -> sqlx::Result<()> {
     let mut connection = PgConnection::connect(server.as_str()).await?;
     connection.execute(AssertSqlSafe(statement)).await?;
     connection.close().await

@@ -12,6 +12,7 @@ mod app;
 mod browser;
 mod database;
 mod form;
+mod outage;
 mod page;
 mod process;
 
@@ -19,9 +20,11 @@ use std::time::{Duration, Instant};
 
 pub use app::{NOW, SECRET_KEY, TestApp};
 pub use browser::Browser;
+pub use database::Database;
 pub use form::Form;
+pub use outage::Outage;
 pub use page::Page;
-pub use process::Launch;
+pub use process::{Launch, Process};
 
 /// TPU7x in two blocks, degraded in places, and shared with five projects.
 pub const TRAIN: &str = "/projects/ml-infra-prod/zones/us-central1-c/reservations/ironwood-train";
@@ -34,8 +37,16 @@ const POLLING_PAUSE: Duration = Duration::from_millis(5);
 
 /// Waits for a condition that nothing announces.
 pub async fn until(mut holds: impl FnMut() -> bool) {
+    eventually(async || holds().then_some(())).await;
+}
+
+/// Asks again and again, until there is an answer.
+pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
     let started = Instant::now();
-    while !holds() {
+    loop {
+        if let Some(answer) = ask().await {
+            return answer;
+        }
         assert!(started.elapsed() < PATIENCE, "the condition never held");
         tokio::time::sleep(POLLING_PAUSE).await;
     }

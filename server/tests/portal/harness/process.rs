@@ -3,19 +3,19 @@
 use std::{
     fmt::Display,
     fs::{self, File},
-    process::{Child, Command},
+    process::{Child, Command, ExitStatus},
 };
 
 use axum::{
     Router,
     body::{Body, to_bytes},
     extract::Request,
-    response::Response,
+    http::StatusCode,
+    response::{IntoResponse, Response},
 };
-use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::{NOW, TestApp, browser::loopback_client, until};
+use super::{SECRET_KEY, TestApp, browser::loopback_client, eventually, until};
 
 /// A command that has not been run yet. Every endpoint is the simulator's.
 pub struct Launch {
@@ -27,7 +27,7 @@ pub struct Launch {
 impl Launch {
     pub fn new(app: &TestApp, subcommand: &str) -> Self {
         let home = TempDir::new().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_berth"));
+        let mut command = berth();
         command
             .arg(subcommand)
             .current_dir(&home)
@@ -35,7 +35,9 @@ impl Launch {
             .env("HOME", home.path())
             .env("PATH", home.path())
             .env("BERTH_LISTEN", "127.0.0.1:0")
-            .env("BERTH_DATABASE_URL", app.database_url())
+            .env("BERTH_DATABASE_URL", app.test_database().flag())
+            // Tests poll.
+            .env("BERTH_REQUESTS_PER_MINUTE", "1000000")
             .env("BERTH_OAUTH_ISSUER", app.sim.origin())
             .env("BERTH_COMPUTE_ENDPOINT", app.sim.origin())
             .env("BERTH_RESOURCE_MANAGER_ENDPOINT", app.sim.origin());
@@ -44,6 +46,17 @@ impl Launch {
             home,
             command,
         }
+    }
+
+    /// `berth serve`, which shares its sign-ins with `app` and with every other such launch.
+    pub fn serve(app: &TestApp) -> Self {
+        Self::new(app, "serve")
+            .set("BERTH_PUBLIC_URL", &app.public_url.to_string())
+            .set("BERTH_OAUTH_CLIENT_ID", sim::CLIENT_ID)
+            .set("BERTH_OAUTH_CLIENT_SECRET", sim::CLIENT_SECRET)
+            .set("BERTH_SECRET_KEY", SECRET_KEY)
+            .set("BERTH_ALLOWED_DOMAIN", "example.org, Example.com")
+            .set("BERTH_METRICS_LISTEN", "127.0.0.1:0")
     }
 
     pub fn set(mut self, variable: &str, value: &str) -> Self {
@@ -79,22 +92,23 @@ impl Launch {
 
     /// Runs it, and waits until it serves.
     pub async fn start(self) -> Process {
-        // The binary keeps the real time, and must not find its tokens long expired.
-        self.app.advance(Timestamp::now().duration_since(NOW));
+        self.app.catch_up();
         let mut process = self.run().await;
         let log = process.log();
         let word_after = |words| {
             Some(
                 log.split_once(words)?
                     .1
-                    .split_whitespace()
+                    .split(['\n', '"'])
                     .next()?
                     .to_owned(),
             )
         };
         let public_url = word_after(READY).unwrap_or_else(|| panic!("it stopped: {log}"));
         process.app.public_url = public_url.parse().unwrap();
-        process.app.router = forwarding_to(word_after("Listening on ").unwrap());
+        process.address = word_after("Listening on ").unwrap();
+        process.metrics_url = word_after("Metrics are at ");
+        process.app.router = forwarding_to(process.address.clone());
         process
     }
 
@@ -117,6 +131,8 @@ impl Launch {
             child: self.command.spawn().unwrap(),
             app: self.app,
             home: self.home,
+            address: String::new(),
+            metrics_url: None,
         };
         until(|| process.child.try_wait().unwrap().is_some() || process.log().contains(READY))
             .await;
@@ -124,6 +140,20 @@ impl Launch {
     }
 }
 
+/// The shell becomes Berth, for which a write past its file size limit then fails as on a full disk.
+#[cfg(unix)]
+fn berth() -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#, BINARY]);
+    shell
+}
+
+#[cfg(not(unix))]
+fn berth() -> Command {
+    Command::new(BINARY)
+}
+
+const BINARY: &str = env!("CARGO_BIN_EXE_berth");
 const LOG: &str = "output.log";
 const READY: &str = "Berth is ready at ";
 
@@ -131,6 +161,9 @@ const READY: &str = "Berth is ready at ";
 pub struct Process {
     /// Its browsers reach the process.
     pub app: TestApp,
+    /// The host and port on which it listens.
+    pub address: String,
+    metrics_url: Option<String>,
     child: Child,
     home: TempDir,
 }
@@ -140,6 +173,46 @@ impl Process {
     pub fn log(&self) -> String {
         let bytes = fs::read(self.home.path().join(LOG)).unwrap();
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// What Prometheus would read.
+    pub async fn metrics(&self) -> String {
+        let request = loopback_client().get(self.metrics_url.as_ref().unwrap());
+        request.send().await.unwrap().text().await.unwrap()
+    }
+
+    /// The value of one series, given with its labels.
+    pub async fn metric(&self, series: &str) -> f64 {
+        let metrics = self.metrics().await;
+        let value = (metrics.lines()).find_map(|line| line.strip_prefix(series)?.strip_prefix(' '));
+        let value = value.unwrap_or_else(|| panic!("no {series} in {metrics}"));
+        value.parse().unwrap()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// `kill -9`.
+    pub fn kill(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+
+    /// Sends SIGTERM, and does not wait.
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        let kill = format!("kill -TERM {}", self.id());
+        let sent = Command::new("/bin/sh").args(["-c", &kill]).status();
+        assert!(sent.unwrap().success());
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    pub async fn exit_status(&mut self) -> ExitStatus {
+        eventually(async || self.child.try_wait().unwrap()).await
     }
 }
 
@@ -151,18 +224,16 @@ impl Drop for Process {
     }
 }
 
+/// Acts as a load balancer, which answers 502 for a process that has gone.
 fn forwarding_to(address: String) -> Router {
     let client = loopback_client();
     Router::new().fallback(async move |request: Request| {
         let (head, body) = request.into_parts();
         let request = client.request(head.method, format!("http://{address}{}", head.uri));
         let body = to_bytes(body, usize::MAX).await.unwrap();
-        let answer = request
-            .headers(head.headers)
-            .body(body)
-            .send()
-            .await
-            .unwrap();
-        Response::from(answer).map(Body::new)
+        match request.headers(head.headers).body(body).send().await {
+            Ok(answer) => Response::from(answer).map(Body::new),
+            Err(_) => StatusCode::BAD_GATEWAY.into_response(),
+        }
     })
 }
