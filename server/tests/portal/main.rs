@@ -24,6 +24,7 @@ mod launch;
 mod local_command;
 mod overview;
 mod pool;
+mod reliability;
 mod serve_command;
 mod sessions;
 mod sharing_forms;

@@ -1,0 +1,114 @@
+//! The database is locked, full or down.
+
+use jiff::SignedDuration;
+
+use super::{THREE_STEPS, assert_three_steps_applied, begin_and_hold, ended, serving};
+use crate::{
+    harness::{Browser, Outage, Page, eventually, until},
+    pool::{POOL, POOL_SHARING},
+};
+
+async fn ready_answers(browser: &Browser, status: u16) -> Page {
+    eventually(async || Some(browser.get("/ready").await).filter(|it| it.status == status)).await
+}
+
+/// Nothing is sent, `/ready` says why, and afterwards the same form works.
+async fn before_a_change(outage: Outage) {
+    let (app, berth, owner) = serving().await;
+    let form = owner.review(POOL, THREE_STEPS).await.form("Apply");
+    ready_answers(&owner, 200).await;
+
+    let meanwhile = async {
+        let (ready, refusal) = tokio::join!(ready_answers(&owner, 503), owner.submit(&form));
+        if outage == Outage::Down {
+            ready.assert_says("does not answer");
+            refusal
+                .assert_status(503)
+                .assert_says("cannot use its database");
+        } else {
+            ready.assert_says("locked, full or read-only");
+            refusal.assert_says("Nothing was sent");
+            owner.get(POOL_SHARING).await.assert_says("1 of 100");
+        }
+        owner.get("/health").await.assert_status(200);
+    };
+    outage.during(&berth, meanwhile).await;
+
+    ready_answers(&owner, 200).await;
+    assert!(app.writes().is_empty());
+    let change = owner.submit_and_wait(&form).await;
+    change.assert_says("Google applied the change");
+    assert_three_steps_applied(&app);
+}
+
+/// The next step waits until it can be recorded, and the change then runs to its end.
+async fn midway_through_a_change(outage: Outage) {
+    let (app, berth, owner) = serving().await;
+    let address = begin_and_hold(&app, &owner, THREE_STEPS).await;
+
+    let meanwhile = async {
+        app.sim.clear_calls();
+        app.sim.release_operations();
+        until(|| !app.calls_to(POOL).is_empty()).await;
+        // More failures than the short retries of a call to Google would allow.
+        let failures = if outage == Outage::Locked { 2. } else { 7. };
+        let errors = async || berth.metric("berth_database_errors_total").await;
+        eventually(async || (errors().await >= failures).then_some(())).await;
+        assert!(app.writes().is_empty());
+    };
+    outage.during(&berth, meanwhile).await;
+
+    until(|| app.writes().len() == 2).await;
+    assert_eq!(ended(&owner, &address).await["state"], "done");
+    assert_three_steps_applied(&app);
+}
+
+#[tokio::test]
+async fn locked_before_a_change() {
+    before_a_change(Outage::Locked).await;
+}
+
+#[tokio::test]
+async fn locked_midway_through_a_change() {
+    midway_through_a_change(Outage::Locked).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn full_before_a_change() {
+    before_a_change(Outage::Full).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn full_midway_through_a_change() {
+    midway_through_a_change(Outage::Full).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: scripts/test postgres runs it"]
+async fn down_before_a_change() {
+    before_a_change(Outage::Down).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: scripts/test postgres runs it"]
+async fn down_midway_through_a_change() {
+    midway_through_a_change(Outage::Down).await;
+}
+
+#[tokio::test]
+async fn a_lock_holds_up_one_of_a_persons_pages_and_not_all_of_them() {
+    let (app, berth, owner) = serving().await;
+    let idle = SignedDuration::from_mins(5).as_millis() as i64;
+    let age = sqlx::query("UPDATE grants SET last_seen_at = last_seen_at - $1").bind(idle);
+    age.execute(app.database()).await.unwrap();
+
+    let pages = futures::future::join_all((0..30).map(|_| owner.get(POOL_SHARING)));
+    for page in Outage::Locked.during(&berth, pages).await {
+        page.assert_status(200);
+    }
+
+    // The second allows for the turn of a minute.
+    assert!((1.0..=2.).contains(&berth.metric("berth_database_errors_total").await));
+}
