@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod any_input;
 mod chooser;
 mod claims;
 mod fit_search;
