@@ -9,10 +9,12 @@ pub mod islands;
 
 cfg_select! {
     feature = "ssr" => {
+        mod access;
         mod changes;
         mod chooser;
         mod fit;
         mod fleet;
+        mod history;
         mod launch;
         mod overview;
         mod request;

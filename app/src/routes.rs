@@ -9,10 +9,12 @@ use leptos_router::{
 };
 
 use crate::{
+    access::{AccessPage, OffboardingOutcomePage, OffboardingPage, ProjectPage},
     changes::ChangePage,
     chooser::{ChooserPage, ComparePage, PlanPage},
     fit::{AnywherePage, FitPage},
     fleet::FleetPage,
+    history::{AllHistoryPage, HistoryPage},
     launch::LaunchPage,
     overview::OverviewPage,
     search::SearchPage,
@@ -32,6 +34,12 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/choose") view=ChooserPage ssr=Async />
                 <Route path=path!("/choose/compare") view=ComparePage ssr=Async />
                 <Route path=path!("/choose/plan") view=PlanPage ssr=Async />
+                <Route path=path!("/access") view=AccessPage ssr=Async />
+                <Route path=path!("/history") view=AllHistoryPage ssr=Async />
+                <Route path=path!("/projects/:project") view=ProjectPage ssr=Async />
+                <Route path=path!("/projects/:project/offboarding") view=OffboardingPage ssr=Async />
+                <Route path=path!("/projects/:project/offboarding/outcome") view=OffboardingOutcomePage ssr=Async />
+                <Route path=path!("/projects/:project/zones/:zone/reservations/:name/history") view=HistoryPage ssr=Async />
                 <Route path=path!("/search") view=SearchPage ssr=Async />
                 <Route path=path!("/fit") view=AnywherePage ssr=Async />
                 <Route path=path!("/projects/:project/zones/:zone/reservations/:name/fit") view=FitPage ssr=Async />

@@ -42,7 +42,7 @@ class Berth:
 
     def commands(self, path: str) -> list[str]:
         """The commands that a page offers to copy, in order."""
-        return [code.get_text() for code in self.page(path).select(".command code")]
+        return [code.get_text() for code in self.page(path).select(".command code:not(.terraform *)")]
 
     def apply(self, review: str) -> None:
         """Applies the change that a review page proposes, which must end as done."""

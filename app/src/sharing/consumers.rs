@@ -1,7 +1,7 @@
 //! The consumer projects, with boxes to tick for removal.
 
 use domain::{
-    Keyword,
+    Keyword, links,
     projects::{Project, ProjectList},
     sharing::{Field, MAX_CONSUMERS, ShareType},
     text,
@@ -11,6 +11,7 @@ use portal::sharing::SharingView;
 
 use super::forms::{Draft, ReviewForm};
 use crate::{
+    access::project_link,
     topology::ProjectAmount,
     ui::{Empty, FieldMistakes, Panel, Table},
 };
@@ -79,8 +80,8 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
 
 fn project_cells(project: &Project) -> AnyView {
     let id = match project.id() {
-        Some(id) => view! { <span class="name">{id.to_string()}</span> }.into_any(),
-        None => view! { <span class="muted">"Not readable"</span> }.into_any(),
+        Some(_) => project_link(project),
+        None => view! { <a class="muted" href=links::project(project.key())>"Not readable"</a> }.into_any(),
     };
     view! {
         <th scope="row">{id}</th>

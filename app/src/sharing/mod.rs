@@ -6,6 +6,7 @@ mod diff;
 mod forms;
 mod panel;
 mod review;
+mod terraform;
 
 use consumers::Consumers;
 pub use diff::Diff;
@@ -55,6 +56,7 @@ fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
     let local_form = (!is_local).then(|| draft.clone()).map(|draft| {
         view! { <Panel title="Stop sharing"><MakeLocalForm draft /></Panel> }
     });
+    let terraform = terraform::current(&sharing);
     let (add_draft, vertex_draft) = (draft.clone(), draft.clone());
     view! {
         <ReservationFrame reservation tab=Tab::Sharing freshness exports=Exports::JsonAndCsv>
@@ -78,6 +80,7 @@ fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
                     {list_forms}
                 </div>
             </div>
+            {terraform}
             {is_tpu.then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
         </ReservationFrame>
     }

@@ -56,6 +56,7 @@ fn Reviewed(review: Review) -> impl IntoView {
             </div>
             {notes}
             {body}
+            {super::terraform::proposed(&proposal)}
         </ReservationFrame>
     }
 }

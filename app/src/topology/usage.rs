@@ -8,7 +8,10 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Empty, Meter, Panel, Table};
+use crate::{
+    access::tenant_link,
+    ui::{Empty, Meter, Panel, Table},
+};
 
 #[component]
 pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView {
@@ -24,7 +27,7 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
         let access = (each.access != Access::Consumer).then(|| view! { " "<span class="tag">{each.access.label()}</span> });
         view! {
             <tr>
-                <th scope="row"><span class="name">{project}</span>{access}</th>
+                <th scope="row">{tenant_link(&each.project, each.access != Access::Unlisted)}{access}</th>
                 <td><ProjectAmount reservation usage of=each /></td>
                 <td>{place}</td>
             </tr>

@@ -2,6 +2,7 @@
 
 mod badge;
 mod command;
+mod coverage;
 mod document;
 mod facts;
 mod field;
@@ -18,6 +19,7 @@ mod table;
 
 pub use badge::{Badge, HealthBadge};
 pub use command::CommandBlock;
+pub use coverage::CoverageNote;
 pub use document::Document;
 pub use facts::{Fact, Facts, NOT_REPORTED, Time};
 pub use field::{ChoiceField, FieldMistakes, HiddenFields, TextArea, choices};

@@ -18,10 +18,11 @@ pub enum Tab {
     Sharing,
     Fit,
     Launch,
+    History,
 }
 
 impl Tab {
-    const ALL: [Self; 5] = [Self::Overview, Self::Topology, Self::Sharing, Self::Fit, Self::Launch];
+    const ALL: [Self; 6] = [Self::Overview, Self::Topology, Self::Sharing, Self::Fit, Self::Launch, Self::History];
 
     fn label(self) -> &'static str {
         match self {
@@ -30,6 +31,7 @@ impl Tab {
             Self::Topology => "Topology",
             Self::Fit => "Fit",
             Self::Launch => "Launch",
+            Self::History => "History",
         }
     }
 
@@ -40,6 +42,7 @@ impl Tab {
             Self::Topology => links::topology(reservation),
             Self::Fit => links::fit(reservation),
             Self::Launch => links::launch(reservation),
+            Self::History => links::history(reservation),
         }
     }
 }

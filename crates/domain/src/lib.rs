@@ -3,10 +3,12 @@
 //! Everything here is a pure function of its arguments: there is no I/O, and a rule that
 //! needs the time is handed it.
 
+pub mod access;
 pub mod changes;
 pub mod chooser;
 pub mod fit;
 pub mod fleet;
+pub mod history;
 pub mod launch;
 pub mod links;
 pub mod names;
@@ -19,6 +21,7 @@ pub mod sharing;
 pub mod shell;
 pub mod signin;
 pub mod spreadsheet;
+pub mod terraform;
 pub mod text;
 pub mod topology;
 

@@ -8,6 +8,8 @@ use crate::{
 };
 
 pub const HOME: &str = "/";
+pub const ACCESS: &str = "/access";
+pub const HISTORY: &str = "/history";
 pub const CHOOSE: &str = "/choose";
 pub const COMPARE: &str = "/choose/compare";
 pub const PLAN: &str = "/choose/plan";
@@ -27,6 +29,22 @@ pub fn login(next: &str) -> String {
 
 pub fn reservations_of(project: impl Display) -> String {
     Query::default().with("project", project).on(HOME)
+}
+
+pub fn project(project: impl Display) -> String {
+    format!("/projects/{project}")
+}
+
+pub fn offboarding(project: impl Display) -> String {
+    format!("/projects/{project}/offboarding")
+}
+
+pub fn offboarding_outcome(project: impl Display) -> String {
+    format!("/projects/{project}/offboarding/outcome")
+}
+
+pub fn history(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/history")
 }
 
 pub fn overview(reservation: &ReservationRef) -> String {

@@ -101,6 +101,15 @@ impl Query {
         )
     }
 
+    /// This query, asking for the first page unless it names another. With none, it asks for all.
+    #[must_use]
+    pub fn paged(&self) -> Self {
+        match self.get("page") {
+            Some(_) => self.clone(),
+            None => self.with("page", 1),
+        }
+    }
+
     /// `path` followed by this query.
     pub fn on(&self, path: &str) -> String {
         if self.0.is_empty() {

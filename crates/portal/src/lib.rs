@@ -4,12 +4,15 @@
 //! the use cases: each reads Google with that person's token, decides with `domain`, and returns
 //! the one struct that feeds both a page and its export.
 
+pub mod access;
 mod cache;
 pub mod changes;
 pub mod chooser;
 mod clock;
+pub mod coverage;
 pub mod fit;
 pub mod fleet;
+pub mod history;
 pub mod launch;
 pub mod overview;
 mod projects;

@@ -1,8 +1,10 @@
 //! `format=json` and `format=csv`. Each calls the use case that its page calls.
 
+mod access;
 mod chooser;
 mod csv_table;
 mod fit;
+mod history;
 mod tables;
 mod topology;
 
@@ -43,6 +45,8 @@ pub fn routes() -> Router {
         .route("/changes/{id}", get(change))
         .route(RESERVATION, get(overview))
         .merge(topology::routes())
+        .merge(history::routes())
+        .merge(access::routes())
         .route(&format!("{RESERVATION}/sharing"), get(sharing))
         .route(&format!("{RESERVATION}/sharing/review"), get(review))
         .merge(chooser::routes())

@@ -5,6 +5,8 @@
 
 #![cfg(test)]
 
+mod access;
+mod access_roles;
 mod applying;
 mod applying_failures;
 mod cache;
@@ -19,9 +21,11 @@ mod fleet;
 mod fleet_projects;
 mod google_client;
 mod harness;
+mod history;
 mod journeys;
 mod launch;
 mod local_command;
+mod offboarding;
 mod overview;
 mod pool;
 mod reliability;
@@ -31,6 +35,7 @@ mod sharing_forms;
 mod sharing_input;
 mod sharing_review;
 mod sign_in;
+mod terraform;
 mod tokens;
 mod topology_hosts;
 mod topology_map;

@@ -45,7 +45,7 @@ async fn it_shows_who_gains_who_loses_the_steps_and_the_command() {
     assert_eq!(review.texts(".steps li"), ["Add team-c", "Remove team-a"]);
     let update = "gcloud compute reservations update pool \\ --project=ml-infra-dev \\ --zone=us-central1-c \\";
     assert_eq!(
-        review.texts("pre"),
+        review.texts(".steps ~ .command pre"),
         [format!(
             "{update} --add-share-with=444 && {update} --remove-share-with=222"
         )]

@@ -1,0 +1,142 @@
+//! Projects by reservations, with use.
+
+use domain::{
+    Keyword,
+    access::{COLUMNS_PER_PAGE, Column, Matrix, Selection, Show},
+    links,
+    projects::Project,
+    query::Query,
+    reservation::Kind,
+    sharing::ShareType,
+    text,
+    topology::Access,
+};
+use leptos::prelude::*;
+use portal::access::AccessView;
+
+use super::tenant_link;
+use crate::{
+    request::{self, Failure, as_caller},
+    topology::ProjectAmount,
+    ui::{ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, StaleNotice, Table, choices, page},
+};
+
+#[server(endpoint = "access")]
+async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Failure> {
+    as_caller(|caller| async move { caller.access(Selection::from_query(&query.paged())?).await }).await
+}
+
+#[component]
+pub fn AccessPage() -> impl IntoView {
+    page(load_access(request::query()), |access| {
+        let (lead, filters) = (lead(&access), (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access)));
+        let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
+        let AccessView { page, matching, total, coverage, freshness, .. } = access;
+        let note = format!("{matching} of {}", text::count_of(total, "reservation"));
+        view! {
+            <Document title="Access">
+                <Heading title="Access" />
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <CoverageNote coverage />
+                <Panel title="Projects by reservations" id="table" note>
+                    {filters}
+                    {body}
+                    <Pager page page_size=COLUMNS_PER_PAGE rows=matching />
+                </Panel>
+                <Footer freshness exports=Exports::JsonAndCsv />
+            </Document>
+        }
+    })
+}
+
+fn lead(AccessView { matrix, matching, .. }: &AccessView) -> String {
+    let (projects, shown) = (matrix.projects.len(), matrix.reservations.len());
+    if projects == 0 {
+        return "There is no access to show.".to_owned();
+    }
+    let reservations = text::count_of(shown, "reservation");
+    let reservations = if shown < *matching { format!("the {reservations} on this page") } else { reservations };
+    let reach = format!("{} {} {reservations}.", text::count_of(projects, "project"), text::agree(projects, "uses or may use", "use or may use"));
+    match matrix.unused_shares() {
+        0 => reach,
+        unused => format!("{reach} In {}, a consumer has access and runs nothing.", text::count_of(unused, "case")),
+    }
+}
+
+fn filters(AccessView { coverage, selection, .. }: &AccessView) -> AnyView {
+    let query = request::query();
+    let owners = coverage.covered.iter().chain(coverage.gaps.iter().map(|gap| &gap.project));
+    let owners: Vec<_> = owners.map(|owner| (owner.to_string(), owner.to_string())).collect();
+    let typed = query.get("q").map(str::to_owned);
+    view! {
+        <form class="filters" action=format!("{}#table", links::ACCESS) aria-label="Filter access">
+            <div class="field grow">
+                <label for="q">"Project ID, name or number"</label>
+                <input id="q" name="q" value=typed spellcheck="false" />
+            </div>
+            <ChoiceField name="owner" label="Owner project" options=owners query=query.clone() />
+            <ChoiceField name="kind" label="Kind" options={choices::<Kind>()} query=query.clone() />
+            <ChoiceField name="show" label="Show" none="Shared reservations" options={choices::<Show>()} query />
+            <button>"Filter"</button>
+            {selection.is_filtered().then(|| view! { <a class="button quiet" href=links::ACCESS>"Clear"</a> })}
+        </form>
+    }
+    .into_any()
+}
+
+fn nothing_to_show(access: &AccessView) -> AnyView {
+    let (title, advice) = if access.total == 0 && access.coverage.is_partial() {
+        ("No reservations could be read", "The note above says why for each owner project.")
+    } else if access.selection.is_filtered() {
+        ("No project matches", "Loosen a filter, or clear them all.")
+    } else if access.total == 0 {
+        ("No reservations yet", "Add the projects that own them on the list of reservations.")
+    } else {
+        ("Nothing is shared", "Each reservation is for its owner project alone. Open one to share it.")
+    };
+    view! { <Empty title>{advice}</Empty> }.into_any()
+}
+
+fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
+    let heading = |Column { reservation, .. }: &Column| {
+        let place = &reservation.reference;
+        view! {
+            <th scope="col">
+                <a class="name" href=links::sharing(place)>{place.name.to_string()}</a>
+                <span>{place.project.to_string()}</span>
+                <span>{place.zone.to_string()}</span>
+            </th>
+        }
+        .into_any()
+    };
+    let row = |project: &Project| {
+        let cells: Vec<_> = reservations.iter().map(|column| cell(column, project)).collect();
+        let is_listed = reservations.iter().filter_map(|column| column.usage.of(project)).any(|of| of.access != Access::Unlisted);
+        let name = project.name().unwrap_or(if project.id().is_none() { "Not readable" } else { "" }).to_owned();
+        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}</tr> }.into_any()
+    };
+    let (headings, rows): (Vec<_>, Vec<_>) = (reservations.iter().map(heading).collect(), projects.iter().map(row).collect());
+    view! {
+        <div class="matrix">
+            <Table label="Access">
+                <thead><tr><th scope="col">"Project"</th>{headings}</tr></thead>
+                <tbody>{rows}</tbody>
+            </Table>
+        </div>
+        <p class="panel-foot muted">"A shaded cell means access, and says what the project runs there. A dash means no access."</p>
+    }
+    .into_any()
+}
+
+fn cell(Column { reservation, usage }: &Column, project: &Project) -> AnyView {
+    let Some(of) = usage.of(project) else {
+        return match reservation.sharing.share_type {
+            ShareType::Organization => view! { <td class="granted muted">"If in the organization"</td> }.into_any(),
+            ShareType::Unknown => view! { <td class="muted">"Access not known"</td> }.into_any(),
+            ShareType::Local | ShareType::Projects => view! { <td class="none"><span class="visually-hidden">"No access"</span></td> }.into_any(),
+        };
+    };
+    let role = (of.access != Access::Consumer).then(|| view! { <span class="role">{of.access.label()}</span> });
+    view! { <td class:granted={of.access != Access::Unlisted}><ProjectAmount reservation usage of />{role}</td> }.into_any()
+}

@@ -1,0 +1,180 @@
+//! The review of removing one project from every reservation. Nothing has been sent when it shows.
+
+use domain::{
+    changes::{self, MAX_REASON_LENGTH},
+    links,
+    names::ProjectRef,
+    projects::Project,
+    query::Query,
+    sharing::Outcome,
+    text,
+};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::{
+    access::{Offboarding, Removal, Standing, Target},
+    coverage::Coverage,
+    sharing::Review,
+};
+
+use super::{crumbs_into, reservation_link};
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Badge, CoverageNote, Document, Empty, Exports, FieldMistakes, Footer, Glyph, Heading, Notice, Panel, StaleNotice, page},
+};
+
+/// Keeps the address of the review within what servers accept.
+const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
+
+#[server(endpoint = "offboarding")]
+async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, Failure> {
+    as_caller(|caller| async move { caller.offboarding(&project).await }).await
+}
+
+/// Redirects to the outcome, or back to the review if the reason is too long.
+#[server(endpoint = "apply_offboarding")]
+async fn apply_offboarding(project: ProjectRef, #[server(default)] removals: Vec<Removal>, #[server(default)] reason: String) -> Result<(), Failure> {
+    let next = as_caller(|caller| async move {
+        if changes::reason(&reason).is_err() {
+            return Ok(Query::default().with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).on(&links::offboarding(&project)));
+        }
+        let receipt = caller.offboard(&project, removals, &reason).await?;
+        Ok(receipt.to_query().on(&links::offboarding_outcome(&project)))
+    });
+    request::redirect(&next.await?);
+    Ok(())
+}
+
+#[component]
+pub fn OffboardingPage() -> impl IntoView {
+    page(async { load_offboarding(request::parameter("project")?).await }, |offboarding| {
+        let Offboarding { project, reservations, owns, coverage, freshness } = offboarding;
+        let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
+        let (title, lead) = (format!("Offboard {}", project.label()), lead(&project, ready.len(), reservations.len()));
+        let (confirm, partial) = (confirm(&project, &ready), partial_notice(&coverage, &project));
+        let owned = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
+        let list = if reservations.is_empty() {
+            view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }.into_any()
+        } else {
+            view! { <ul class="rows removals">{reservations.iter().map(row).collect_view()}</ul> }.into_any()
+        };
+        view! {
+            <Document title=title.clone()>
+                <Heading title crumbs=crumbs_into(&project) />
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <p class="description">"Nothing has been sent yet."{owned}</p>
+                {partial}
+                <CoverageNote coverage />
+                <div class="with-aside">
+                    <Panel title="Reservations">{list}</Panel>
+                    {confirm}
+                </div>
+                <Footer freshness exports=Exports::Json />
+            </Document>
+        }
+    })
+}
+
+fn review_if_ready(target: &Target) -> Option<&Review> {
+    match &target.standing {
+        Standing::Ready { review } => Some(review),
+        Standing::Blocked { .. } | Standing::Left { .. } => None,
+    }
+}
+
+fn lead(project: &Project, ready: usize, all: usize) -> String {
+    let (label, reservations) = (project.label(), text::count_of(all, "reservation"));
+    match ready {
+        _ if all == 0 => format!("No reservation was found to remove {label} from."),
+        0 => format!("{label} may use {reservations}, and cannot be removed from any now."),
+        _ if ready == all => format!("Remove {label} from {reservations}."),
+        _ => format!("Remove {label} from {ready} of {reservations}. It keeps its access to the rest."),
+    }
+}
+
+/// An offboarding that misses a reservation looks finished, so this must not be overlooked.
+pub fn partial_notice(coverage: &Coverage, project: &Project) -> Option<AnyView> {
+    let unread = text::short_list(coverage.gaps.iter().map(|gap| &gap.project));
+    let warning = format!("The reservations of {unread} were not read in full, so {} may keep access there.", project.label());
+    let notice = || view! { <Notice glyph=Glyph::Dashed title="This offboarding may be incomplete" strong=true><p>{warning}</p></Notice> }.into_any();
+    coverage.is_partial().then(notice)
+}
+
+fn row(Target { reservation, standing }: &Target) -> AnyView {
+    let (glyph, label, details) = match standing {
+        Standing::Ready { review } => (Glyph::Minus, "Loses access", findings(review)),
+        Standing::Blocked { review } => (Glyph::Cross, "Blocked", findings(review)),
+        Standing::Left { reason } => (Glyph::Question, "Left out", view! { <p>{reason.clone()}</p> }.into_any()),
+    };
+    let strong = !matches!(standing, Standing::Ready { .. });
+    view! {
+        <li>
+            <span><Badge glyph label strong /></span>
+            <div>{reservation_link(reservation, links::sharing)}</div>
+            <div>{details}</div>
+        </li>
+    }
+    .into_any()
+}
+
+/// What the reservation's own review would make someone stop and read.
+fn findings(review: &Review) -> AnyView {
+    let doubts = review.checks.iter().filter(|check| check.outcome != Outcome::Passed);
+    let mut lines: Vec<_> = doubts.map(|check| check.finding.clone()).collect();
+    if review.running_change.is_some() {
+        lines.push("Another change to it is running.".to_owned());
+    } else if review.proposal.plan.steps.is_empty() {
+        lines.extend(review.proposal.notes.iter().cloned());
+    } else if lines.is_empty() {
+        lines.push("Every check passes.".to_owned());
+    }
+    if review.can_apply() && review.proposal.plan.ends_sharing() {
+        lines.push("It is the last consumer, so the reservation becomes single-project.".to_owned());
+        lines.extend(review.reminders.iter().map(|reminder| reminder.text.clone()));
+    }
+    let link = review.request.on(&links::review(&review.reservation.reference));
+    let label = format!("Full review for {}", review.reservation.reference.name);
+    view! { <p>{lines.join(" ")}" "<a href=link aria-label=label>"Full review"</a></p> }.into_any()
+}
+
+fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
+    let back = view! { <a class="button" href=links::project(project.label())>"Back to the project"</a> }.into_any();
+    if ready.is_empty() {
+        let advice = view! { <p>"This page reads Google afresh, so reload it once something has changed."</p> };
+        return view! { <Panel title="Nothing can be applied"><div class="panel-body stack">{advice}{back}</div></Panel> }.into_any();
+    }
+    let mut fields = vec![("project".to_owned(), project.key().to_string())];
+    for (index, review) in ready.iter().enumerate() {
+        let place = &review.reservation.reference;
+        let values = [
+            ("[change_id]", review.change_id.to_string()),
+            ("[fingerprint]", review.fingerprint.clone()),
+            ("[reservation][project]", place.project.to_string()),
+            ("[reservation][zone]", place.zone.to_string()),
+            ("[reservation][name]", place.name.to_string()),
+        ];
+        fields.extend(values.map(|(name, value)| (format!("removals[{index}]{name}"), value)));
+    }
+    let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
+    let reason = request::query().get("reason").map(str::to_owned);
+    let mistakes: Vec<_> = reason.iter().filter_map(|typed| changes::reason(typed).err()).map(|problem| problem.advice).collect();
+    let invalid = (!mistakes.is_empty()).then_some("true");
+    let button = format!("Apply {}", text::count_of(ready.len(), "removal"));
+    view! {
+        <Panel title="Confirm">
+            <form class="panel-body stack" method="post" action=ApplyOffboarding::PATH>
+                {fields.into_iter().map(|(name, value)| view! { <input type="hidden" name=name value=value /> }).collect_view()}
+                <div class="field">
+                    <label for="reason">"Reason (optional)"</label>
+                    <div id="reason-notes">
+                        <p class="hint">{format!("Each removal is a change of its own, made as {email}. One that fails stops no other.")}</p>
+                        <FieldMistakes mistakes />
+                    </div>
+                    <input id="reason" name="reason" value=reason maxlength=MAX_REASON_LENGTH aria-describedby="reason-notes" aria-invalid=invalid />
+                </div>
+                <div class="actions"><button class="primary">{button}</button>{back}</div>
+            </form>
+        </Panel>
+    }
+    .into_any()
+}

@@ -1,0 +1,75 @@
+//! How an offboarding went, for each reservation.
+
+use domain::{changes::ChangeState, links, names::ProjectRef, query::Query, text};
+use http::{HeaderValue, header};
+use leptos::prelude::*;
+use portal::access::{Fate, OffboardingOutcome};
+
+use super::{crumbs_into, offboarding::partial_notice, reservation_link};
+use crate::{
+    history::StateBadge,
+    request::{self, Failure, as_caller},
+    ui::{Badge, CoverageNote, Document, Exports, Footer, Glyph, Heading, Panel, StaleNotice, page},
+};
+
+#[server(endpoint = "offboarding_outcome")]
+async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> Result<OffboardingOutcome, Failure> {
+    as_caller(|caller| async move { caller.offboarding_outcome(&project, &query).await }).await
+}
+
+#[component]
+pub fn OffboardingOutcomePage() -> impl IntoView {
+    page(async { load_outcome(request::parameter("project")?, request::query()).await }, |outcome| {
+        let is_running = outcome.is_running();
+        let OffboardingOutcome { project, reservations, coverage, freshness } = outcome;
+        let (label, all) = (project.label(), reservations.len());
+        let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
+        let lead = if is_running {
+            // Follows the changes with or without JavaScript.
+            request::set_header(header::REFRESH, HeaderValue::from_static("1"));
+            "Google is applying the changes. They carry on if you close this page.".to_owned()
+        } else {
+            format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))
+        };
+        let again = (!is_running && removed < all).then(|| view! { <a class="button primary" href=links::offboarding(&label)>"Review the rest"</a> });
+        let history = Query::default().with("project", &label).on(links::HISTORY);
+        let (title, partial) = (format!("Offboarding of {label}"), partial_notice(&coverage, &project));
+        let rows = reservations.into_iter().map(row).collect_view();
+        view! {
+            <Document title=title.clone()>
+                <Heading title crumbs=crumbs_into(&project) />
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead" role="status">{lead}</p>
+                {partial}
+                <CoverageNote coverage />
+                <Panel title="Reservations"><ul class="rows removals">{rows}</ul></Panel>
+                <p class="actions">{again}<a class="button" href=history>"History of its access"</a></p>
+                <Footer freshness exports=Exports::Json />
+            </Document>
+        }
+    })
+}
+
+fn row(Fate { reservation, change, state, still_listed, explanation }: Fate) -> AnyView {
+    let badge = match state {
+        Some(state) => view! { <StateBadge state /> }.into_any(),
+        None => view! { <Badge glyph=Glyph::Dashed label="Not sent" strong=true /> }.into_any(),
+    };
+    let standing = match (state, still_listed) {
+        (Some(ChangeState::Running), _) => "Waiting for Google.",
+        (Some(ChangeState::Done), false) => "Removed, and a fresh read confirmed it.",
+        (Some(ChangeState::Done), true) => "It was removed, but is on the list again.",
+        (_, true) => "Not removed.",
+        (_, false) => "Google's lists do not show the project there now.",
+    };
+    let label = format!("See the change to {}", reservation.name);
+    let link = change.map(|id| view! { " "<a href=links::change(id) aria-label=label>"See the change"</a> });
+    view! {
+        <li>
+            <span>{badge}</span>
+            <div>{reservation_link(&reservation, links::sharing)}</div>
+            <p>{standing}{explanation.map(|why| format!(" {why}"))}{link}</p>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,160 @@
+//! What one project owns and may use, and how it launches a job there.
+
+use domain::{
+    Keyword,
+    launch::Access,
+    links,
+    names::ProjectRef,
+    query::Query,
+    reservation::Capacity,
+    text,
+};
+use leptos::prelude::*;
+use portal::access::{Holding, Launch, ProjectView};
+
+use super::reservation_link;
+use crate::{
+    launch::LaunchSettings,
+    request::{self, Failure, as_caller},
+    ui::{CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice, Panel, StaleNotice, Table, page},
+};
+
+#[server(endpoint = "project")]
+async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, Failure> {
+    as_caller(|caller| async move { caller.project(&project, &query).await }).await
+}
+
+#[component]
+pub fn ProjectPage() -> impl IntoView {
+    page(async { load_project(request::parameter("project")?, request::query()).await }, |loaded| {
+        let (lead, actions, may_use, owns) = (lead(&loaded), actions(&loaded), may_use(&loaded), owns(&loaded));
+        let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
+        let ProjectView { project, launch, coverage, freshness, .. } = loaded;
+        let label = project.label();
+        let tags = [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
+        let launch = launch_settings(launch, &label);
+        view! {
+            <Document title=label.to_string()>
+                <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
+                    {tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}
+                    <span class="spacer"></span>
+                    {actions}
+                </Heading>
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <CoverageNote coverage />
+                {panels}
+                {launch}
+                <Footer freshness exports=Exports::JsonAndCsv />
+            </Document>
+        }
+    })
+}
+
+fn lead(ProjectView { project, owns, may_use, coverage, .. }: &ProjectView) -> String {
+    let label = project.label();
+    let shared = may_use.iter().filter(|each| each.access != Access::Unknown).count();
+    let found = match (owns.len(), shared) {
+        (0, 0) if coverage.covered.is_empty() => return format!("Your own access to Google shows no reservation that {label} may use."),
+        (0, 0) => "has no access to any reservation".to_owned(),
+        (0, shared) => format!("may use {}", text::count_of(shared, "reservation")),
+        (owned, 0) => format!("owns {}", text::count_of(owned, "reservation")),
+        (owned, shared) => format!("owns {} and may use {shared} more", text::count_of(owned, "reservation")),
+    };
+    format!("{label} {found}, in the owner projects that this page covers.")
+}
+
+fn actions(ProjectView { project, may_use, .. }: &ProjectView) -> AnyView {
+    let history = Query::default().with("project", project.label()).on(links::HISTORY);
+    let is_consumer = may_use.iter().any(|each| each.access == Access::Consumer);
+    let offboarding = links::offboarding(project.label());
+    view! {
+        <a class="button" href=history>"History of its access"</a>
+        {is_consumer.then(|| view! { <a class="button" href=offboarding>"Review offboarding"</a> })}
+    }
+    .into_any()
+}
+
+fn may_use(ProjectView { project, may_use, coverage, .. }: &ProjectView) -> AnyView {
+    let body = match (may_use.is_empty(), coverage.is_partial()) {
+        (false, _) => table("May use", may_use, &project.label()),
+        (true, true) => view! {
+            <Empty title="None that you can see">"Google shows a shared reservation only to those who can read its owner project."</Empty>
+        }
+        .into_any(),
+        (true, false) => view! { <Empty title="Nothing is shared with it">"Add it on the Sharing tab of a reservation."</Empty> }.into_any(),
+    };
+    view! { <Panel title="May use" note="Shared with it by other projects">{body}</Panel> }.into_any()
+}
+
+fn owns(ProjectView { project, owns, owns_gap, .. }: &ProjectView) -> AnyView {
+    let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label()));
+    let remark = match owns_gap {
+        Some(problem) => Some(format!("Its own reservations could not be listed in full. {}", problem.advice)),
+        None => owns.is_empty().then(|| "It owns no reservations.".to_owned()),
+    };
+    view! { <Panel title="Owns">{table}{remark.map(|remark| view! { <p class="panel-body muted">{remark}</p> })}</Panel> }.into_any()
+}
+
+fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> AnyView {
+    let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project)).collect();
+    view! {
+        <Table label>
+            <thead>
+                <tr>
+                    <th scope="col">"Reservation"</th>
+                    <th scope="col">"Hardware"</th>
+                    <th scope="col">"Health"</th>
+                    <th scope="col">"This project uses"</th>
+                    <th scope="col">"Everyone uses"</th>
+                    <th scope="col">"Ends"</th>
+                    <th scope="col"><span class="visually-hidden">"Launch"</span></th>
+                </tr>
+            </thead>
+            <tbody>{rows}</tbody>
+        </Table>
+    }
+    .into_any()
+}
+
+fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectRef) -> AnyView {
+    let place = &reservation.reference;
+    let caveat = matches!(access, Access::Organization | Access::Unknown).then(|| view! { <span class="tag">{access.label()}</span> });
+    let in_use = used.as_ref().and_then(|used| used.amount);
+    let percent = reservation.accelerators().and_then(|whole| Capacity { in_use, ..whole }.percent_used());
+    let amount = used.as_ref().map_or_else(|| "Unknown".to_owned(), |used| used.in_words(*unit));
+    let launch = format!("{}#launch", Query::default().with("launch", place).on(&links::project(project)));
+    let health = reservation.health;
+    view! {
+        <tr>
+            <th scope="row">{reservation_link(place, links::overview)}{caveat}</th>
+            <td>{reservation.hardware.label()}</td>
+            <td><HealthBadge health /></td>
+            <td><span class="use"><Meter percent />{amount}</span></td>
+            <td>{reservation.use_in_words()}</td>
+            <td class:muted=reservation.ends_at.is_none()>{reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date)}</td>
+            <td><a href=launch aria-label=format!("Launch settings for {}", place.name)>"Launch settings"</a></td>
+        </tr>
+    }
+    .into_any()
+}
+
+fn launch_settings(launch: Option<Launch>, project: &ProjectRef) -> AnyView {
+    let Some(Launch { reservation, settings }) = launch else {
+        let was_asked = request::query().get("launch").is_some();
+        return was_asked
+            .then(|| view! { <div id="launch"><Notice title="The reservation in this link is not among those above, so it has no launch settings here" /></div> })
+            .into_any();
+    };
+    let more = Query::default().with("project", project).on(&links::launch(&reservation));
+    view! {
+        <div class="stack" id="launch">
+            <p>
+                <strong>{format!("These settings start one VM of {project} on {}.", reservation.name)}</strong>" "
+                <a href=more>"Choose a size or a block"</a>
+            </p>
+            <LaunchSettings settings />
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,102 @@
+//! Past changes, to one reservation or to all.
+
+mod table;
+
+use domain::{links, names::ReservationRef, query::Query, text};
+use leptos::prelude::*;
+use portal::history::{ChangedElsewhere, FleetHistory, History, ReservationHistory};
+pub use table::StateBadge;
+use table::{Changes, Scope};
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{CoverageNote, Document, Exports, Footer, Glyph, Heading, Notice, ReservationFrame, StaleNotice, Tab, crumbs_to, page},
+};
+
+#[server(endpoint = "reservation_history")]
+async fn load_history(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ReservationHistory, Failure> {
+    as_caller(|caller| async move { caller.history_of(&reservation, &query.paged()).await }).await
+}
+
+#[server(endpoint = "history")]
+async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistory, Failure> {
+    as_caller(|caller| async move { caller.history(&query.paged()).await }).await
+}
+
+#[component]
+pub fn HistoryPage() -> impl IntoView {
+    page(async { load_history(request::reservation()?, request::query()).await }, |loaded| {
+        let ReservationHistory { history, reference, reservation } = loaded;
+        let (freshness, lead, notices) = (history.freshness.clone(), lead(&history, " to it"), drift_notices(&history));
+        let body = view! {
+            <p class="lead">{lead}</p>
+            {notices}
+            <Changes history scope=Scope::OneReservation />
+        }
+        .into_any();
+        match reservation {
+            Some(reservation) => {
+                view! { <ReservationFrame reservation tab=Tab::History freshness exports=Exports::JsonAndCsv>{body}</ReservationFrame> }.into_any()
+            }
+            None => view! {
+                <Document title=format!("History · {}", reference.name)>
+                    <Heading title=reference.name.to_string() crumbs=crumbs_to(&reference)><span class="tag">"Deleted"</span></Heading>
+                    <Notice title="This reservation no longer exists">
+                        <p>"Its history stays, for those who can list the reservations of its owner project."</p>
+                    </Notice>
+                    {body}
+                    <Footer freshness exports=Exports::JsonAndCsv />
+                </Document>
+            }
+            .into_any(),
+        }
+    })
+}
+
+#[component]
+pub fn AllHistoryPage() -> impl IntoView {
+    page(load_all_history(request::query()), |FleetHistory { history, coverage }| {
+        let (freshness, notices) = (history.freshness.clone(), drift_notices(&history));
+        let lead = lead(&history, " to the reservations that you can read");
+        view! {
+            <Document title="History">
+                <Heading title="History" />
+                <StaleNotice freshness=freshness.clone() />
+                <p class="lead">{lead}</p>
+                <CoverageNote coverage />
+                {notices}
+                <Changes history scope=Scope::AllReservations />
+                <Footer freshness exports=Exports::JsonAndCsv />
+            </Document>
+        }
+    })
+}
+
+fn lead(history: &History, to_what: &str) -> String {
+    let recorded = format!("Berth has recorded {}{to_what}.", text::count_of(history.total, "change"));
+    match history.changes.first() {
+        _ if history.total == 0 => format!("Berth has recorded no changes{to_what}."),
+        _ if !history.filter.is_empty() => {
+            format!("{recorded} {} {} the filter.", history.matching, text::agree(history.matching, "matches", "match"))
+        }
+        Some(latest) if history.page == 1 => {
+            let when = text::relative(latest.entry.created_at, history.freshness.shown_at);
+            format!("{recorded} The latest was {when}, by {}.", latest.entry.made_by)
+        }
+        _ => recorded,
+    }
+}
+
+fn drift_notices(history: &History) -> AnyView {
+    let notice = |ChangedElsewhere { reservation, drift }: ChangedElsewhere| {
+        view! {
+            <Notice glyph=Glyph::Warning title=format!("The sharing of {} was changed elsewhere", reservation.name) strong=true>
+                <p>
+                    {format!("Since Berth last changed it, {}. Cloud Audit Logs say who did it. ", drift.in_words())}
+                    <a href=links::sharing(&reservation)>"See its sharing"</a>
+                </p>
+            </Notice>
+        }
+    };
+    history.changed_elsewhere.iter().cloned().map(notice).collect_view().into_any()
+}

@@ -1,0 +1,125 @@
+//! The list of changes and its filters.
+
+use domain::{Keyword, changes::ChangeState, history::PAGE_SIZE, links, sharing::Sharing, text};
+use leptos::prelude::*;
+use portal::history::{History, PastChange};
+
+use crate::{
+    request,
+    ui::{Badge, ChoiceField, Empty, Glyph, Pager, Panel, Table, choices},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    OneReservation,
+    AllReservations,
+}
+
+#[component]
+pub fn Changes(history: History, scope: Scope) -> impl IntoView {
+    let History { changes, page, matching, total, filter, .. } = history;
+    let is_filtered = !filter.is_empty();
+    let note = if is_filtered { format!("{matching} of {total}") } else { total.to_string() };
+    let filters = (is_filtered || total > 0).then(|| filters(is_filtered));
+    let body = match (changes.is_empty(), is_filtered) {
+        (true, true) => view! { <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty> }.into_any(),
+        (true, false) => {
+            view! { <Empty title="No changes yet">"Each change to sharing that is applied in Berth is kept here, with who made it and why."</Empty> }.into_any()
+        }
+        (false, _) => view! {
+            <Table label="Changes">
+                <thead>
+                    <tr>
+                        <th scope="col">"Change"</th>
+                        {(scope == Scope::AllReservations).then(|| view! { <th scope="col">"Reservation"</th> })}
+                        <th scope="col">"Made by"</th>
+                        <th scope="col">"Before and after"</th>
+                        <th scope="col">"Outcome"</th>
+                        <th scope="col"><span class="visually-hidden">"Undo"</span></th>
+                    </tr>
+                </thead>
+                <tbody class="history">{changes.into_iter().map(|change| row(change, scope)).collect_view()}</tbody>
+            </Table>
+            <Pager page page_size=PAGE_SIZE rows=matching />
+        }
+        .into_any(),
+    };
+    view! { <Panel title="Changes" id="table" note>{filters}{body}</Panel> }
+}
+
+fn filters(is_filtered: bool) -> AnyView {
+    let (query, here) = (request::query(), request::path());
+    let field = |name: &'static str, label: &'static str, kind: &'static str| {
+        let value = query.get(name).map(str::to_owned);
+        view! {
+            <div class="field" class:grow={name == "q"}>
+                <label for=name>{label}</label>
+                <input id=name name=name type=kind value=value spellcheck="false" />
+            </div>
+        }
+    };
+    view! {
+        <form class="filters" action=format!("{here}#table") aria-label="Filter changes">
+            {field("q", "Person, reason or reservation", "text")}
+            {field("project", "Consumer project", "text")}
+            <ChoiceField name="state" label="Outcome" options={choices::<ChangeState>()} query=query.clone() />
+            {field("from", "From (UTC)", "date")}
+            {field("to", "To (UTC)", "date")}
+            <button>"Filter"</button>
+            {is_filtered.then(|| view! { <a class="button quiet" href=here.clone()>"Clear"</a> })}
+        </form>
+    }
+    .into_any()
+}
+
+fn row(PastChange { entry, before, after, reservation_found, revert }: PastChange, scope: Scope) -> AnyView {
+    let (headline, when, place) = (entry.proposal.headline(), text::date_time(entry.created_at), &entry.reservation);
+    let revert = revert.map(|request| {
+        let review = request.with("reason", format!("Reverts the change of {when}")).on(&links::review(place));
+        view! { <a href=review aria-label=format!("Revert: {headline}")>"Revert"</a> }
+    });
+    let reservation = (scope == Scope::AllReservations).then(|| {
+        let gone = if reservation_found { "" } else { " · no longer listed" };
+        view! {
+            <td>
+                <a class="name" href=links::history(place)>{place.name.to_string()}</a>
+                <span class="hint">{format!("{}{gone}", place.project)}</span>
+            </td>
+        }
+    });
+    let drift = entry.changed_elsewhere_before.map(|drift| {
+        view! { <span class="hint"><strong>"Changed elsewhere before this:"</strong>{format!(" {}.", drift.in_words())}</span> }
+    });
+    let operations = entry.operations.into_iter().map(|name| view! { <span class="hint operation" title=name.clone()>{name.clone()}</span> });
+    view! {
+        <tr>
+            <th scope="row" class="wraps">
+                <a href=links::change(&entry.id)>{headline}</a>
+                {entry.reason.map(|reason| view! { <span class="hint">{reason}</span> })}
+                {drift}
+            </th>
+            {reservation}
+            <td>{entry.made_by}<span class="hint"><time datetime=entry.created_at.to_string()>{when}</time></span></td>
+            <td>{in_words(&before)}<span class="hint">{format!("→ {}", after.as_ref().map_or_else(|| "Not known".to_owned(), in_words))}</span></td>
+            <td><StateBadge state=entry.state />{operations.collect_view()}</td>
+            <td>{revert}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+fn in_words(sharing: &Sharing) -> String {
+    format!("{}{}", sharing.summary(), if sharing.vertex_ai { " + Vertex AI" } else { "" })
+}
+
+#[component]
+pub fn StateBadge(state: ChangeState) -> impl IntoView {
+    let glyph = match state {
+        ChangeState::Running => Glyph::Clock,
+        ChangeState::Done => Glyph::Check,
+        ChangeState::Failed => Glyph::Cross,
+        ChangeState::Partial => Glyph::Warning,
+        ChangeState::Interrupted => Glyph::Question,
+    };
+    view! { <Badge glyph label=state.label() strong={state > ChangeState::Done} /> }
+}

@@ -1,0 +1,7 @@
+//! Who can use what, across reservations.
+
+mod matrix;
+mod offboarding;
+
+pub use matrix::{COLUMNS_PER_PAGE, Column, Matrix, Selection, Show};
+pub use offboarding::{MAX_REMOVALS, why_not_removable};

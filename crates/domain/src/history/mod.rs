@@ -1,0 +1,81 @@
+//! Past changes: what each left behind, how to undo it, and what happened between them.
+
+mod drift;
+mod filter;
+
+use std::collections::BTreeSet;
+
+pub use drift::{Drift, mark_drift};
+pub use filter::Filter;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    changes::{ChangeState, StepState},
+    names::ReservationRef,
+    sharing::{Proposal, Request, Sharing, VertexChoice},
+};
+
+pub const PAGE_SIZE: usize = 50;
+
+/// One change, as the history tells it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub id: String,
+    pub state: ChangeState,
+    pub reservation: ReservationRef,
+    pub reservation_id: String,
+    /// An email address.
+    pub made_by: String,
+    pub reason: Option<String>,
+    pub proposal: Proposal,
+    /// How far each step of the proposal's plan got.
+    pub steps: Vec<StepState>,
+    /// The names of Google's operations.
+    pub operations: Vec<String>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    /// What something other than Berth did between Berth's previous change and this one.
+    pub changed_elsewhere_before: Option<Drift>,
+}
+
+impl Entry {
+    pub fn before(&self) -> &Sharing {
+        &self.proposal.plan.before
+    }
+
+    /// The sharing that it left. `None` while it runs, or if a step's outcome was never learned.
+    pub fn after(&self) -> Option<Sharing> {
+        let is_settled =
+            self.state != ChangeState::Running && !self.steps.contains(&StepState::Sent);
+        is_settled.then(|| self.after_steps(&[StepState::Done]))
+    }
+
+    /// The request that undoes whatever it may have applied, and leaves later changes alone.
+    pub fn opposite(&self) -> Option<Request> {
+        let before = self.before();
+        let after = self.after_steps(&[StepState::Done, StepState::Sent]);
+        let only_in =
+            |these: &BTreeSet<_>, those: &BTreeSet<_>| these.difference(those).cloned().collect();
+        let request = Request {
+            add: only_in(&before.consumers, &after.consumers),
+            remove: only_in(&after.consumers, &before.consumers),
+            vertex: match (before.vertex_ai, after.vertex_ai) {
+                (true, false) => Some(VertexChoice::Allow),
+                (false, true) => Some(VertexChoice::Disallow),
+                _ => None,
+            },
+            ..Request::default()
+        };
+        (self.state != ChangeState::Running && request != Request::default()).then_some(request)
+    }
+
+    fn after_steps(&self, counted: &[StepState]) -> Sharing {
+        let steps = self.proposal.plan.steps.iter().zip(&self.steps);
+        steps
+            .filter(|(_, state)| counted.contains(state))
+            .fold(self.before().clone(), |sharing, (step, _)| {
+                step.applied_to(sharing)
+            })
+    }
+}

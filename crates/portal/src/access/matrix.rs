@@ -1,0 +1,82 @@
+use std::collections::BTreeSet;
+
+use domain::{
+    access::{COLUMNS_PER_PAGE, Column, Matrix, Selection},
+    problem::Problem,
+    reservation::Reservation,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Caller, Freshness,
+    coverage::{Coverage, Covered},
+    fan_out,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AccessView {
+    #[serde(flatten)]
+    pub matrix: Matrix,
+    pub page: usize,
+    /// How many reservations have a column, on all pages.
+    pub matching: usize,
+    /// How many the covered projects own.
+    pub total: usize,
+    pub selection: Selection,
+    #[serde(flatten)]
+    pub coverage: Coverage,
+    pub freshness: Freshness,
+}
+
+impl Caller {
+    pub async fn access(&self, selection: Selection) -> Result<AccessView, Problem> {
+        let (held, directory) = tokio::join!(
+            self.covered_holdings(selection.owner.as_ref()),
+            self.directory()
+        );
+        let Covered {
+            mut reservations,
+            coverage,
+            mut freshness,
+        } = held?;
+        let total = reservations.len();
+        let mut mentioned = BTreeSet::new();
+        for reservation in &reservations {
+            mentioned.insert(reservation.reference.project.clone());
+            mentioned.extend(reservation.sharing.consumers.iter().cloned());
+        }
+        let names = self.names(&directory, mentioned).await;
+
+        reservations.retain(|each| selection.admits(each, |project| names.get(project)));
+        let matching = reservations.len();
+        let last_page = matching.div_ceil(COLUMNS_PER_PAGE).max(1);
+        let page = selection.page.map(|page| page.get().min(last_page));
+        if let Some(page) = page {
+            reservations.truncate(page * COLUMNS_PER_PAGE);
+            reservations.drain(..(page - 1) * COLUMNS_PER_PAGE);
+        }
+
+        let mut columns = Vec::new();
+        // An export has every column, and reads no more of them at once than a page does.
+        for batch in reservations.chunks(COLUMNS_PER_PAGE) {
+            let names = &names;
+            let read = |reservation: Reservation| async move {
+                let (usage, read) = self.usage_of_listed(&reservation, names, |_| true).await;
+                (Column { reservation, usage }, read)
+            };
+            for (column, read) in fan_out(batch.to_vec(), read).await {
+                freshness = freshness.and(&read);
+                columns.push(column);
+            }
+        }
+        Ok(AccessView {
+            matrix: Matrix::new(columns, &selection),
+            page: page.unwrap_or(1),
+            matching,
+            total,
+            selection,
+            coverage,
+            freshness,
+        })
+    }
+}

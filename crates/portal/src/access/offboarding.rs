@@ -1,0 +1,169 @@
+//! Taking a project off every reservation. Each removal is an ordinary change, with its own review.
+
+use domain::{
+    access::{MAX_REMOVALS, why_not_removable},
+    fleet::Gap,
+    launch::Access,
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    projects::Project,
+    query::Query,
+    sharing::Request,
+};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::Receipt;
+use crate::{
+    Caller, Freshness,
+    changes::{Application, NotApplied},
+    coverage::Coverage,
+    fan_out,
+    sharing::{Review, ReviewOutcome},
+};
+
+/// Each removal writes to the journal several times, and SQLite takes writers in turn.
+const STARTED_AT_ONCE: usize = 8;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offboarding {
+    pub project: Project,
+    pub reservations: Vec<Target>,
+    /// What the project owns, which offboarding leaves alone.
+    pub owns: usize,
+    #[serde(flatten)]
+    pub coverage: Coverage,
+    pub freshness: Freshness,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Target {
+    pub reservation: ReservationRef,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "standing", rename_all = "snake_case")]
+pub enum Standing {
+    Ready {
+        review: Box<Review>,
+    },
+    Blocked {
+        review: Box<Review>,
+    },
+    /// There is no review, and `reason` says why.
+    Left {
+        reason: String,
+    },
+}
+
+/// What the form sends of one review.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Removal {
+    pub change_id: Uuid,
+    pub reservation: ReservationRef,
+    pub fingerprint: String,
+}
+
+impl Caller {
+    /// Reads afresh, as every review does.
+    pub async fn offboarding(&self, reference: &ProjectRef) -> Result<Offboarding, Problem> {
+        let mut reach = self.clone().refreshing().reach(reference).await?;
+        // A slow project would miss every fresh read, so the list that an earlier one left will do.
+        if reach.coverage.gaps.iter().any(Gap::is_loading) {
+            reach = self.reach(reference).await?;
+        }
+        let reach = reach.of_a_visible_project()?;
+        let (owned, shared): (Vec<_>, Vec<_>) = (reach.reservations.into_iter())
+            .map(|(reservation, access)| (reservation.reference, access))
+            .partition(|(_, access)| *access == Access::Owner);
+        let request = &removal_of(&reach.project.key());
+        let target = |(reservation, access): (ReservationRef, Access)| async move {
+            let standing = match why_not_removable(access) {
+                Some(reason) => Standing::Left {
+                    reason: reason.to_owned(),
+                },
+                None => standing_of(self.review(&reservation, request).await),
+            };
+            Target {
+                reservation,
+                standing,
+            }
+        };
+        let mut reservations = fan_out(shared, target).await;
+        let is_ready = |each: &&mut Target| matches!(each.standing, Standing::Ready { .. });
+        for later in reservations.iter_mut().filter(is_ready).skip(MAX_REMOVALS) {
+            let reason = format!(
+                "One offboarding takes {MAX_REMOVALS} reservations. Run it again for this one."
+            );
+            later.standing = Standing::Left { reason };
+        }
+        Ok(Offboarding {
+            project: reach.project,
+            reservations,
+            owns: owned.len(),
+            coverage: reach.coverage,
+            freshness: reach.freshness,
+        })
+    }
+
+    /// Starts each of `removals`. One that cannot start stops no other.
+    pub async fn offboard(
+        &self,
+        project: &ProjectRef,
+        removals: Vec<Removal>,
+        reason: &str,
+    ) -> Result<Receipt, Problem> {
+        if !(1..=MAX_REMOVALS).contains(&removals.len()) {
+            return Err(Problem::invalid(format!(
+                "An offboarding takes 1 to {MAX_REMOVALS} reservations, and this has {}.",
+                removals.len()
+            )));
+        }
+        let start = |removal: Removal| async move {
+            let application = Application {
+                change_id: removal.change_id,
+                reservation: removal.reservation.clone(),
+                request: removal_of(project),
+                fingerprint: removal.fingerprint,
+                reason: reason.to_owned(),
+            };
+            (removal.reservation, self.apply(application).await)
+        };
+        let mut receipt = Receipt::default();
+        for batch in removals.chunks(STARTED_AT_ONCE) {
+            for (reservation, applied) in fan_out(batch.to_vec(), start).await {
+                match applied.unwrap_or(Err(NotApplied::Failed)) {
+                    Ok(change) => receipt.started.push(change),
+                    Err(why) => receipt.not_sent.push((reservation, why)),
+                }
+            }
+        }
+        Ok(receipt)
+    }
+}
+
+fn removal_of(project: &ProjectRef) -> Query {
+    let remove = vec![project.clone()];
+    Request {
+        remove,
+        ..Request::default()
+    }
+    .to_query()
+}
+
+fn standing_of(reviewed: Result<ReviewOutcome, Problem>) -> Standing {
+    let reason = match reviewed {
+        Ok(ReviewOutcome::Reviewed(review)) if review.can_apply() => {
+            return Standing::Ready { review };
+        }
+        Ok(ReviewOutcome::Reviewed(review)) => return Standing::Blocked { review },
+        Ok(ReviewOutcome::Mistaken { mistakes, .. }) => {
+            let messages: Vec<_> = mistakes.into_iter().map(|each| each.message).collect();
+            messages.join(" ")
+        }
+        Err(problem) => problem.to_string(),
+    };
+    Standing::Left { reason }
+}

@@ -1,0 +1,180 @@
+//! What one project owns and may use.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use domain::{
+    launch::{self, Access, Choices, LaunchFacts, Settings},
+    names::{ProjectRef, ReservationRef},
+    problem::{Problem, ProblemKind},
+    projects::Project,
+    query::Query,
+    reservation::{Reservation, Unit},
+    topology::ProjectUse,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Caller, Freshness, coverage::Coverage, fan_out, projects::Names};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProjectView {
+    pub project: Project,
+    pub owns: Vec<Holding>,
+    /// Why `owns` may be incomplete.
+    pub owns_gap: Option<Problem>,
+    pub may_use: Vec<Holding>,
+    /// For the reservation that the `launch` parameter names, or else the first.
+    pub launch: Option<Launch>,
+    #[serde(flatten)]
+    pub coverage: Coverage,
+    pub freshness: Freshness,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Holding {
+    pub reservation: Reservation,
+    pub access: Access,
+    /// What this project runs on it. `None` when that is unknown.
+    pub used: Option<ProjectUse>,
+    pub unit: Unit,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub reservation: ReservationRef,
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+/// The reservations that a project can reach, as far as the person can see.
+pub(super) struct Reach {
+    pub project: Project,
+    pub reservations: Vec<(Reservation, Access)>,
+    pub coverage: Coverage,
+    pub freshness: Freshness,
+    owns_gap: Option<Problem>,
+    names: Names,
+}
+
+impl Reach {
+    /// Refuses a project of which nothing at all can be learned, as a mistyped one is.
+    pub fn of_a_visible_project(self) -> Result<Self, Problem> {
+        let is_listed =
+            |(_, access): &(_, Access)| matches!(access, Access::Owner | Access::Consumer);
+        let is_hidden = matches!(self.project, Project::Unreadable(_))
+            && self.owns_gap.as_ref().is_some_and(Problem::is_refusal)
+            && self
+                .coverage
+                .gaps
+                .iter()
+                .all(|gap| gap.problem.is_refusal())
+            && !self.reservations.iter().any(is_listed);
+        if !is_hidden {
+            return Ok(self);
+        }
+        Err(Problem::new(
+            ProblemKind::Forbidden,
+            format!(
+                "You cannot read {}, or it does not exist",
+                self.project.label()
+            ),
+            "No reservation that you can read names it either. Check the spelling, or try its \
+             project number. Looking up an ID takes resourcemanager.projects.get on the project.",
+        ))
+    }
+}
+
+impl Caller {
+    pub async fn project(
+        &self,
+        reference: &ProjectRef,
+        query: &Query,
+    ) -> Result<ProjectView, Problem> {
+        let chosen = query.single("launch")?.map(reservation_in).transpose()?;
+        let reach = self.reach(reference).await?.of_a_visible_project()?;
+        let Reach {
+            project,
+            names,
+            mut freshness,
+            ..
+        } = reach;
+
+        let (project_key, names) = (&project.key(), &names);
+        let read = |(reservation, access): (Reservation, Access)| async move {
+            let is_it = |other: &Project| other.key() == *project_key;
+            let (usage, read) = self.usage_of_listed(&reservation, names, is_it).await;
+            (reservation, access, usage, read)
+        };
+        let mut holdings = Vec::new();
+        for (reservation, access, usage, read) in fan_out(reach.reservations, read).await {
+            freshness = freshness.and(&read);
+            let (used, unit) = (usage.of(&project).cloned(), usage.unit);
+            holdings.push(Holding {
+                reservation,
+                access,
+                used,
+                unit,
+            });
+        }
+
+        let is_chosen = |each: &&Holding| match &chosen {
+            Some(chosen) => *chosen == each.reservation.reference,
+            None => each.access != Access::Unknown,
+        };
+        let launch = holdings.iter().find(is_chosen).map(|each| Launch {
+            reservation: each.reservation.reference.clone(),
+            settings: launch::settings(
+                &LaunchFacts::of(&each.reservation),
+                &Choices::for_project(project.label()),
+            ),
+        });
+        let (owns, may_use) = holdings
+            .into_iter()
+            .partition(|each| each.access == Access::Owner);
+        Ok(ProjectView {
+            project,
+            owns,
+            owns_gap: reach.owns_gap,
+            may_use,
+            launch,
+            coverage: reach.coverage,
+            freshness,
+        })
+    }
+
+    pub(super) async fn reach(&self, reference: &ProjectRef) -> Result<Reach, Problem> {
+        let (held, own, directory) = tokio::join!(
+            self.covered_holdings(None),
+            self.holdings(BTreeSet::from([reference.clone()])),
+            self.directory()
+        );
+        let (held, own) = (held?, own?);
+        let mut all = BTreeMap::new();
+        let mut wanted = BTreeSet::from([reference.clone()]);
+        for reservation in held.reservations.iter().chain(own.reservations()) {
+            all.insert(reservation.reference.clone(), reservation.clone());
+            wanted.insert(reservation.reference.project.clone());
+        }
+        let names = self.names(&directory, wanted).await;
+        let project = names.get(reference);
+        let with_access = |reservation: Reservation| {
+            let access = Access::of(&project, &reservation, |other| names.get(other));
+            (access != Access::Missing).then_some((reservation, access))
+        };
+        Ok(Reach {
+            reservations: all.into_values().filter_map(with_access).collect(),
+            owns_gap: own.gaps.first().map(|gap| gap.problem.clone()),
+            freshness: held.freshness.and(&own.freshness),
+            project,
+            coverage: held.coverage,
+            names,
+        })
+    }
+}
+
+pub(super) fn reservation_in(path: &str) -> Result<ReservationRef, Problem> {
+    ReservationRef::from_link(path).ok_or_else(|| {
+        Problem::invalid(format!(
+            "“{path}” is not a reservation, as in projects/OWNER/zones/ZONE/reservations/NAME."
+        ))
+    })
+}
