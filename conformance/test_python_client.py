@@ -3,15 +3,10 @@
 import pytest
 from google.api_core import exceptions
 from google.cloud import compute_v1 as compute
-from google.oauth2.credentials import Credentials
 
+from harness.python_client import connect
 from harness.simulator import Sharing
 from harness.world import IRONWOOD_DEV, IRONWOOD_TRAIN, LEGACY_ADS, TEAM_EVALS, TEAM_VISION, V4_POOL
-
-
-def connect(client_class, simulator, account="owner"):
-    transport = client_class.get_transport_class("rest")
-    return client_class(transport=transport(host=simulator.origin, credentials=Credentials(f"sim-{account}")))
 
 
 def naming(reservation):

@@ -15,10 +15,10 @@ from .processes import TIMEOUT_SECONDS
 class Berth:
     """One person's session. Paths may have a query."""
 
-    def __init__(self, origin: str, role: str) -> None:
+    def __init__(self, origin: str, role: str, landing: str = "/") -> None:
         self.origin = origin
         self.session = requests.Session()
-        chooser = self.session.get(f"{origin}/auth/login", timeout=TIMEOUT_SECONDS)
+        chooser = self.session.get(f"{origin}/auth/login", params={"next": landing}, timeout=TIMEOUT_SECONDS)
         self.get(f"{chooser.url}&login_hint={role}@example.com")
 
     def as_role(self, role: str) -> "Berth":

@@ -31,6 +31,8 @@ class Reservation:
 A4X_PRETRAIN = Reservation("gpu-platform", "us-central1-b", "a4x-pretrain")
 # Single-project, and nothing blocks a change to it.
 IRONWOOD_DEV = Reservation("ml-infra-dev", "us-central1-c", "ironwood-dev")
+# 8 blocks of 144 sub-blocks, in the larger worlds only.
+IRONWOOD_FLEET = Reservation("ml-infra-prod", "us-central1-c", "ironwood-fleet")
 # Shared, busy and partly degraded.
 IRONWOOD_TRAIN = Reservation("ml-infra-prod", "us-central1-c", "ironwood-train")
 # The org policy forbids its project to share.

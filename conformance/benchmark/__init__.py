@@ -1,0 +1,1 @@
+"""Berth's speed and weight, beside Google's own clients. `scripts/bench` runs it."""
