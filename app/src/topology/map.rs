@@ -20,13 +20,20 @@ const MAX_NUMBERED: usize = 200;
 const USE_STEPS: u64 = 8;
 
 #[component]
-pub fn Map<'a>(reservation: &'a Reservation, topology: &'a Topology, options: &'a MapOptions) -> AnyView {
+pub fn Map<'a>(
+    reservation: &'a Reservation,
+    topology: &'a Topology,
+    options: &'a MapOptions,
+    /// Draws it without links, for a reader who has no access to what they would lead to.
+    #[prop(optional)]
+    frozen: bool,
+) -> AnyView {
     let size = match topology.sub_blocks().count() {
         cells if cells <= MAX_TILES => Size::Tiles,
         cells if cells <= MAX_NUMBERED => Size::Numbered,
         _ => Size::Dense,
     };
-    let painter = Painter { reservation, options, size };
+    let painter = Painter { reservation, options, size, frozen };
     let mut clusters = BTreeMap::<_, Vec<_>>::new();
     for block in &topology.blocks {
         clusters.entry(block.location.cluster.clone()).or_default().push(painter.block(block));
@@ -47,7 +54,7 @@ pub fn Map<'a>(reservation: &'a Reservation, topology: &'a Topology, options: &'
     };
     view! {
         <div class=format!("map {lens} {}", size.class())>
-            <a class="skip-map" href="#legend">"Skip the map"</a>
+            {(!frozen).then(|| view! { <a class="skip-map" href="#legend">"Skip the map"</a> })}
             <div class="clusters">{clusters.into_iter().map(cluster).collect_view()}</div>
             {painter.legend()}
         </div>
@@ -76,6 +83,7 @@ struct Painter<'a> {
     reservation: &'a Reservation,
     options: &'a MapOptions,
     size: Size,
+    frozen: bool,
 }
 
 impl Painter<'_> {
@@ -94,10 +102,12 @@ impl Painter<'_> {
             (0, None) => None,
             (_, None) => Some(("badge degraded", Glyph::Warning, format!("{degraded} degraded"))),
         };
+        let link = links::block(&self.reservation.reference, &block.name);
+        let heading = if self.frozen { name.into_any() } else { view! { <a href=link>{name}</a> }.into_any() };
         view! {
             <div class="block">
                 <div class="block-head">
-                    <h2><a href=links::block(&self.reservation.reference, &block.name)>{name}</a></h2>
+                    <h2>{heading}</h2>
                     {state.map(|(class, glyph, label)| view! { <span class=class><Icon glyph />{label}</span> })}
                     <p>{format!("{} in use", block.counts.in_words())}</p>
                 </div>
@@ -131,6 +141,9 @@ impl Painter<'_> {
         let number = sub_block.name.short();
         let mark = if picked == Some(true) { ", marked" } else { "" };
         let label = format!("Sub-block {number}{mark}. {}", topology::describe_sub_block(sub_block, hardware).join(" "));
+        if self.frozen {
+            return view! { <span class=class role="img" aria-label=label.clone() title=label>{self.cell_face(sub_block)}</span> }.into_any();
+        }
         let link = links::sub_block(&self.reservation.reference, &block.name, &sub_block.name);
         view! { <a class=class href=link aria-label=label>{self.cell_face(sub_block)}</a> }.into_any()
     }
