@@ -4,18 +4,24 @@ import { resolve } from "node:path";
 
 const BINARY = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug/berth");
 
-export type Demo = {
+type Running = {
   origin: string;
-  simulatorOrigin: string;
   output: () => string;
   stop: () => Promise<void>;
 };
 
-/** Runs `berth demo` on free ports. It inherits no variables: `settings` holds any `BERTH_*` ones. */
+export type Demo = Running & { simulatorOrigin: string };
+
+/** Runs `berth demo` on free ports, holding still. */
 export async function startDemo(settings: Record<string, string>): Promise<Demo> {
-  const child = spawn(BINARY, ["demo"], {
-    env: { BERTH_LISTEN: "127.0.0.1:0", BERTH_DRIFT_SECONDS: "0", BERTH_OPERATION_MS: "0", ...settings },
-  });
+  const still = { BERTH_LISTEN: "127.0.0.1:0", BERTH_DRIFT_SECONDS: "0", BERTH_OPERATION_MS: "0" };
+  const running = await startBerth("demo", { ...still, ...settings });
+  return { ...running, simulatorOrigin: await issuerOf(running.origin) };
+}
+
+/** It inherits no variables: `settings` holds any `BERTH_*` ones. */
+export async function startBerth(command: string, settings: Record<string, string>): Promise<Running> {
+  const child = spawn(BINARY, [command], { env: settings });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (text) => {
@@ -28,11 +34,10 @@ export async function startDemo(settings: Record<string, string>): Promise<Demo>
       const address = /ready at (http:\/\/[\d.:]+)\s/.exec(output)?.[1];
       if (address) ready(address);
     });
-    closed.then(() => failed(new Error(`The demo did not start:\n${output}`)), failed);
+    closed.then(() => failed(new Error(`berth ${command} did not start:\n${output}`)), failed);
   });
   return {
     origin,
-    simulatorOrigin: await issuerOf(origin),
     output: () => output,
     stop: async () => {
       child.kill();

@@ -4,7 +4,9 @@ import { checkPage, expect, IRONWOOD_TRAIN, signIn, test, waitForIslands } from 
 const MAP = `${IRONWOOD_TRAIN}/topology`;
 
 function cell(page: Page, block: string, number: string) {
-  return page.getByRole("group", { name: `Sub-blocks of block ${block}` }).getByRole("link", { name: `Sub-block ${number}` });
+  return page
+    .getByRole("group", { name: `Sub-blocks of block ${block}` })
+    .getByRole("link", { name: `Sub-block ${number}` });
 }
 
 test("the attention list leads to a degraded sub-block and the project on it", async ({ page }) => {
@@ -76,7 +78,10 @@ test.describe("islands", { tag: "@js-on" }, () => {
     expect(refreshes).toBe(0);
 
     // The server's cache keeps real time, so it is refreshed by hand.
-    await simulator.inject({ path: "block-0002/reservationSubBlocks", effect: { type: "raw", status: 200, body: "{}" } });
+    await simulator.inject({
+      path: "block-0002/reservationSubBlocks",
+      effect: { type: "raw", status: 200, body: "{}" },
+    });
     await page.request.get(`${MAP}?refresh=1`);
     await page.getByLabel("Projects to add").fill("half-typed");
     await cell(page, "0001", "0007").focus();
