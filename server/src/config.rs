@@ -55,6 +55,8 @@ pub enum StartError {
     Flag { flag: &'static str, cause: String },
     #[error("cannot set up HTTPS: {0}")]
     Https(String),
+    #[error("a check failed")]
+    Unwell,
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

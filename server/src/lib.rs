@@ -4,8 +4,10 @@
 
 mod assets;
 mod auth;
+pub mod cargo_leptos;
 pub mod cli;
 mod config;
+mod doctor;
 mod exports;
 mod middleware;
 mod pages;

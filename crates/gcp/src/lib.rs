@@ -3,6 +3,7 @@
 //! [`Google`] holds what all people share, and [`Google::acting_as`] gives a [`Client`] that
 //! calls with one person's token. Methods take and return `domain` types; wire types stay here.
 
+mod audit;
 mod chooser;
 pub mod credentials;
 mod instances;
@@ -14,6 +15,7 @@ mod topology;
 mod transport;
 mod wire;
 
+pub use audit::{Audit, Novelty};
 pub use operations::Operation;
 pub use projects::{ProjectRecord, ProjectSearch};
 pub use reservations::ReservationList;

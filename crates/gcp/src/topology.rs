@@ -33,14 +33,7 @@ impl Client {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Result<Vec<SubBlock>, Problem> {
-        let below = format!("/reservationBlocks/{block}/reservationSubBlocks");
-        let call = call_on(
-            reservation,
-            Method::GET,
-            &below,
-            "compute.reservationSubBlocks.list",
-        )
-        .about(format!("the sub-blocks of {block}"));
+        let call = sub_blocks_of(reservation, block);
         let mut sub_blocks = self.parts(&call, Part::into_sub_block).await?;
         sub_blocks.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(sub_blocks)
@@ -53,15 +46,7 @@ impl Client {
         block: &ResourceName,
         name: &ResourceName,
     ) -> Result<SubBlock, Problem> {
-        let below = format!("/reservationBlocks/{block}/reservationSubBlocks/{name}");
-        let call = call_on(
-            reservation,
-            Method::GET,
-            &below,
-            "compute.reservationSubBlocks.get",
-        )
-        .about(format!("sub-block {name}"))
-        .query("view", "SUB_BLOCK_VIEW_FULL");
+        let call = full_sub_block(reservation, block, name);
         let reply: Wrapped<Part> = self.read(&call).await?;
         reply
             .resource
@@ -75,16 +60,7 @@ impl Client {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Result<Vec<PlacedVm>, Problem> {
-        let below = format!("/reservationBlocks/{block}");
-        let call = call_on(
-            reservation,
-            Method::GET,
-            &below,
-            "compute.reservationBlocks.get",
-        )
-        .about(format!("block {block}"))
-        .query("view", "FULL")
-        .query("prettyPrint", false);
+        let call = full_block(reservation, block);
         let reply: Wrapped<Part> = self.read(&call).await?;
         Ok(reply.resource.into_placed_vms(&reservation.zone))
     }
@@ -124,6 +100,46 @@ impl Client {
         let parts = self.list::<Part>(call).await?.into_iter().map(convert);
         parts.collect::<Option<_>>().ok_or_else(|| garbled(call))
     }
+}
+
+pub(crate) fn sub_blocks_of(reservation: &ReservationRef, block: &ResourceName) -> Call {
+    let below = format!("/reservationBlocks/{block}/reservationSubBlocks");
+    call_on(
+        reservation,
+        Method::GET,
+        &below,
+        "compute.reservationSubBlocks.list",
+    )
+    .about(format!("the sub-blocks of {block}"))
+}
+
+pub(crate) fn full_sub_block(
+    reservation: &ReservationRef,
+    block: &ResourceName,
+    name: &ResourceName,
+) -> Call {
+    let below = format!("/reservationBlocks/{block}/reservationSubBlocks/{name}");
+    call_on(
+        reservation,
+        Method::GET,
+        &below,
+        "compute.reservationSubBlocks.get",
+    )
+    .about(format!("sub-block {name}"))
+    .query("view", "SUB_BLOCK_VIEW_FULL")
+}
+
+pub(crate) fn full_block(reservation: &ReservationRef, block: &ResourceName) -> Call {
+    let below = format!("/reservationBlocks/{block}");
+    call_on(
+        reservation,
+        Method::GET,
+        &below,
+        "compute.reservationBlocks.get",
+    )
+    .about(format!("block {block}"))
+    .query("view", "FULL")
+    .query("prettyPrint", false)
 }
 
 pub(crate) fn garbled(call: &Call) -> Problem {

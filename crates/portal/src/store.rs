@@ -3,9 +3,12 @@
 //! Queries live with their features. They use `$1` placeholders and only text and integers,
 //! which is what both databases share.
 
+mod inspection;
+
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
 use domain::problem::{Problem, ProblemKind};
+pub use inspection::Schema;
 use sqlx::{
     AnyConnection, AnyPool, ConnectOptions, Connection, Executor, SqlSafeStr,
     any::AnyPoolOptions,

@@ -1,11 +1,14 @@
 //! The command line. Every flag has a `BERTH_*` variable.
 
+mod credential_flags;
 mod demo;
+mod doctor;
 mod flags;
 mod local;
 mod logs;
 mod metrics;
 mod serve;
+mod sign_in_flags;
 mod sim;
 
 use std::{net::SocketAddr, num::NonZeroU32};
@@ -35,6 +38,8 @@ enum Command {
     Local(Box<local::Local>),
     /// Run the team portal, with Google sign-in
     Serve(Box<serve::Serve>),
+    /// Check the set-up of `local` or `serve`, and say how to mend it; it changes nothing
+    Doctor(Box<doctor::Doctor>),
     /// Run the simulator alone, for other clients to call
     Sim(sim::Sim),
 }
@@ -63,6 +68,7 @@ impl Cli {
             Command::Demo(demo) => demo.run().await,
             Command::Local(local) => local.run().await,
             Command::Serve(serve) => serve.run().await,
+            Command::Doctor(doctor) => doctor.run().await,
             Command::Sim(sim) => sim.run().await,
         }
     }

@@ -105,7 +105,11 @@ async fn a_failed_export_has_the_true_status_and_a_json_error() {
     let owner = app.owner().await;
     for (address, status, kind) in [
         ("/?format=xml".to_owned(), 400, "invalid"),
-        (format!("{DEV}/sharing/review?vertex=allow&format=csv"), 400, "invalid"),
+        (
+            format!("{DEV}/sharing/review?vertex=allow&format=csv"),
+            400,
+            "invalid",
+        ),
         (format!("{DEV}-2?format=json"), 404, "not-found"),
         ("/nowhere?format=json".to_owned(), 404, "not-found"),
     ] {

@@ -26,7 +26,19 @@ impl IssuerUrl {
         self.0.origin().ascii_serialization()
     }
 
+    /// Whether people could be sent to it to sign in, and if not, why.
+    pub async fn check(&self, google: &Google) -> Result<(), String> {
+        self.try_to_discover(google).await.map(drop)
+    }
+
     pub(super) async fn discover(&self, google: &Google) -> Option<Discovery> {
+        self.try_to_discover(google)
+            .await
+            .inspect_err(|cause| tracing::error!(issuer = %self, cause, "OpenID discovery failed"))
+            .ok()
+    }
+
+    async fn try_to_discover(&self, google: &Google) -> Result<Discovery, String> {
         let request = google
             .http()
             .for_url(&self.0)
@@ -39,13 +51,10 @@ impl IssuerUrl {
                 .json()
                 .await
         };
-        let discovered = match fetched.await {
+        match fetched.await {
             Ok(document) => self.endpoints_in(document),
             Err::<_, reqwest::Error>(error) => Err(error.to_string()),
-        };
-        discovered
-            .inspect_err(|cause| tracing::error!(issuer = %self, cause, "OpenID discovery failed"))
-            .ok()
+        }
     }
 
     fn endpoints_in(&self, document: DiscoveryDocument) -> Result<Discovery, String> {

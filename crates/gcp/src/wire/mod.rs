@@ -50,13 +50,16 @@ impl Text {
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_unspecified = |text: &str| text.ends_with("UNSPECIFIED") && !text.contains(' ');
         Ok(Self(match Value::deserialize(deserializer)? {
             Value::String(text) if !text.is_empty() && !is_unspecified(&text) => Some(text),
             Value::Number(number) => Some(number.to_string()),
             _ => None,
         }))
     }
+}
+
+pub(crate) fn is_unspecified(text: &str) -> bool {
+    text.ends_with("UNSPECIFIED") && !text.contains(' ')
 }
 
 #[derive(Debug, Default, Deserialize)]

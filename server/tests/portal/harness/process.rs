@@ -124,6 +124,13 @@ impl Launch {
         process.log()
     }
 
+    /// Runs it to a successful end, and gives what it said.
+    pub async fn output(self) -> String {
+        let mut process = self.run().await;
+        assert!(process.child.wait().unwrap().success(), "{}", process.log());
+        process.log()
+    }
+
     async fn run(mut self) -> Process {
         let log = File::create(self.home.path().join(LOG)).unwrap();
         self.command.stdout(log.try_clone().unwrap()).stderr(log);

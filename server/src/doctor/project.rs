@@ -1,0 +1,164 @@
+//! Tries each call that Berth makes in an owner project, which tests its API and its permission.
+
+use domain::{
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    reservation::{Hardware, Reservation},
+    sharing::UPDATE_PERMISSION,
+    text,
+};
+use gcp::Client;
+
+use super::{Report, report::remedy};
+
+/// Returns the reservations that it could list.
+pub async fn check_project(
+    google: &Client,
+    project: &ProjectRef,
+    report: &mut Report,
+) -> Vec<Reservation> {
+    let reservations = match google.reservations(project).await {
+        Ok(list) => {
+            report.ok(format!(
+                "list reservations: {} found",
+                list.reservations.len()
+            ));
+            if let Some(problem) = list.incomplete {
+                report.warn(&problem.title, remedy(&problem));
+            }
+            list.reservations
+        }
+        Err(problem) => {
+            report.fail(
+                format!("list reservations: {}", problem.title),
+                remedy(&problem),
+            );
+            Vec::new()
+        }
+    };
+    let name = google.project(project).await;
+    optional(report, "read the project", "it shows by number", name);
+    let policy = google.owner_policy(project).await;
+    optional(
+        report,
+        "read the org policy",
+        "reviews cannot check it",
+        policy,
+    );
+
+    let with_blocks = reservations.iter().find(|each| each.has_blocks());
+    match with_blocks.or(reservations.first()) {
+        Some(sample) => check_reservation(google, &sample.reference, report).await,
+        None => report.skip("the other permissions: there is no reservation to try them on"),
+    }
+    if let Some(sample) = with_blocks {
+        check_topology(google, &sample.reference, report).await;
+    }
+    reservations
+}
+
+async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mut Report) {
+    match google.reservation(sample).await {
+        Ok(_) => report.ok(format!("read {}", sample.name)),
+        Err(problem) => report.fail(&problem.title, remedy(&problem)),
+    }
+    match google.may_update(sample).await {
+        Ok(false) => report.warn(
+            "change sharing: not permitted, so the forms are disabled",
+            format!("To edit, ask for a role with {UPDATE_PERMISSION}."),
+        ),
+        asked => drop(optional(
+            report,
+            "change sharing",
+            "reviews cannot check the permission",
+            asked,
+        )),
+    }
+    let start = google.start_time(sample).await;
+    optional(
+        report,
+        "list future reservations",
+        "start times are unknown",
+        start,
+    );
+}
+
+async fn check_topology(
+    google: &Client,
+    sample: &ReservationRef,
+    report: &mut Report,
+) -> Option<()> {
+    let blocks = optional(
+        report,
+        "list blocks",
+        "there is no map",
+        google.blocks(sample).await,
+    )?;
+    let block = &blocks.first()?.name;
+    let vms = google.placed_vms(sample, block).await;
+    optional(
+        report,
+        "read a block's VMs",
+        "the map does not say who is affected",
+        vms,
+    );
+    let sub_blocks = google.sub_blocks(sample, block).await;
+    let sub_blocks = optional(report, "list sub-blocks", "the map has gaps", sub_blocks)?;
+    let sub_block = &sub_blocks.first()?.name;
+    let full = google.sub_block(sample, block, sub_block).await;
+    optional(
+        report,
+        "read a sub-block",
+        "fit rests on counts alone",
+        full,
+    );
+    let hosts = google.hosts(sample, block, sub_block).await;
+    optional(report, "list hosts", "idle hosts have no names", hosts).map(drop)
+}
+
+/// Reports a call that Berth can do without, at a `cost`.
+fn optional<T>(
+    report: &mut Report,
+    call: &str,
+    cost: &str,
+    outcome: Result<T, Problem>,
+) -> Option<T> {
+    match &outcome {
+        Ok(_) => report.ok(call),
+        Err(problem) => report.warn(
+            format!("{call}: {}, so {cost}", problem.title),
+            remedy(problem),
+        ),
+    }
+    outcome.ok()
+}
+
+pub async fn read_all(google: &Client, reservations: &[Reservation], report: &mut Report) {
+    for reservation in reservations {
+        let place = format!(
+            "{} in {}",
+            reservation.reference.name, reservation.reference.zone
+        );
+        let audit = google.audit(&reservation.reference).await;
+        let mut surprises: Vec<_> = audit.novelties.iter().map(ToString::to_string).collect();
+        if reservation.hardware == Hardware::Unknown {
+            surprises.push("unknown kind of hardware".to_owned());
+        }
+        if !surprises.is_empty() {
+            let lines = surprises.join("\n        ");
+            report.warn(
+                format!("{place} has what Berth does not know. Please report it:"),
+                lines,
+            );
+        }
+        match audit.problem {
+            Some(problem) => report.fail(format!("{place}: {}", problem.title), remedy(&problem)),
+            None if surprises.is_empty() => report.ok(format!(
+                "{place}: all known, with {} and {}",
+                text::count_of(audit.blocks, "block"),
+                text::count_of(audit.sub_blocks, "sub-block")
+            )),
+            None => {}
+        }
+    }
+}

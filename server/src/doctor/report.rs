@@ -1,0 +1,67 @@
+//! Prints each finding as it is made, and counts them.
+
+use std::{fmt::Display, io::Write};
+
+use domain::{problem::Problem, text};
+
+#[derive(Default)]
+pub struct Report {
+    failures: usize,
+    warnings: usize,
+    skips: usize,
+}
+
+impl Report {
+    pub fn section(&self, title: impl Display) {
+        say(format_args!("\n{title}"));
+    }
+
+    pub fn ok(&self, finding: impl Display) {
+        say(format_args!("  ok    {finding}"));
+    }
+
+    /// Berth cannot work like this.
+    pub fn fail(&mut self, finding: impl Display, remedy: impl Display) {
+        self.failures += 1;
+        say(format_args!("  FAIL  {finding}\n        {remedy}"));
+    }
+
+    /// Berth works, with something missing.
+    pub fn warn(&mut self, finding: impl Display, remedy: impl Display) {
+        self.warnings += 1;
+        say(format_args!("  warn  {finding}\n        {remedy}"));
+    }
+
+    pub fn skip(&mut self, reason: impl Display) {
+        self.skips += 1;
+        say(format_args!("  skip  {reason}"));
+    }
+
+    /// Prints the totals, and returns whether nothing failed.
+    pub fn finish(self) -> bool {
+        say(format_args!(
+            "\n{}, {}, {} skipped. Nothing was changed.",
+            text::count_of(self.failures, "failure"),
+            text::count_of(self.warnings, "warning"),
+            self.skips
+        ));
+        self.failures == 0
+    }
+}
+
+/// What to do about `problem`, with Google's own words made safe for a terminal.
+pub fn remedy(problem: &Problem) -> String {
+    match &problem.detail {
+        Some(detail) => format!(
+            "{} Google said: {}",
+            problem.advice,
+            detail.replace(char::is_control, " ")
+        ),
+        None => problem.advice.clone(),
+    }
+}
+
+/// Unlike `println!`, it survives a closed pipe.
+fn say(line: std::fmt::Arguments) {
+    writeln!(std::io::stdout(), "{line}").ok();
+}
