@@ -11,6 +11,7 @@ use std::{
 };
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const SET_BY_CARGO_LEPTOS: &str = "LEPTOS_OUTPUT_NAME";
 
 const INPUTS: &[&str] = &[
     "style",
@@ -33,7 +34,10 @@ fn main() -> Result<()> {
 
     let mut assets = files_in(&workspace.join("public"))?;
     assets.push(join_styles(&workspace.join("style"), &out)?);
-    if has_wasm_target()? {
+    println!("cargo::rerun-if-env-changed={SET_BY_CARGO_LEPTOS}");
+    if env::var_os(SET_BY_CARGO_LEPTOS).is_some() {
+        // It builds the islands itself.
+    } else if has_wasm_target()? {
         assets.extend(build_islands(&workspace, &out)?);
     } else {
         println!(

@@ -2,6 +2,7 @@
 
 use axum::{
     Router,
+    body::Bytes,
     extract::Path,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
@@ -9,12 +10,12 @@ use axum::{
 };
 use leptos::config::LeptosOptions;
 
+use crate::cargo_leptos;
+
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
-const WASM: &str = "berth_bg.wasm";
-
 pub fn has_islands() -> bool {
-    find(WASM).is_some()
+    cargo_leptos::BUILT_THIS || find("berth_bg.wasm").is_some()
 }
 
 /// The folder has a hash of the contents in its name, so browsers can keep assets for good.
@@ -22,6 +23,7 @@ pub fn leptos_options() -> LeptosOptions {
     LeptosOptions::builder()
         .output_name("berth")
         .site_pkg_dir(format!("assets/{VERSION}"))
+        .reload_port(cargo_leptos::reload_port().unwrap_or_default())
         .build()
 }
 
@@ -30,9 +32,10 @@ pub fn routes() -> Router {
 }
 
 async fn asset(Path(name): Path<String>) -> Response {
-    // Leptos asks for the wasm by one name under cargo-leptos, and by another under cargo.
-    let Some(contents) = find(if name == "berth.wasm" { WASM } else { &name }) else {
-        return StatusCode::NOT_FOUND.into_response();
+    let (contents, caching) = match (find(&name), cargo_leptos::islands_file(&name)) {
+        (Some(embedded), _) => (Bytes::from(embedded), "public, max-age=31536000, immutable"),
+        (None, Some(on_disk)) => (Bytes::from(on_disk), "no-cache"),
+        (None, None) => return StatusCode::NOT_FOUND.into_response(),
     };
     let content_type = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
@@ -43,7 +46,7 @@ async fn asset(Path(name): Path<String>) -> Response {
     };
     let headers = [
         (header::CONTENT_TYPE, content_type),
-        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::CACHE_CONTROL, caching),
     ];
     (headers, contents).into_response()
 }
