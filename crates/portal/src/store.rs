@@ -109,10 +109,10 @@ impl Store {
 
     /// Whether the database can be read and written, without a long wait.
     pub async fn readiness(&self) -> Result<(), Unready> {
-        match timeout(READINESS_DEADLINE, self.sharing_revision()).await {
-            Ok(Ok(_)) => {}
-            _ => return Err(Unready::Unreadable),
-        }
+        timeout(READINESS_DEADLINE, self.sharing_revision())
+            .await
+            .unwrap_or_else(|_| Err(unavailable("it did not answer in time")))
+            .map_err(|_| Unready::Unreadable)?;
         // A task of its own, so that the deadline does not abandon a transaction halfway.
         let write = tokio::spawn(self.clone().write_nothing());
         match timeout(READINESS_DEADLINE, write).await {

@@ -39,7 +39,7 @@ pub async fn observe(mut request: Request, next: Next) -> Response {
     let (status, took) = (response.status().as_u16(), started.elapsed());
     macro_rules! log {
         ($level:ident) => {
-            tracing::$level!(parent: &span, %method, path, status, ms = took.as_secs_f64() * 1e3, "Answered a request")
+            tracing::$level!(parent: &span, %method, path, status, ms = took.as_millis() as u64, "Answered a request")
         };
     }
     // A page that shows its ID can be found at the default level.

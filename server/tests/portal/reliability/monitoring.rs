@@ -147,6 +147,10 @@ async fn metrics_count_requests_calls_and_changes_and_name_nobody() {
     ] {
         assert_eq!(berth.metric(&series).await, value, "{series}");
     }
+    for result in ["hit", "miss"] {
+        let series = format!(r#"berth_cache_reads_total{{result="{result}"}}"#);
+        assert!(berth.metric(&series).await > 0., "{series}");
+    }
     let metrics = berth.metrics().await;
     let names = ["example.com", "ml-infra", "team-", &address].map(String::from);
     for private in owner.secrets().iter().chain(&names) {
