@@ -20,7 +20,9 @@ use tokio::time::timeout;
 /// In order. Add to the end, and never edit one that has been released.
 const MIGRATIONS: &[(&str, &str)] = &[("initial", include_str!("../migrations/0001_initial.sql"))];
 
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+/// Long enough for a burst of requests to queue for the pool on a busy machine.
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(20);
+const FIRST_CONNECTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// SQLite gives up on a lock after five seconds, and PostgreSQL would wait for ever. The last
 /// setting frees the locks of a replica that froze or vanished within a transaction.
@@ -93,6 +95,8 @@ impl Store {
                     .filename(path)
                     .create_if_missing(true)
                     .to_url_lossy();
+                // A connection to a file cannot break while it is idle.
+                let options = options.test_before_acquire(false);
                 let pool = options.connect(url.as_str()).await?;
                 // Lets pages be read while a change is being recorded. The file remembers it.
                 pool.execute("PRAGMA journal_mode = WAL").await?;
@@ -143,7 +147,7 @@ impl Store {
 /// On a connection without the pool's timeouts, because a replica may have to wait for another's
 /// migration. Unlike a pool, it also says why it could not connect.
 async fn migrate_postgres(url: &str) -> Result<(), sqlx::Error> {
-    let mut connection = timeout(ACQUIRE_TIMEOUT, AnyConnection::connect(url))
+    let mut connection = timeout(FIRST_CONNECTION_TIMEOUT, AnyConnection::connect(url))
         .await
         .map_err(std::io::Error::from)??;
     migrator().run(&mut connection).await?;
