@@ -3,7 +3,9 @@
 use domain::{
     Keyword,
     changes::{ChangeState, StepState},
-    links, text,
+    links,
+    requests::GRANTS,
+    text,
 };
 use http::{HeaderValue, header};
 use leptos::prelude::*;
@@ -24,7 +26,7 @@ async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
 #[component]
 pub fn ChangePage() -> impl IntoView {
     let load = async { load_change(request::text_parameter("id").parse().map_err(|_| no_such_change())?).await };
-    page(load, |ChangeView { change, freshness }| {
+    page(load, |ChangeView { change, grants, freshness }| {
         let Change { state, reservation, proposal, made_by, reason, created_at, .. } = change.clone();
         if state == ChangeState::Running {
             // Follows the change with or without JavaScript.
@@ -40,7 +42,7 @@ pub fn ChangePage() -> impl IntoView {
                     <Badge glyph=glyph_of(state) label=state.label() strong={state > ChangeState::Done} />
                 </Heading>
                 <p class="lead" role="status">{lead(&change)}</p>
-                {next_steps(&change)}
+                {next_steps(&change, grants)}
                 <div class="with-aside">
                     <div class="stack">
                         <Panel title="Steps"><ol class="rows progress">{steps}</ol></Panel>
@@ -90,17 +92,19 @@ fn describe(record: &StepRecord, change: &Change) -> String {
     record.step.describe(|key| change.proposal.label_of(key))
 }
 
-fn next_steps(change: &Change) -> AnyView {
+fn next_steps(change: &Change, grants: Option<Uuid>) -> AnyView {
     let label = match change.state {
         ChangeState::Running | ChangeState::Done => None,
         ChangeState::Failed => Some("Review it again"),
         ChangeState::Partial | ChangeState::Interrupted => Some("Review the rest"),
     };
     let request = change.reason.as_ref().map_or_else(|| change.request.clone(), |reason| change.request.with("reason", reason));
+    let request = grants.map_or_else(|| request.clone(), |id| request.with(GRANTS, id));
     let review = request.on(&links::review(&change.reservation));
     view! {
         <p class="actions">
             {label.map(|label| view! { <a class="button primary" href=review>{label}</a> })}
+            {grants.map(|id| view! { <a class="button" href=links::request(id)>"See the request"</a> })}
             <a class="button" href=links::sharing(&change.reservation)>"Back to sharing"</a>
         </p>
     }

@@ -17,6 +17,9 @@ cfg_select! {
         mod history;
         mod launch;
         mod overview;
+        mod catalog;
+        mod requests;
+        mod snapshots;
         mod request;
         mod routes;
         mod search;

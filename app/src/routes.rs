@@ -17,6 +17,9 @@ use crate::{
     history::{AllHistoryPage, HistoryPage},
     launch::LaunchPage,
     overview::OverviewPage,
+    catalog::{AskPage, CatalogPage, ListingPage},
+    requests::{RequestPage, RequestsPage},
+    snapshots::{MakeSnapshotPage, SnapshotPage, SnapshotsPage},
     search::SearchPage,
     sharing::{ReviewPage, SharingPage},
     signed_out::SignedOutPage,
@@ -45,6 +48,14 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/projects/:project/zones/:zone/reservations/:name/fit") view=FitPage ssr=Async />
                 <Route path=path!("/projects/:project/zones/:zone/reservations/:name/launch") view=LaunchPage ssr=Async />
                 <Route path=path!("/changes/:id") view=ChangePage ssr=Async />
+                <Route path=path!("/catalog") view=CatalogPage ssr=Async />
+                <Route path=path!("/catalog/:id") view=AskPage ssr=Async />
+                <Route path=path!("/requests") view=RequestsPage ssr=Async />
+                <Route path=path!("/requests/:id") view=RequestPage ssr=Async />
+                <Route path=path!("/snapshots") view=SnapshotsPage ssr=Async />
+                <Route path=path!("/snapshots/:id") view=SnapshotPage ssr=Async />
+                <Route path=path!("/projects/:project/zones/:zone/reservations/:name/listing") view=ListingPage ssr=Async />
+                <Route path=path!("/projects/:project/zones/:zone/reservations/:name/snapshot") view=MakeSnapshotPage ssr=Async />
                 <Route path=path!("/auth/signed-out") view=SignedOutPage ssr=Async />
                 <Route
                     path=path!("/projects/:project/zones/:zone/reservations/:name")

@@ -7,7 +7,7 @@ use gcp::{
     Endpoint, Google,
     credentials::{ClientSecret, IssuerUrl, TokenSource},
 };
-use portal::{Clock, store::DatabaseUrl};
+use portal::{Clock, Options, store::DatabaseUrl};
 
 use crate::SecretKey;
 
@@ -21,6 +21,7 @@ pub struct Config {
     pub requests_per_minute: NonZeroU32,
     pub identity: Identity,
     pub clock: Clock,
+    pub options: Options,
     /// Shows the banner, and nothing else.
     pub is_demo: bool,
 }

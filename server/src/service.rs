@@ -41,6 +41,7 @@ impl Berth {
             store.clone(),
             config.clock.clone(),
             config.owner_projects.clone(),
+            config.options.clone(),
         );
         let site = Site {
             options: assets::leptos_options(),

@@ -7,7 +7,10 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Badge, Glyph, HealthBadge, Panel};
+use crate::{
+    requests::removal_link,
+    ui::{Badge, Glyph, HealthBadge, Panel},
+};
 
 const SHOWN_AT_FIRST: usize = 8;
 const SHOWN_AT_MOST: usize = 100;
@@ -37,18 +40,20 @@ pub fn NeedsAttention(attention: Vec<Attention>, gaps: Vec<Gap>) -> impl IntoVie
     })
 }
 
-fn concern_row(Attention { concern, reservation, reason }: Attention) -> AnyView {
+fn concern_row(Attention { concern, reservation, reason, borrower }: Attention) -> AnyView {
     let badge = match concern {
         Concern::Degraded => view! { <HealthBadge health=Health::Degraded /> }.into_any(),
+        Concern::Overdue => view! { <Badge glyph=Glyph::Lock label=concern.label() /> }.into_any(),
         Concern::Ending => view! { <Badge glyph=Glyph::Clock label=concern.label() /> }.into_any(),
         Concern::Idle => view! { <Badge glyph=Glyph::Moon label=concern.label() /> }.into_any(),
     };
     let link = if concern == Concern::Degraded { links::topology(&reservation) } else { links::overview(&reservation) };
+    let removal = borrower.map(|project| view! { ". "<a href=removal_link(&reservation, &project)>"Review its removal"</a> });
     view! {
         <li>
             <span>{badge}</span>
             <span><a class="name" href=link>{reservation.name.to_string()}</a></span>
-            <span>{reason}</span>
+            <span>{reason}{removal}</span>
             <span class="muted">{format!("{} · {}", reservation.project, reservation.zone)}</span>
         </li>
     }

@@ -4,12 +4,14 @@
 
 mod copy_button;
 mod dom;
+mod late_count;
 mod live_regions;
 mod map_keys;
 mod project_suggestions;
 mod search_shortcut;
 
 pub use copy_button::CopyButton;
+pub use late_count::{LateCount, count_badge};
 pub use live_regions::LiveRegions;
 pub use map_keys::MapKeys;
 pub use project_suggestions::ProjectSuggestions;

@@ -2,7 +2,8 @@
 
 mod details;
 
-use details::{CapacityFacts, IdentityFacts, SettingsFacts};
+use details::IdentityFacts;
+pub use details::{CapacityFacts, SettingsFacts};
 use domain::{
     Keyword, links,
     names::ReservationRef,
@@ -17,7 +18,7 @@ use crate::{
     fit::LargestLink,
     request::{self, Failure, as_caller},
     topology::UsagePanel,
-    ui::{Exports, Meter, NOT_REPORTED, PreviewNotice, ReservationFrame, Stat, Tab, page},
+    ui::{Exports, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame, Stat, Tab, page},
 };
 
 #[server(endpoint = "overview")]
@@ -50,7 +51,10 @@ pub fn OverviewPage() -> impl IntoView {
                         <CapacityFacts reservation=reservation.clone() />
                         <IdentityFacts overview=overview.clone() />
                     </div>
-                    <SettingsFacts reservation />
+                    <div class="stack">
+                        {beyond_iam(&overview)}
+                        <SettingsFacts reservation />
+                    </div>
                 </div>
                 {(is_tpu && is_all_capacity).then(|| view! { <PreviewNotice feature="The topology and health of All Capacity mode" /> })}
                 {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
@@ -77,6 +81,23 @@ fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Ove
     });
     let ending = reservation.ending_soon(freshness.shown_at).map(|ending| format!(" {ending}."));
     format!("{usage} {health}{}", ending.unwrap_or_default())
+}
+
+fn beyond_iam(Overview { reservation, listing, .. }: &Overview) -> AnyView {
+    let (state, action) = if listing.is_some() { ("Listed. ", "Edit the listing") } else { ("Not listed. ", "List it in the catalog") };
+    let (edit, snapshot) = (links::listing(&reservation.reference), links::make_snapshot(&reservation.reference));
+    let has_snapshots = request::caller().is_some_and(|caller| caller.has_snapshots());
+    view! {
+        <Panel title="For people without access">
+            <Facts>
+                <Fact label="Catalog">{state}<a href=edit>{action}</a></Fact>
+                {has_snapshots.then(|| view! {
+                    <Fact label="Snapshot"><a href=snapshot>"Make a snapshot"</a>" of this page and the map"</Fact>
+                })}
+            </Facts>
+        </Panel>
+    }
+    .into_any()
 }
 
 fn use_stat(Overview { reservation, headroom, .. }: &Overview) -> AnyView {

@@ -4,20 +4,22 @@ use domain::{
     Keyword,
     changes::MAX_REASON_LENGTH,
     links,
-    names::{ProjectRef, ReservationRef, ResourceName, Zone},
+    names::ReservationRef,
     query::Query,
+    requests::{GRANTS, RequestState},
     text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::{
     changes::{Application, NotApplied},
+    requests::AccessRequest,
     sharing::Review,
 };
 use uuid::Uuid;
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Glyph, Notice, Panel},
+    ui::{Glyph, Notice, Panel, ReservationFields},
 };
 
 /// The parameter that says why the person is back at the review. It holds a keyword, never text.
@@ -30,18 +32,17 @@ const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
 #[server(endpoint = "apply_change")]
 async fn apply_change(
     change_id: Uuid,
-    project: ProjectRef,
-    zone: Zone,
-    name: ResourceName,
+    reservation: ReservationRef,
     request: Query,
     fingerprint: String,
     #[server(default)] reason: String,
+    grants: Option<Uuid>,
 ) -> Result<(), Failure> {
-    let reservation = ReservationRef { project, zone, name };
     let review = links::review(&reservation);
     let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT));
+    let again = grants.map_or_else(|| again.clone(), |id| again.with(GRANTS, id));
     let application = Application { change_id, reservation, request, fingerprint, reason };
-    let applied = as_caller(|caller| async move { caller.apply(application).await }).await;
+    let applied = as_caller(|caller| async move { caller.apply_granting(application, grants).await }).await;
     request::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
         Ok(id) => links::change(id),
         Err(why) => again.with(NOT_APPLIED, why.keyword()).on(&review),
@@ -55,11 +56,14 @@ pub fn NotAppliedNotice() -> impl IntoView {
     why.map(|why| view! { <div role="alert"><Notice glyph=Glyph::Warning title=why.label() strong=true /></div> })
 }
 
+/// `grants` is the request for access that the change would meet.
 #[component]
-pub fn ApplyForm(review: Review, back: String) -> impl IntoView {
+pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) -> impl IntoView {
     let edit = view! { <a class="button" href=back>"Back to editing"</a> };
-    if !review.can_apply() {
+    let is_decided = grants.as_ref().is_some_and(|request| request.state != RequestState::Pending);
+    if is_decided || !review.can_apply() {
         let why = match review.running_change {
+            None if is_decided => "The request is no longer waiting. To share the reservation anyway, go back to editing.".into_any(),
             Some(id) => view! { <a href=links::change(id)>"Another change"</a>" to this reservation is running. Reload this page when it ends." }.into_any(),
             None => "Mend what the checks name, then reload this page.".into_any(),
         };
@@ -69,21 +73,20 @@ pub fn ApplyForm(review: Review, back: String) -> impl IntoView {
         .into_any();
     }
 
-    let ReservationRef { project, zone, name } = &review.reservation.reference;
+    let reservation = review.reservation.reference;
     let fields = [
         ("change_id", review.change_id.to_string()),
-        ("project", project.to_string()),
-        ("zone", zone.to_string()),
-        ("name", name.to_string()),
         ("request", review.request.to_string()),
         ("fingerprint", review.fingerprint),
     ];
     let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
-    let reason = request::query().get("reason").map(str::to_owned);
+    let reason = request::query().get("reason").map(str::to_owned).or_else(|| grants.as_ref().map(AccessRequest::as_reason));
     view! {
         <Panel title="Confirm">
             <form class="panel-body stack" method="post" action=ApplyChange::PATH>
+                <ReservationFields reservation />
                 {fields.map(|(name, value)| view! { <input type="hidden" name=name value=value /> })}
+                {grants.map(|request| view! { <input type="hidden" name=GRANTS value=request.id.to_string() /> })}
                 <div class="field">
                     <label for="reason">"Reason (optional)"</label>
                     <p class="hint" id="reason-hint">{format!("Kept with the change, which is made as {email}.")}</p>

@@ -8,7 +8,10 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::sharing::{Review, ReviewOutcome};
+use portal::{
+    requests::AccessRequest,
+    sharing::{Review, ReviewOutcome},
+};
 
 use super::{
     Diff, Editor,
@@ -16,6 +19,7 @@ use super::{
 };
 use crate::{
     request::{self, Failure, as_caller},
+    requests::{ApprovalNotice, load_request_under_review},
     ui::{Badge, CommandBlock, Exports, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, page},
 };
 
@@ -26,8 +30,12 @@ async fn load_review(reservation: ReservationRef, #[server(default)] query: Quer
 
 #[component]
 pub fn ReviewPage() -> impl IntoView {
-    page(async { load_review(request::reservation()?, request::query()).await }, |outcome| match outcome {
-        ReviewOutcome::Reviewed(review) => view! { <Reviewed review=*review /> }.into_any(),
+    let load = async {
+        let outcome = load_review(request::reservation()?, request::query()).await?;
+        Ok((outcome, load_request_under_review().await?))
+    };
+    page(load, |(outcome, asked)| match outcome {
+        ReviewOutcome::Reviewed(review) => view! { <Reviewed review=*review asked /> }.into_any(),
         ReviewOutcome::Mistaken { mistakes, sharing } => {
             request::set_status(400);
             view! { <Editor sharing=*sharing mistakes /> }.into_any()
@@ -36,7 +44,9 @@ pub fn ReviewPage() -> impl IntoView {
 }
 
 #[component]
-fn Reviewed(review: Review) -> impl IntoView {
+fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
+    let grants = asked.clone().filter(|request| request.is_met_by(&review));
+    let approval = asked.map(|request| view! { <ApprovalNotice request is_met=grants.is_some() /> });
     let Review { reservation, freshness, proposal, .. } = review.clone();
     let back = review.request.on(&links::sharing(&reservation.reference));
     let notes = proposal.notes.iter().map(|note| view! { <Notice title=note.clone() /> }).collect_view();
@@ -44,7 +54,7 @@ fn Reviewed(review: Review) -> impl IntoView {
     let body = if proposal.plan.steps.is_empty() {
         view! { <p class="actions"><a class="button" href=back>"Back to sharing"</a></p> }.into_any()
     } else {
-        view! { <Details review back /> }.into_any()
+        view! { <Details review grants back /> }.into_any()
     };
     view! {
         <ReservationFrame reservation tab=Tab::Sharing title="Review" freshness exports=Exports::Json>
@@ -54,6 +64,7 @@ fn Reviewed(review: Review) -> impl IntoView {
                 <h2 class="lead">{format!("{headline}.")}</h2>
                 <p class="description">{verdict}</p>
             </div>
+            {approval}
             {notes}
             {body}
             {super::terraform::proposed(&proposal)}
@@ -75,7 +86,7 @@ fn verdict(review: &Review) -> String {
 }
 
 #[component]
-fn Details(review: Review, back: String) -> impl IntoView {
+fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl IntoView {
     let Review { proposal, checks, reminders, command, .. } = review.clone();
     let steps = proposal.plan.steps.iter().map(|step| view! { <li>{step.describe(|key| proposal.label_of(key))}</li> }).collect_view();
     let requests = text::count_of(proposal.plan.steps.len(), "request");
@@ -95,7 +106,7 @@ fn Details(review: Review, back: String) -> impl IntoView {
                 })}
             </div>
             <div class="stack">
-                <ApplyForm review back />
+                <ApplyForm review grants back />
                 {(!is_read_only).then(|| view! {
                     <Panel title="Steps" note=requests>
                         <div class="panel-body stack">

@@ -5,6 +5,9 @@ mod command;
 mod coverage;
 mod document;
 mod facts;
+mod form;
+mod record_footer;
+mod top_bar;
 mod field;
 mod freshness;
 mod heading;
@@ -24,6 +27,8 @@ pub use document::Document;
 pub use facts::{Fact, Facts, NOT_REPORTED, Time};
 pub use field::{ChoiceField, FieldMistakes, HiddenFields, TextArea, choices};
 pub use freshness::{Exports, Footer, StaleNotice};
+pub use form::{NotSaved, ReservationFields, TextInput, finish_form, was_not_saved};
+pub use record_footer::RecordFooter;
 pub use heading::{Crumb, Heading};
 pub use icon::{Glyph, Icon};
 use leptos::prelude::*;
@@ -38,12 +43,12 @@ pub use table::{Pager, SortHeader, Table};
 use crate::request::Failure;
 
 /// A page: awaits `load`, then draws its result, or the screen for its failure.
-pub fn page<T: 'static, V: IntoView + 'static>(
+pub fn page<T: Send + 'static, V: IntoView + 'static>(
     load: impl Future<Output = Result<T, Failure>> + Send + 'static,
     draw: impl FnOnce(T) -> V + Send + 'static,
 ) -> AnyView {
     Suspend::new(async move {
-        match load.await {
+        match top_bar::counting_requests(load).await {
             Ok(loaded) => draw(loaded).into_any(),
             Err(Failure(problem)) => view! { <ProblemPage problem /> }.into_any(),
         }

@@ -4,22 +4,28 @@
 //! needs the time is handed it.
 
 pub mod access;
+pub mod anchor;
+pub mod catalog;
 pub mod changes;
 pub mod chooser;
 pub mod fit;
 pub mod fleet;
+pub mod forms;
 pub mod history;
 pub mod launch;
 pub mod links;
 pub mod names;
+pub mod notifications;
 pub mod problem;
 pub mod projects;
 pub mod query;
+pub mod requests;
 pub mod reservation;
 pub mod search;
 pub mod sharing;
 pub mod shell;
 pub mod signin;
+pub mod snapshots;
 pub mod spreadsheet;
 pub mod terraform;
 pub mod text;

@@ -18,6 +18,9 @@ pub const FIT: &str = "/fit";
 pub const LOGIN: &str = "/auth/login";
 pub const CALLBACK: &str = "/auth/callback";
 pub const LOGOUT: &str = "/auth/logout";
+pub const CATALOG: &str = "/catalog";
+pub const REQUESTS: &str = "/requests";
+pub const SNAPSHOTS: &str = "/snapshots";
 pub const SIGNED_OUT: &str = "/auth/signed-out";
 
 /// Where Google's documentation lives.
@@ -117,6 +120,28 @@ pub fn launch(reservation: &ReservationRef) -> String {
 
 pub fn change(id: impl Display) -> String {
     format!("/changes/{id}")
+}
+
+/// A listing in the catalog, with the form that asks for access.
+pub fn listed(id: impl Display) -> String {
+    format!("{CATALOG}/{id}")
+}
+
+/// Where a reservation is put in the catalog, or taken out.
+pub fn listing(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/listing")
+}
+
+pub fn request(id: impl Display) -> String {
+    format!("{REQUESTS}/{id}")
+}
+
+pub fn make_snapshot(reservation: &ReservationRef) -> String {
+    format!("/{reservation}/snapshot")
+}
+
+pub fn snapshot(id: impl Display) -> String {
+    format!("{SNAPSHOTS}/{id}")
 }
 
 pub fn google_console(reservation: &ReservationRef) -> String {

@@ -13,6 +13,7 @@ mod reservations;
 mod sharing;
 mod topology;
 mod transport;
+mod webhook;
 mod wire;
 
 pub use audit::{Audit, Novelty};
@@ -21,3 +22,4 @@ pub use projects::{ProjectRecord, ProjectSearch};
 pub use reservations::ReservationList;
 pub use sharing::SendError;
 pub use transport::{Client, Endpoint, EndpointError, Endpoints, Google, Limits};
+pub use webhook::{Webhook, WebhookError};

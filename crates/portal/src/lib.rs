@@ -6,6 +6,7 @@
 
 pub mod access;
 mod cache;
+pub mod catalog;
 pub mod changes;
 pub mod chooser;
 mod clock;
@@ -14,11 +15,16 @@ pub mod fit;
 pub mod fleet;
 pub mod history;
 pub mod launch;
+mod notifications;
 pub mod overview;
 mod projects;
 mod reads;
+pub mod requests;
+mod rows;
 pub mod search;
 pub mod sharing;
+pub mod snapshots;
+mod standing;
 pub mod store;
 pub mod topology;
 
@@ -28,11 +34,20 @@ pub use cache::Freshness;
 pub use clock::Clock;
 use domain::{names::ProjectRef, signin::Person};
 use gcp::{Google, credentials::TokenSource};
+pub use notifications::Notifications;
 use store::Store;
+use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 /// How many calls one use case makes at once.
 const FAN_OUT: usize = 64;
+
+/// What an operator can turn on or off.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub notifications: Option<Notifications>,
+    pub no_snapshots: bool,
+}
 
 #[derive(Clone)]
 pub struct Portal {
@@ -40,25 +55,37 @@ pub struct Portal {
     store: Store,
     clock: Clock,
     owner_projects: Arc<[ProjectRef]>,
+    options: Arc<Options>,
     cache: cache::Cache,
+    deciders: requests::Deciders,
+    outbox_filled: Arc<Notify>,
     running_changes: TaskTracker,
 }
 
 impl Portal {
+    /// With notifications, it also starts the task that sends them.
     pub fn new(
         google: Google,
         store: Store,
         clock: Clock,
         owner_projects: Vec<ProjectRef>,
+        options: Options,
     ) -> Self {
-        Self {
+        let portal = Self {
             google,
             store,
             cache: cache::Cache::new(clock.clone()),
             clock,
             owner_projects: owner_projects.into(),
             running_changes: TaskTracker::new(),
+            options: Arc::new(options),
+            deciders: requests::Deciders::default(),
+            outbox_filled: Arc::default(),
+        };
+        if let Some(notifications) = portal.options.notifications.clone() {
+            tokio::spawn(portal.clone().deliver(notifications));
         }
+        portal
     }
 
     pub fn caller(&self, person: Person, tokens: Arc<dyn TokenSource>) -> Caller {

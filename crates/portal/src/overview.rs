@@ -6,6 +6,7 @@ use domain::{
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::{Caller, Freshness};
 
@@ -18,12 +19,19 @@ pub struct Overview {
     pub health_summary: Option<String>,
     pub usage: Usage,
     pub headroom: Headroom,
+    /// Its ID in the catalog, if it is listed.
+    pub listing: Option<Uuid>,
     pub freshness: Freshness,
 }
 
 impl Caller {
     pub async fn overview(&self, reference: &ReservationRef) -> Result<Overview, Problem> {
         let (survey, starts_at) = tokio::join!(self.survey(reference), self.start_time(reference));
+        // Before a failure is passed on, since a reservation that is not found leaves the catalog.
+        let by_id = survey
+            .as_ref()
+            .map_or(reference, |survey| &survey.reservation.reference);
+        let listing = self.refresh_listing(by_id).await;
         let mut survey = survey?;
         self.look_closer(&mut survey, None).await;
         Ok(Overview {
@@ -32,6 +40,7 @@ impl Caller {
             health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
             reservation: survey.reservation,
             starts_at,
+            listing: listing.ok().flatten().map(|listing| listing.id),
             freshness: survey.freshness,
         })
     }

@@ -18,7 +18,13 @@ use sqlx::{
 use tokio::time::timeout;
 
 /// In order. Add to the end, and never edit one that has been released.
-const MIGRATIONS: &[(&str, &str)] = &[("initial", include_str!("../migrations/0001_initial.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("initial", include_str!("../migrations/0001_initial.sql")),
+    (
+        "self service",
+        include_str!("../migrations/0002_self_service.sql"),
+    ),
+];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(20);

@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 
 use clap::Args;
 use domain::names::ProjectRef;
-use gcp::{Endpoint, Endpoints, Google, Limits, credentials::IssuerUrl};
-use portal::store::DatabaseUrl;
+use gcp::{Endpoint, Endpoints, Google, Limits, Webhook, credentials::IssuerUrl};
+use portal::{Notifications, Options, store::DatabaseUrl};
 
 use crate::StartError;
 
@@ -30,6 +30,9 @@ pub struct PortalFlags {
         hide_env_values = true
     )]
     database_url: Option<String>,
+
+    #[command(flatten)]
+    pub options: OptionFlags,
 
     /// The OpenID issuer
     #[arg(
@@ -60,6 +63,39 @@ pub struct PortalFlags {
 
     #[command(flatten)]
     pub service: super::ServiceFlags,
+}
+
+/// The flags that `demo` takes too.
+#[derive(Args)]
+pub struct OptionFlags {
+    /// A Slack or Google Chat webhook to tell of requests, decisions and changes
+    // Text, and not parsed here, because clap would print a mistyped URL with its secret.
+    #[arg(
+        long,
+        env = "BERTH_WEBHOOK_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
+    webhook_url: Option<String>,
+
+    /// Turn snapshots off, including those that have been made
+    #[arg(long, env = "BERTH_NO_SNAPSHOTS", value_parser = clap::builder::BoolishValueParser::new())]
+    no_snapshots: bool,
+}
+
+impl OptionFlags {
+    pub fn parsed(&self, public_url: &Endpoint) -> Result<Options, StartError> {
+        let url = self.webhook_url.as_deref().filter(|url| !url.is_empty());
+        let webhook = url.map(Webhook::new).transpose();
+        let webhook = webhook.map_err(|cause| StartError::flag("webhook-url", cause))?;
+        Ok(Options {
+            notifications: webhook.map(|webhook| Notifications {
+                webhook,
+                public_url: public_url.clone(),
+            }),
+            no_snapshots: self.no_snapshots,
+        })
+    }
 }
 
 fn project(text: &str) -> Result<ProjectRef, domain::names::NameError> {

@@ -36,8 +36,10 @@ impl Local {
             email: account,
         };
         let listener = bind(address).await?;
+        let public_url = own_url(&listener)?;
         let config = Config {
-            public_url: own_url(&listener)?,
+            options: self.portal.options.parsed(&public_url)?,
+            public_url,
             owner_projects: self.portal.projects,
             requests_per_minute: self.portal.service.requests_per_minute,
             identity: Identity::Local {

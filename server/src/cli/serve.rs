@@ -21,6 +21,7 @@ impl Serve {
             database_url: self.portal.database_url()?,
             google: self.portal.google()?,
             requests_per_minute: self.portal.service.requests_per_minute,
+            options: self.portal.options.parsed(&public_url)?,
             public_url,
             owner_projects: self.portal.projects,
             clock: Clock::system(),

@@ -1,10 +1,13 @@
 //! `format=json` and `format=csv`. Each calls the use case that its page calls.
 
 mod access;
+mod catalog;
 mod chooser;
 mod csv_table;
 mod fit;
 mod history;
+mod requests;
+mod snapshots;
 mod tables;
 mod topology;
 
@@ -47,6 +50,9 @@ pub fn routes() -> Router {
         .merge(topology::routes())
         .merge(history::routes())
         .merge(access::routes())
+        .merge(snapshots::routes())
+        .merge(requests::routes())
+        .merge(catalog::routes())
         .route(&format!("{RESERVATION}/sharing"), get(sharing))
         .route(&format!("{RESERVATION}/sharing/review"), get(review))
         .merge(chooser::routes())

@@ -276,7 +276,7 @@ async fn a_broken_apply_form_is_refused_with_a_page_that_says_so() {
     let form = owner.review(POOL, "add=team-b").await.form("Apply");
     for broken in [
         form.clone().fill("change_id", "first"),
-        form.clone().fill("zone", "../us-central1-c"),
+        form.clone().fill("reservation[zone]", "../us-central1-c"),
     ] {
         let answer = owner.submit_and_wait(&broken).await;
         assert_eq!(

@@ -31,6 +31,7 @@ mod offboarding;
 mod overview;
 mod pool;
 mod reliability;
+mod self_service;
 mod serve_command;
 mod sessions;
 mod sharing_forms;

@@ -180,12 +180,7 @@ async fn a_project_known_only_by_number_can_be_offboarded() {
     let review = owner
         .get(&format!("/projects/{}/offboarding", demo::TEAM_STEALTH))
         .await;
-    assert_row(
-        &review,
-        "v5p-finetune",
-        "Loses access",
-        "could not be read",
-    );
+    assert_row(&review, "v5p-finetune", "Loses access", "could not be read");
 
     owner
         .apply(&review)

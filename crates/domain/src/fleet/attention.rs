@@ -1,10 +1,14 @@
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    anchor::Anchor,
     keywords,
     names::ReservationRef,
+    projects::Project,
+    requests::{day_in_words, is_shared_with},
     reservation::{Health, Reservation},
+    sharing::ShareType,
     text,
 };
 
@@ -15,6 +19,7 @@ keywords! {
     /// Ordered most urgent first.
     pub enum Concern {
         Degraded = ("degraded", "Degraded"),
+        Overdue = ("overdue", "Loan overdue"),
         Ending = ("ending", "Ending soon"),
         Idle = ("idle", "Mostly idle"),
     }
@@ -25,10 +30,40 @@ pub struct Attention {
     pub concern: Concern,
     pub reservation: ReservationRef,
     pub reason: String,
+    /// The project whose loan is overdue.
+    pub borrower: Option<Project>,
+}
+
+/// Access that was granted until a day that has passed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OverdueLoan {
+    pub anchor: Anchor,
+    pub project: Project,
+    pub last_day: Date,
+}
+
+impl OverdueLoan {
+    /// Nothing, once the project is off the list of `reservation`.
+    fn attention_on(&self, reservation: &Reservation) -> Option<Attention> {
+        let is_listed = self.anchor.is(reservation)
+            && reservation.sharing.share_type == ShareType::Projects
+            && is_shared_with(reservation, &self.project) == Some(true);
+        is_listed.then(|| Attention {
+            concern: Concern::Overdue,
+            reservation: reservation.reference.clone(),
+            reason: format!(
+                "Lent to {} until {}",
+                self.project.label(),
+                day_in_words(self.last_day)
+            ),
+            borrower: Some(self.project.clone()),
+        })
+    }
 }
 
 pub fn needing_attention<'a>(
     reservations: impl IntoIterator<Item = &'a Reservation>,
+    loans: &[OverdueLoan],
     now: Timestamp,
 ) -> Vec<Attention> {
     let mut found = Vec::new();
@@ -43,8 +78,14 @@ pub fn needing_attention<'a>(
                 concern,
                 reason: reason?,
                 reservation: reservation.reference.clone(),
+                borrower: None,
             })
         }));
+        found.extend(
+            loans
+                .iter()
+                .filter_map(|loan| loan.attention_on(reservation)),
+        );
     }
     found.sort_by(|a, b| (a.concern, &a.reservation).cmp(&(b.concern, &b.reservation)));
     found

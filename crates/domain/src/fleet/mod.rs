@@ -3,7 +3,7 @@
 mod attention;
 mod listing;
 
-pub use attention::{Attention, Concern, needing_attention};
+pub use attention::{Attention, Concern, OverdueLoan, needing_attention};
 pub use listing::{Filter, Listing, Order, PAGE_SIZE, SortKey};
 use serde::{Deserialize, Serialize};
 

@@ -15,3 +15,4 @@ mod plans;
 mod quoting;
 mod return_paths;
 mod seeded;
+mod self_service;

@@ -12,15 +12,18 @@ use domain::{
     sharing::{Proposal, Step},
     signin::Person,
 };
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use journal::Journal;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    Caller, Freshness,
+    Caller, Freshness, Portal,
     sharing::{Review, ReviewOutcome},
 };
+
+/// A change that is not in the journal this long after it was expected never began.
+pub(crate) const RECORDED_WITHIN: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
@@ -54,6 +57,8 @@ pub struct StepRecord {
 pub struct ChangeView {
     #[serde(flatten)]
     pub change: Change,
+    /// The request for access that it set out to grant.
+    pub grants: Option<Uuid>,
     pub freshness: Freshness,
 }
 
@@ -74,6 +79,8 @@ keywords! {
         Blocked = ("blocked", "Nothing was sent, because the change was blocked when you applied it."),
         Busy = ("busy", "Nothing was sent, because another change to this reservation was running."),
         LongReason = ("long-reason", "Nothing was sent, because the reason is over 500 characters. Shorten it and apply again."),
+        Decided = ("decided", "Nothing was sent, because the request had been decided or withdrawn by then."),
+        NotAnApproval = ("not-an-approval", "Nothing was sent, because this change does not grant the request, or you may not decide it."),
         Failed = ("failed", "Nothing was sent, because Berth could not check or record the change. Try again."),
     }
 }
@@ -84,13 +91,25 @@ impl Caller {
         &self,
         application: Application,
     ) -> Result<Result<Uuid, NotApplied>, Problem> {
+        self.apply_granting(application, None).await
+    }
+
+    /// As [`Self::apply`]. A `request` for access is granted once the change is done.
+    pub async fn apply_granting(
+        &self,
+        application: Application,
+        request: Option<Uuid>,
+    ) -> Result<Result<Uuid, NotApplied>, Problem> {
         let id = application.change_id;
+        if self.journal().find(id).await?.is_some() {
+            return Ok(Ok(id));
+        }
         // On a task of its own, so that closing the tab cannot fall between recording and running.
         let caller = self.clone();
         let started = self
             .portal
             .running_changes
-            .spawn(async move { caller.start(application).await });
+            .spawn(async move { caller.start(application, request).await });
         match started.await.map_err(crate::store::unavailable)?? {
             Ok(()) => Ok(Ok(id)),
             // To a second click, the first looks like someone else's change.
@@ -99,7 +118,11 @@ impl Caller {
         }
     }
 
-    async fn start(&self, application: Application) -> Result<Result<(), NotApplied>, Problem> {
+    async fn start(
+        &self,
+        application: Application,
+        request: Option<Uuid>,
+    ) -> Result<Result<(), NotApplied>, Problem> {
         let Ok(reason) = changes::reason(&application.reason) else {
             return Ok(Err(NotApplied::LongReason));
         };
@@ -119,13 +142,24 @@ impl Caller {
             return Ok(Err(NotApplied::Blocked));
         }
 
-        let change = self.new_change(application.change_id, *review, reason);
+        let id = application.change_id;
+        if let Some(request) = request
+            && let Err(refusal) = self.hold_request(request, id, &review).await?
+        {
+            return Ok(Err(refusal));
+        }
+        self.portal.notify_when_ended(id).await?;
+        let change = self.new_change(id, *review, reason);
         if !self.journal().begin(&change).await? {
+            self.portal.free_if_unrecorded(id).await?;
             return Ok(Err(NotApplied::Busy));
         }
-        self.portal
-            .running_changes
-            .spawn(runner::run(self.clone(), change));
+        let caller = self.clone();
+        self.portal.running_changes.spawn(async move {
+            runner::run(caller.clone(), change).await;
+            // A failure is logged, and whoever next reads the requests does the same.
+            caller.portal.follow_up(id).await.ok();
+        });
         Ok(Ok(()))
     }
 
@@ -162,6 +196,7 @@ impl Caller {
                     read_at: change.updated_at,
                     ..Freshness::at(self.now())
                 },
+                grants: self.request_behind(id).await?,
                 change,
             }),
             // Google's refusal names the reservation, which this person is not meant to learn.
@@ -187,9 +222,29 @@ impl Caller {
     }
 
     pub(crate) fn journal(&self) -> Journal<'_> {
+        self.portal.journal()
+    }
+}
+
+impl Portal {
+    pub(crate) async fn find_change(&self, id: Uuid) -> Result<Option<Change>, Problem> {
+        self.journal().find(id).await
+    }
+
+    /// Tells the outbox and the requests that a change has ended.
+    async fn follow_up(&self, id: Uuid) -> Result<(), Problem> {
+        self.outbox_filled.notify_one();
+        self.settle_approvals().await?;
+        match self.find_change(id).await? {
+            Some(change) => self.end_loans_removed_by(&change).await,
+            None => Ok(()),
+        }
+    }
+
+    fn journal(&self) -> Journal<'_> {
         Journal {
-            pool: self.portal.store.pool(),
-            clock: &self.portal.clock,
+            pool: self.store.pool(),
+            clock: &self.clock,
         }
     }
 }

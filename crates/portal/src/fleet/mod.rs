@@ -64,7 +64,8 @@ impl Caller {
             .collect();
         // A link to one project's reservations works for someone who has not added that project.
         covered.extend(listing.filter.project.clone());
-        let holdings = self.holdings(covered).await?;
+        let (holdings, loans) = tokio::join!(self.holdings(covered), self.overdue_loans());
+        let (holdings, loans) = (holdings?, loans?);
 
         let filter = Filter {
             project: listing
@@ -91,7 +92,7 @@ impl Caller {
             matching: matching.len(),
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),
-            attention: fleet::needing_attention(matching.iter().copied(), self.now()),
+            attention: fleet::needing_attention(matching.iter().copied(), &loans, self.now()),
             gaps: holdings.gaps.iter().filter(is_in_view).cloned().collect(),
             zones: all
                 .iter()

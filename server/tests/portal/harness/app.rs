@@ -108,6 +108,7 @@ impl Shared {
             identity: Identity::SignIn(Box::new(sign_in)),
             clock: Clock::new(move || *now.lock().unwrap()),
             is_demo: false,
+            options: portal::Options::default(),
         };
         for adjust in &self.adjustments {
             adjust(&mut config);

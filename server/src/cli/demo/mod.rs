@@ -1,3 +1,5 @@
+mod past;
+
 use std::{net::SocketAddr, time::Duration};
 
 use clap::Args;
@@ -10,7 +12,7 @@ use sim::{Simulator, World};
 
 use super::{
     bind,
-    flags::{self, DEFAULT_LISTEN},
+    flags::{self, DEFAULT_LISTEN, OptionFlags},
     own_url, require_loopback, run_portal,
     sim::WorldFlags,
 };
@@ -39,6 +41,9 @@ pub struct Demo {
         default_value_t = 30
     )]
     drift_seconds: u32,
+
+    #[command(flatten)]
+    options: OptionFlags,
 
     #[command(flatten)]
     world: WorldFlags,
@@ -70,8 +75,10 @@ impl Demo {
             secret_key: SecretKey::random(),
             retired_keys: Vec::new(),
         };
+        let public_url = own_url(&listener)?;
         let config = Config {
-            public_url: own_url(&listener)?,
+            options: self.options.parsed(&public_url)?,
+            public_url,
             database_url: DatabaseUrl::Sqlite(folder.path().join("berth.db")),
             owner_projects: World::owner_projects()
                 .iter()
@@ -86,6 +93,9 @@ impl Demo {
             clock: Clock::system(),
             is_demo: true,
         };
+        past::enact(&config, &simulator)
+            .await
+            .map_err(std::io::Error::other)?;
         run_portal(config, listener, self.service).await
     }
 }

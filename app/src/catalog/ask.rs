@@ -1,0 +1,86 @@
+//! One listing, and the form that asks for access to it.
+
+use domain::{
+    Keyword, links,
+    query::Query,
+    requests::{PROJECT, REASON, UNTIL},
+};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::{
+    catalog::{Listing, no_such_listing},
+    requests::{AccessRequest, AskView},
+};
+use uuid::Uuid;
+
+use super::Card;
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Crumb, Document, Exports, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page, was_not_saved},
+};
+
+#[server(endpoint = "listed")]
+async fn load_listed(id: Uuid, #[server(default)] query: Query) -> Result<AskView, Failure> {
+    as_caller(|caller| async move { caller.ask_view(id, &query).await }).await
+}
+
+#[server(endpoint = "ask_for_access")]
+async fn ask_for_access(
+    listing: Uuid,
+    #[server(default)] project: String,
+    #[server(default)] reason: String,
+    #[server(default)] until: String,
+) -> Result<(), Failure> {
+    let form = &Query::default().with(PROJECT.name, project).with(REASON.name, reason).with(UNTIL.name, until);
+    let asked = as_caller(|caller| async move { caller.ask(listing, form).await }).await;
+    finish_form(asked.map(|id| id.map(links::request)), form, &links::listed(listing))
+}
+
+#[component]
+pub fn AskPage() -> impl IntoView {
+    let load = async { load_listed(request::text_parameter("id").parse().map_err(|_| no_such_listing())?, request::query()).await };
+    page(load, |view| {
+        let not_saved = view! { <NotSaved mistakes=&view.mistakes why=view.over_limit.clone() /> };
+        let limit = view.over_limit.clone().filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
+        let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
+        let reservation = anchor.reservation;
+        let edit = may_edit.then(|| view! { <span class="spacer"></span><a class="button" href=links::listing(&reservation)>"Edit the listing"</a> });
+        let title = format!("Ask for access to {}", reservation.name);
+        view! {
+            <Document title=title.clone()>
+                <Heading title crumbs=vec![Crumb::new("Catalog", links::CATALOG)]>{edit}</Heading>
+                <p class="lead">"Its owners will see your request. If one approves, you get the settings to launch with."</p>
+                {not_saved}
+                {limit}
+                {earlier}
+                <div class="with-aside">{form}<Card reservation offer figures now /></div>
+                <RecordFooter exports=Exports::Json>"Access lets a project use whatever is free. It sets nothing aside."</RecordFooter>
+            </Document>
+        }
+    })
+}
+
+fn earlier_notice(request: &AccessRequest) -> AnyView {
+    let title = format!("Your request for {} is {}", request.project.label(), request.state.label().to_lowercase());
+    let link = links::request(request.id);
+    view! { <Notice title><p><a href=link>"See the request"</a></p></Notice> }.into_any()
+}
+
+fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
+    let initial = if let [only] = projects.as_slice() { only.to_string() } else { String::new() };
+    let options: Vec<_> = projects.iter().map(|project| view! { <option value=project.to_string()></option> }).collect();
+    let (id, mistakes) = (listing.id.to_string(), mistakes.clone());
+    view! {
+        <Panel title="Your request">
+            <form class="panel-body stack" method="post" action=AskForAccess::PATH>
+                <input type="hidden" name="listing" value=id />
+                <TextInput field=PROJECT hint="The ID or number of a project that you can read." initial list="projects" mistakes=mistakes.clone() />
+                <datalist id="projects">{options}</datalist>
+                <TextInput field=REASON hint=format!("What you will run, and how much you need. Up to {} characters.", REASON.limit) mistakes=mistakes.clone() />
+                <TextInput field=UNTIL kind="date" hint="After this day, in UTC, the owners are reminded to take access back." mistakes />
+                <button class="primary">"Send request"</button>
+            </form>
+        </Panel>
+    }
+    .into_any()
+}

@@ -1,0 +1,57 @@
+use domain::{
+    Keyword,
+    catalog::{Figures, Offer},
+    names::ReservationRef,
+    reservation::Capacity,
+    text,
+};
+use jiff::Timestamp;
+use leptos::prelude::*;
+
+use crate::ui::{Fact, Facts, HealthBadge, Meter, Time};
+
+/// A listing, drawn the same in the catalog and in its owner's preview. The children are actions.
+#[component]
+pub fn Card(
+    reservation: ReservationRef,
+    offer: Offer,
+    figures: Figures,
+    now: Timestamp,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let Figures { hardware, capacity, health, ends_at, read_at, .. } = figures;
+    let Offer { note, contact } = offer;
+    let (amount, of) = availability(capacity);
+    view! {
+        <article class="panel card">
+            <div class="card-head">
+                <h2 class="name">{reservation.name.to_string()}</h2>
+                <span class="tag">{hardware}</span>
+                <HealthBadge health />
+            </div>
+            <div class="card-body">
+                <p class="stat-value">{amount}<span>{of}</span></p>
+                <Meter percent=capacity.and_then(Capacity::percent_used) />
+                {(!note.is_empty()).then(|| view! { <p class="card-note">{note}</p> })}
+            </div>
+            <Facts>
+                <Fact label="Zone" value=Some(reservation.zone.to_string()) />
+                <Fact label="Owner" value=Some(reservation.project.to_string()) />
+                <Fact label="Ends" value=Some(ends_at.map_or_else(|| "No end date".to_owned(), text::date)) />
+                <Fact label="Contact" value=Some(contact) />
+                <Fact label="As of"><Time at=read_at now /></Fact>
+            </Facts>
+            {children.map(|children| view! { <div class="panel-foot actions">{children()}</div> })}
+        </article>
+    }
+}
+
+fn availability(capacity: Option<Capacity>) -> (String, String) {
+    let Some(capacity) = capacity else { return ("?".to_owned(), " Its size is not reported".to_owned()) };
+    let whole = text::count(capacity.reserved, capacity.unit.label());
+    match capacity.free() {
+        _ if capacity.reserved == 0 => ("No capacity yet".to_owned(), String::new()),
+        Some(free) => (text::number(free), format!(" of {whole} free")),
+        None => (whole, " with use not reported".to_owned()),
+    }
+}

@@ -1,0 +1,109 @@
+//! Putting a reservation in the catalog, and taking it out.
+
+use domain::{
+    catalog::{CONTACT, MAX_LISTINGS_PER_PERSON, NOTE},
+    links,
+    names::ReservationRef,
+    query::Query,
+    sharing::UPDATE_PERMISSION,
+};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::catalog::ListingDraft;
+
+use super::Card;
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form, page, was_not_saved},
+};
+
+#[server(endpoint = "listing")]
+async fn load_listing(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ListingDraft, Failure> {
+    as_caller(|caller| async move { caller.listing_draft(&reservation, &query).await }).await
+}
+
+#[server(endpoint = "publish_listing")]
+async fn publish_listing(
+    reservation: ReservationRef,
+    #[server(default)] note: String,
+    #[server(default)] contact: String,
+) -> Result<(), Failure> {
+    let (reservation, form) = (&reservation, &Query::default().with(NOTE.name, note).with(CONTACT.name, contact));
+    let published = as_caller(|caller| async move { caller.publish(reservation, form).await }).await;
+    let page = links::listing(reservation);
+    finish_form(published.map(|id| id.map(|_| page.clone())), form, &page)
+}
+
+#[server(endpoint = "remove_listing")]
+async fn remove_listing(reservation: ReservationRef) -> Result<(), Failure> {
+    let page = links::listing(&reservation);
+    as_caller(|caller| async move { caller.unlist(&reservation).await }).await?;
+    request::redirect(&page);
+    Ok(())
+}
+
+#[component]
+pub fn ListingPage() -> impl IntoView {
+    page(async { load_listing(request::reservation()?, request::query()).await }, |draft| {
+        let limit = draft.is_over_limit.then(|| format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first."));
+        let not_saved = view! { <NotSaved mistakes=&draft.mistakes why=limit.clone() /> };
+        let limit = limit.filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
+        let ListingDraft { listed, offer, figures, may_edit, reservation, freshness, .. } = draft;
+        let lead = match &listed {
+            Some(listing) => view! { "It is in the catalog, where anyone signed in can see it and ask for access. "<a href=links::listed(listing.id)>"See it there"</a> }.into_any(),
+            None => "It is not in the catalog. Listing it lets anyone signed in see it and ask for access.".into_any(),
+        };
+        let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) { "All that the catalog shows" } else { "Preview: all that the catalog would show" };
+        let (reference, now) = (reservation.reference.clone(), freshness.shown_at);
+        let preview = (may_edit || listed.is_some()).then(|| {
+            view! { <div class="stack"><p class="eyebrow">{caption}</p><Card reservation=reference offer figures now /></div> }
+        });
+        view! {
+            <ReservationFrame reservation tab=Tab::Overview title="Listing" freshness exports=Exports::Json>
+                <p class="lead" role="status">{lead}</p>
+                {not_saved}
+                {limit}
+                <div class="with-aside">{forms}{preview}</div>
+            </ReservationFrame>
+        }
+    })
+}
+
+fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraft) -> AnyView {
+    let (reference, offer, mistakes) = (reservation.reference.clone(), offer.clone(), mistakes.clone());
+    let publish = if listed.is_some() { "Save listing" } else { "List in the catalog" };
+    let removal = listed.as_ref().map(|_| reference.clone()).map(|reservation| {
+        view! {
+            <Panel title="Take it out">
+                <form class="panel-body stack" method="post" action=RemoveListing::PATH>
+                    <ReservationFields reservation />
+                    <p>"Nobody loses access, and requests that are waiting can still be decided."</p>
+                    <button>"Remove from the catalog"</button>
+                </form>
+            </Panel>
+        }
+    });
+    let here = links::listing(&reference);
+    view! {
+        <div class="stack">
+            <Panel title="Listing">
+                <form class="panel-body stack" method="post" action=PublishListing::PATH>
+                    <ReservationFields reservation=reference />
+                    <TextInput field=NOTE hint=format!("What it is for, and on what terms. Up to {} characters.", NOTE.limit) initial=offer.note mistakes=mistakes.clone() />
+                    <TextInput field=CONTACT hint=format!("Whom to ask, such as an address or a channel. Up to {} characters.", CONTACT.limit) initial=offer.contact mistakes />
+                    <div class="actions">
+                        <button formmethod="get" formaction=here>"Preview"</button>
+                        <button class="primary">{publish}</button>
+                    </div>
+                </form>
+            </Panel>
+            {removal}
+        </div>
+    }
+    .into_any()
+}
+
+fn read_only(reservation: &ReservationRef) -> AnyView {
+    let why = format!("Listing it takes {UPDATE_PERMISSION} on {}. Ask an administrator of that project.", reservation.project);
+    view! { <Notice glyph=Glyph::Lock title="You can look, but not edit"><p>{why}</p></Notice> }.into_any()
+}

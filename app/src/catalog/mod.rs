@@ -1,0 +1,78 @@
+//! The catalog, the form that asks for access, and the form that lists a reservation.
+
+mod ask;
+mod card;
+mod listing;
+
+pub use ask::AskPage;
+use card::Card;
+use domain::{Keyword, links, query::Query, reservation::Kind, text};
+use leptos::prelude::*;
+pub use listing::ListingPage;
+use portal::catalog::{CatalogView, Listing};
+
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Document, Empty, Exports, Heading, RecordFooter, page},
+};
+
+#[server(endpoint = "catalog")]
+async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, Failure> {
+    as_caller(|caller| async move { caller.catalog(&query).await }).await
+}
+
+#[component]
+pub fn CatalogPage() -> impl IntoView {
+    page(load_catalog(request::query()), |catalog| {
+        let (lead, kinds) = (lead(&catalog), kinds(&catalog));
+        let CatalogView { listings, shown_at: now, .. } = catalog;
+        let card = |Listing { id, anchor, offer, figures }| {
+            let label = format!("Ask for access to {}", anchor.reservation.name);
+            view! {
+                <Card reservation=anchor.reservation offer figures now>
+                    <a class="button" href=links::listed(id) aria-label=label>"Ask for access"</a>
+                </Card>
+            }
+        };
+        let body = if listings.is_empty() {
+            view! {
+                <div class="panel">
+                    <Empty title="Nothing to ask for yet">
+                        "Whoever can update a reservation can list it here, from its overview. To get capacity from Google, "
+                        <a href=links::CHOOSE>"compare the options"</a>"."
+                    </Empty>
+                </div>
+            }
+            .into_any()
+        } else {
+            view! { <div class="cards">{listings.into_iter().map(card).collect_view()}</div> }.into_any()
+        };
+        view! {
+            <Document title="Catalog">
+                <Heading title="Catalog"><span class="spacer"></span>{kinds}</Heading>
+                <p class="lead">{lead}</p>
+                {body}
+                <RecordFooter exports=Exports::JsonAndCsv filter=request::query()>
+                    "Figures are refreshed when someone who can read the reservation opens it, or this page."
+                </RecordFooter>
+            </Document>
+        }
+    })
+}
+
+fn lead(CatalogView { listings, kind, .. }: &CatalogView) -> String {
+    let noun = if kind.is_some() { "matching reservation" } else { "reservation" };
+    match listings.len() {
+        0 => format!("No {noun} is listed."),
+        listed => format!("{} {} open to requests for access.", text::count_of(listed, noun), text::agree(listed, "is", "are")),
+    }
+}
+
+fn kinds(CatalogView { kind: chosen, kinds, .. }: &CatalogView) -> Option<AnyView> {
+    let segment = |kind: Option<Kind>| {
+        let link = kind.map_or_else(Query::default, |kind| Query::default().with("kind", kind.keyword())).on(links::CATALOG);
+        view! { <a href=link aria-current=(kind == *chosen).then_some("true")>{kind.map_or("All", Keyword::label)}</a> }
+    };
+    let segments: Vec<_> = [None].into_iter().chain(kinds.iter().copied().map(Some)).map(segment).collect();
+    (kinds.len() > 1 || chosen.is_some()).then(|| view! { <nav class="segments" aria-label="Kind">{segments}</nav> }.into_any())
+}

@@ -1,0 +1,88 @@
+//! What can be done with a request that is waiting.
+
+use domain::{
+    links,
+    query::Query,
+    requests::{DECLINE_REASON, RequestState},
+};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::requests::RequestView;
+use uuid::Uuid;
+
+use super::approval_link;
+use crate::{
+    request::{Failure, as_caller},
+    ui::{Panel, TextInput, finish_form},
+};
+
+#[server(endpoint = "decline_request")]
+async fn decline_request(id: Uuid, #[server(default)] reason: String) -> Result<(), Failure> {
+    let form = &Query::default().with(DECLINE_REASON.name, reason);
+    back_to(id, as_caller(|caller| async move { caller.decline(id, form).await }).await, form)
+}
+
+#[server(endpoint = "grant_request")]
+async fn grant_request(id: Uuid) -> Result<(), Failure> {
+    back_to(id, as_caller(|caller| async move { caller.grant_as_shared(id).await }).await, &Query::default())
+}
+
+#[server(endpoint = "withdraw_request")]
+async fn withdraw_request(id: Uuid) -> Result<(), Failure> {
+    back_to(id, as_caller(|caller| async move { caller.withdraw(id).await }).await, &Query::default())
+}
+
+fn back_to(id: Uuid, decided: Result<bool, Failure>, typed: &Query) -> Result<(), Failure> {
+    let page = links::request(id);
+    finish_form(decided.map(|counted| counted.then(|| page.clone())), typed, &page)
+}
+
+pub fn actions(view: &RequestView) -> Option<AnyView> {
+    let id = view.request.id.to_string();
+    let withdrawal = view.is_mine.then(|| {
+        view! {
+            <Panel title="While you wait">
+                <form class="panel-body stack" method="post" action=WithdrawRequest::PATH>
+                    <input type="hidden" name="id" value=id />
+                    <p>"Those who can update the reservation see this under Requests. You can also send them this page's link."</p>
+                    <button>"Withdraw request"</button>
+                </form>
+            </Panel>
+        }
+    });
+    let decision = view.may_decide.then(|| decision(view));
+    (view.request.state == RequestState::Pending).then(|| view! { <div class="stack">{decision}{withdrawal}</div> }.into_any())
+}
+
+fn decision(RequestView { request, has_access, mistakes, .. }: &RequestView) -> AnyView {
+    let (id, mistakes) = (request.id.to_string(), mistakes.clone());
+    let approval = if *has_access == Some(true) {
+        view! {
+            <form class="panel-body stack" method="post" action=GrantRequest::PATH>
+                <input type="hidden" name="id" value=id.clone() />
+                <p>{format!("{} already has access, so there is nothing to send to Google.", request.project.label())}</p>
+                <button class="primary">"Mark as granted"</button>
+            </form>
+        }
+        .into_any()
+    } else {
+        view! {
+            <div class="panel-body stack">
+                <p>"You review the change before anything is sent, and it is made as you."</p>
+                <a class="button primary" href=approval_link(request)>"Approve"</a>
+            </div>
+        }
+        .into_any()
+    };
+    let hint = format!("The requester sees it. Up to {} characters.", DECLINE_REASON.limit);
+    view! {
+        <Panel title="Decide" id="decide">
+            {approval}
+            <form class="panel-body panel-part stack" method="post" action=DeclineRequest::PATH>
+                <input type="hidden" name="id" value=id />
+                <TextInput field=DECLINE_REASON hint mistakes />
+                <button>"Decline"</button>
+            </form>
+        </Panel>
+    }
+    .into_any()
+}

@@ -1,0 +1,100 @@
+//! Requests for access: those to decide, one's own, and one in full.
+
+mod approval;
+mod decide;
+mod one;
+mod table;
+
+pub use approval::{ApprovalNotice, load_request_under_review};
+use domain::{
+    Keyword, links,
+    names::ReservationRef,
+    projects::Project,
+    query::Query,
+    requests::{self, RequestState},
+    text,
+};
+use leptos::prelude::*;
+pub use one::RequestPage;
+use portal::requests::{AccessRequest, RequestsView};
+use table::{Purpose, RequestTable};
+
+use crate::{
+    request::{Failure, as_caller},
+    ui::{Badge, Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, page},
+};
+
+#[server(endpoint = "requests")]
+async fn load_requests() -> Result<RequestsView, Failure> {
+    as_caller(|caller| async move { caller.requests().await }).await
+}
+
+#[component]
+pub fn RequestsPage() -> impl IntoView {
+    page(load_requests(), |view| {
+        let lead = lead(&view);
+        let RequestsView { to_decide, mine, decided, is_partial, shown_at: now } = view;
+        let none = (to_decide.is_empty() && mine.is_empty() && decided.is_empty()).then(|| {
+            view! {
+                <Panel title="Your requests">
+                    <Empty title="You have asked for nothing">"Find a reservation in the "<a href=links::CATALOG>"catalog"</a>", and ask for access there."</Empty>
+                </Panel>
+            }
+        });
+        view! {
+            <Document title="Requests">
+                <Heading title="Requests"><span class="spacer"></span><a class="button" href=links::CATALOG>"Browse the catalog"</a></Heading>
+                <p class="lead">{lead}</p>
+                {is_partial.then(|| view! {
+                    <Notice glyph=Glyph::Dashed title="This may leave out requests that you can decide" strong=true>
+                        <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
+                    </Notice>
+                })}
+                <RequestTable purpose=Purpose::ToDecide requests=to_decide now />
+                <RequestTable purpose=Purpose::Mine requests=mine now />
+                <RequestTable purpose=Purpose::Decided requests=decided now />
+                {none}
+                <RecordFooter exports=Exports::JsonAndCsv>
+                    {format!("As of {}. A closed request is kept for {} days.", text::date_time(now), requests::CLOSED_KEPT_DAYS)}
+                </RecordFooter>
+            </Document>
+        }
+    })
+}
+
+fn lead(RequestsView { to_decide, mine, is_partial, .. }: &RequestsView) -> String {
+    let theirs = to_decide.iter().filter(|request| request.state == RequestState::Pending).count();
+    let own = mine.iter().filter(|request| request.state.is_open()).count();
+    let waiting = |count| format!("{} waiting", text::agree(count, "is", "are"));
+    match (theirs, own) {
+        (0, 0) if *is_partial => "No request is known to be waiting.".to_owned(),
+        (0, 0) => "No request is waiting.".to_owned(),
+        (0, _) => format!("{own} of your requests {} for a decision.", waiting(own)),
+        _ => format!("{} {} for your decision.", text::count_of(theirs, "request"), waiting(theirs)),
+    }
+}
+
+#[component]
+fn StateBadge(state: RequestState) -> impl IntoView {
+    let glyph = match state {
+        RequestState::Pending | RequestState::Approving => Glyph::Clock,
+        RequestState::Granted => Glyph::Check,
+        RequestState::Declined => Glyph::Cross,
+        RequestState::Withdrawn | RequestState::Ended | RequestState::Lapsed => Glyph::Minus,
+    };
+    view! { <Badge glyph label=state.label() /> }
+}
+
+fn last_day(request: &AccessRequest) -> String {
+    request.until.map_or_else(|| "No end date".to_owned(), requests::day_in_words)
+}
+
+fn approval_link(request: &AccessRequest) -> String {
+    request.approval().on(&links::review(&request.anchor.reservation))
+}
+
+/// The review that ends a loan.
+pub fn removal_link(reservation: &ReservationRef, borrower: &Project) -> String {
+    let query = Query::default().with("remove", borrower.key()).with("reason", format!("The loan to {} has ended.", borrower.label()));
+    query.on(&links::review(reservation))
+}

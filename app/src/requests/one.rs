@@ -1,0 +1,113 @@
+//! One request: where it stands, and once granted, how to launch.
+
+use domain::{Keyword, links, query::Query, requests::RequestState, text};
+use http::{HeaderValue, header};
+use leptos::prelude::*;
+use portal::requests::{AccessRequest, RequestView, no_such_request};
+use uuid::Uuid;
+
+use super::{StateBadge, decide::actions, last_day, removal_link};
+use crate::{
+    launch::LaunchSettings,
+    request::{self, Failure, as_caller},
+    ui::{Crumb, Document, Exports, Fact, Facts, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, Time, page},
+};
+
+#[server(endpoint = "request")]
+pub(super) async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, Failure> {
+    as_caller(|caller| async move { caller.request(id, &query).await }).await
+}
+
+#[component]
+pub fn RequestPage() -> impl IntoView {
+    let load = async { load_request(request::text_parameter("id").parse().map_err(|_| no_such_request())?, request::query()).await };
+    page(load, |view| {
+        let state = view.request.state;
+        if state == RequestState::Approving {
+            request::set_header(header::REFRESH, HeaderValue::from_static("2"));
+        }
+        let too_late = (state != RequestState::Pending).then(|| "The request had been decided or withdrawn by then.".to_owned());
+        let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
+        let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
+        let RequestView { request, launch, shown_at, .. } = view;
+        let title = format!("{} on {}", request.project.label(), request.anchor.reservation.name);
+        let layout = if actions.is_some() { "with-aside" } else { "stack" };
+        let with_state = format!("{}: {title}", state.label());
+        view! {
+            <Document title=with_state>
+                <Heading title crumbs=vec![Crumb::new("Requests", links::REQUESTS)]><StateBadge state /></Heading>
+                <p class="lead" role="status">{lead}</p>
+                {not_saved}
+                {notices}
+                <div class=layout>{facts}{actions}</div>
+                {launch.map(|settings| view! { <LaunchSettings settings /> })}
+                <RecordFooter exports=Exports::Json>
+                    {format!("As of {}.", text::date_time(shown_at))}
+                    {(state == RequestState::Granted).then_some(" The launch settings were saved when it was granted.")}
+                </RecordFooter>
+            </Document>
+        }
+    })
+}
+
+fn lead(request: &AccessRequest) -> String {
+    let (project, name) = (request.project.label(), &request.anchor.reservation.name);
+    let by = request.decision.as_ref().map_or("Someone", |decision| &decision.by.email);
+    let until = request.until.map(|_| format!(" until {}", last_day(request))).unwrap_or_default();
+    match request.state {
+        RequestState::Pending => format!("{} asks for {project} to use {name}{until}.", request.requester.email),
+        RequestState::Approving => format!("{by} approved it, and Google is applying the change."),
+        RequestState::Granted => format!("{by} granted {project} the use of {name}{until}."),
+        RequestState::Declined => format!("{by} declined it."),
+        RequestState::Withdrawn => format!("{by} withdrew it."),
+        RequestState::Ended => format!("It was granted, but {project} no longer has access to {name}."),
+        RequestState::Lapsed => format!("{name} was deleted before anyone decided."),
+    }
+}
+
+fn notices(RequestView { request, may_decide, is_overdue, .. }: &RequestView) -> AnyView {
+    let declined = request.decision.as_ref().and_then(|decision| decision.reason.clone()).map(|reason| {
+        view! { <Notice title="Why it was declined"><p>{reason}</p></Notice> }
+    });
+    let failed = request.change.filter(|_| request.state == RequestState::Pending).map(|change| {
+        let link = may_decide.then(|| view! { " "<a href=links::change(change)>"See what happened"</a> });
+        view! { <Notice glyph=Glyph::Warning title="It was approved, but the change did not finish"><p>"So it is waiting again."{link}</p></Notice> }
+    });
+    let overdue = is_overdue.then(|| {
+        let removal = removal_link(&request.anchor.reservation, &request.project);
+        let link = may_decide.then(|| view! { " "<a href=removal>"Review its removal"</a> });
+        view! {
+            <Notice glyph=Glyph::Clock title="This loan is past its last day" strong=true>
+                <p>"Access stays until an owner removes it. A new request can extend it."{link}</p>
+            </Notice>
+        }
+    });
+    (declined, failed, overdue).into_any()
+}
+
+fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> AnyView {
+    let (now, last_day) = (*shown_at, last_day(request));
+    let AccessRequest { anchor, project, requester, reason, created_at, decision, change, .. } = request.clone();
+    let place = format!(" {} · {}", anchor.reservation.project, anchor.reservation.zone);
+    let name = anchor.reservation.name.to_string();
+    // Google would refuse the requester these pages.
+    let (name, change) = match may_decide {
+        true => (view! { <a class="name" href=links::overview(&anchor.reservation)>{name}</a> }.into_any(), change),
+        false => (view! { <span class="name">{name}</span> }.into_any(), None),
+    };
+    view! {
+        <Panel title="Request">
+            <Facts>
+                <Fact label="Project"><span class="name">{project.label().to_string()}</span><span class="muted">{format!(" {}", project.key())}</span></Fact>
+                <Fact label="Reservation">{name}<span class="muted">{place}</span></Fact>
+                <Fact label="Reason" value=Some(reason) />
+                <Fact label="Last day" value=Some(last_day) />
+                <Fact label="Asked by" value=Some(requester.email) />
+                <Fact label="Asked"><Time at=created_at now /></Fact>
+                {decision.map(|decision| view! { <Fact label="Decided"><Time at=decision.at now /></Fact> })}
+                {change.map(|id| view! { <Fact label="Change"><a href=links::change(id)>"See the change"</a></Fact> })}
+            </Facts>
+        </Panel>
+    }
+    .into_any()
+}

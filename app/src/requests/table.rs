@@ -1,0 +1,75 @@
+use domain::{links, requests::RequestState, text};
+use jiff::Timestamp;
+use leptos::prelude::*;
+use portal::requests::AccessRequest;
+
+use super::{StateBadge, approval_link, last_day};
+use crate::ui::{Panel, Table};
+
+const REASON_SHOWN: usize = 140;
+
+/// Old decisions pile up. The exports have them all.
+const DECIDED_SHOWN: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    ToDecide,
+    Mine,
+    Decided,
+}
+
+/// Nothing, when there are no `requests`.
+#[component]
+pub fn RequestTable(purpose: Purpose, requests: Vec<AccessRequest>, now: Timestamp) -> impl IntoView {
+    let (title, limit) = match purpose {
+        Purpose::ToDecide => ("For you to decide", usize::MAX),
+        Purpose::Mine => ("Your requests", usize::MAX),
+        Purpose::Decided => ("Decided", DECIDED_SHOWN),
+    };
+    let note = match requests.len() {
+        all if all > limit => format!("The latest {limit} of {all}"),
+        all => text::count_of(all, "request"),
+    };
+    let rows: Vec<_> = requests.iter().take(limit).map(|request| row(request, purpose, now)).collect();
+    let headings = ["Request", "Reason", "Asked", "Last day", if purpose == Purpose::ToDecide { "Decision" } else { "State" }];
+    (!rows.is_empty()).then(|| {
+        view! {
+            <Panel title note>
+                <div class="requests">
+                    <Table label=title>
+                        <thead><tr>{headings.map(|heading| view! { <th scope="col">{heading}</th> })}</tr></thead>
+                        <tbody>{rows}</tbody>
+                    </Table>
+                </div>
+            </Panel>
+        }
+    })
+}
+
+fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
+    let reservation = &request.anchor.reservation;
+    let name = format!("{} on {}", request.project.label(), reservation.name);
+    let state = if purpose == Purpose::ToDecide && request.state == RequestState::Pending {
+        view! {
+            <a class="button" href=approval_link(request) aria-label=format!("Approve {name}")>"Approve"</a>" "
+            <a class="button quiet" href=format!("{}#decide", links::request(request.id)) aria-label=format!("Decline {name}")>"Decline"</a>
+        }
+        .into_any()
+    } else {
+        view! { <StateBadge state=request.state /> }.into_any()
+    };
+    let requester = (purpose != Purpose::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
+    view! {
+        <tr>
+            <th scope="row">
+                <a class="name" href=links::request(request.id)>{name}</a>
+                <span class="hint">{format!("{} · {}", reservation.project, reservation.zone)}</span>
+            </th>
+            <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}</td>
+            <td><time datetime=request.created_at.to_string()>{text::capitalized(&text::relative(request.created_at, now))}</time>{requester}</td>
+            <td>{last_day(request)}</td>
+            <td>{state}</td>
+        </tr>
+    }
+    .into_any()
+}

@@ -1,0 +1,104 @@
+//! What a snapshot shows, in its preview too. It has no links, which Google would refuse its reader.
+
+use domain::{
+    Keyword,
+    snapshots::Frozen,
+    text,
+    topology::{self, Block, MapOptions, ProjectUse, SubBlock},
+};
+use leptos::prelude::*;
+
+use crate::{
+    overview::{CapacityFacts, SettingsFacts},
+    topology::{Map, ProjectAmount, preview_notice},
+    ui::{Empty, Fact, Facts, Glyph, Notice, Panel, ProblemText, Table},
+};
+
+#[component]
+pub fn FrozenView(frozen: Frozen) -> impl IntoView {
+    let (lead, map, degraded, usage) = (lead(&frozen), map(&frozen), degraded(&frozen), usage(&frozen));
+    let Frozen { reservation, sharing, .. } = frozen;
+    let (reference, preview) = (reservation.reference.clone(), preview_notice(&reservation));
+    let ends = reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date);
+    view! {
+        <p class="lead">{lead}</p>
+        {reservation.description.clone().map(|description| view! { <p class="description">{description}</p> })}
+        {map}
+        {degraded}
+        <div class="halves">
+            <div class="stack">{usage}<CapacityFacts reservation=reservation.clone() /></div>
+            <div class="stack">
+                <Panel title="Reservation">
+                    <Facts>
+                        <Fact label="Owner project" value=Some(reference.project.to_string()) mono=true />
+                        <Fact label="Zone" value=Some(reference.zone.to_string()) />
+                        <Fact label="Sharing" value=Some(sharing) />
+                        <Fact label="Ends" value=Some(ends) />
+                    </Facts>
+                </Panel>
+                <SettingsFacts reservation />
+            </div>
+        </div>
+        {preview}
+    }
+    .into_any()
+}
+
+fn lead(Frozen { reservation, topology, .. }: &Frozen) -> String {
+    let usage = match reservation.capacity.and_then(|capacity| capacity.in_use) {
+        _ if reservation.is_empty() => "It holds no capacity.".to_owned(),
+        Some(_) => format!("{} in use.", reservation.use_in_words()),
+        None => "Its use is not reported.".to_owned(),
+    };
+    if topology.blocks.is_empty() { usage } else { format!("{usage} {}", topology.summary()) }
+}
+
+fn map(Frozen { reservation, topology, .. }: &Frozen) -> AnyView {
+    match topology.gap.clone() {
+        Some(problem) => view! { <Notice glyph=Glyph::Dashed title="It has no map"><ProblemText problem /></Notice> }.into_any(),
+        None if topology.blocks.is_empty() => view! { <p class="description">{topology::why_no_topology(reservation)}</p> }.into_any(),
+        None => {
+            let options = &MapOptions::default();
+            let picture = view! { <Map reservation topology options frozen=true /> };
+            view! { <section class="panel" aria-label="Map">{picture}</section> }.into_any()
+        }
+    }
+}
+
+fn degraded(Frozen { reservation, topology, .. }: &Frozen) -> Option<AnyView> {
+    let row = |(block, sub_block): (&Block, &SubBlock)| {
+        let faults = sub_block.faults(&reservation.hardware).unwrap_or_else(|| "Google does not say how".to_owned());
+        view! {
+            <li>
+                <strong>{text::capitalized(&block.place_of(sub_block))}</strong>
+                <span>{text::capitalized(&faults)}</span>
+                <span>{sub_block.tenants.in_words().unwrap_or_else(|| "No VMs".to_owned())}</span>
+            </li>
+        }
+    };
+    let rows: Vec<_> = topology.degraded().map(row).collect();
+    let note = text::count_of(rows.len(), "sub-block");
+    (!rows.is_empty()).then(|| view! { <Panel title="Degraded, and who is on it" note><ul class="rows degraded-list">{rows}</ul></Panel> }.into_any())
+}
+
+fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
+    let row = |each: &ProjectUse| {
+        view! { <tr><th scope="row"><span class="name">{each.project.label().to_string()}</span></th><td><ProjectAmount reservation usage of=each /></td></tr> }.into_any()
+    };
+    let mut rows: Vec<_> = usage.projects.iter().map(row).collect();
+    rows.extend(usage.unattributed.filter(|amount| *amount > 0).map(|amount| {
+        view! { <tr><th scope="row">"Unattributed"</th><td>{text::count(amount, usage.unit.label())}</td></tr> }.into_any()
+    }));
+    let table = if rows.is_empty() {
+        view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()
+    } else {
+        view! {
+            <Table label="Use by project">
+                <thead><tr><th scope="col">"Project"</th><th scope="col">"In use"</th></tr></thead>
+                <tbody>{rows}</tbody>
+            </Table>
+        }
+        .into_any()
+    };
+    view! { <Panel title="Who uses it">{table}</Panel> }.into_any()
+}

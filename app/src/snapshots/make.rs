@@ -1,0 +1,77 @@
+//! The preview of a snapshot, and the form that creates it.
+
+use domain::{
+    Keyword, links,
+    names::ReservationRef,
+    query::Query,
+    snapshots::{Lifetime, MAX_SNAPSHOTS_PER_PERSON, ProjectNames},
+};
+use leptos::{prelude::*, server_fn::ServerFn};
+use portal::snapshots::SnapshotPreview;
+
+use super::FrozenView;
+use crate::{
+    request::{self, Failure, as_caller},
+    ui::{Exports, Glyph, NotSaved, Notice, ReservationFields, ReservationFrame, Tab, finish_form, page, was_not_saved},
+};
+
+#[server(endpoint = "snapshot_preview")]
+async fn load_preview(reservation: ReservationRef, #[server(default)] query: Query) -> Result<SnapshotPreview, Failure> {
+    as_caller(|caller| async move { caller.snapshot_preview(&reservation, &query).await }).await
+}
+
+#[server(endpoint = "create_snapshot")]
+async fn create_snapshot(reservation: ReservationRef, #[server(default)] names: String, #[server(default)] days: String) -> Result<(), Failure> {
+    let (reservation, choices) = (&reservation, &Query::default().with("names", names).with("days", days));
+    let made = as_caller(|caller| async move { caller.make_snapshot(reservation, choices).await }).await;
+    finish_form(made.map(|id| id.map(links::snapshot)), choices, &links::make_snapshot(reservation))
+}
+
+#[component]
+pub fn MakeSnapshotPage() -> impl IntoView {
+    page(async { load_preview(request::reservation()?, request::query()).await }, |preview| {
+        let limit = preview.is_over_limit.then(|| format!("You have {MAX_SNAPSHOTS_PER_PERSON} snapshots, which is the limit. Revoke one first."));
+        let not_saved = view! { <NotSaved mistakes=&[] why=limit.clone() /> };
+        let limit = limit.filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let form = form(&preview);
+        let SnapshotPreview { frozen, reservation, freshness, .. } = preview;
+        view! {
+            <ReservationFrame reservation tab=Tab::Overview title="Snapshot" freshness exports=Exports::Json>
+                <p class="lead">"A snapshot shows what is below to anyone signed in who has its link, whatever Google lets them read."</p>
+                {not_saved}
+                {limit}
+                {form}
+                <section class="stack frozen-preview" aria-label="Preview">
+                    <p class="eyebrow">"Preview: all that it will show"</p>
+                    <FrozenView frozen />
+                </section>
+            </ReservationFrame>
+        }
+    })
+}
+
+fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview) -> AnyView {
+    let segment = |names: &ProjectNames| {
+        let link = Query::default().with("names", names.keyword()).with("days", lifetime.keyword()).on(&request::path());
+        view! { <a href=link aria-current=(*names == frozen.project_names).then_some("true")>{names.label()}</a> }
+    };
+    let option = |each: &Lifetime| view! { <option value=each.keyword() selected=each == lifetime>{each.label()}</option> };
+    view! {
+        <form class="panel panel-body snapshot-form" method="post" action=CreateSnapshot::PATH>
+            <ReservationFields reservation=reservation.reference.clone() />
+            <input type="hidden" name="names" value=frozen.project_names.keyword() />
+            <div class="field">
+                <span id="names">"Project names"</span>
+                <div class="segments" role="group" aria-labelledby="names">{ProjectNames::ALL.iter().map(segment).collect_view()}</div>
+            </div>
+            <div class="field">
+                <label for="days">"Expires after"</label>
+                <select id="days" name="days">{Lifetime::ALL.iter().map(option).collect_view()}</select>
+            </div>
+            <button class="primary">"Create snapshot"</button>
+            <span class="spacer"></span>
+            <a href=links::SNAPSHOTS>"Your snapshots"</a>
+        </form>
+    }
+    .into_any()
+}

@@ -1,0 +1,96 @@
+//! Forms that store something. One that is turned down returns to its page with what was typed.
+
+use domain::{
+    forms::{Field, Mistake},
+    names::ReservationRef,
+    query::Query,
+    text,
+};
+use leptos::prelude::*;
+
+use super::{FieldMistakes, Glyph, Notice};
+use crate::request::{self, Failure};
+
+/// Marks the return. The page checks the text again and says why, so no link can forge a message.
+const NOT_SAVED: &str = "not_saved";
+
+/// Keeps the address within what servers accept.
+const LONGEST_TEXT_KEPT: usize = 1_500;
+
+/// Redirects to the link that `outcome` holds, or else back to `page` with what was `typed`.
+pub fn finish_form(outcome: Result<Option<String>, Failure>, typed: &Query, page: &str) -> Result<(), Failure> {
+    match outcome {
+        Ok(Some(next)) => request::redirect(&next),
+        Err(Failure(problem)) if !problem.is_passing() => return Err(Failure(problem)),
+        Ok(None) | Err(_) => {
+            let keep = |query: Query, (name, value)| query.with(name, text::excerpt(value, LONGEST_TEXT_KEPT));
+            request::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));
+        }
+    }
+    Ok(())
+}
+
+pub fn was_not_saved() -> bool {
+    request::query().get(NOT_SAVED).is_some()
+}
+
+/// Shows on the return. `why` is a sentence, if the page knows a cause other than its `mistakes`.
+#[component]
+pub fn NotSaved<'a>(mistakes: &'a [Mistake], why: Option<String>) -> AnyView {
+    if !mistakes.is_empty() {
+        request::set_status(400);
+    }
+    let why = why.unwrap_or_else(|| match mistakes.len() {
+        0 => "Berth could not check or record it. Try again.".to_owned(),
+        count => format!("Mend the {} marked below.", text::agree(count, "field", "fields")),
+    });
+    was_not_saved()
+        .then(|| view! { <div role="alert"><Notice glyph=Glyph::Warning title="Nothing was saved" strong=true><p>{why}</p></Notice></div> })
+        .into_any()
+}
+
+/// A labelled input that holds what the URL has for it, or else `initial`.
+#[component]
+pub fn TextInput(
+    field: Field,
+    #[prop(into)] hint: String,
+    /// Of the whole form.
+    mistakes: Vec<Mistake>,
+    #[prop(optional, into)] initial: String,
+    #[prop(default = "text")] kind: &'static str,
+    /// The ID of a list of suggestions.
+    #[prop(optional)]
+    list: Option<&'static str>,
+) -> impl IntoView {
+    let Field { name, label, limit, if_blank } = field;
+    let mistakes: Vec<_> = mistakes.into_iter().filter(|each| each.field == name).map(|each| each.message).collect();
+    view! {
+        <div class="field">
+            <label for=name>{label}</label>
+            <div id=format!("{name}-notes")>
+                <p class="hint">{hint}</p>
+                <FieldMistakes mistakes=mistakes.clone() />
+            </div>
+            <input
+                type=kind
+                id=name
+                name=name
+                value=request::query().lines(name).unwrap_or(initial)
+                list=list
+                maxlength=limit
+                required=if_blank.is_some()
+                autocomplete="off"
+                aria-describedby=format!("{name}-notes")
+                aria-invalid=(!mistakes.is_empty()).then_some("true")
+            />
+        </div>
+    }
+}
+
+/// Gives a server function its `reservation` argument.
+#[component]
+pub fn ReservationFields(reservation: ReservationRef) -> impl IntoView {
+    let ReservationRef { project, zone, name } = reservation;
+    [("project", project.to_string()), ("zone", zone.to_string()), ("name", name.to_string())]
+        .map(|(part, value)| view! { <input type="hidden" name=format!("reservation[{part}]") value=value /> })
+}

@@ -1,0 +1,48 @@
+//! Text that people type, and what can be wrong with it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{query::Query, text};
+
+/// Something wrong with one field, in a sentence that names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mistake {
+    pub field: String,
+    pub message: String,
+}
+
+/// A field that takes one line of text.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub label: &'static str,
+    /// In characters.
+    pub limit: usize,
+    /// What to say when it is left blank; `None` if it may be.
+    pub if_blank: Option<&'static str>,
+}
+
+impl Field {
+    /// Its text as it is stored.
+    pub fn read(self, form: &Query) -> Result<String, Mistake> {
+        // PostgreSQL cannot store NUL, and no control character belongs in one line of text.
+        let typed = form.get(self.name).unwrap_or_default();
+        let line = typed.replace(char::is_control, " ").trim().to_owned();
+        match (line.chars().count(), self.if_blank) {
+            (0, Some(message)) => Err(self.mistake(message)),
+            (length, _) if length > self.limit => Err(self.mistake(format!(
+                "This has {}, and the limit is {}.",
+                text::count_of(length, "character"),
+                self.limit
+            ))),
+            _ => Ok(line),
+        }
+    }
+
+    pub fn mistake(self, message: impl Into<String>) -> Mistake {
+        Mistake {
+            field: self.name.to_owned(),
+            message: message.into(),
+        }
+    }
+}

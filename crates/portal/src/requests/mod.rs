@@ -1,0 +1,232 @@
+//! Requests for access. The requester can read one, and so can whoever may update its reservation.
+
+mod approval;
+mod asking;
+mod deciding;
+mod loans;
+mod waiting;
+
+use std::collections::BTreeSet;
+
+pub use asking::AskView;
+use domain::{
+    anchor::Anchor,
+    forms::Mistake,
+    launch::{self, Choices, LaunchFacts, Settings},
+    notifications,
+    problem::{Problem, ProblemKind},
+    projects::Project,
+    query::Query,
+    requests::{self, DECLINE_REASON, RequestState},
+    sharing::UPDATE_PERMISSION,
+    signin::Person,
+};
+use jiff::{Timestamp, civil::Date};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+pub(crate) use waiting::Deciders;
+pub use waiting::WaitingCount;
+
+use crate::{
+    Caller, Portal,
+    rows::{Columns, select},
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AccessRequest {
+    pub id: Uuid,
+    pub state: RequestState,
+    #[serde(flatten)]
+    pub anchor: Anchor,
+    pub project: Project,
+    pub requester: Person,
+    pub reason: String,
+    /// The last day on which access is wanted.
+    pub until: Option<Date>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub decision: Option<Decision>,
+    /// The latest change that set out to grant it.
+    pub change: Option<Uuid>,
+    /// Only while it is granted.
+    pub launch_facts: Option<LaunchFacts>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Decision {
+    pub by: Person,
+    pub at: Timestamp,
+    /// Why it was declined.
+    pub reason: Option<String>,
+}
+
+impl AccessRequest {
+    pub fn launch_settings(&self) -> Option<Settings> {
+        let choices = Choices::for_project(self.project.label());
+        Some(launch::settings(self.launch_facts.as_ref()?, &choices))
+    }
+
+    /// Such as `team-a to use pool (ml-infra, us-east5-b) until 6 Nov 2026`, for a notification.
+    fn wish(&self) -> String {
+        let until = self.until.map(requests::day_in_words);
+        format!(
+            "{} to use {}{}",
+            self.project.label(),
+            notifications::naming(&self.anchor.reservation),
+            until.map(|day| format!(" until {day}")).unwrap_or_default()
+        )
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RequestsView {
+    /// The open requests that this person may decide, oldest first.
+    pub to_decide: Vec<AccessRequest>,
+    /// Their own, newest first.
+    pub mine: Vec<AccessRequest>,
+    /// Other people's that are no longer open, newest first.
+    pub decided: Vec<AccessRequest>,
+    /// Whether Google failed to say which of some reservations they may update.
+    pub is_partial: bool,
+    pub shown_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RequestView {
+    #[serde(flatten)]
+    pub request: AccessRequest,
+    pub is_mine: bool,
+    pub may_decide: bool,
+    /// Whether the project may use the reservation now. Only those who may decide are told.
+    pub has_access: Option<bool>,
+    /// Whether it was granted until a day that has passed, and no other request extends that.
+    pub is_overdue: bool,
+    pub launch: Option<Settings>,
+    /// What is wrong with the reason for declining, if the query holds one.
+    pub mistakes: Vec<Mistake>,
+    pub shown_at: Timestamp,
+}
+
+impl Caller {
+    pub async fn requests(&self) -> Result<RequestsView, Problem> {
+        self.portal.settle_approvals().await?;
+        self.forget_old_requests().await?;
+        let statement = sqlx::query("SELECT DISTINCT reservation, reservation_id FROM requests");
+        let anchors = select(self.pool(), statement, Columns::anchor).await?;
+        let managed = self.managed_among(BTreeSet::from_iter(anchors)).await?;
+        for read in managed.reservations.values() {
+            self.end_loans_missing_from(read).await?;
+        }
+
+        let mut view = RequestsView {
+            to_decide: Vec::new(),
+            mine: Vec::new(),
+            decided: Vec::new(),
+            is_partial: managed.is_partial,
+            shown_at: self.now(),
+        };
+        let statement = sqlx::query("SELECT * FROM requests ORDER BY created_at DESC, id");
+        for request in select(self.pool(), statement, request_from).await? {
+            let may_decide = managed.reservations.contains_key(&request.anchor);
+            if may_decide && request.state.is_open() {
+                view.to_decide.push(request.clone());
+            }
+            if self.made(&request) {
+                view.mine.push(request);
+            } else if may_decide && !request.state.is_open() {
+                view.decided.push(request);
+            }
+        }
+        view.to_decide.reverse();
+        Ok(view)
+    }
+
+    pub async fn request(&self, id: Uuid, form: &Query) -> Result<RequestView, Problem> {
+        self.portal.settle_approvals().await?;
+        let request = self.portal.stored_request(id).await?;
+        let is_mine = self.made(&request);
+        let managed = match self.manages(&request.anchor).await {
+            Ok(None) if !is_mine => return Err(not_a_party()),
+            Ok(managed) => managed,
+            // The requester needs nothing from Google to see their own.
+            Err(_) if is_mine => None,
+            Err(problem) => return Err(problem),
+        };
+        if let Some(read) = &managed {
+            self.end_loans_missing_from(read).await?;
+        }
+
+        // Looking at the reservation may have closed it.
+        let request = self.portal.stored_request(id).await?;
+        let declining = form.lines(DECLINE_REASON.name);
+        Ok(RequestView {
+            is_mine,
+            may_decide: managed.is_some(),
+            has_access: managed
+                .and_then(|read| requests::is_shared_with(&read.value, &request.project)),
+            is_overdue: self.is_overdue(&request).await?,
+            launch: request.launch_settings(),
+            mistakes: Vec::from_iter(declining.and_then(|_| DECLINE_REASON.read(form).err())),
+            shown_at: self.now(),
+            request,
+        })
+    }
+
+    fn made(&self, request: &AccessRequest) -> bool {
+        request.requester.sub == self.person.sub
+    }
+}
+
+impl Portal {
+    async fn stored_request(&self, id: Uuid) -> Result<AccessRequest, Problem> {
+        let statement = sqlx::query("SELECT * FROM requests WHERE id = $1").bind(id.to_string());
+        let found = select(self.store.pool(), statement, request_from)
+            .await?
+            .pop();
+        found.ok_or_else(no_such_request)
+    }
+}
+
+fn request_from(row: &Columns) -> Result<AccessRequest, Problem> {
+    let state = row.keyword("state")?;
+    let launch_facts: Option<LaunchFacts> = row.json("launch_facts")?;
+    Ok(AccessRequest {
+        id: row.parsed("id")?,
+        state,
+        anchor: row.anchor()?,
+        project: Project::Known {
+            number: row.parsed("project_number")?,
+            id: row.parsed("project_id")?,
+            name: None,
+        },
+        requester: row.person()?,
+        reason: row.text("reason")?,
+        until: row.parsed_if_set("last_day")?,
+        created_at: row.time("created_at")?,
+        updated_at: row.time("updated_at")?,
+        decision: row.json("decision")?,
+        change: row.parsed_if_set("change_id")?,
+        launch_facts: launch_facts.filter(|_| state == RequestState::Granted),
+    })
+}
+
+pub fn no_such_request() -> Problem {
+    Problem::new(
+        ProblemKind::NotFound,
+        "There is no such request",
+        format!(
+            "Check that the whole link was copied. A request is kept for {} days after it closes.",
+            requests::CLOSED_KEPT_DAYS
+        ),
+    )
+}
+
+fn not_a_party() -> Problem {
+    Problem::new(
+        ProblemKind::Forbidden,
+        "You do not have access to this request",
+        format!(
+            "Only the person who made it can see it, and those with {UPDATE_PERMISSION} on its reservation."
+        ),
+    )
+}

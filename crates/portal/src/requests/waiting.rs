@@ -1,0 +1,113 @@
+//! The count in the top bar, for which no page waits on Google.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use domain::{anchor::Anchor, problem::Problem};
+use jiff::Timestamp;
+
+use crate::{
+    Caller,
+    reads::RESERVATIONS_FRESH_FOR,
+    rows::{Columns, select},
+};
+
+/// How many requests wait for this person's decision.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WaitingCount {
+    pub known: usize,
+    /// False while Google has yet to say whether some others are theirs to decide.
+    pub is_complete: bool,
+}
+
+/// Whether a person, by `sub`, could update a reservation when Google was last asked.
+///
+/// It decides only what is counted, and never what may be read or done.
+#[derive(Clone)]
+pub(crate) struct Deciders(moka::future::Cache<(String, Anchor), Answer>);
+
+#[derive(Clone, Copy)]
+struct Answer {
+    may_decide: bool,
+    at: Timestamp,
+}
+
+impl Default for Deciders {
+    fn default() -> Self {
+        let cache = moka::future::Cache::builder().max_capacity(50_000);
+        Self(cache.time_to_live(Duration::from_secs(12 * 3_600)).build())
+    }
+}
+
+impl Caller {
+    /// Awaits `page`, and counts with whatever Google has answered by the time that it is ready.
+    pub async fn counting_requests<T>(&self, page: impl Future<Output = T>) -> (T, WaitingCount) {
+        let begin = async {
+            let waiting = self.waiting_on().await?;
+            let unsure = self.unsure_of(&waiting).await;
+            if !unsure.is_empty() {
+                let caller = self.clone();
+                tokio::spawn(async move { caller.managed_among(unsure).await.map(drop) });
+            }
+            Ok::<_, Problem>(waiting)
+        };
+        match tokio::join!(page, begin) {
+            (page, Ok(waiting)) => (page, self.count_among(waiting).await),
+            (page, Err(_)) => (page, WaitingCount::default()),
+        }
+    }
+
+    /// The count, once Google has answered.
+    pub async fn waiting_count(&self) -> Result<usize, Problem> {
+        let waiting = self.waiting_on().await?;
+        self.managed_among(self.unsure_of(&waiting).await).await?;
+        Ok(self.count_among(waiting).await.known)
+    }
+
+    pub(crate) async fn note_decider(&self, anchor: &Anchor, may_decide: bool) {
+        let (key, at) = ((self.person.sub.clone(), anchor.clone()), self.now());
+        self.portal
+            .deciders
+            .0
+            .insert(key, Answer { may_decide, at })
+            .await;
+    }
+
+    /// The reservation of each pending request.
+    async fn waiting_on(&self) -> Result<Vec<Anchor>, Problem> {
+        let statement =
+            sqlx::query("SELECT reservation, reservation_id FROM requests WHERE state = 'pending'");
+        select(self.pool(), statement, Columns::anchor).await
+    }
+
+    async fn unsure_of(&self, anchors: &[Anchor]) -> BTreeSet<Anchor> {
+        let is_old = |answer: Answer| {
+            self.now().duration_since(answer.at).unsigned_abs() >= RESERVATIONS_FRESH_FOR
+        };
+        let mut unsure = BTreeSet::new();
+        for anchor in anchors {
+            if self.last_answer(anchor).await.is_none_or(is_old) {
+                unsure.insert(anchor.clone());
+            }
+        }
+        unsure
+    }
+
+    async fn count_among(&self, waiting: Vec<Anchor>) -> WaitingCount {
+        let mut count = WaitingCount {
+            known: 0,
+            is_complete: true,
+        };
+        for anchor in waiting {
+            match self.last_answer(&anchor).await {
+                Some(answer) => count.known += usize::from(answer.may_decide),
+                None => count.is_complete = false,
+            }
+        }
+        count
+    }
+
+    async fn last_answer(&self, anchor: &Anchor) -> Option<Answer> {
+        let key = (self.person.sub.clone(), anchor.clone());
+        self.portal.deciders.0.get(&key).await
+    }
+}

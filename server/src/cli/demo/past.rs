@@ -1,0 +1,286 @@
+//! The listings, requests and changes that the demo starts with.
+//!
+//! They are made by the real use cases, with the clock turned back. Each change is first undone
+//! in the simulator, so that the world ends as `berth sim` has it.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use domain::{
+    names::ReservationRef, problem::Problem, query::Query, requests::day_of, signin::Person,
+};
+use gcp::credentials::{AccessToken, TokenSource};
+use jiff::{SignedDuration, Timestamp};
+use portal::{
+    Caller, Clock, Options, Portal,
+    changes::Application,
+    sharing::ReviewOutcome,
+    store::{Store, unavailable},
+};
+use sim::{
+    Account, Simulator,
+    demo::{OWNER, REQUESTER, TEAM_EVALS, TEAM_RANKING, TEAM_SPEECH, VIEWER},
+};
+use uuid::Uuid;
+
+use crate::Config;
+
+/// A reservation's owner project, zone and name.
+type Place = [&'static str; 3];
+
+const TRAIN: Place = ["ml-infra-prod", "us-central1-c", "ironwood-train"];
+const SERVE: Place = ["ml-infra-prod", "us-east5-b", "trillium-serve"];
+const DEV: Place = ["ml-infra-dev", "us-central1-c", "ironwood-dev"];
+const V4: Place = ["ml-infra-dev", "us-central2-b", "v4-pool"];
+const A4: Place = ["gpu-platform", "europe-west4-b", "a4-inference"];
+
+pub async fn enact(config: &Config, simulator: &Simulator) -> Result<(), Problem> {
+    let mut chosen = sim::Settings::default();
+    simulator.configure(|settings| std::mem::swap(settings, &mut chosen));
+    let store = Store::open(&config.database_url)
+        .await
+        .map_err(unavailable)?;
+    let past = Past {
+        config,
+        simulator,
+        store,
+    };
+    past.unfold().await?;
+    past.store.pool().close().await;
+    simulator.configure(|settings| *settings = chosen);
+    simulator.clear_calls();
+    Ok(())
+}
+
+struct Past<'a> {
+    config: &'a Config,
+    simulator: &'a Simulator,
+    store: Store,
+}
+
+impl Past<'_> {
+    async fn unfold(&self) -> Result<(), Problem> {
+        let train = self
+            .list(
+                TRAIN,
+                "For runs of a cube or more that have a launch date.",
+                "#ml-infra",
+            )
+            .await?;
+        let serve = self
+            .list(
+                SERVE,
+                "Spare serving capacity. Production traffic comes first.",
+                "#ml-infra",
+            )
+            .await?;
+        let v4 = self
+            .list(
+                V4,
+                "Good for regression tests and small experiments.",
+                "#ml-infra",
+            )
+            .await?;
+        let a4 = self
+            .list(
+                A4,
+                "Lent by the month, for inference that must stay in Europe.",
+                "gpu-platform@example.com",
+            )
+            .await?;
+        self.list(
+            DEV,
+            "One cube is usually free. Ask for up to four weeks.",
+            "#ml-infra",
+        )
+        .await?;
+
+        let loan = self
+            .ask(
+                VIEWER,
+                34,
+                v4,
+                "team-evals",
+                "Rerunning the benchmark suite on 32 chips.",
+                Some(30),
+            )
+            .await?;
+        self.share(
+            33,
+            V4,
+            TEAM_EVALS,
+            "Lent for the benchmark rerun.",
+            Some(loan),
+        )
+        .await?;
+        self.share(
+            21,
+            TRAIN,
+            TEAM_SPEECH,
+            "Speech pretraining moves here from v5p.",
+            None,
+        )
+        .await?;
+        let granted = self
+            .ask(
+                VIEWER,
+                13,
+                a4,
+                "team-ranking",
+                "Serving the new ranker in Europe, on 3 VMs.",
+                Some(90),
+            )
+            .await?;
+        self.share(
+            12,
+            A4,
+            TEAM_RANKING,
+            "Lent for the European launch.",
+            Some(granted),
+        )
+        .await?;
+
+        let declined = self
+            .ask(
+                REQUESTER,
+                6,
+                train,
+                "team-robotics",
+                "A first run of the grasping policy, on one cube.",
+                None,
+            )
+            .await?;
+        let why = Query::default().with(
+            "reason",
+            "This pool is full until the release. Try ironwood-dev.",
+        );
+        self.caller(OWNER, 5).decline(declined, &why).await?;
+        self.ask(
+            REQUESTER,
+            2,
+            a4,
+            "team-robotics",
+            "Serving the vision model for a warehouse pilot, on 2 VMs.",
+            Some(45),
+        )
+        .await?;
+        self.ask(
+            VIEWER,
+            1,
+            serve,
+            "team-speech",
+            "Load tests of streaming recognition, on 64 chips.",
+            Some(14),
+        )
+        .await?;
+        // Opening the catalog brings its figures up to date.
+        self.caller(OWNER, 0)
+            .catalog(&Query::default())
+            .await
+            .map(drop)
+    }
+
+    async fn list(&self, place: Place, note: &str, contact: &str) -> Result<Uuid, Problem> {
+        let form = Query::default().with("note", note).with("contact", contact);
+        let listed = self
+            .caller(OWNER, 40)
+            .publish(&reference(place)?, &form)
+            .await?;
+        listed.ok_or_else(|| refused("listing"))
+    }
+
+    async fn ask(
+        &self,
+        email: &str,
+        days_ago: i64,
+        listing: Uuid,
+        project: &str,
+        reason: &str,
+        for_days: Option<i64>,
+    ) -> Result<Uuid, Problem> {
+        let until = for_days.map(|days| day_of(ago(days_ago - days)).to_string());
+        let form = Query::default()
+            .with("project", project)
+            .with("reason", reason);
+        let form = form.with("until", until.unwrap_or_default());
+        let asked = self.caller(email, days_ago).ask(listing, &form).await?;
+        asked.ok_or_else(|| refused("request"))
+    }
+
+    async fn share(
+        &self,
+        days_ago: i64,
+        place: Place,
+        consumer: u64,
+        reason: &str,
+        grants: Option<Uuid>,
+    ) -> Result<(), Problem> {
+        let [project, zone, name] = place;
+        self.simulator.edit(|world| {
+            let reservation = world.reservation_mut(project, zone, name);
+            reservation.map(|reservation| reservation.consumers.remove(&consumer))
+        });
+        let portal = self.portal(days_ago);
+        let (owner, reservation) = (acting_as(&portal, OWNER), reference(place)?);
+        let request = Query::default().with("add", consumer);
+        let ReviewOutcome::Reviewed(review) = owner.review(&reservation, &request).await? else {
+            return Err(refused("review"));
+        };
+        let application = Application {
+            change_id: review.change_id,
+            fingerprint: review.fingerprint,
+            reason: reason.to_owned(),
+            reservation,
+            request,
+        };
+        let applied = owner.apply_granting(application, grants).await?;
+        portal.finish_changes().await;
+        applied.map(drop).map_err(|_| refused("change"))
+    }
+
+    fn caller(&self, email: &str, days_ago: i64) -> Caller {
+        acting_as(&self.portal(days_ago), email)
+    }
+
+    /// It has no webhook, so nobody is told of what never happened.
+    fn portal(&self, days_ago: i64) -> Portal {
+        Portal::new(
+            self.config.google.clone(),
+            self.store.clone(),
+            Clock::new(move || ago(days_ago)),
+            Vec::new(),
+            Options::default(),
+        )
+    }
+}
+
+fn acting_as(portal: &Portal, email: &str) -> Caller {
+    let person = Person {
+        sub: Account::new(email).subject,
+        email: email.to_owned(),
+    };
+    let name = email.split('@').next().unwrap_or_default();
+    let token = AccessToken::new(format!("sim-{name}"));
+    portal.caller(person, Arc::new(FixedToken(token)))
+}
+
+struct FixedToken(AccessToken);
+
+#[async_trait]
+impl TokenSource for FixedToken {
+    async fn token(&self, _rejected: Option<&AccessToken>) -> Result<AccessToken, Problem> {
+        Ok(self.0.clone())
+    }
+}
+
+fn ago(days: i64) -> Timestamp {
+    Timestamp::now() - SignedDuration::from_hours(24 * days)
+}
+
+fn reference([project, zone, name]: Place) -> Result<ReservationRef, Problem> {
+    Ok(ReservationRef::parse(project, zone, name)?)
+}
+
+fn refused(what: &str) -> Problem {
+    Problem::invalid(format!("A {what} that the demo starts with was refused."))
+}

@@ -1,0 +1,89 @@
+//! A granted request with a last day is a loan.
+
+use jiff::SignedDuration;
+use sim::demo::TEAM_ROBOTICS;
+
+use super::{Asked, DAY, ask_form};
+use crate::harness::{DEV, TestApp};
+
+/// The clock stands at 08:00 on 6 November.
+async fn lent_until_today() -> Asked {
+    let asked = Asked::on(TestApp::start().await, "2026-11-06").await;
+    asked.approve().await;
+    asked
+}
+
+const OVERDUE: &str = "Lent to team-robotics until 6 Nov 2026";
+
+#[tokio::test]
+async fn an_overdue_loan_needs_attention_and_its_removal_is_one_click_from_review() {
+    let Asked { app, request, .. } = lent_until_today().await;
+    app.advance(SignedDuration::from_hours(15));
+    app.owner().await.get("/").await.assert_omits(OVERDUE);
+
+    app.advance(SignedDuration::from_hours(1));
+    let (owner, requester) = (app.owner().await, app.requester().await);
+    let fleet = owner.get("/").await;
+    fleet.assert_says(OVERDUE);
+    app.viewer().await.get("/").await.assert_omits(OVERDUE);
+    requester
+        .get(&request)
+        .await
+        .assert_says("past its last day");
+    assert_eq!(
+        app.reservation(DEV, |dev| dev.consumers.clone()),
+        [TEAM_ROBOTICS].into()
+    );
+
+    let review = owner.click(&fleet, "Review its removal").await;
+    owner
+        .apply(review.assert_says("Stop sharing with team-robotics"))
+        .await;
+
+    owner.get("/").await.assert_omits(OVERDUE);
+    requester
+        .get(&request)
+        .await
+        .assert_says("no longer has access")
+        .assert_omits("Launch settings");
+}
+
+#[tokio::test]
+async fn a_later_request_extends_the_loan() {
+    let Asked { app, listing, .. } = lent_until_today().await;
+    app.advance(DAY);
+    let (owner, requester) = (app.owner().await, app.requester().await);
+    let longer = requester
+        .submit(
+            &ask_form(&requester, &listing)
+                .await
+                .fill("until", "2026-12-01"),
+        )
+        .await;
+    owner.get("/").await.assert_says(OVERDUE);
+
+    owner
+        .submit(&owner.get(&longer.address).await.form("Mark as granted"))
+        .await;
+
+    owner.get("/").await.assert_omits("Loan overdue");
+}
+
+#[tokio::test]
+async fn access_that_was_removed_elsewhere_is_noticed() {
+    let Asked { app, request, .. } = lent_until_today().await;
+    app.reservation(DEV, |dev| dev.consumers.clear());
+    app.advance(DAY);
+    let owner = app.owner().await;
+
+    owner.get("/").await.assert_omits(OVERDUE);
+    assert_eq!(
+        owner.get("/requests").await.column("Decided", "State"),
+        ["Access ended"]
+    );
+    app.requester()
+        .await
+        .get(&request)
+        .await
+        .assert_omits("Launch settings");
+}
