@@ -9,7 +9,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::sharing::SharingView;
 
-use super::forms::{Draft, ReviewForm};
+use super::forms::Draft;
 use crate::{
     access::project_link,
     topology::ProjectAmount,
@@ -36,6 +36,7 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
         let amount = text::count(amount, usage.unit.label());
         view! { <p class="muted">{format!("Unattributed: {amount} in use that cannot be traced to a project.")}</p> }
     });
+    let (action, is_locked) = (links::review(&reservation.reference), list.read_only.is_some());
     let name = Field::Remove.keyword();
     let mistakes = draft.mistakes(Field::Remove);
     let typed = draft.typed(Field::Remove).unwrap_or_default();
@@ -47,15 +48,16 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
         view! {
             <tr>
                 <td class="tick">
-                    <input type="checkbox" name=name value=project.key().to_string() checked=is_ticked aria-label=format!("Remove {}", project.label()) />
+                    <input type="checkbox" name=name value=project.key().to_string() checked=is_ticked disabled=is_locked aria-label=format!("Remove {}", project.label()) />
                 </td>
                 {project_cells(&project)}
                 <td>{usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}</td>
             </tr>
         }
     };
+    // The table stays outside the fieldset: someone who cannot edit still scrolls it and follows its links.
     view! {
-        <ReviewForm draft class="">
+        <form action=action>
             <Table label="Consumer projects">
                 <thead>
                     <tr>
@@ -68,13 +70,13 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
                 </thead>
                 <tbody>{list.consumers.into_iter().map(row).collect_view()}</tbody>
             </Table>
-            <div class="panel-foot stack">
+            <fieldset class="panel-foot stack" disabled=is_locked aria-describedby=is_locked.then_some("read-only")>
                 {unattributed}
                 // An unticked form would otherwise send nothing to say which form it was.
                 {retype.unwrap_or_else(|| view! { <input type="hidden" name=name value="" /><div id=name><FieldMistakes mistakes /></div> }.into_any())}
                 <button>"Review removal"</button>
-            </div>
-        </ReviewForm>
+            </fieldset>
+        </form>
     }
 }
 
