@@ -8,7 +8,7 @@ import type { Role } from "./world";
 type Fixtures = {
   /** Variables for the demo, as in `test.use({ settings: { BERTH_SIZE: "large" } })`. */
   settings: Record<string, string>;
-  /** Each test has a demo of its own, with a new world and an empty database. */
+  /** Each test has a demo of its own, with a new world and a new database. */
   demo: Demo;
   simulator: Simulator;
   /** Console errors, CSP violations and uncaught exceptions. Any that are left fail the test. */

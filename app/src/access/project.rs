@@ -16,6 +16,7 @@ use super::reservation_link;
 use crate::{
     launch::LaunchSettings,
     request::{self, Failure, as_caller},
+    requests::GrantedPanel,
     ui::{CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice, Panel, StaleNotice, Table, page},
 };
 
@@ -29,10 +30,11 @@ pub fn ProjectPage() -> impl IntoView {
     page(async { load_project(request::parameter("project")?, request::query()).await }, |loaded| {
         let (lead, actions, may_use, owns) = (lead(&loaded), actions(&loaded), may_use(&loaded), owns(&loaded));
         let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
-        let ProjectView { project, launch, coverage, freshness, .. } = loaded;
+        let ProjectView { project, granted, launch, coverage, freshness, .. } = loaded;
         let label = project.label();
         let tags = [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
-        let launch = launch_settings(launch, &label);
+        let is_saved = granted.iter().any(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
+        let launch = launch_settings(launch, &label, is_saved);
         view! {
             <Document title=label.to_string()>
                 <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
@@ -43,6 +45,7 @@ pub fn ProjectPage() -> impl IntoView {
                 <StaleNotice freshness=freshness.clone() />
                 <p class="lead">{lead}</p>
                 <CoverageNote coverage />
+                <GrantedPanel granted />
                 {panels}
                 {launch}
                 <Footer freshness exports=Exports::JsonAndCsv />
@@ -51,17 +54,20 @@ pub fn ProjectPage() -> impl IntoView {
     })
 }
 
-fn lead(ProjectView { project, owns, may_use, coverage, .. }: &ProjectView) -> String {
+fn lead(ProjectView { project, owns, may_use, granted, coverage, .. }: &ProjectView) -> String {
     let label = project.label();
     let shared = may_use.iter().filter(|each| each.access != Access::Unknown).count();
+    let on_request = (!granted.is_empty()).then(|| format!("At your request, {label} was granted {}.", text::count_of(granted.len(), "reservation")));
     let found = match (owns.len(), shared) {
+        (0, 0) if let Some(sentence) = on_request => return sentence,
         (0, 0) if coverage.covered.is_empty() => return format!("Your own access to Google shows no reservation that {label} may use."),
         (0, 0) => "has no access to any reservation".to_owned(),
         (0, shared) => format!("may use {}", text::count_of(shared, "reservation")),
         (owned, 0) => format!("owns {}", text::count_of(owned, "reservation")),
         (owned, shared) => format!("owns {} and may use {shared} more", text::count_of(owned, "reservation")),
     };
-    format!("{label} {found}, in the owner projects that this page covers.")
+    let more = on_request.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+    format!("{label} {found}, in the owner projects that this page covers.{more}")
 }
 
 fn actions(ProjectView { project, may_use, .. }: &ProjectView) -> AnyView {
@@ -75,11 +81,15 @@ fn actions(ProjectView { project, may_use, .. }: &ProjectView) -> AnyView {
     .into_any()
 }
 
-fn may_use(ProjectView { project, may_use, coverage, .. }: &ProjectView) -> AnyView {
+fn may_use(ProjectView { project, may_use, granted, coverage, .. }: &ProjectView) -> AnyView {
     let body = match (may_use.is_empty(), coverage.is_partial()) {
+        (true, _) if !granted.is_empty() => return ().into_any(),
         (false, _) => table("May use", may_use, &project.label()),
         (true, true) => view! {
-            <Empty title="None that you can see">"Google shows a shared reservation only to those who can read its owner project."</Empty>
+            <Empty title="None that you can see">
+                "Google shows a shared reservation only to those who can read its owner project. You can ask for one in the "
+                <a href=links::CATALOG>"catalog"</a>"."
+            </Empty>
         }
         .into_any(),
         (true, false) => view! { <Empty title="Nothing is shared with it">"Add it on the Sharing tab of a reservation."</Empty> }.into_any(),
@@ -139,7 +149,8 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
     .into_any()
 }
 
-fn launch_settings(launch: Option<Launch>, project: &ProjectRef) -> AnyView {
+/// `is_saved` settings come from a request, for a person whom Google refuses the reservation.
+fn launch_settings(launch: Option<Launch>, project: &ProjectRef, is_saved: bool) -> AnyView {
     let Some(Launch { reservation, settings }) = launch else {
         let was_asked = request::query().get("launch").is_some();
         return was_asked
@@ -151,7 +162,7 @@ fn launch_settings(launch: Option<Launch>, project: &ProjectRef) -> AnyView {
         <div class="stack" id="launch">
             <p>
                 <strong>{format!("These settings start one VM of {project} on {}.", reservation.name)}</strong>" "
-                <a href=more>"Choose a size or a block"</a>
+                {if is_saved { "They were saved when your request was granted.".into_any() } else { view! { <a href=more>"Choose a size or a block"</a> }.into_any() }}
             </p>
             <LaunchSettings settings />
         </div>

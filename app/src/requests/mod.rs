@@ -2,6 +2,7 @@
 
 mod approval;
 mod decide;
+mod granted;
 mod one;
 mod table;
 
@@ -14,6 +15,7 @@ use domain::{
     requests::{self, RequestState},
     text,
 };
+pub use granted::GrantedPanel;
 use leptos::prelude::*;
 pub use one::RequestPage;
 use portal::requests::{AccessRequest, RequestsView};

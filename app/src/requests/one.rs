@@ -98,7 +98,7 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
     view! {
         <Panel title="Request">
             <Facts>
-                <Fact label="Project"><span class="name">{project.label().to_string()}</span><span class="muted">{format!(" {}", project.key())}</span></Fact>
+                <Fact label="Project"><a class="name" href=links::project(project.label())>{project.label().to_string()}</a><span class="muted">{format!(" {}", project.key())}</span></Fact>
                 <Fact label="Reservation">{name}<span class="muted">{place}</span></Fact>
                 <Fact label="Reason" value=Some(reason) />
                 <Fact label="Last day" value=Some(last_day) />

@@ -122,7 +122,23 @@ fn holdings(view: &ProjectView) -> CsvTable {
         problem,
     });
     let gaps = view.coverage.gaps.iter().chain(&own_gap);
-    let rows = view.owns.iter().chain(&view.may_use).map(row);
+    let granted = view.granted.iter().map(|request| {
+        let (place, facts) = (&request.anchor.reservation, request.launch_facts.as_ref());
+        headings.map(|heading| match heading {
+            "owner_project" => place.project.to_string(),
+            "zone" => place.zone.to_string(),
+            "reservation" => place.name.to_string(),
+            "access" => request.state.keyword().to_owned(),
+            "hardware" => cell(facts.map(|facts| facts.hardware.label())),
+            _ => String::new(),
+        })
+    });
+    let rows = view
+        .owns
+        .iter()
+        .chain(&view.may_use)
+        .map(row)
+        .chain(granted);
     CsvTable::new(
         "project",
         headings,

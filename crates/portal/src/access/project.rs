@@ -13,7 +13,9 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, coverage::Coverage, fan_out, projects::Names};
+use crate::{
+    Caller, Freshness, coverage::Coverage, fan_out, projects::Names, requests::AccessRequest,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectView {
@@ -22,6 +24,8 @@ pub struct ProjectView {
     /// Why `owns` may be incomplete.
     pub owns_gap: Option<Problem>,
     pub may_use: Vec<Holding>,
+    /// The person's own granted requests, for reservations that Google does not show them.
+    pub granted: Vec<AccessRequest>,
     /// For the reservation that the `launch` parameter names, or else the first.
     pub launch: Option<Launch>,
     #[serde(flatten)]
@@ -127,6 +131,16 @@ impl Caller {
                 &Choices::for_project(project.label()),
             ),
         });
+        let mut granted = self.grants_to(&project).await?;
+        // Where Google has answered, it knows better than an old request.
+        granted.retain(|request| {
+            let place = &request.anchor.reservation;
+            !reach.coverage.covered.contains(&place.project)
+                && holdings
+                    .iter()
+                    .all(|each| each.reservation.reference != *place)
+        });
+        let launch = launch.or_else(|| saved_launch(&granted, chosen.as_ref()));
         let (owns, may_use) = holdings
             .into_iter()
             .partition(|each| each.access == Access::Owner);
@@ -135,6 +149,7 @@ impl Caller {
             owns,
             owns_gap: reach.owns_gap,
             may_use,
+            granted,
             launch,
             coverage: reach.coverage,
             freshness,
@@ -169,6 +184,16 @@ impl Caller {
             names,
         })
     }
+}
+
+fn saved_launch(granted: &[AccessRequest], chosen: Option<&ReservationRef>) -> Option<Launch> {
+    let is_chosen =
+        |each: &&AccessRequest| chosen.is_none_or(|chosen| *chosen == each.anchor.reservation);
+    let request = granted.iter().find(is_chosen)?;
+    Some(Launch {
+        reservation: request.anchor.reservation.clone(),
+        settings: request.launch_settings()?,
+    })
 }
 
 pub(super) fn reservation_in(path: &str) -> Result<ReservationRef, Problem> {

@@ -163,7 +163,8 @@ impl Caller {
         Ok(open.iter().map(|_| PROJECT.mistake(&message)).collect())
     }
 
-    async fn own_requests<'a>(
+    /// Oldest first.
+    pub(super) async fn own_requests<'a>(
         &self,
         database: impl Executor<'a, Database = Any>,
     ) -> Result<Vec<AccessRequest>, Problem> {

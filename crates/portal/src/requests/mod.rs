@@ -6,7 +6,7 @@ mod deciding;
 mod loans;
 mod waiting;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use asking::AskView;
 use domain::{
@@ -170,6 +170,17 @@ impl Caller {
             shown_at: self.now(),
             request,
         })
+    }
+
+    /// This person's granted requests for `project`: the latest for each reservation.
+    pub(crate) async fn grants_to(&self, project: &Project) -> Result<Vec<AccessRequest>, Problem> {
+        self.portal.settle_approvals().await?;
+        let own = self.own_requests(self.pool()).await?.into_iter();
+        let granted = own.filter(|each| {
+            each.state == RequestState::Granted && each.project.answers_to(&project.key())
+        });
+        let latest: BTreeMap<_, _> = granted.map(|each| (each.anchor.clone(), each)).collect();
+        Ok(latest.into_values().collect())
     }
 
     fn made(&self, request: &AccessRequest) -> bool {

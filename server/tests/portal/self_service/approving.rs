@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use sim::{
     Effect, Fault,
-    demo::{OWNER, TEAM_ROBOTICS},
+    demo::{ADMIN, OWNER, TEAM_ROBOTICS},
     permission::RESERVATIONS_UPDATE,
 };
 
@@ -260,4 +260,53 @@ async fn an_owner_who_has_lost_the_permission_decides_nothing() {
 
     assert!(asked.app.writes().is_empty());
     assert_eq!(asked.state().await, "pending");
+}
+
+#[tokio::test]
+async fn the_requester_alone_finds_the_settings_on_their_project_s_page_until_it_is_reverted() {
+    const PROJECT: &str = "/projects/team-robotics";
+    let asked = Asked::start().await;
+    asked
+        .requester
+        .get(PROJECT)
+        .await
+        .assert_omits("ironwood-dev");
+    asked.approve().await;
+
+    let page = asked.requester.get(PROJECT).await;
+    let settings = asked.requester.get(&asked.request).await.texts(".recipes");
+    page.assert_says("At your request, team-robotics was granted 1 reservation.");
+    assert_eq!(
+        page.assert_says("--project=team-robotics")
+            .texts(".recipes"),
+        settings
+    );
+    assert_eq!(
+        asked
+            .requester
+            .click(&page, "Launch settings")
+            .await
+            .texts(".recipes"),
+        settings
+    );
+    assert_eq!(asked.requester.csv(PROJECT).await[0]["access"], "granted");
+    let colleague = asked.app.signed_in(ADMIN).await;
+    colleague
+        .get(PROJECT)
+        .await
+        .assert_status(200)
+        .assert_omits("ironwood-dev");
+
+    let history = asked.owner.get(&format!("{DEV}/history")).await;
+    asked
+        .owner
+        .apply(&asked.owner.click(&history, "Revert").await)
+        .await;
+
+    asked
+        .requester
+        .get(PROJECT)
+        .await
+        .assert_omits("ironwood-dev");
+    assert_eq!(asked.state().await, "ended");
 }
