@@ -37,6 +37,7 @@ impl Caller {
         reference: &ReservationRef,
     ) -> Result<Dated<Reservation>, Problem> {
         self.until_changed(
+            &reference.project,
             reference.to_string(),
             Box::pin(self.fresh_reservation(reference)),
         )
@@ -60,7 +61,7 @@ impl Caller {
             let read = self.google.reservations(project).await;
             self.heeding_refusal(project, read).await
         };
-        self.until_changed(format!("projects/{project}"), Box::pin(read))
+        self.until_changed(project, format!("projects/{project}"), Box::pin(read))
             .await
     }
 
@@ -117,6 +118,7 @@ impl Caller {
     /// Caches what holds share settings, so that no replica shows them as they were before a change.
     async fn until_changed<T: Weigh>(
         &self,
+        owner: &ProjectRef,
         subject: String,
         read: BoxFuture<'_, Result<T, Problem>>,
     ) -> Result<Dated<T>, Problem> {
@@ -124,9 +126,16 @@ impl Caller {
             max_age: self.max_age,
             revision: self.portal.store.sharing_revision().await?,
         };
-        self.portal
-            .cache
-            .get(&self.person.sub, subject, validity, read)
-            .await
+        let cache = &self.portal.cache;
+        let read = cache.get(&self.person.sub, subject, validity, read).await?;
+        // Old data may stand in for Google, but not when Berth knows it to be wrong.
+        if let Some(problem) = &read.freshness.stale
+            && self
+                .sharing_changed_since(owner, read.freshness.read_at)
+                .await?
+        {
+            return Err(problem.clone());
+        }
+        Ok(read)
     }
 }

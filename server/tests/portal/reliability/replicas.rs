@@ -207,6 +207,17 @@ async fn whoever_made_a_change_sees_the_new_list_on_both() {
     all_list(&[TEAM_B]).await;
 }
 
+#[tokio::test]
+async fn the_list_from_before_a_change_does_not_stand_in_when_google_fails() {
+    let (app, _replicas, [here, there]) = two_replicas().await;
+    assert_eq!(listed(&there).await, [TEAM_A]);
+    ended(&here, &begin(&here, "replace=team-b").await).await;
+
+    app.sim.inject(Fault::new("GET", "/pool$", Effect::Html));
+
+    there.get(POOL_SHARING).await.assert_status(502);
+}
+
 /// The only test that waits out the real lease.
 #[tokio::test]
 async fn when_one_is_killed_the_other_notices_and_shows_what_google_went_on_to_do() {
