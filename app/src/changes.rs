@@ -13,6 +13,7 @@ use portal::changes::{Change, ChangeView, StepRecord, no_such_change};
 use uuid::Uuid;
 
 use crate::{
+    history::StateBadge,
     request::{self, Failure, as_caller},
     sharing::Diff,
     ui::{Badge, Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time, crumbs_to, page},
@@ -39,7 +40,7 @@ pub fn ChangePage() -> impl IntoView {
         view! {
             <Document title=format!("{}: {headline}", state.label())>
                 <Heading title=headline crumbs>
-                    <Badge glyph=glyph_of(state) label=state.label() strong={state > ChangeState::Done} />
+                    <StateBadge state />
                 </Heading>
                 <p class="lead" role="status">{lead(&change)}</p>
                 {next_steps(&change, grants)}
@@ -60,16 +61,6 @@ pub fn ChangePage() -> impl IntoView {
             </Document>
         }
     })
-}
-
-fn glyph_of(state: ChangeState) -> Glyph {
-    match state {
-        ChangeState::Running => Glyph::Clock,
-        ChangeState::Done => Glyph::Check,
-        ChangeState::Failed => Glyph::Cross,
-        ChangeState::Partial => Glyph::Warning,
-        ChangeState::Interrupted => Glyph::Question,
-    }
 }
 
 fn lead(change: &Change) -> String {
@@ -106,6 +97,7 @@ fn next_steps(change: &Change, grants: Option<Uuid>) -> AnyView {
             {label.map(|label| view! { <a class="button primary" href=review>{label}</a> })}
             {grants.map(|id| view! { <a class="button" href=links::request(id)>"See the request"</a> })}
             <a class="button" href=links::sharing(&change.reservation)>"Back to sharing"</a>
+            <a class="button" href=links::history(&change.reservation)>"All its changes"</a>
         </p>
     }
     .into_any()

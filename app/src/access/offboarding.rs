@@ -19,11 +19,9 @@ use portal::{
 use super::{crumbs_into, reservation_link};
 use crate::{
     request::{self, Failure, as_caller},
+    sharing::LONGEST_REASON_KEPT,
     ui::{Badge, CoverageNote, Document, Empty, Exports, FieldMistakes, Footer, Glyph, Heading, Notice, Panel, StaleNotice, page},
 };
-
-/// Keeps the address of the review within what servers accept.
-const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
 
 #[server(endpoint = "offboarding")]
 async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, Failure> {

@@ -26,7 +26,7 @@ use crate::{
 const NOT_APPLIED: &str = "not_applied";
 
 /// Keeps the address of the review within what servers accept.
-const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
+pub const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
 
 /// Always redirects: to the change, or back to the review with the reason kept.
 #[server(endpoint = "apply_change")]

@@ -9,6 +9,7 @@ mod review;
 mod terraform;
 
 use consumers::Consumers;
+pub use apply::LONGEST_REASON_KEPT;
 pub use diff::Diff;
 use domain::{
     Keyword,

@@ -20,6 +20,8 @@ pub fn Document(#[prop(into)] title: String, children: Children) -> impl IntoVie
                 <title>{format!("{title} · Berth")}</title>
                 <link rel="icon" href=site.asset("favicon.svg") type="image/svg+xml" />
                 <link rel="stylesheet" href=site.asset("berth.css") />
+                // It renders only under `cargo leptos watch`.
+                <AutoReload options=options.clone() />
                 {site.has_islands.then(|| view! { <HydrationScripts options islands=true /> })}
             </head>
             <body>

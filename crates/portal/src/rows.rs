@@ -1,4 +1,4 @@
-//! What the tables of listings, requests and snapshots have in common.
+//! Running statements, and reading their rows as Berth's types.
 
 use std::str::FromStr;
 
@@ -62,6 +62,15 @@ impl Columns {
         })
     }
 
+    /// The journal keeps its reservation in three columns.
+    pub fn changed_reservation(&self) -> Result<ReservationRef, Problem> {
+        Ok(ReservationRef {
+            project: self.parsed("owner_project")?,
+            zone: self.parsed("zone")?,
+            name: self.parsed("reservation_name")?,
+        })
+    }
+
     pub fn person(&self) -> Result<Person, Problem> {
         Ok(Person {
             sub: self.text("person_sub")?,
@@ -90,8 +99,15 @@ pub(crate) async fn select<'a, T>(
     statement: Statement<'a>,
     read: fn(&Columns) -> Result<T, Problem>,
 ) -> Result<Vec<T>, Problem> {
+    fetch(database, statement).await?.iter().map(read).collect()
+}
+
+pub(crate) async fn fetch<'a>(
+    database: impl Executor<'a, Database = Any>,
+    statement: Statement<'a>,
+) -> Result<Vec<Columns>, Problem> {
     let rows = statement.fetch_all(database).await.map_err(unavailable)?;
-    rows.into_iter().map(|row| read(&Columns(row))).collect()
+    Ok(rows.into_iter().map(Columns).collect())
 }
 
 /// Runs `statement`, and says whether it wrote any row.

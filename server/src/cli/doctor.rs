@@ -52,8 +52,9 @@ impl Doctor {
         if !self.sign_in.is_given() {
             report.skip("sign-in: none of its flags is set, and only “berth serve” needs them");
         } else {
-            match self.sign_in.config(&self.portal.oauth_issuer) {
-                Ok((public_url, _)) => report.ok(format!(
+            let sign_in = self.sign_in.config(&self.portal.oauth_issuer);
+            match sign_in.and_then(|(url, _)| self.portal.options.parsed(&url).map(|_| url)) {
+                Ok(public_url) => report.ok(format!(
                     "sign-in is set up; the OAuth client must allow the redirect URI {public_url}{}",
                     links::CALLBACK
                 )),

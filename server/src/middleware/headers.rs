@@ -10,6 +10,8 @@ use axum::{
 };
 use uuid::Uuid;
 
+use crate::cargo_leptos;
+
 /// What a script must carry to run in this response.
 #[derive(Clone)]
 pub struct ScriptNonce(pub Arc<str>);
@@ -30,9 +32,12 @@ pub async fn secure(
     let sign_in = issuer_origin
         .map(|origin| format!(" https: {origin}"))
         .unwrap_or_default();
+    let reload = cargo_leptos::reload_port()
+        .map(|port| format!(" ws://127.0.0.1:{port} ws://localhost:{port}"))
+        .unwrap_or_default();
     let policy = format!(
         "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self'; \
-         img-src 'self'; connect-src 'self'; form-action 'self'{sign_in}; base-uri 'none'; frame-ancestors 'none'"
+         img-src 'self'; connect-src 'self'{reload}; form-action 'self'{sign_in}; base-uri 'none'; frame-ancestors 'none'"
     );
     let headers = response.headers_mut();
     let policy = policy

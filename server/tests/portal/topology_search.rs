@@ -66,7 +66,7 @@ async fn a_project_is_found_by_id_name_or_number() {
     ] {
         let found = hits(&search(&owner, typed).await);
         assert!(
-            found.iter().any(|hit| hit.ends_with("roject team-speech")),
+            found.iter().any(|hit| hit == "Project team-speech"),
             "{typed}: {found:?}"
         );
     }

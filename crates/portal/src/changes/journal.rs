@@ -3,21 +3,19 @@
 use std::time::Duration;
 
 use domain::{
-    Keyword,
-    changes::ChangeState,
-    names::{ProjectRef, ReservationRef},
-    problem::Problem,
-    query::Query,
-    reservation::Reservation,
-    sharing::Step,
-    signin::Person,
+    Keyword, changes::ChangeState, names::ProjectRef, problem::Problem, query::Query,
+    reservation::Reservation, sharing::Step,
 };
 use jiff::Timestamp;
-use sqlx::{AnyPool, Row, any::AnyRow};
+use sqlx::AnyPool;
 use uuid::Uuid;
 
 use super::{Change, StepRecord};
-use crate::{Caller, Clock, store::unavailable};
+use crate::{
+    Caller, Clock,
+    rows::{self, Columns},
+    store::unavailable,
+};
 
 /// A running change that has been silent for this long has lost its process.
 pub(super) const LEASE: Duration = Duration::from_secs(15);
@@ -162,7 +160,7 @@ impl Journal<'_> {
 
     /// Reads a change, first marking it interrupted if its process has gone silent.
     pub(super) async fn find(self, id: Uuid) -> Result<Option<Change>, Problem> {
-        let Some(change) = self.select(id).await.map_err(unavailable)? else {
+        let Some(change) = self.select(id).await? else {
             return Ok(None);
         };
         let silence = self.clock.now().duration_since(change.updated_at);
@@ -173,7 +171,7 @@ impl Journal<'_> {
             return Ok(Some(change));
         }
         self.give_up(&change).await.map_err(unavailable)?;
-        self.select(id).await.map_err(unavailable)
+        self.select(id).await
     }
 
     /// Marks a change interrupted, unless it has been heard from since it was read.
@@ -196,16 +194,14 @@ impl Journal<'_> {
         Ok(())
     }
 
-    async fn select(self, id: Uuid) -> Result<Option<Change>, Error> {
+    async fn select(self, id: Uuid) -> Result<Option<Change>, Problem> {
         // One statement, so that the change and its steps are from the same moment.
-        let rows = sqlx::query(
+        let statement = sqlx::query(
             "SELECT changes.*, step.state AS step_state, step.request_id, step.operation, step.problem
              FROM changes JOIN change_steps AS step ON step.change_id = changes.id
              WHERE changes.id = $1 ORDER BY step.position",
-        )
-        .bind(id.to_string())
-        .fetch_all(self.pool)
-        .await?;
+        );
+        let rows = rows::fetch(self.pool, statement.bind(id.to_string())).await?;
         let Some(mut change) = rows.first().map(change_from).transpose()? else {
             return Ok(None);
         };
@@ -255,46 +251,29 @@ impl Caller {
     }
 }
 
-fn change_from(row: &AnyRow) -> Result<Change, Error> {
-    let text = |column| row.try_get::<String, _>(column);
-    let time = |column| Ok::<_, Error>(Timestamp::from_millisecond(row.try_get(column)?)?);
-    let owner_number: Option<String> = row.try_get("owner_number")?;
+fn change_from(row: &Columns) -> Result<Change, Problem> {
     Ok(Change {
-        id: text("id")?.parse()?,
-        state: keyword(row, "state")?,
-        reservation: ReservationRef::parse(
-            &text("owner_project")?,
-            &text("zone")?,
-            &text("reservation_name")?,
-        )?,
-        reservation_id: text("reservation_id")?,
-        owner_number: owner_number.map(|number| number.parse()).transpose()?,
-        made_by: Person {
-            sub: text("person_sub")?,
-            email: text("person_email")?,
-        },
-        reason: row.try_get("reason")?,
-        request: Query::parse(&text("request")?),
-        proposal: serde_json::from_str(&text("proposal")?)?,
+        id: row.parsed("id")?,
+        state: row.keyword("state")?,
+        reservation: row.changed_reservation()?,
+        reservation_id: row.text("reservation_id")?,
+        owner_number: row.parsed_if_set("owner_number")?,
+        made_by: row.person()?,
+        reason: row.optional("reason")?,
+        request: Query::parse(&row.text("request")?),
+        proposal: row.json("proposal")?,
         steps: Vec::new(),
-        created_at: time("created_at")?,
-        updated_at: time("updated_at")?,
+        created_at: row.time("created_at")?,
+        updated_at: row.time("updated_at")?,
     })
 }
 
-fn step_from(step: &Step, row: &AnyRow) -> Result<StepRecord, Error> {
-    let problem: Option<String> = row.try_get("problem")?;
+fn step_from(step: &Step, row: &Columns) -> Result<StepRecord, Problem> {
     Ok(StepRecord {
         step: step.clone(),
-        state: keyword(row, "step_state")?,
-        request_id: row.try_get::<String, _>("request_id")?.parse()?,
-        operation: row.try_get("operation")?,
-        problem: problem.as_deref().map(serde_json::from_str).transpose()?,
+        state: row.keyword("step_state")?,
+        request_id: row.parsed("request_id")?,
+        operation: row.optional("operation")?,
+        problem: row.json("problem")?,
     })
-}
-
-fn keyword<K: Keyword>(row: &AnyRow, column: &str) -> Result<K, Error> {
-    let word: String = row.try_get(column)?;
-    Ok(K::from_keyword(&word)
-        .ok_or_else(|| format!("{column} holds the unknown value {word:?}"))?)
 }

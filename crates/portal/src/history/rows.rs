@@ -2,19 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use domain::{
-    Keyword,
-    history::Entry,
-    names::{ProjectRef, ReservationRef},
-    problem::Problem,
-    text,
-};
-use jiff::Timestamp;
-use sqlx::{AnyPool, AssertSqlSafe, Row, any::AnyRow};
+use domain::{history::Entry, names::ProjectRef, problem::Problem, text};
+use sqlx::{AnyPool, AssertSqlSafe};
 
-use crate::store::unavailable;
-
-type Error = Box<dyn std::error::Error + Send + Sync>;
+use crate::rows::{self, Columns};
 
 /// Every change in the projects `owners`, newest first, to reservations called `name` or to any.
 pub(super) async fn entries(
@@ -25,14 +16,6 @@ pub(super) async fn entries(
     if owners.is_empty() {
         return Ok(Vec::new());
     }
-    select(pool, owners, name).await.map_err(unavailable)
-}
-
-async fn select(
-    pool: &AnyPool,
-    owners: &BTreeSet<ProjectRef>,
-    name: Option<&str>,
-) -> Result<Vec<Entry>, Error> {
     let slots = text::comma_separated((0..owners.len()).map(|index| format!("${}", index + 2)));
     // Only placeholders are formatted in.
     let statement = AssertSqlSafe(format!(
@@ -48,45 +31,32 @@ async fn select(
     }
 
     let mut entries: Vec<Entry> = Vec::new();
-    for row in query.fetch_all(pool).await? {
-        let id: String = row.try_get("id")?;
+    for row in rows::fetch(pool, query).await? {
+        let id = row.text("id")?;
         let mut entry = match entries.pop_if(|last| last.id == id) {
             Some(begun) => begun,
             None => entry_from(&row)?,
         };
-        entry.steps.push(keyword(&row, "step_state")?);
-        let operation: Option<String> = row.try_get("operation")?;
-        entry.operations.extend(operation);
+        entry.steps.push(row.keyword("step_state")?);
+        entry.operations.extend(row.optional("operation")?);
         entries.push(entry);
     }
     Ok(entries)
 }
 
-fn entry_from(row: &AnyRow) -> Result<Entry, Error> {
-    let text = |column| row.try_get::<String, _>(column);
-    let time = |column| Ok::<_, Error>(Timestamp::from_millisecond(row.try_get(column)?)?);
+fn entry_from(row: &Columns) -> Result<Entry, Problem> {
     Ok(Entry {
-        id: text("id")?,
-        state: keyword(row, "state")?,
-        reservation: ReservationRef::parse(
-            &text("owner_project")?,
-            &text("zone")?,
-            &text("reservation_name")?,
-        )?,
-        reservation_id: text("reservation_id")?,
-        made_by: text("person_email")?,
-        reason: row.try_get("reason")?,
-        proposal: serde_json::from_str(&text("proposal")?)?,
+        id: row.text("id")?,
+        state: row.keyword("state")?,
+        reservation: row.changed_reservation()?,
+        reservation_id: row.text("reservation_id")?,
+        made_by: row.text("person_email")?,
+        reason: row.optional("reason")?,
+        proposal: row.json("proposal")?,
         steps: Vec::new(),
         operations: Vec::new(),
-        created_at: time("created_at")?,
-        updated_at: time("updated_at")?,
+        created_at: row.time("created_at")?,
+        updated_at: row.time("updated_at")?,
         changed_elsewhere_before: None,
     })
-}
-
-fn keyword<K: Keyword>(row: &AnyRow, column: &str) -> Result<K, Error> {
-    let word: String = row.try_get(column)?;
-    Ok(K::from_keyword(&word)
-        .ok_or_else(|| format!("{column} holds the unknown value {word:?}"))?)
 }

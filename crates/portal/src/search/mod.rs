@@ -53,6 +53,15 @@ impl Hit {
         }
     }
 
+    fn project(project: &Project) -> Self {
+        Self {
+            kind: "Project".to_owned(),
+            name: project.label().to_string(),
+            place: project.name().unwrap_or_default().to_owned(),
+            link: links::project(project.label()),
+        }
+    }
+
     fn inside(reservation: &ReservationRef, kind: &str, name: impl Display, link: String) -> Self {
         Self {
             kind: kind.to_owned(),
@@ -136,11 +145,11 @@ impl Caller {
                 ));
             }
         }
-        view.hits.extend(
-            projects
-                .iter()
-                .flat_map(|project| consumer_hits(project, &reservations)),
-        );
+        for project in &projects {
+            view.hits
+                .extend(project.id().map(|_| Hit::project(project)));
+            view.hits.extend(consumer_hits(project, &reservations));
+        }
         (view.gaps, view.freshness) = (holdings.gaps.clone(), holdings.freshness.clone());
 
         let mut with_blocks: Vec<_> = reservations
