@@ -41,7 +41,7 @@ fn DemoBanner() -> impl IntoView {
     view! {
         <p class="demo-banner">
             <strong>"Demo."</strong>
-            " Google is simulated, and changes last until Berth stops."
+            " Google is simulated, and nothing is kept."
         </p>
     }
 }

@@ -63,9 +63,11 @@ pub struct ServiceFlags {
 
 impl Cli {
     pub async fn run(self) -> Result<(), StartError> {
-        self.logs.start_logging()?;
+        if !matches!(self.command, Command::Demo(_)) {
+            self.logs.start_logging()?;
+        }
         match self.command {
-            Command::Demo(demo) => demo.run().await,
+            Command::Demo(demo) => demo.run(&self.logs).await,
             Command::Local(local) => local.run().await,
             Command::Serve(serve) => serve.run().await,
             Command::Doctor(doctor) => doctor.run().await,

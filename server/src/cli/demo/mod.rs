@@ -13,6 +13,7 @@ use sim::{Simulator, World};
 use super::{
     bind,
     flags::{self, DEFAULT_LISTEN, OptionFlags},
+    logs::LogFlags,
     own_url, require_loopback, run_portal,
     sim::WorldFlags,
 };
@@ -53,7 +54,7 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub async fn run(self) -> Result<(), StartError> {
+    pub async fn run(self, logs: &LogFlags) -> Result<(), StartError> {
         let listener = bind(require_loopback("listen", self.listen)?).await?;
         let simulator = self.world.start("sim-listen", self.sim_listen).await?;
         if self.drift_seconds > 0 {
@@ -96,6 +97,8 @@ impl Demo {
         past::enact(&config, &simulator)
             .await
             .map_err(std::io::Error::other)?;
+        // Only now, or the made-up past would bury the address to open.
+        logs.start_logging()?;
         run_portal(config, listener, self.service).await
     }
 }
