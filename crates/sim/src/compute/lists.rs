@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Location, link};
 use crate::{
     context::Context,
-    wire::{ApiError, ApiResult, Page, non_empty},
+    wire::{ApiError, ApiResult, Page, non_empty, object},
 };
 
 const MAX_RESULTS: usize = 500;
@@ -111,7 +111,7 @@ fn aggregated<'a, T>(
                     "There are no results on this page.",
                 )
             } else {
-                json!({collection.name: items})
+                object([(collection.name, items.into())])
             };
             (scope, entry)
         })

@@ -56,3 +56,9 @@ pub fn non_empty<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
         items.into()
     }
 }
+
+/// An object that takes its values, where `json!` would copy each one whole.
+pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    let fields = fields.map(|(name, value)| (name.to_owned(), value));
+    Value::Object(fields.into_iter().collect())
+}

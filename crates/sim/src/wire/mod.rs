@@ -15,7 +15,7 @@ use serde_json::Value;
 
 pub use error::{ApiError, ApiResult};
 pub use fields::select_fields;
-pub use json::{non_empty, patched, without_nulls};
+pub use json::{non_empty, object, patched, without_nulls};
 pub use paging::Page;
 pub use request::Request;
 

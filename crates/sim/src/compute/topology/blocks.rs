@@ -8,7 +8,7 @@ use crate::{
     clock::pacific,
     compute::{link, lists, zone_link},
     permission::{BLOCKS_GET, BLOCKS_LIST},
-    wire::{ApiResult, non_empty, patched},
+    wire::{ApiResult, non_empty, object, patched},
     world::{BlockPlace, SubBlockPlace},
 };
 
@@ -23,7 +23,7 @@ pub(super) fn list(lookup: Lookup) -> ApiResult {
 pub(super) fn get(lookup: Lookup, name: &str) -> ApiResult {
     let place = lookup.block(BLOCKS_GET, name)?;
     let full = lookup.wants_full_view("FULL", ["BASIC", "BLOCK_VIEW_UNSPECIFIED"])?;
-    Ok(json!({"resource": render(place, full)}))
+    Ok(object([("resource", render(place, full))]))
 }
 
 fn render(place: BlockPlace, full: bool) -> Value {
@@ -32,7 +32,7 @@ fn render(place: BlockPlace, full: bool) -> Value {
     } = place;
     let total = |count: fn(&SubBlock) -> usize| block.sub_blocks.iter().map(count).sum::<usize>();
     let degraded = block.degraded_sub_blocks();
-    let reply = json!({
+    let mut reply = json!({
         "kind": KIND,
         "id": place.id().to_string(),
         "creationTimestamp": pacific(reservation.created),
@@ -55,9 +55,11 @@ fn render(place: BlockPlace, full: bool) -> Value {
         "physicalTopology": {
             "cluster": reservation.cluster(),
             "block": place.hash(),
-            "instances": full.then(|| non_empty(place.sub_blocks().flat_map(instances))),
         },
     });
+    if full {
+        reply["physicalTopology"]["instances"] = non_empty(place.sub_blocks().flat_map(instances));
+    }
     patched(reply, &block.overrides)
 }
 
@@ -68,10 +70,14 @@ fn instances(place: SubBlockPlace) -> impl Iterator<Item = Value> {
         .hosts()
         .flat_map(|host| host.instances().map(move |placed| (host, placed)));
     on_hosts.map(move |(host, placed)| {
-        json!({
-            "instanceId": placed.id().to_string(),
-            "projectId": placed.instance.project.to_string(),
-            "physicalHostTopology": {"subBlock": sub_block, "host": host.hash()},
-        })
+        let topology = [
+            ("subBlock", sub_block.clone().into()),
+            ("host", host.hash().into()),
+        ];
+        object([
+            ("instanceId", placed.id().to_string().into()),
+            ("projectId", placed.instance.project.to_string().into()),
+            ("physicalHostTopology", object(topology)),
+        ])
     })
 }

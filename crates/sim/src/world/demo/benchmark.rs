@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{ML_INFRA_PROD, ORGANIZATION, OWNER, Size, TEAM_LLM, TEAM_VISION, ironwood};
-use crate::{Account, Hardware, Project, Reservation, World};
+use crate::{Account, Block, Hardware, Project, Reservation, SubBlock, World};
 
 const OWNER_PROJECTS: u64 = 50;
 const RESERVATIONS_EACH: usize = 40;
@@ -20,6 +20,8 @@ const ZONES: [&str; 4] = [
 impl World {
     /// The large demo, plus the owner projects `bench-owner-00` to `-49`, the teams
     /// `bench-team-00` to `-99`, and `person-000@example.com` to `-199` with the owner's rights.
+    ///
+    /// It also has a reservation and two projects whose names are as long as Google allows.
     ///
     /// `scale` multiplies each new project's 40 reservations, and the 8 blocks of `ironwood-fleet`.
     pub fn benchmark(scale: usize, now: Timestamp) -> Self {
@@ -43,6 +45,7 @@ impl World {
             });
             super::accounts::grant_team_project(&mut world, &id);
         }
+        add_longest_names(&mut world);
         let rights = world.account(OWNER).map(|owner| owner.permissions.clone());
         world.accounts.extend((0..PEOPLE).map(|index| Account {
             permissions: rights.clone().unwrap_or_default(),
@@ -59,4 +62,18 @@ fn pool(project: &str, number: usize) -> Reservation {
         .with_size(16)
         .shared_with([ML_INFRA_PROD, TEAM_LLM, TEAM_VISION])
         .used_by(TEAM_LLM, number % 5)
+}
+
+fn add_longest_names(world: &mut World) {
+    const TENANT: u64 = 730_000_000_002;
+    let (owner, name) = ("o".repeat(30), "r".repeat(63));
+    world.add_owner_project(&owner, 730_000_000_001);
+    world.add_project(&"t".repeat(30), TENANT);
+    let idle = SubBlock::new(Hardware::Tpu7x);
+    let busy = idle.clone().running(TENANT, 0..2, &"v".repeat(60));
+    world.add_reservation(
+        Reservation::new(&owner, ZONES[0], &name, Hardware::Tpu7x)
+            .with_blocks([Block::new([busy.with_degraded_hosts(1), idle])])
+            .shared_with([TENANT]),
+    );
 }
