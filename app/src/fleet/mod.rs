@@ -10,6 +10,7 @@ use attention::NeedsAttention;
 use domain::{
     Keyword,
     fleet::{Concern, Gap, Listing},
+    links,
     query::Query,
     reservation::{Capacity, Unit},
     text,
@@ -38,6 +39,7 @@ async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failur
 pub fn FleetPage() -> impl IntoView {
     page(load_fleet(request::query()), |fleet| {
         let lead = lead(&fleet);
+        let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
         let is_partial = !fleet.gaps.is_empty();
         let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
         let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
@@ -48,6 +50,7 @@ pub fn FleetPage() -> impl IntoView {
                 <StaleNotice freshness=freshness.clone() />
                 <p class="lead">{lead}</p>
                 <StillLoading loading />
+                {sees_nothing.then(WaysIn)}
                 <div class="stats">{totals}</div>
                 <NeedsAttention attention gaps />
                 <ReservationTable fleet />
@@ -81,6 +84,20 @@ fn lead(fleet: &FleetView) -> String {
     match fleet.gaps.iter().filter(|gap| !gap.is_loading()).count() {
         0 => state,
         gaps => format!("{state} {} could not be read in full.", text::count_of(gaps, "owner project")),
+    }
+}
+
+/// For someone from a team that borrows capacity, to whom Google shows no reservation.
+#[component]
+fn WaysIn() -> impl IntoView {
+    view! {
+        <Notice title="Looking for capacity?">
+            <p>"Google shows a reservation only to the project that owns it. The catalog has those that are open to other teams."</p>
+            <p class="actions">
+                <a class="button primary" href=links::CATALOG>"Browse the catalog"</a>
+                <a class="button" href=links::REQUESTS>"Your requests"</a>
+            </p>
+        </Notice>
     }
 }
 

@@ -109,6 +109,7 @@ async fn nothing_readable_is_not_shown_as_nothing_owned() {
     unreadable
         .assert_says("No reservation could be read")
         .assert_omits("own no reservations");
+    assert_eq!(unreadable.link("Browse the catalog"), "/catalog");
 
     let app = owning([]).await;
     app.owner()

@@ -24,14 +24,6 @@ const OUTDATE_CACHES: &str = "UPDATE sharing_revision SET revision = revision + 
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
-/// What ties a row to a reservation, so that a new one with an old name inherits nothing.
-pub(super) fn identity_of(reservation: &Reservation) -> String {
-    reservation
-        .id
-        .clone()
-        .unwrap_or_else(|| reservation.reference.to_string())
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Journal<'a> {
     pub(super) pool: &'a AnyPool,
@@ -145,7 +137,7 @@ impl Journal<'_> {
             "SELECT id FROM changes WHERE owner_project = $1 AND reservation_id = $2 AND state = 'running'",
         )
         .bind(reservation.reference.project.to_string())
-        .bind(identity_of(reservation))
+        .bind(Anchor::of(reservation).reservation_id)
         .fetch_optional(self.pool)
         .await
         .map_err(unavailable)?;

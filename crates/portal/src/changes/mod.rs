@@ -4,6 +4,7 @@ mod journal;
 mod runner;
 
 use domain::{
+    anchor::Anchor,
     changes::{self, ChangeState, StepState},
     keywords,
     names::{ProjectNumber, ProjectRef, ReservationRef},
@@ -174,7 +175,7 @@ impl Caller {
         Change {
             id,
             state: ChangeState::Running,
-            reservation_id: journal::identity_of(&review.reservation),
+            reservation_id: Anchor::of(&review.reservation).reservation_id,
             reservation: review.reservation.reference,
             owner_number: review.owner.number(),
             made_by: Person::clone(&self.person),
@@ -211,7 +212,9 @@ impl Caller {
 
     async fn check_access_to(&self, change: &Change) -> Result<(), Problem> {
         match self.reservation(&change.reservation).await {
-            Ok(read) if journal::identity_of(&read.value) == change.reservation_id => return Ok(()),
+            Ok(read) if Anchor::of(&read.value).reservation_id == change.reservation_id => {
+                return Ok(());
+            }
             Err(problem) if problem.kind != ProblemKind::NotFound => return Err(problem),
             _deleted_or_replaced => {}
         }

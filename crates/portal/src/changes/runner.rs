@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, Retryable};
 use domain::{
+    anchor::Anchor,
     changes::{ChangeState, StepState},
     names::ProjectRef,
     problem::{Problem, ProblemKind},
@@ -131,7 +132,7 @@ impl Runner<'_> {
         if is_updating(&read) {
             return Err(still_updating());
         }
-        if journal::identity_of(&read) == self.change.reservation_id
+        if Anchor::of(&read).reservation_id == self.change.reservation_id
             && read.sharing == self.change.proposal.plan.before
         {
             return Ok(());
