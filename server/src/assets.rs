@@ -9,6 +9,7 @@ use axum::{
     routing::get,
 };
 use leptos::config::LeptosOptions;
+use tower_http::compression::CompressionLayer;
 
 use crate::cargo_leptos;
 
@@ -28,7 +29,10 @@ pub fn leptos_options() -> LeptosOptions {
 }
 
 pub fn routes() -> Router {
-    Router::new().route(&format!("/assets/{VERSION}/{{name}}"), get(asset))
+    Router::new()
+        .route(&format!("/assets/{VERSION}/{{name}}"), get(asset))
+        // Fetched once and kept, so worth more effort than pages get.
+        .layer(CompressionLayer::new())
 }
 
 async fn asset(Path(name): Path<String>) -> Response {

@@ -3,6 +3,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use server::{cargo_leptos, cli::Cli};
 
+// glibc's allocator took two fifths of the time that a large map needs.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[tokio::main]
 async fn main() -> ExitCode {
     match Cli::parse_from(cargo_leptos::arguments()).run().await {

@@ -12,7 +12,7 @@ use domain::{
 use http::Method;
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 
 use crate::{
     transport::{Call, Cause, Client, Failure},
@@ -31,7 +31,7 @@ pub struct ReservationList {
 #[serde(default)]
 struct Scope {
     /// Decoded one by one, so that an odd reservation does not hide the others.
-    reservations: Vec<Value>,
+    reservations: Vec<Box<RawValue>>,
     warning: Option<Warning>,
 }
 
@@ -116,7 +116,7 @@ impl Client {
                 let read = scope
                     .reservations
                     .into_iter()
-                    .filter_map(|json| listed_reservation(json, project, &key));
+                    .filter_map(|json| listed_reservation(&json, project, &key));
                 let read: Vec<_> = read.collect();
                 if read.len() < listed
                     || scope
@@ -200,8 +200,8 @@ impl Client {
     }
 }
 
-fn listed_reservation(json: Value, project: &ProjectRef, scope: &str) -> Option<Reservation> {
-    let reservation: wire::reservation::Reservation = serde_json::from_value(json).ok()?;
+fn listed_reservation(json: &RawValue, project: &ProjectRef, scope: &str) -> Option<Reservation> {
+    let reservation: wire::reservation::Reservation = serde_json::from_str(json.get()).ok()?;
     let reference = ReservationRef {
         project: project.clone(),
         zone: last_segment(reservation.zone.get().unwrap_or(scope))

@@ -22,7 +22,7 @@ pub use observation::note_route;
 pub use rate::{RateLimit, limit_rate};
 pub use screens::wants_page;
 use tower::ServiceBuilder;
-use tower_http::{compression::CompressionLayer, csrf::CsrfLayer};
+use tower_http::{CompressionLevel, compression::CompressionLayer, csrf::CsrfLayer};
 
 use crate::{Config, Identity, StartError, refusal::Refusal};
 
@@ -58,7 +58,8 @@ impl Layers {
             });
         let loopback_only = self.issuer_origin.is_none();
         let layers = ServiceBuilder::new()
-            .layer(CompressionLayer::new())
+            // Pages repeat themselves so much that a higher level buys little.
+            .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
             .layer(from_fn(observation::observe))
             .layer(from_fn_with_state(self.issuer_origin, headers::secure))
             .layer(from_fn_with_state(self.site, screens::show_refusals))

@@ -64,7 +64,16 @@ struct BlockInstance {
     instance_id: Text,
     /// A number, despite its name.
     project_id: Text,
-    physical_host_topology: PhysicalTopology,
+    physical_host_topology: HostTopology,
+}
+
+/// No more than it needs, because a block has thousands.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct HostTopology {
+    #[serde(alias = "subblock")]
+    sub_block: Text,
+    host: Text,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use domain::{
-    Keyword, changes::ChangeState, names::ProjectRef, problem::Problem, query::Query,
-    reservation::Reservation, sharing::Step,
+    Keyword, anchor::Anchor, changes::ChangeState, names::ProjectRef, problem::Problem,
+    query::Query, reservation::Reservation, sharing::Step,
 };
 use jiff::Timestamp;
 use sqlx::AnyPool;
