@@ -146,8 +146,9 @@ impl Caller {
             }
         }
         for project in &projects {
-            view.hits
-                .extend(project.id().map(|_| Hit::project(project)));
+            if matches!(project, Project::Known { .. }) {
+                view.hits.push(Hit::project(project));
+            }
             view.hits.extend(consumer_hits(project, &reservations));
         }
         (view.gaps, view.freshness) = (holdings.gaps.clone(), holdings.freshness.clone());
