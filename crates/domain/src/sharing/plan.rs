@@ -39,10 +39,6 @@ impl Plan {
         }
     }
 
-    pub fn starts_sharing(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Share(_)))
-    }
-
     pub fn ends_sharing(&self) -> bool {
         self.steps.contains(&Step::MakeLocal)
     }

@@ -76,13 +76,6 @@ impl World {
             .find(|project| project.is(id_or_number))
     }
 
-    /// The project with this ID or number, to change.
-    pub fn project_mut(&mut self, id_or_number: &str) -> Option<&mut Project> {
-        self.projects
-            .iter_mut()
-            .find(|project| project.is(id_or_number))
-    }
-
     /// The organization that a project belongs to.
     pub fn organization_of(&self, project: &Project) -> Option<&Organization> {
         self.organizations
