@@ -31,7 +31,7 @@ test.describe("the longest names", () => {
 
 test("mistaken, forbidden, missing and failed are four sound screens @js-on", async ({ page, simulator }) => {
   await signIn(page, "owner", "/catalog");
-  await simulator.inject({ path: "/ironwood-train$", effect: { type: "html" } });
+  await simulator.inject({ path: `${IRONWOOD_TRAIN}$`, effect: { type: "html" } });
   const headings = new Set<string>();
 
   for (const [status, path] of [

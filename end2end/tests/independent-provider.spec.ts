@@ -73,7 +73,7 @@ test("an account of another domain is turned away @js-off", async ({ page, porta
 
   const reply = await page.goto(portal + IRONWOOD_DEV);
 
-  expect(reply?.status()).toBe(403);
-  await expect(page.getByRole("link", { name: "Sign in" }).first()).toBeVisible();
+  expect(reply?.status()).toBe(401);
+  await expect(page.getByText("owner@elsewhere.test is not in a domain that this portal admits")).toBeVisible();
   expect(provider.grants).toEqual(["authorization_code"]);
 });
