@@ -7,6 +7,7 @@ from harness.gcloud import CommandFailed
 
 ASKED = "/choose?high_assurance=yes&reserved=yes&days=14&size=8&project=ml-infra-dev&region=us-east5"
 MACHINES = {
+    "tpu7x": ["--tpu-version=TPU7X", "--chip-count=8", "--workload-type=BATCH"],
     "v6e": ["--tpu-version=V6E", "--chip-count=8", "--workload-type=BATCH"],
     "v5p": ["--tpu-version=V5P", "--chip-count=8", "--workload-type=BATCH"],
     "a4": ["--machine-type=a4-highgpu-8g", "--vm-count=8"],
@@ -52,12 +53,3 @@ def test_the_booking_command_requests_what_google_offered(machine, berth, gcloud
         assert body["specificSkuProperties"]["totalCount"] == "8"
     else:
         assert body["aggregateReservation"]["reservedResources"] == [{"accelerator": {"acceleratorCount": 8}}]
-
-
-def test_gcloud_cannot_name_tpu7x_so_berth_offers_no_command(berth, gcloud):
-    availability = berth.json(f"{ASKED}&machine=tpu7x")["availability"]
-    assert availability["advice"]["offer"]
-    assert availability["command"] is None
-
-    with pytest.raises(CommandFailed, match="Invalid choice: 'TPU7X'"):
-        gcloud.json("compute future-reservations create probe --tpu-version=TPU7X")

@@ -1,6 +1,7 @@
 """The real gcloud takes the launch commands that Berth shows, and sends the right reservation path."""
 
 import json
+import re
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,10 +11,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from harness.world import IRONWOOD_TRAIN, TRILLIUM_LAB, Reservation
+from harness.world import A4X_PRETRAIN, IRONWOOD_TRAIN, TRILLIUM_LAB, TRILLIUM_SERVE, Reservation
 
-A4X_PRETRAIN = Reservation("gpu-platform", "us-central1-b", "a4x-pretrain")
-TRILLIUM_SERVE = Reservation("ml-infra-prod", "us-east5-b", "trillium-serve")
 V5P_FINETUNE = Reservation("ml-infra-prod", "us-east5-a", "v5p-finetune")
 
 BLOCK = "ironwood-train-block-0001"
@@ -63,19 +62,25 @@ class Recorder(ThreadingHTTPServer):
         self.inserted: dict[str, Any] = {}
 
 
+def location_of(link: str) -> dict[str, str]:
+    """The `zone` or `region` field of the resource at `link`, if it has one."""
+    place = re.match(r".*/(zone|region)s/[^/]+", link)
+    return {place[1]: place[0]} if place else {}
+
+
 class RecordingHandler(BaseHTTPRequestHandler):
     server: Recorder
 
     def do_GET(self) -> None:
         link = self.server.origin + urlsplit(self.path).path
-        self.reply({"name": link.rsplit("/", 1)[1], "selfLink": link})
+        self.reply({"name": link.rsplit("/", 1)[1], "selfLink": link, **location_of(link)})
 
     def do_POST(self) -> None:
         scope, collection = (self.server.origin + urlsplit(self.path).path).rsplit("/", 1)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.inserted[collection] = body
         links = {"selfLink": f"{scope}/operations/insert", "targetLink": f"{scope}/{collection}/{body['name']}"}
-        self.reply({"name": "insert", "operationType": "insert", "status": "DONE", **links})
+        self.reply({"name": "insert", "operationType": "insert", "status": "DONE", **links, **location_of(scope)})
 
     def reply(self, body: object) -> None:
         self.send_response(200)

@@ -60,7 +60,7 @@ fn reply(advice: Advice, starts: [Timestamp; 2], command: Option<String>, asked_
                 <div><p class="lead">{answer}</p><p class="muted">{scope}</p></div>
                 <ul class="bullets" aria-label="Other zones">{advice.other_zones.into_iter().map(other_zone).collect_view()}</ul>
             </div>
-            {advice.offer.is_some().then(|| booking(command))}
+            {command.map(booking)}
         </div>
     }
     .into_any()
@@ -71,10 +71,7 @@ fn other_zone(OtherZone { zone, status, details }: OtherZone) -> impl IntoView {
     view! { <li><span class="mono">{zone}</span>{format!(": {status}. ")}<span class="muted">{details}</span></li> }
 }
 
-fn booking(command: Option<String>) -> AnyView {
-    let Some(command) = command else {
-        return view! { <p>"gcloud cannot book this machine. Take the zone and the dates to your account team."</p> }.into_any();
-    };
+fn booking(command: String) -> AnyView {
     view! {
         <div class="stack">
             <p><strong>"This command books it, and commits you to paying for the whole period."</strong></p>

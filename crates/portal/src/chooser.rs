@@ -140,7 +140,7 @@ impl Caller {
             command: advice
                 .offer
                 .as_ref()
-                .and_then(|offer| enquiry.booking_command(&place.project, offer)),
+                .map(|offer| enquiry.booking_command(&place.project, offer)),
             starts: [enquiry.earliest_start, enquiry.latest_start],
             asked_at: self.now(),
             advice,

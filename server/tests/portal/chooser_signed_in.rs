@@ -93,7 +93,7 @@ async fn google_is_asked_for_advice_on_request_and_nothing_is_booked() {
 }
 
 #[tokio::test]
-async fn every_calendar_machine_gets_an_offer_and_all_but_tpu7x_a_command() {
+async fn every_calendar_machine_gets_an_offer_and_a_command() {
     let owner = TestApp::start().await.owner().await;
     for (machine, words) in [
         ("a4", "--machine-type=a4-highgpu-8g"),
@@ -101,7 +101,7 @@ async fn every_calendar_machine_gets_an_offer_and_all_but_tpu7x_a_command() {
         ("a3-mega", "--machine-type=a3-megagpu-8g"),
         ("v6e", "--tpu-version=V6E"),
         ("v5p", "--tpu-version=V5P"),
-        ("tpu7x", "gcloud cannot book this machine"),
+        ("tpu7x", "--tpu-version=TPU7X"),
     ] {
         let page = ask(&owner, &format!("machine={machine}&size=8")).await;
         page.assert_says("Google suggests us-east5-")

@@ -144,8 +144,7 @@ impl Enquiry {
         })
     }
 
-    /// `None` for TPU7x, which gcloud's `--tpu-version` does not take.
-    pub fn booking_command(&self, project: &ProjectRef, offer: &Offer) -> Option<String> {
+    pub fn booking_command(&self, project: &ProjectRef, offer: &Offer) -> String {
         let name = format!(
             "{}-{}",
             self.machine.keyword(),
@@ -156,7 +155,6 @@ impl Enquiry {
             .flag("project", project)
             .flag("zone", &offer.zone);
         let command = match self.product {
-            Product::Tpu(TpuVersion::Tpu7x) => return None,
             Product::Tpu(version) => command
                 .flag("tpu-version", version.keyword().to_uppercase())
                 .flag("chip-count", self.size)
@@ -174,7 +172,7 @@ impl Enquiry {
             .flag("planning-status", "SUBMITTED")
             .line("--require-specific-reservation")
             .line("--auto-delete-auto-created-reservations");
-        Some(command.to_string())
+        command.to_string()
     }
 }
 

@@ -15,7 +15,7 @@ pub const OWNER: &str = "owner@example.com";
 pub const VIEWER: &str = "viewer@example.com";
 /// Has only `team-robotics` and its VMs.
 pub const REQUESTER: &str = "requester@example.com";
-/// Sets the organization policy.
+/// Sets the organization policy, and creates VMs.
 pub const ADMIN: &str = "admin@example.com";
 /// A service account with the owner's rights.
 pub const SERVICE_ACCOUNT: &str = "berth-ci@ml-infra-prod.iam.gserviceaccount.com";
@@ -59,9 +59,12 @@ pub(super) fn grant_team_project(world: &mut World, project: &str) {
     for email in [OWNER, SERVICE_ACCOUNT] {
         world.grant(email, project, &[READ_PROJECT, READ_INSTANCES].concat());
     }
-    for email in [VIEWER, ADMIN] {
-        world.grant(email, project, READ_PROJECT);
-    }
+    world.grant(VIEWER, project, READ_PROJECT);
+    world.grant(
+        ADMIN,
+        project,
+        &[READ_PROJECT, READ_INSTANCES, CREATE_INSTANCES].concat(),
+    );
 }
 
 pub(super) fn grant_owner_project(world: &mut World, project: &str) {
@@ -80,5 +83,15 @@ pub(super) fn grant_owner_project(world: &mut World, project: &str) {
         );
     }
     world.grant(VIEWER, project, &read);
-    world.grant(ADMIN, project, &[READ_PROJECT, &[POLICY_GET]].concat());
+    world.grant(
+        ADMIN,
+        project,
+        &[
+            READ_PROJECT,
+            READ_INSTANCES,
+            CREATE_INSTANCES,
+            &[POLICY_GET],
+        ]
+        .concat(),
+    );
 }
