@@ -15,6 +15,8 @@ test.use({ settings: { BERTH_SIZE: "large" } });
 
 for (const [name, path] of Object.entries(PICTURES)) {
   test(name, async ({ page }) => {
+    // Tall enough for all eight blocks and the legend.
+    if (name === "map") await page.setViewportSize({ width: 1440, height: 1250 });
     await signIn(page, "owner");
     expect((await page.goto(path))?.status()).toBe(200);
     await waitForIslands(page);

@@ -5,5 +5,5 @@ export default defineConfig({
   ...tests,
   testDir: ".",
   outputDir: "../test-results",
-  projects: [{ use: { viewport: { width: 1280, height: 860 }, deviceScaleFactor: 1.5 } }],
+  projects: [{ use: { viewport: { width: 1440, height: 960 }, deviceScaleFactor: 1.25 } }],
 });

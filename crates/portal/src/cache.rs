@@ -16,7 +16,7 @@ use uuid::Uuid;
 use crate::Clock;
 
 /// In the units of [`Weigh`], each of which stands for roughly a kilobyte.
-const CAPACITY: u64 = 100_000;
+const CAPACITY: u64 = 60_000;
 
 const MAX_ADMISSIONS: u64 = 50_000;
 
