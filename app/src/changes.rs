@@ -16,7 +16,9 @@ use crate::{
     history::StateBadge,
     request::{self, Failure, as_caller},
     sharing::Diff,
-    ui::{Badge, Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time, crumbs_to, page},
+    ui::{
+        Badge, Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time, crumbs_to, page,
+    },
 };
 
 #[server(endpoint = "change")]
@@ -89,7 +91,8 @@ fn next_steps(change: &Change, grants: Option<Uuid>) -> AnyView {
         ChangeState::Failed => Some("Review it again"),
         ChangeState::Partial | ChangeState::Interrupted => Some("Review the rest"),
     };
-    let request = change.reason.as_ref().map_or_else(|| change.request.clone(), |reason| change.request.with("reason", reason));
+    let request =
+        change.reason.as_ref().map_or_else(|| change.request.clone(), |reason| change.request.with("reason", reason));
     let request = grants.map_or_else(|| request.clone(), |id| request.with(GRANTS, id));
     let review = request.on(&links::review(&change.reservation));
     view! {

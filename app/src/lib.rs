@@ -7,9 +7,11 @@
 
 pub mod islands;
 
-cfg_select! {
-    feature = "ssr" => {
+// Unlike `cfg_select!`, this macro lets rustfmt find the modules inside.
+cfg_if::cfg_if! {
+    if #[cfg(feature = "ssr")] {
         mod access;
+        mod catalog;
         mod changes;
         mod chooser;
         mod fit;
@@ -17,14 +19,13 @@ cfg_select! {
         mod history;
         mod launch;
         mod overview;
-        mod catalog;
-        mod requests;
-        mod snapshots;
         mod request;
+        mod requests;
         mod routes;
         mod search;
         mod sharing;
         mod signed_out;
+        mod snapshots;
         mod topology;
         mod ui;
 
@@ -32,5 +33,4 @@ cfg_select! {
         pub use routes::App;
         pub use ui::ProblemPage;
     }
-    _ => {}
 }

@@ -10,6 +10,7 @@ use leptos_router::{
 
 use crate::{
     access::{AccessPage, OffboardingOutcomePage, OffboardingPage, ProjectPage},
+    catalog::{AskPage, CatalogPage, ListingPage},
     changes::ChangePage,
     chooser::{ChooserPage, ComparePage, PlanPage},
     fit::{AnywherePage, FitPage},
@@ -17,12 +18,11 @@ use crate::{
     history::{AllHistoryPage, HistoryPage},
     launch::LaunchPage,
     overview::OverviewPage,
-    catalog::{AskPage, CatalogPage, ListingPage},
     requests::{RequestPage, RequestsPage},
-    snapshots::{MakeSnapshotPage, SnapshotPage, SnapshotsPage},
     search::SearchPage,
     sharing::{ReviewPage, SharingPage},
     signed_out::SignedOutPage,
+    snapshots::{MakeSnapshotPage, SnapshotPage, SnapshotsPage},
     topology::{BlockPage, InstancePage, SubBlockPage, TopologyPage},
     ui::ProblemPage,
 };

@@ -43,7 +43,10 @@ pub fn SearchPage() -> impl IntoView {
 fn lead(found: &SearchView) -> String {
     let typed = text::excerpt(&found.typed, 120);
     match found.total {
-        _ if typed.is_empty() => "Type the name of a reservation, block or project, a project number or a topology hash, or paste a link.".to_owned(),
+        _ if typed.is_empty() => {
+            "Type the name of a reservation, block or project, a project number or a topology hash, or paste a link."
+                .to_owned()
+        }
         0 => format!("Nothing that you can read matches “{typed}”."),
         1 => format!("One thing matches “{typed}”."),
         total if total > found.hits.len() => {

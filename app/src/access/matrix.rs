@@ -18,7 +18,10 @@ use super::tenant_link;
 use crate::{
     request::{self, Failure, as_caller},
     topology::ProjectAmount,
-    ui::{ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, StaleNotice, Table, choices, page},
+    ui::{
+        ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, StaleNotice, Table,
+        choices, page,
+    },
 };
 
 #[server(endpoint = "access")]
@@ -29,7 +32,8 @@ async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Fail
 #[component]
 pub fn AccessPage() -> impl IntoView {
     page(load_access(request::query()), |access| {
-        let (lead, filters) = (lead(&access), (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access)));
+        let lead = lead(&access);
+        let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
         let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
         let AccessView { page, matching, total, coverage, freshness, .. } = access;
         let note = format!("{matching} of {}", text::count_of(total, "reservation"));
@@ -57,7 +61,11 @@ fn lead(AccessView { matrix, matching, .. }: &AccessView) -> String {
     }
     let reservations = text::count_of(shown, "reservation");
     let reservations = if shown < *matching { format!("the {reservations} on this page") } else { reservations };
-    let reach = format!("{} {} {reservations}.", text::count_of(projects, "project"), text::agree(projects, "uses or may use", "use or may use"));
+    let reach = format!(
+        "{} {} {reservations}.",
+        text::count_of(projects, "project"),
+        text::agree(projects, "uses or may use", "use or may use")
+    );
     match matrix.unused_shares() {
         0 => reach,
         unused => format!("{reach} In {}, a consumer has access and runs nothing.", text::count_of(unused, "case")),
@@ -112,11 +120,14 @@ fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
     };
     let row = |project: &Project| {
         let cells: Vec<_> = reservations.iter().map(|column| cell(column, project)).collect();
-        let is_listed = reservations.iter().filter_map(|column| column.usage.of(project)).any(|of| of.access != Access::Unlisted);
+        let is_listed =
+            reservations.iter().filter_map(|column| column.usage.of(project)).any(|of| of.access != Access::Unlisted);
         let name = project.name().unwrap_or(if project.id().is_none() { "Not readable" } else { "" }).to_owned();
-        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}</tr> }.into_any()
+        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}</tr> }
+            .into_any()
     };
-    let (headings, rows): (Vec<_>, Vec<_>) = (reservations.iter().map(heading).collect(), projects.iter().map(row).collect());
+    let (headings, rows): (Vec<_>, Vec<_>) =
+        (reservations.iter().map(heading).collect(), projects.iter().map(row).collect());
     view! {
         <div class="matrix">
             <Table label="Access">
@@ -134,9 +145,12 @@ fn cell(Column { reservation, usage }: &Column, project: &Project) -> AnyView {
         return match reservation.sharing.share_type {
             ShareType::Organization => view! { <td class="granted muted">"If in the organization"</td> }.into_any(),
             ShareType::Unknown => view! { <td class="muted">"Access not known"</td> }.into_any(),
-            ShareType::Local | ShareType::Projects => view! { <td class="none"><span class="visually-hidden">"No access"</span></td> }.into_any(),
+            ShareType::Local | ShareType::Projects => {
+                view! { <td class="none"><span class="visually-hidden">"No access"</span></td> }.into_any()
+            }
         };
     };
     let role = (of.access != Access::Consumer).then(|| view! { <span class="role">{of.access.label()}</span> });
-    view! { <td class:granted={of.access != Access::Unlisted}><ProjectAmount reservation usage of />{role}</td> }.into_any()
+    view! { <td class:granted={of.access != Access::Unlisted}><ProjectAmount reservation usage of />{role}</td> }
+        .into_any()
 }

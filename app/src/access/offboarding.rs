@@ -20,7 +20,10 @@ use super::{crumbs_into, reservation_link};
 use crate::{
     request::{self, Failure, as_caller},
     sharing::LONGEST_REASON_KEPT,
-    ui::{Badge, CoverageNote, Document, Empty, Exports, FieldMistakes, Footer, Glyph, Heading, Notice, Panel, StaleNotice, page},
+    ui::{
+        Badge, CoverageNote, Document, Empty, Exports, FieldMistakes, Footer, Glyph, Heading, Notice, Panel,
+        StaleNotice, page,
+    },
 };
 
 #[server(endpoint = "offboarding")]
@@ -30,10 +33,16 @@ async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, Failure> {
 
 /// Redirects to the outcome, or back to the review if the reason is too long.
 #[server(endpoint = "apply_offboarding")]
-async fn apply_offboarding(project: ProjectRef, #[server(default)] removals: Vec<Removal>, #[server(default)] reason: String) -> Result<(), Failure> {
+async fn apply_offboarding(
+    project: ProjectRef,
+    #[server(default)] removals: Vec<Removal>,
+    #[server(default)] reason: String,
+) -> Result<(), Failure> {
     let next = as_caller(|caller| async move {
         if changes::reason(&reason).is_err() {
-            return Ok(Query::default().with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).on(&links::offboarding(&project)));
+            return Ok(Query::default()
+                .with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT))
+                .on(&links::offboarding(&project)));
         }
         let receipt = caller.offboard(&project, removals, &reason).await?;
         Ok(receipt.to_query().on(&links::offboarding_outcome(&project)))
@@ -44,14 +53,16 @@ async fn apply_offboarding(project: ProjectRef, #[server(default)] removals: Vec
 
 #[component]
 pub fn OffboardingPage() -> impl IntoView {
-    page(async { load_offboarding(request::parameter("project")?).await }, |offboarding| {
+    let load = async { load_offboarding(request::parameter("project")?).await };
+    page(load, |offboarding| {
         let Offboarding { project, reservations, owns, coverage, freshness } = offboarding;
         let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
         let (title, lead) = (format!("Offboard {}", project.label()), lead(&project, ready.len(), reservations.len()));
         let (confirm, partial) = (confirm(&project, &ready), partial_notice(&coverage, &project));
         let owned = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
         let list = if reservations.is_empty() {
-            view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }.into_any()
+            view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }
+                .into_any()
         } else {
             view! { <ul class="rows removals">{reservations.iter().map(row).collect_view()}</ul> }.into_any()
         };
@@ -93,8 +104,11 @@ fn lead(project: &Project, ready: usize, all: usize) -> String {
 /// An offboarding that misses a reservation looks finished, so this must not be overlooked.
 pub fn partial_notice(coverage: &Coverage, project: &Project) -> Option<AnyView> {
     let unread = text::short_list(coverage.gaps.iter().map(|gap| &gap.project));
-    let warning = format!("The reservations of {unread} were not read in full, so {} may keep access there.", project.label());
-    let notice = || view! { <Notice glyph=Glyph::Dashed title="This offboarding may be incomplete" strong=true><p>{warning}</p></Notice> }.into_any();
+    let warning =
+        format!("The reservations of {unread} were not read in full, so {} may keep access there.", project.label());
+    let notice = || {
+        view! { <Notice glyph=Glyph::Dashed title="This offboarding may be incomplete" strong=true><p>{warning}</p></Notice> }.into_any()
+    };
     coverage.is_partial().then(notice)
 }
 
@@ -155,7 +169,8 @@ fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
     }
     let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
     let reason = request::query().get("reason").map(str::to_owned);
-    let mistakes: Vec<_> = reason.iter().filter_map(|typed| changes::reason(typed).err()).map(|problem| problem.advice).collect();
+    let mistakes: Vec<_> =
+        reason.iter().filter_map(|typed| changes::reason(typed).err()).map(|problem| problem.advice).collect();
     let invalid = (!mistakes.is_empty()).then_some("true");
     let button = format!("Apply {}", text::count_of(ready.len(), "removal"));
     view! {

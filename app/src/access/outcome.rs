@@ -19,7 +19,8 @@ async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> R
 
 #[component]
 pub fn OffboardingOutcomePage() -> impl IntoView {
-    page(async { load_outcome(request::parameter("project")?, request::query()).await }, |outcome| {
+    let load = async { load_outcome(request::parameter("project")?, request::query()).await };
+    page(load, |outcome| {
         let is_running = outcome.is_running();
         let OffboardingOutcome { project, reservations, coverage, freshness } = outcome;
         let (label, all) = (project.label(), reservations.len());
@@ -31,7 +32,8 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
         } else {
             format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))
         };
-        let again = (!is_running && removed < all).then(|| view! { <a class="button primary" href=links::offboarding(&label)>"Review the rest"</a> });
+        let again = (!is_running && removed < all)
+            .then(|| view! { <a class="button primary" href=links::offboarding(&label)>"Review the rest"</a> });
         let history = Query::default().with("project", &label).on(links::HISTORY);
         let (title, partial) = (format!("Offboarding of {label}"), partial_notice(&coverage, &project));
         let rows = reservations.into_iter().map(row).collect_view();

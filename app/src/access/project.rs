@@ -1,14 +1,6 @@
 //! What one project owns and may use, and how it launches a job there.
 
-use domain::{
-    Keyword,
-    launch::Access,
-    links,
-    names::ProjectRef,
-    query::Query,
-    reservation::Capacity,
-    text,
-};
+use domain::{Keyword, launch::Access, links, names::ProjectRef, query::Query, reservation::Capacity, text};
 use leptos::prelude::*;
 use portal::access::{Holding, Launch, ProjectView};
 
@@ -17,7 +9,10 @@ use crate::{
     launch::LaunchSettings,
     request::{self, Failure, as_caller},
     requests::GrantedPanel,
-    ui::{CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice, Panel, StaleNotice, Table, page},
+    ui::{
+        CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice, Panel, StaleNotice,
+        Table, page,
+    },
 };
 
 #[server(endpoint = "project")]
@@ -27,13 +22,17 @@ async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> R
 
 #[component]
 pub fn ProjectPage() -> impl IntoView {
-    page(async { load_project(request::parameter("project")?, request::query()).await }, |loaded| {
+    let load = async { load_project(request::parameter("project")?, request::query()).await };
+    page(load, |loaded| {
         let (lead, actions, may_use, owns) = (lead(&loaded), actions(&loaded), may_use(&loaded), owns(&loaded));
         let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
         let ProjectView { project, granted, launch, coverage, freshness, .. } = loaded;
         let label = project.label();
-        let tags = [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
-        let is_saved = granted.iter().any(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
+        let tags =
+            [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
+        let is_saved = granted
+            .iter()
+            .any(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
         let launch = launch_settings(launch, &label, is_saved);
         view! {
             <Document title=label.to_string()>
@@ -57,10 +56,13 @@ pub fn ProjectPage() -> impl IntoView {
 fn lead(ProjectView { project, owns, may_use, granted, coverage, .. }: &ProjectView) -> String {
     let label = project.label();
     let shared = may_use.iter().filter(|each| each.access != Access::Unknown).count();
-    let on_request = (!granted.is_empty()).then(|| format!("At your request, {label} was granted {}.", text::count_of(granted.len(), "reservation")));
+    let on_request = (!granted.is_empty())
+        .then(|| format!("At your request, {label} was granted {}.", text::count_of(granted.len(), "reservation")));
     let found = match (owns.len(), shared) {
         (0, 0) if let Some(sentence) = on_request => return sentence,
-        (0, 0) if coverage.covered.is_empty() => return format!("Your own access to Google shows no reservation that {label} may use."),
+        (0, 0) if coverage.covered.is_empty() => {
+            return format!("Your own access to Google shows no reservation that {label} may use.");
+        }
         (0, 0) => "has no access to any reservation".to_owned(),
         (0, shared) => format!("may use {}", text::count_of(shared, "reservation")),
         (owned, 0) => format!("owns {}", text::count_of(owned, "reservation")),
@@ -129,7 +131,8 @@ fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> Any
 
 fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectRef) -> AnyView {
     let place = &reservation.reference;
-    let caveat = matches!(access, Access::Organization | Access::Unknown).then(|| view! { <span class="tag">{access.label()}</span> });
+    let caveat = matches!(access, Access::Organization | Access::Unknown)
+        .then(|| view! { <span class="tag">{access.label()}</span> });
     let in_use = used.as_ref().and_then(|used| used.amount);
     let percent = reservation.accelerators().and_then(|whole| Capacity { in_use, ..whole }.percent_used());
     let amount = used.as_ref().map_or_else(|| "Unknown".to_owned(), |used| used.in_words(*unit));

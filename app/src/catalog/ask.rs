@@ -15,7 +15,10 @@ use uuid::Uuid;
 use super::Card;
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Crumb, Document, Exports, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page, was_not_saved},
+    ui::{
+        Crumb, Document, Exports, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page,
+        was_not_saved,
+    },
 };
 
 #[server(endpoint = "listed")]
@@ -37,10 +40,16 @@ async fn ask_for_access(
 
 #[component]
 pub fn AskPage() -> impl IntoView {
-    let load = async { load_listed(request::text_parameter("id").parse().map_err(|_| no_such_listing())?, request::query()).await };
+    let load = async {
+        load_listed(request::text_parameter("id").parse().map_err(|_| no_such_listing())?, request::query()).await
+    };
     page(load, |view| {
         let not_saved = view! { <NotSaved mistakes=&view.mistakes why=view.over_limit.clone() /> };
-        let limit = view.over_limit.clone().filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let limit = view
+            .over_limit
+            .clone()
+            .filter(|_| !was_not_saved())
+            .map(|title| view! { <Notice glyph=Glyph::Lock title /> });
         let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
         let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
         let reservation = anchor.reservation;
@@ -68,7 +77,8 @@ fn earlier_notice(request: &AccessRequest) -> AnyView {
 
 fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
     let initial = if let [only] = projects.as_slice() { only.to_string() } else { String::new() };
-    let options: Vec<_> = projects.iter().map(|project| view! { <option value=project.to_string()></option> }).collect();
+    let options: Vec<_> =
+        projects.iter().map(|project| view! { <option value=project.to_string()></option> }).collect();
     let (id, mistakes) = (listing.id.to_string(), mistakes.clone());
     view! {
         <Panel title="Your request">

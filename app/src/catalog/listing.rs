@@ -13,7 +13,10 @@ use portal::catalog::ListingDraft;
 use super::Card;
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form, page, was_not_saved},
+    ui::{
+        Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form,
+        page, was_not_saved,
+    },
 };
 
 #[server(endpoint = "listing")]
@@ -43,8 +46,11 @@ async fn remove_listing(reservation: ReservationRef) -> Result<(), Failure> {
 
 #[component]
 pub fn ListingPage() -> impl IntoView {
-    page(async { load_listing(request::reservation()?, request::query()).await }, |draft| {
-        let limit = draft.is_over_limit.then(|| format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first."));
+    let load = async { load_listing(request::reservation()?, request::query()).await };
+    page(load, |draft| {
+        let limit = draft.is_over_limit.then(|| {
+            format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first.")
+        });
         let not_saved = view! { <NotSaved mistakes=&draft.mistakes why=limit.clone() /> };
         let limit = limit.filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
         let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
@@ -53,7 +59,11 @@ pub fn ListingPage() -> impl IntoView {
             Some(listing) => view! { "It is in the catalog, where anyone signed in can see it and ask for access. "<a href=links::listed(listing.id)>"See it there"</a> }.into_any(),
             None => "It is not in the catalog. Listing it lets anyone signed in see it and ask for access.".into_any(),
         };
-        let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) { "All that the catalog shows" } else { "Preview: all that the catalog would show" };
+        let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) {
+            "All that the catalog shows"
+        } else {
+            "Preview: all that the catalog would show"
+        };
         let (reference, now) = (reservation.reference.clone(), freshness.shown_at);
         let preview = (may_edit || listed.is_some()).then(|| {
             view! { <div class="stack"><p class="eyebrow">{caption}</p><Card reservation=reference offer figures now /></div> }
@@ -104,6 +114,9 @@ fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraf
 }
 
 fn read_only(reservation: &ReservationRef) -> AnyView {
-    let why = format!("Listing it takes {UPDATE_PERMISSION} on {}. Ask an administrator of that project.", reservation.project);
+    let why = format!(
+        "Listing it takes {UPDATE_PERMISSION} on {}. Ask an administrator of that project.",
+        reservation.project
+    );
     view! { <Notice glyph=Glyph::Lock title="You can look, but not edit"><p>{why}</p></Notice> }.into_any()
 }

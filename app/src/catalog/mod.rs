@@ -64,15 +64,21 @@ fn lead(CatalogView { listings, kind, .. }: &CatalogView) -> String {
     let noun = if kind.is_some() { "matching reservation" } else { "reservation" };
     match listings.len() {
         0 => format!("No {noun} is listed."),
-        listed => format!("{} {} open to requests for access.", text::count_of(listed, noun), text::agree(listed, "is", "are")),
+        listed => format!(
+            "{} {} open to requests for access.",
+            text::count_of(listed, noun),
+            text::agree(listed, "is", "are")
+        ),
     }
 }
 
 fn kinds(CatalogView { kind: chosen, kinds, .. }: &CatalogView) -> Option<AnyView> {
     let segment = |kind: Option<Kind>| {
-        let link = kind.map_or_else(Query::default, |kind| Query::default().with("kind", kind.keyword())).on(links::CATALOG);
+        let link =
+            kind.map_or_else(Query::default, |kind| Query::default().with("kind", kind.keyword())).on(links::CATALOG);
         view! { <a href=link aria-current=(kind == *chosen).then_some("true")>{kind.map_or("All", Keyword::label)}</a> }
     };
     let segments: Vec<_> = [None].into_iter().chain(kinds.iter().copied().map(Some)).map(segment).collect();
-    (kinds.len() > 1 || chosen.is_some()).then(|| view! { <nav class="segments" aria-label="Kind">{segments}</nav> }.into_any())
+    (kinds.len() > 1 || chosen.is_some())
+        .then(|| view! { <nav class="segments" aria-label="Kind">{segments}</nav> }.into_any())
 }

@@ -53,7 +53,10 @@ fn reply(advice: Advice, starts: [Timestamp; 2], command: Option<String>, asked_
         }
         None => "Google has nothing to offer. Try another region, a later start or a smaller size.".to_owned(),
     };
-    let scope = format!("Asked on {} for a start between {earliest} and {latest}. Nothing is held for you.", text::date_time(asked_at));
+    let scope = format!(
+        "Asked on {} for a start between {earliest} and {latest}. Nothing is held for you.",
+        text::date_time(asked_at)
+    );
     view! {
         <div class="panel-foot halves advice">
             <div class="stack">

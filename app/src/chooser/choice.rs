@@ -38,7 +38,8 @@ pub fn ChooserPage() -> impl IntoView {
             request::redirect(&asked.link_to(&asked.needs));
         }
         let recommended = choice.recommendation.recommended;
-        let title = recommended.map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Get capacity", option.label()));
+        let title = recommended
+            .map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Get capacity", option.label()));
         let chart = view! { <Flowchart asked=asked.clone() recommended /> };
         let form = view! { <AnswerForm asked=asked.clone() /> };
         let (lead, contradictions) = (lead(&choice), contradictions(&choice));
@@ -69,7 +70,8 @@ fn lead(choice: &ChoiceView) -> AnyView {
     let is_decided = recommendation.recommended.is_some();
     let idle = choice.idle.as_ref().zip(asked.needs.machine).and_then(|(idle, machine)| idle::headline(idle, machine));
     let why = recommendation.why.clone().unwrap_or_else(|| {
-        "Google's flowchart ignores the machine. Choose one, and Berth checks that the answer is offered for it.".to_owned()
+        "Google's flowchart ignores the machine. Choose one, and Berth checks that the answer is offered for it."
+            .to_owned()
     });
     let save = match &asked.draft {
         Some(draft) if draft.plan.has(&draft.partition) => format!("Update {} in the plan", draft.partition),

@@ -53,7 +53,8 @@ pub fn ComparePage() -> impl IntoView {
 
 fn lead(comparison: &Comparison) -> String {
     let Some(machine) = comparison.machine.map(Keyword::label) else {
-        return "Two options reserve capacity and bill for the whole period. Three are best-effort and pay-as-you-go.".to_owned();
+        return "Two options reserve capacity and bill for the whole period. Three are best-effort and pay-as-you-go."
+            .to_owned();
     };
     if comparison.not_offered.is_empty() {
         return format!("All five options are offered for {machine}.");

@@ -127,6 +127,7 @@ pub fn input(asked: &Request, name: &'static str, label: &str, kind: Input) -> A
 
 /// Carries all of `query` through a form.
 pub fn hidden(query: &Query) -> AnyView {
-    let field = |(name, value): (&str, &str)| view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> };
+    let field =
+        |(name, value): (&str, &str)| view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> };
     query.pairs().map(field).collect_view().into_any()
 }

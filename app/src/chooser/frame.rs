@@ -38,7 +38,8 @@ fn Sources() -> impl IntoView {
     let Citation { product, url, checked_on } = Source::ClusterDirector.citation();
     let markdown = (request::path() == links::PLAN).then_some(("markdown", "Markdown"));
     let exports = markdown.into_iter().chain([("json", "JSON"), ("csv", "CSV")]);
-    let export = |(format, label): (&str, &'static str)| view! { <a href=request::here_with("format", format)>{label}</a> };
+    let export =
+        |(format, label): (&str, &'static str)| view! { <a href=request::here_with("format", format)>{label}</a> };
     view! {
         <div class="page-foot">
             <p>

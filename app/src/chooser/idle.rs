@@ -4,7 +4,9 @@ use domain::{
     Keyword,
     chooser::{IdleReservation, Machine},
     fleet::Gap,
-    links, reservation::Health, text,
+    links,
+    reservation::Health,
+    text,
 };
 use leptos::prelude::*;
 use portal::{Freshness, chooser::Idle};
@@ -36,7 +38,13 @@ pub fn IdlePanel(idle: Idle, machine: Machine, size: Option<u32>) -> impl IntoVi
     }
 }
 
-fn found(reservations: Vec<IdleReservation>, gaps: Vec<Gap>, freshness: Freshness, machine: Machine, size: Option<u32>) -> AnyView {
+fn found(
+    reservations: Vec<IdleReservation>,
+    gaps: Vec<Gap>,
+    freshness: Freshness,
+    machine: Machine,
+    size: Option<u32>,
+) -> AnyView {
     let advice = if reservations.is_empty() {
         format!("No {} reservation that you can read has idle capacity.", machine.label())
     } else {

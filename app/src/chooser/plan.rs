@@ -53,7 +53,9 @@ fn lead(report: &PlanReport) -> String {
     let choices = text::short_list(report.partitions.iter().map(clause));
     match report.partitions.iter().filter(|partition| !partition.recommendation.warnings().is_empty()).count() {
         0 => format!("This plan has {choices}."),
-        doubtful => format!("This plan has {choices}. Check the warnings on {}.", text::count_of(doubtful, "partition")),
+        doubtful => {
+            format!("This plan has {choices}. Check the warnings on {}.", text::count_of(doubtful, "partition"))
+        }
     }
 }
 
@@ -93,9 +95,11 @@ fn table(report: &PlanReport, plan: &Plan) -> AnyView {
 
 fn add_form(report: &PlanReport, plan: &Plan) -> AnyView {
     if report.partitions.len() >= MAX_PARTITIONS {
-        return view! { <p class="panel-foot muted">{format!("A plan holds up to {MAX_PARTITIONS} partitions.")}</p> }.into_any();
+        return view! { <p class="panel-foot muted">{format!("A plan holds up to {MAX_PARTITIONS} partitions.")}</p> }
+            .into_any();
     }
-    let unused = ["training", "inference", "login"].into_iter().find(|name| name.parse().is_ok_and(|name| !plan.has(&name)));
+    let unused =
+        ["training", "inference", "login"].into_iter().find(|name| name.parse().is_ok_and(|name| !plan.has(&name)));
     view! {
         <div class="panel-foot">
             <form class="inline-form" action=links::CHOOSE aria-label="Add a partition">
@@ -110,7 +114,8 @@ fn add_form(report: &PlanReport, plan: &Plan) -> AnyView {
 
 fn next_steps(partition: PartitionReport) -> AnyView {
     let PartitionReport { name, recommendation, .. } = partition;
-    let warnings = recommendation.warnings().into_iter().map(|title| view! { <Notice glyph=Glyph::Question title strong=true /> });
+    let warnings =
+        recommendation.warnings().into_iter().map(|title| view! { <Notice glyph=Glyph::Question title strong=true /> });
     let warnings = warnings.collect_view();
     let guidance = recommendation.guidance.map(|guidance| {
         view! {

@@ -64,11 +64,13 @@ fn loss(loss: String) -> AnyView {
 pub fn Details(guidance: Guidance, machine: Option<Machine>) -> impl IntoView {
     let Guidance { facts, ideal_workloads, at_the_end, steps, fine_print } = guidance;
     let fact = |(attribute, value): (Attribute, String)| {
-        let prices = (attribute == Attribute::Pricing).then(|| facts.price_lists.iter().cloned().map(external).collect_view());
+        let prices =
+            (attribute == Attribute::Pricing).then(|| facts.price_lists.iter().cloned().map(external).collect_view());
         view! { <Fact label=attribute.label()><span class="links"><span>{value}</span>{prices}</span></Fact> }
     };
     let attributes = facts.attributes.clone().into_iter().map(fact).collect_view();
-    let note = machine.map_or_else(|| "On any of its machines".to_owned(), |machine| format!("For {}", machine.label()));
+    let note =
+        machine.map_or_else(|| "On any of its machines".to_owned(), |machine| format!("For {}", machine.label()));
     view! {
         <div class="halves option-details">
             <Panel title=facts.option.profile().name id="option" note>

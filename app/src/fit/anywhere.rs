@@ -38,7 +38,9 @@ pub fn AnywherePage() -> impl IntoView {
             None => view! { <p class="lead">{lead(&anywhere)}</p>{form} }.into_any(),
         };
         let table = anywhere.mistake.is_none().then(|| table(&anywhere));
-        let footer = table.is_some().then(|| view! { <Footer freshness=anywhere.freshness.clone() exports=Exports::JsonAndCsv /> });
+        let footer = table
+            .is_some()
+            .then(|| view! { <Footer freshness=anywhere.freshness.clone() exports=Exports::JsonAndCsv /> });
         view! {
             <Document title="Will it fit?">
                 <Heading title="Will it fit?" />
@@ -78,7 +80,10 @@ fn lead(anywhere: &AnywhereView) -> String {
 }
 
 fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
-    let agreeing = anywhere.reservations.iter().filter(|each| each.answer.as_ref().is_some_and(|answer| answer.verdict == verdict));
+    let agreeing = anywhere
+        .reservations
+        .iter()
+        .filter(|each| each.answer.as_ref().is_some_and(|answer| answer.verdict == verdict));
     let agreeing: Vec<_> = agreeing.collect();
     let names = text::short_list(agreeing.iter().map(|each| &each.reference.name));
     let headline = match verdict {
@@ -92,8 +97,12 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
 
     let reservations = |count| text::count_of(count, &format!("{} reservation", anywhere.kind.label()));
     let project = anywhere.project.as_ref().map(|project| project.label().to_string()).unwrap_or_default();
-    let left_out = [(anywhere.other_hardware, "that cannot form this slice".to_owned()), (anywhere.without_access, format!("that {project} may not use"))];
-    let left_out = text::and_list(left_out.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}")));
+    let left_out = [
+        (anywhere.other_hardware, "that cannot form this slice".to_owned()),
+        (anywhere.without_access, format!("that {project} may not use")),
+    ];
+    let left_out =
+        text::and_list(left_out.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}")));
     let leaving_out = if left_out.is_empty() { left_out } else { format!(", leaving out {left_out}") };
     let checked = format!("Berth checked {}{leaving_out}.", reservations(anywhere.reservations.len()));
     view! { <VerdictCard verdict headline action><p>{checked}</p></VerdictCard> }.into_any()
@@ -143,8 +152,11 @@ fn table(anywhere: &AnywhereView) -> AnyView {
 
 fn row(candidate: &Candidate) -> AnyView {
     let Candidate { reference, hardware, access, answer, headroom } = candidate;
-    let (largest, size) = headroom.largest.as_ref().map_or_else(|| (String::new(), nothing_proven(headroom).to_owned()), figure);
-    let doubt = access.filter(|access| *access == Access::Unknown).map(|access| view! { <span class="hint">{access.label()}</span> });
+    let (largest, size) =
+        headroom.largest.as_ref().map_or_else(|| (String::new(), nothing_proven(headroom).to_owned()), figure);
+    let doubt = access
+        .filter(|access| *access == Access::Unknown)
+        .map(|access| view! { <span class="hint">{access.label()}</span> });
     let why = answer.as_ref().map(|answer| {
         let notes = answer.remedy.iter().map(Remedy::summary).chain(answer.warnings.clone());
         let notes: Vec<_> = notes.map(|note| view! { <span class="hint">{note}</span> }).collect();

@@ -17,7 +17,12 @@ const MISTAKE_ID: &str = "mistake";
 
 /// A GET form for this page, which shows `mistake` below its fields and answers it with a 400.
 #[component]
-pub fn AskForm(label: &'static str, button: &'static str, mistake: Option<Mistake>, children: Children) -> impl IntoView {
+pub fn AskForm(
+    label: &'static str,
+    button: &'static str,
+    mistake: Option<Mistake>,
+    children: Children,
+) -> impl IntoView {
     let mistake = mistake.map(|Mistake { message, suggestions, .. }| {
         request::set_status(400);
         view! {
@@ -95,7 +100,8 @@ pub fn SliceLinks(label: &'static str, slices: Vec<Slice>) -> impl IntoView {
         let address = request::query().without("vms").without("within").with("shape", slice.spelling());
         view! { <a href=address.on(&request::path())>{slice.spelling()}</a> }
     };
-    (!slices.is_empty()).then(|| view! { <p class="slice-links"><span>{label}</span>{slices.into_iter().map(link).collect_view()}</p> })
+    (!slices.is_empty())
+        .then(|| view! { <p class="slice-links"><span>{label}</span>{slices.into_iter().map(link).collect_view()}</p> })
 }
 
 /// `query` with the project that this page was asked about, so that links keep it.

@@ -30,7 +30,8 @@ async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) 
 
 #[component]
 pub fn FitPage() -> impl IntoView {
-    page(async { load_fit(request::reservation()?, request::query()).await }, |fit| {
+    let load = async { load_fit(request::reservation()?, request::query()).await };
+    page(load, |fit| {
         let form = form(&fit);
         let FitView { answer, headroom, gaps, reservation, topology, freshness, .. } = fit;
         let has_table = answer.as_ref().is_some_and(|answer| !answer.spots.is_empty() || answer.remedy.is_some());
@@ -58,7 +59,8 @@ pub fn FitPage() -> impl IntoView {
 
 fn lead(reservation: &Reservation, headroom: &Headroom) -> String {
     let unit = if reservation.hardware.kind() == Kind::Tpu { "chip" } else { "VM" };
-    let free = headroom.free.map(|free| format!("{} {} free", text::count(free, unit), if free == 1 { "is" } else { "are" }));
+    let free =
+        headroom.free.map(|free| format!("{} {} free", text::count(free, unit), if free == 1 { "is" } else { "are" }));
     match (free, &headroom.largest, &headroom.largest_possible) {
         _ if reservation.is_empty() => "It holds no capacity yet, so nothing fits.".to_owned(),
         (Some(free), Some(largest), _) => format!("{free}, and the most that fits now is {largest}."),
@@ -75,7 +77,9 @@ fn form(FitView { reservation, mistake, answer, .. }: &FitView) -> AnyView {
     let example = example(&reservation.hardware);
     let reserved = reservation.capacity.map_or(0, |capacity| capacity.reserved);
     let mut slices = reservation.hardware.tpu_version().map(|version| version.slices()).unwrap_or_default();
-    slices.retain(|slice| answer.is_none() && mistake.is_none() && slice.chips.is_power_of_two() && slice.chips <= reserved);
+    slices.retain(|slice| {
+        answer.is_none() && mistake.is_none() && slice.chips.is_power_of_two() && slice.chips <= reserved
+    });
     view! {
         <AskForm label="Will it fit?" button="Check the fit" mistake=mistake.clone()>
             <SizeFields kind example mistaken />
@@ -90,7 +94,9 @@ fn form(FitView { reservation, mistake, answer, .. }: &FitView) -> AnyView {
 fn example(hardware: &Hardware) -> String {
     match (hardware.kind(), hardware.tpu_version()) {
         (_, Some(TpuVersion::V6e)) => "8x16, v6e-128 or 128".to_owned(),
-        (_, Some(version @ (TpuVersion::Tpu7x | TpuVersion::V5p | TpuVersion::V4))) => format!("4x4x8, {}-256 or 128", version.keyword()),
+        (_, Some(version @ (TpuVersion::Tpu7x | TpuVersion::V5p | TpuVersion::V4))) => {
+            format!("4x4x8, {}-256 or 128", version.keyword())
+        }
         (Kind::Tpu, _) => "4x4 or 16".to_owned(),
         (Kind::Gpu, _) => "16, or 64 GPUs".to_owned(),
         (Kind::Other, _) => "4".to_owned(),

@@ -27,7 +27,12 @@ pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
 
 /// The page's answer. The children are its reasons, and `action` is a label and a link.
 #[component]
-pub fn VerdictCard(verdict: Verdict, headline: String, action: Option<(&'static str, String)>, children: Children) -> impl IntoView {
+pub fn VerdictCard(
+    verdict: Verdict,
+    headline: String,
+    action: Option<(&'static str, String)>,
+    children: Children,
+) -> impl IntoView {
     view! {
         <div class=format!("verdict verdict-{}", verdict.keyword())>
             <div class="verdict-mark"><Icon glyph=glyph(verdict) /></div>
@@ -80,7 +85,8 @@ pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoV
         let unit = format!("{unit}{}", if amount == Some(1) { "" } else { "s" });
         view! { <Stat label value unit><p>{detail}</p></Stat> }
     };
-    let (value, size) = headroom.largest.as_ref().map_or_else(|| (nothing_proven(&headroom).to_owned(), String::new()), figure);
+    let (value, size) =
+        headroom.largest.as_ref().map_or_else(|| (nothing_proven(&headroom).to_owned(), String::new()), figure);
     let detail = match (&headroom.largest_possible, &headroom.largest) {
         (Some(Job::Vms { vms, .. }), _) => format!("Up to {} may fit", text::number(*vms)),
         (Some(possible), _) => format!("{} may fit", figure(possible).0),
@@ -88,11 +94,17 @@ pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoV
         (None, Some(_)) => "Nothing larger fits now".to_owned(),
         (None, None) => "Nothing is proven to fit now".to_owned(),
     };
-    let reserved = reservation.capacity.map_or_else(|| "Not reported".to_owned(), |capacity| format!("Of {} reserved", text::number(capacity.reserved)));
+    let reserved = reservation.capacity.map_or_else(
+        || "Not reported".to_owned(),
+        |capacity| format!("Of {} reserved", text::number(capacity.reserved)),
+    );
     let by_sub_block = headroom.whole_sub_blocks.map(|whole| {
         let idle = headroom.idle.unwrap_or_default();
         let stranded = format!("Of {} idle and healthy, outside a whole {noun}", text::number(idle));
-        (stat("Whole", Some(whole), noun, "Idle, healthy and ready".to_owned()), stat("Stranded", headroom.stranded, unit, stranded))
+        (
+            stat("Whole", Some(whole), noun, "Idle, healthy and ready".to_owned()),
+            stat("Stranded", headroom.stranded, unit, stranded),
+        )
     });
     view! {
         <div class="stats">

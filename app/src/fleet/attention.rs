@@ -19,8 +19,13 @@ const SHOWN_AT_MOST: usize = 100;
 pub fn NeedsAttention(attention: Vec<Attention>, gaps: Vec<Gap>) -> impl IntoView {
     let total = attention.len() + gaps.len();
     // A project that cannot be read might hide anything, so it comes before what is merely idle.
-    let (degraded, lesser): (Vec<_>, Vec<_>) = attention.into_iter().partition(|item| item.concern == Concern::Degraded);
-    let rows = degraded.into_iter().map(concern_row).chain(gaps.into_iter().map(gap_row)).chain(lesser.into_iter().map(concern_row));
+    let (degraded, lesser): (Vec<_>, Vec<_>) =
+        attention.into_iter().partition(|item| item.concern == Concern::Degraded);
+    let rows = degraded
+        .into_iter()
+        .map(concern_row)
+        .chain(gaps.into_iter().map(gap_row))
+        .chain(lesser.into_iter().map(concern_row));
     let mut first: Vec<_> = rows.take(SHOWN_AT_MOST).collect();
     let rest = first.split_off(first.len().min(SHOWN_AT_FIRST));
     let more = format!("Show {} more", rest.len());
@@ -48,7 +53,8 @@ fn concern_row(Attention { concern, reservation, reason, borrower }: Attention) 
         Concern::Idle => view! { <Badge glyph=Glyph::Moon label=concern.label() /> }.into_any(),
     };
     let link = if concern == Concern::Degraded { links::topology(&reservation) } else { links::overview(&reservation) };
-    let removal = borrower.map(|project| view! { ". "<a href=removal_link(&reservation, &project)>"Review its removal"</a> });
+    let removal =
+        borrower.map(|project| view! { ". "<a href=removal_link(&reservation, &project)>"Review its removal"</a> });
     view! {
         <li>
             <span>{badge}</span>

@@ -76,7 +76,10 @@ fn nothing_to_list(fleet: &FleetView) -> AnyView {
     } else if fleet.owner_projects.is_empty() {
         ("No owner projects yet", "Google lists reservations by the project that owns them. Add one below.")
     } else {
-        ("These projects own no reservations", "One that is shared with you shows only under its owner project. Add that below.")
+        (
+            "These projects own no reservations",
+            "One that is shared with you shows only under its owner project. Add that below.",
+        )
     };
     view! { <Empty title>{advice}</Empty> }.into_any()
 }

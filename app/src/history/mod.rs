@@ -10,11 +10,17 @@ use table::{Changes, Scope};
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{CoverageNote, Document, Exports, Footer, Glyph, Heading, Notice, ReservationFrame, StaleNotice, Tab, crumbs_to, page},
+    ui::{
+        CoverageNote, Document, Exports, Footer, Glyph, Heading, Notice, ReservationFrame, StaleNotice, Tab, crumbs_to,
+        page,
+    },
 };
 
 #[server(endpoint = "reservation_history")]
-async fn load_history(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ReservationHistory, Failure> {
+async fn load_history(
+    reservation: ReservationRef,
+    #[server(default)] query: Query,
+) -> Result<ReservationHistory, Failure> {
     as_caller(|caller| async move { caller.history_of(&reservation, &query.paged()).await }).await
 }
 
@@ -25,7 +31,8 @@ async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistor
 
 #[component]
 pub fn HistoryPage() -> impl IntoView {
-    page(async { load_history(request::reservation()?, request::query()).await }, |loaded| {
+    let load = async { load_history(request::reservation()?, request::query()).await };
+    page(load, |loaded| {
         let ReservationHistory { history, reference, reservation } = loaded;
         let (freshness, lead, notices) = (history.freshness.clone(), lead(&history, " to it"), drift_notices(&history));
         let body = view! {

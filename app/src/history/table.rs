@@ -90,7 +90,10 @@ fn row(PastChange { entry, before, after, reservation_found, revert }: PastChang
     let drift = entry.changed_elsewhere_before.map(|drift| {
         view! { <span class="hint"><strong>"Changed elsewhere before this:"</strong>{format!(" {}.", drift.in_words())}</span> }
     });
-    let operations = entry.operations.into_iter().map(|name| view! { <span class="hint operation" title=name.clone()>{name.clone()}</span> });
+    let operations = entry
+        .operations
+        .into_iter()
+        .map(|name| view! { <span class="hint operation" title=name.clone()>{name.clone()}</span> });
     view! {
         <tr>
             <th scope="row" class="wraps">

@@ -15,25 +15,11 @@ pub fn CopyButton(label: String) -> impl IntoView {
     Effect::new(move || works.set(window().is_secure_context()));
 
     let copy = move |_| {
-        let command = || {
-            button
-                .get()?
-                .closest(".command")
-                .ok()??
-                .query_selector("code")
-                .ok()??
-                .text_content()
-        };
-        let text = command()
-            .or_else(|| window().location().href().ok())
-            .unwrap_or_default();
+        let command = || button.get()?.closest(".command").ok()??.query_selector("code").ok()??.text_content();
+        let text = command().or_else(|| window().location().href().ok()).unwrap_or_default();
         spawn_local(async move {
             let copied = JsFuture::from(window().navigator().clipboard().write_text(&text)).await;
-            outcome.set(Some(if copied.is_ok() {
-                "Copied"
-            } else {
-                "Not copied"
-            }));
+            outcome.set(Some(if copied.is_ok() { "Copied" } else { "Not copied" }));
             set_timeout(move || outcome.set(None), CONFIRMS_FOR);
         });
     };

@@ -6,9 +6,7 @@ use web_sys::{Element, HtmlElement, NodeList};
 
 pub fn elements(found: Result<NodeList, JsValue>) -> Vec<Element> {
     let Ok(nodes) = found else { return Vec::new() };
-    (0..nodes.length())
-        .filter_map(|index| nodes.item(index)?.dyn_into().ok())
-        .collect()
+    (0..nodes.length()).filter_map(|index| nodes.item(index)?.dyn_into().ok()).collect()
 }
 
 pub fn find(selector: &str) -> Option<Element> {

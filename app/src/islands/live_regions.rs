@@ -3,10 +3,7 @@ use std::time::Duration;
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Document, DomParser, Element, RequestInit, RequestRedirect, Response, SupportedType,
-    js_sys::Date,
-};
+use web_sys::{Document, DomParser, Element, RequestInit, RequestRedirect, Response, SupportedType, js_sys::Date};
 
 use super::dom;
 
@@ -80,30 +77,19 @@ async fn fetch_page() -> Result<Document, JsValue> {
     let options = RequestInit::new();
     // A redirect leads to sign-in, which a fetch cannot go through.
     options.set_redirect(RequestRedirect::Manual);
-    let here = dom::find("[data-here]")
-        .and_then(|link| link.get_attribute("data-here"))
-        .ok_or(JsValue::NULL)?;
-    let response: Response = JsFuture::from(window().fetch_with_str_and_init(&here, &options))
-        .await?
-        .dyn_into()?;
+    let here = dom::find("[data-here]").and_then(|link| link.get_attribute("data-here")).ok_or(JsValue::NULL)?;
+    let response: Response = JsFuture::from(window().fetch_with_str_and_init(&here, &options)).await?.dyn_into()?;
     if !response.ok() {
         return Err(response.into());
     }
-    let html = JsFuture::from(response.text()?)
-        .await?
-        .as_string()
-        .unwrap_or_default();
+    let html = JsFuture::from(response.text()?).await?.as_string().unwrap_or_default();
     DomParser::new()?.parse_from_string(&html, SupportedType::TextHtml)
 }
 
 /// The name and the markup of each live part.
 fn regions(page: &Document) -> Vec<(String, String)> {
-    let region =
-        |element: Element| Some((element.get_attribute("data-live")?, element.inner_html()));
-    dom::elements(page.query_selector_all("[data-live]"))
-        .into_iter()
-        .filter_map(region)
-        .collect()
+    let region = |element: Element| Some((element.get_attribute("data-live")?, element.inner_html()));
+    dom::elements(page.query_selector_all("[data-live]")).into_iter().filter_map(region).collect()
 }
 
 /// Leaves alone what has not changed, so that selections and screen readers are not disturbed.
@@ -121,17 +107,13 @@ fn swap_changed(page: &Document, last: &mut Vec<(String, String)>) {
 }
 
 fn replace_keeping_focus(region: &Element, html: &str) {
-    let focused = document()
-        .active_element()
-        .filter(|element| region.contains(Some(element)));
+    let focused = document().active_element().filter(|element| region.contains(Some(element)));
     let link = focused.and_then(|element| element.get_attribute("href"));
     region.set_inner_html(html);
     let links = dom::elements(region.query_selector_all("a"));
-    if let Some(twin) = link.and_then(|link| {
-        links
-            .iter()
-            .find(|each| each.get_attribute("href").as_ref() == Some(&link))
-    }) {
+    if let Some(twin) =
+        link.and_then(|link| links.iter().find(|each| each.get_attribute("href").as_ref() == Some(&link)))
+    {
         let (x, y) = (window().scroll_x(), window().scroll_y());
         dom::focus(twin);
         window().scroll_to_with_x_and_y(x.unwrap_or_default(), y.unwrap_or_default());

@@ -17,10 +17,7 @@ pub fn MapKeys() -> impl IntoView {
     let details = RwSignal::new(None::<String>);
     let show = move |target: Element| {
         let cell = target.closest(CELLS).ok().flatten();
-        details.set(
-            cell.as_ref()
-                .and_then(|cell| cell.get_attribute("aria-label")),
-        );
+        details.set(cell.as_ref().and_then(|cell| cell.get_attribute("aria-label")));
         if let Some((cell, tip)) = cell.zip(tip.get_untracked()) {
             place(&tip, &cell.get_bounding_client_rect());
         }
@@ -54,13 +51,10 @@ fn cells() -> Vec<Element> {
 
 fn leave_one_tab_stop() {
     let cells = cells();
-    let focused = document()
-        .active_element()
-        .filter(|focused| cells.contains(focused));
+    let focused = document().active_element().filter(|focused| cells.contains(focused));
     let stop = focused.as_ref().or(cells.first());
     for cell in &cells {
-        cell.set_attribute("tabindex", if Some(cell) == stop { "0" } else { "-1" })
-            .ok();
+        cell.set_attribute("tabindex", if Some(cell) == stop { "0" } else { "-1" }).ok();
     }
 }
 
@@ -96,8 +90,6 @@ fn neighbour(cell: &Element, key: &str) -> Option<Element> {
 fn place(tip: &HtmlElement, cell: &DomRect) {
     let y = cell.bottom() + window().scroll_y().unwrap_or_default();
     for (name, pixels) in [("--x", cell.left() + cell.width() / 2.0), ("--y", y)] {
-        tip.style()
-            .set_property(name, &format!("{}px", pixels as i32))
-            .ok();
+        tip.style().set_property(name, &format!("{}px", pixels as i32)).ok();
     }
 }

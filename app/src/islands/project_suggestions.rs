@@ -10,14 +10,8 @@ pub struct Suggestion {
 }
 
 #[server(endpoint = "suggest_projects")]
-async fn suggest_projects(
-    #[server(default)] typed: String,
-) -> Result<Vec<Suggestion>, ServerFnError> {
-    let projects =
-        crate::request::as_caller(
-            |caller| async move { Ok(caller.suggest_projects(&typed).await) },
-        )
-        .await?;
+async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, ServerFnError> {
+    let projects = crate::request::as_caller(|caller| async move { Ok(caller.suggest_projects(&typed).await) }).await?;
     let suggestion = |project: domain::projects::Project| Suggestion {
         id: project.label().to_string(),
         name: project.name().unwrap_or_default().to_owned(),
@@ -31,15 +25,9 @@ async fn suggest_projects(
 #[island]
 pub fn ProjectSuggestions(field: String) -> impl IntoView {
     let field = StoredValue::new(field);
-    let text_area = move || {
-        document()
-            .get_element_by_id(&field.read_value())?
-            .dyn_into::<HtmlTextAreaElement>()
-            .ok()
-    };
+    let text_area = move || document().get_element_by_id(&field.read_value())?.dyn_into::<HtmlTextAreaElement>().ok();
     let typed = move || text_area().map(|area| area.value()).unwrap_or_default();
-    let is_in_field =
-        move |event: &ev::Event| event_target::<Element>(event).id() == *field.read_value();
+    let is_in_field = move |event: &ev::Event| event_target::<Element>(event).id() == *field.read_value();
     let suggestions = RwSignal::new(Vec::<Suggestion>::new());
     let list = NodeRef::<Ul>::new();
 
@@ -71,10 +59,7 @@ pub fn ProjectSuggestions(field: String) -> impl IntoView {
         });
         window_event_listener(ev::keydown, move |event| {
             if event.key() == "ArrowDown" && is_in_field(&event) {
-                focus_button_in(
-                    list.get_untracked()
-                        .and_then(|list| list.first_element_child()),
-                );
+                focus_button_in(list.get_untracked().and_then(|list| list.first_element_child()));
             }
         });
     });
@@ -114,10 +99,7 @@ pub fn ProjectSuggestions(field: String) -> impl IntoView {
 }
 
 fn last_word(typed: &str) -> &str {
-    typed
-        .rsplit([' ', ',', ';', '\n', '\t'])
-        .next()
-        .unwrap_or_default()
+    typed.rsplit([' ', ',', ';', '\n', '\t']).next().unwrap_or_default()
 }
 
 fn focus_button_in(item: Option<Element>) {

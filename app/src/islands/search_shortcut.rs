@@ -10,13 +10,9 @@ pub fn SearchShortcut() -> impl IntoView {
     Effect::new(move || {
         works.set(true);
         window_event_listener(ev::keydown, |event| {
-            let is_typing = event_target::<Element>(&event)
-                .matches("input, textarea, select")
-                .unwrap_or(false);
+            let is_typing = event_target::<Element>(&event).matches("input, textarea, select").unwrap_or(false);
             let is_chord = event.ctrl_key() || event.meta_key() || event.alt_key();
-            if let Some(search) =
-                dom::find("#search").filter(|_| event.key() == "/" && !is_typing && !is_chord)
-            {
+            if let Some(search) = dom::find("#search").filter(|_| event.key() == "/" && !is_typing && !is_chord) {
                 event.prevent_default();
                 dom::focus(&search);
             }

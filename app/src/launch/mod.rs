@@ -30,7 +30,8 @@ async fn load_launch(reservation: ReservationRef, #[server(default)] query: Quer
 
 #[component]
 pub fn LaunchPage() -> impl IntoView {
-    page(async { load_launch(request::reservation()?, request::query()).await }, |launch| {
+    let load = async { load_launch(request::reservation()?, request::query()).await };
+    page(load, |launch| {
         let lead = launch.choices.as_ref().map(|choices| lead(&launch, choices));
         let (form, notices) = (form(&launch), launch.mistake.is_none().then(|| notices(&launch)));
         let LaunchView { settings, reservation, freshness, .. } = launch;
@@ -63,7 +64,9 @@ fn lead(LaunchView { access, reservation, .. }: &LaunchView, Choices { project, 
     let place = match place {
         Place::Reservation => "anywhere in it".to_owned(),
         Place::Block { block } => format!("in block {}", block.short()),
-        Place::SubBlock { block, sub_block } => format!("in sub-block {} of block {}", sub_block.short(), block.short()),
+        Place::SubBlock { block, sub_block } => {
+            format!("in sub-block {} of block {}", sub_block.short(), block.short())
+        }
     };
     let what = match job {
         None => "one VM".to_owned(),
@@ -74,7 +77,8 @@ fn lead(LaunchView { access, reservation, .. }: &LaunchView, Choices { project, 
         let link = job.to_query().with("project", project).on(&links::fit(&reservation.reference));
         view! { " " <a href=link>"Will it fit?"</a> }
     });
-    view! { <p class="lead">{format!("{project} {may}. These settings are for {what}, {place}.")}{check}</p> }.into_any()
+    view! { <p class="lead">{format!("{project} {may}. These settings are for {what}, {place}.")}{check}</p> }
+        .into_any()
 }
 
 fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -> AnyView {
@@ -107,7 +111,8 @@ fn part_field(field: Field, none: &'static str, names: &[ResourceName]) -> Optio
     let linked: Vec<ResourceName> = query.get(field.keyword()).and_then(|name| name.parse().ok()).into_iter().collect();
     let names = if names.is_empty() { &linked } else { names };
     let options: Vec<_> = names.iter().map(|name| (name.to_string(), name.short().to_owned())).collect();
-    (!options.is_empty()).then(|| view! { <ChoiceField name=field.keyword() label=field.label() none options query /> }.into_any())
+    (!options.is_empty())
+        .then(|| view! { <ChoiceField name=field.keyword() label=field.label() none options query /> }.into_any())
 }
 
 fn notices(launch: &LaunchView) -> AnyView {
@@ -131,7 +136,9 @@ fn notices(launch: &LaunchView) -> AnyView {
 fn access_notice(LaunchView { access, project, reservation, .. }: &LaunchView) -> Option<AnyView> {
     let project = project.label();
     let (title, advice) = match access {
-        Access::Missing => (format!("Share it with {project} first"), "Until then, its VMs cannot use the reservation."),
+        Access::Missing => {
+            (format!("Share it with {project} first"), "Until then, its VMs cannot use the reservation.")
+        }
         Access::Unknown => (
             format!("Berth cannot tell whether it is shared with {project}"),
             "Google lists consumers by number, and this project could not be matched to one. Check the spelling, or give its number.",

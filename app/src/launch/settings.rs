@@ -21,7 +21,8 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
         }
     });
     let path = path.map(|command| {
-        let about = view! { <h3>"Reservation path"</h3><p class="hint">"What every tool calls it. It has no zone."</p> };
+        let about =
+            view! { <h3>"Reservation path"</h3><p class="hint">"What every tool calls it. It has no zone."</p> };
         row(about.into_any(), view! { <CommandBlock command /> }.into_any())
     });
     view! {

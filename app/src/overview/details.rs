@@ -14,7 +14,9 @@ use crate::ui::{ExternalLink, Fact, Facts, Panel, Time};
 pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
     let (machine_type, accelerator, gpus_per_vm) = match reservation.hardware.clone() {
         Hardware::Tpu { accelerator, .. } => (None, accelerator, None),
-        Hardware::Gpu { machine_type, accelerator, gpus_per_vm } => (Some(machine_type), accelerator, Some(gpus_per_vm)),
+        Hardware::Gpu { machine_type, accelerator, gpus_per_vm } => {
+            (Some(machine_type), accelerator, Some(gpus_per_vm))
+        }
         Hardware::Vm { machine_type } => (Some(machine_type), None, None),
         Hardware::Unknown => (None, None, None),
     };

@@ -28,7 +28,8 @@ async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure>
 
 #[component]
 pub fn OverviewPage() -> impl IntoView {
-    page(async { load_overview(request::reservation()?).await }, |overview| {
+    let load = async { load_overview(request::reservation()?).await };
+    page(load, |overview| {
         let Overview { reservation, freshness, .. } = overview.clone();
         let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
         let description = reservation.description.clone();
@@ -66,7 +67,11 @@ pub fn OverviewPage() -> impl IntoView {
 fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Overview) -> String {
     if reservation.is_empty() {
         return match starts_at.filter(|start| *start > freshness.shown_at) {
-            Some(start) => format!("It starts {}, on {}, and holds no capacity until then.", text::relative(start, freshness.shown_at), text::date(start)),
+            Some(start) => format!(
+                "It starts {}, on {}, and holds no capacity until then.",
+                text::relative(start, freshness.shown_at),
+                text::date(start)
+            ),
             None => "It holds no capacity, which is how a reservation looks before it starts.".to_owned(),
         };
     }
@@ -84,7 +89,8 @@ fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Ove
 }
 
 fn beyond_iam(Overview { reservation, listing, .. }: &Overview) -> AnyView {
-    let (state, action) = if listing.is_some() { ("Listed. ", "Edit the listing") } else { ("Not listed. ", "List it in the catalog") };
+    let (state, action) =
+        if listing.is_some() { ("Listed. ", "Edit the listing") } else { ("Not listed. ", "List it in the catalog") };
     let (edit, snapshot) = (links::listing(&reservation.reference), links::make_snapshot(&reservation.reference));
     let has_snapshots = request::caller().is_some_and(|caller| caller.has_snapshots());
     view! {

@@ -28,7 +28,10 @@ pub fn ApprovalNotice(request: AccessRequest, is_met: bool) -> impl IntoView {
     let whose = format!("the request of {} for {}", request.requester.email, request.project.label());
     let (glyph, title, text) = match request.state {
         RequestState::Pending if is_met => {
-            let term = request.until.map_or_else(|| "It has no end date.".to_owned(), |_| format!("Its last day is {}.", last_day(&request)));
+            let term = request.until.map_or_else(
+                || "It has no end date.".to_owned(),
+                |_| format!("Its last day is {}.", last_day(&request)),
+            );
             (Glyph::Info, format!("Applying this grants {whose}"), format!("“{}” {term}", request.reason))
         }
         RequestState::Pending => (
@@ -36,7 +39,11 @@ pub fn ApprovalNotice(request: AccessRequest, is_met: bool) -> impl IntoView {
             format!("This change does not grant {whose}"),
             "If the project has access already, the request can be marked as granted.".to_owned(),
         ),
-        state => (Glyph::Warning, format!("{}: {whose}", state.label()), "It is no longer waiting for a decision.".to_owned()),
+        state => (
+            Glyph::Warning,
+            format!("{}: {whose}", state.label()),
+            "It is no longer waiting for a decision.".to_owned(),
+        ),
     };
     let link = links::request(request.id);
     view! { <Notice glyph title><p>{text}" "<a href=link>"See the request"</a></p></Notice> }

@@ -50,7 +50,8 @@ pub fn actions(view: &RequestView) -> Option<AnyView> {
         }
     });
     let decision = view.may_decide.then(|| decision(view));
-    (view.request.state == RequestState::Pending).then(|| view! { <div class="stack">{decision}{withdrawal}</div> }.into_any())
+    (view.request.state == RequestState::Pending)
+        .then(|| view! { <div class="stack">{decision}{withdrawal}</div> }.into_any())
 }
 
 fn decision(RequestView { request, has_access, mistakes, .. }: &RequestView) -> AnyView {

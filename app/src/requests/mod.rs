@@ -97,6 +97,8 @@ fn approval_link(request: &AccessRequest) -> String {
 
 /// The review that ends a loan.
 pub fn removal_link(reservation: &ReservationRef, borrower: &Project) -> String {
-    let query = Query::default().with("remove", borrower.key()).with("reason", format!("The loan to {} has ended.", borrower.label()));
+    let query = Query::default()
+        .with("remove", borrower.key())
+        .with("reason", format!("The loan to {} has ended.", borrower.label()));
     query.on(&links::review(reservation))
 }

@@ -20,13 +20,16 @@ pub(super) async fn load_request(id: Uuid, #[server(default)] query: Query) -> R
 
 #[component]
 pub fn RequestPage() -> impl IntoView {
-    let load = async { load_request(request::text_parameter("id").parse().map_err(|_| no_such_request())?, request::query()).await };
+    let load = async {
+        load_request(request::text_parameter("id").parse().map_err(|_| no_such_request())?, request::query()).await
+    };
     page(load, |view| {
         let state = view.request.state;
         if state == RequestState::Approving {
             request::set_header(header::REFRESH, HeaderValue::from_static("2"));
         }
-        let too_late = (state != RequestState::Pending).then(|| "The request had been decided or withdrawn by then.".to_owned());
+        let too_late =
+            (state != RequestState::Pending).then(|| "The request had been decided or withdrawn by then.".to_owned());
         let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
         let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
         let RequestView { request, launch, shown_at, .. } = view;

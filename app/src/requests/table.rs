@@ -31,7 +31,8 @@ pub fn RequestTable(purpose: Purpose, requests: Vec<AccessRequest>, now: Timesta
         all => text::count_of(all, "request"),
     };
     let rows: Vec<_> = requests.iter().take(limit).map(|request| row(request, purpose, now)).collect();
-    let headings = ["Request", "Reason", "Asked", "Last day", if purpose == Purpose::ToDecide { "Decision" } else { "State" }];
+    let headings =
+        ["Request", "Reason", "Asked", "Last day", if purpose == Purpose::ToDecide { "Decision" } else { "State" }];
     (!rows.is_empty()).then(|| {
         view! {
             <Panel title note>
@@ -58,7 +59,8 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
     } else {
         view! { <StateBadge state=request.state /> }.into_any()
     };
-    let requester = (purpose != Purpose::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
+    let requester =
+        (purpose != Purpose::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
     view! {
         <tr>
             <th scope="row">

@@ -80,7 +80,8 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
         ("fingerprint", review.fingerprint),
     ];
     let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
-    let reason = request::query().get("reason").map(str::to_owned).or_else(|| grants.as_ref().map(AccessRequest::as_reason));
+    let reason =
+        request::query().get("reason").map(str::to_owned).or_else(|| grants.as_ref().map(AccessRequest::as_reason));
     view! {
         <Panel title="Confirm">
             <form class="panel-body stack" method="post" action=ApplyChange::PATH>

@@ -8,9 +8,8 @@ use crate::ui::{Badge, Glyph, Panel};
 #[component]
 pub fn Diff(proposal: Proposal, title: &'static str) -> impl IntoView {
     let (before, after) = (&proposal.plan.before, &proposal.plan.after);
-    let vertex = (before.vertex_ai != after.vertex_ai).then(|| {
-        row(after.vertex_ai, "Vertex AI".to_owned(), "Training and prediction jobs".to_owned())
-    });
+    let vertex = (before.vertex_ai != after.vertex_ai)
+        .then(|| row(after.vertex_ai, "Vertex AI".to_owned(), "Training and prediction jobs".to_owned()));
     let project_row = |gains, project: &Project| {
         let detail = match project {
             Project::Known { number, name: Some(name), .. } => format!("{name} · {number}"),
@@ -20,7 +19,8 @@ pub fn Diff(proposal: Proposal, title: &'static str) -> impl IntoView {
         row(gains, project.label().to_string(), detail)
     };
     let gaining = proposal.gaining.iter().map(|project| project_row(true, project));
-    let rows: Vec<_> = gaining.chain(proposal.losing.iter().map(|project| project_row(false, project))).chain(vertex).collect();
+    let rows: Vec<_> =
+        gaining.chain(proposal.losing.iter().map(|project| project_row(false, project))).chain(vertex).collect();
     let kept = (!proposal.keeping.is_empty()).then(|| {
         let names = text::short_list(proposal.keeping.iter().map(Project::label));
         view! { <p class="panel-foot muted">{format!("No change for {names}.")}</p> }

@@ -95,9 +95,17 @@ pub fn ReplaceForm(draft: Draft, consumers: Vec<Project>) -> impl IntoView {
 #[component]
 pub fn VertexForm(draft: Draft, allowed: bool) -> impl IntoView {
     let (choice, state, action) = if allowed {
-        (VertexChoice::Disallow, "Vertex AI training and prediction jobs may use this reservation.", "Review disallowing Vertex AI")
+        (
+            VertexChoice::Disallow,
+            "Vertex AI training and prediction jobs may use this reservation.",
+            "Review disallowing Vertex AI",
+        )
     } else {
-        (VertexChoice::Allow, "Vertex AI training and prediction jobs may not use this reservation.", "Review allowing Vertex AI")
+        (
+            VertexChoice::Allow,
+            "Vertex AI training and prediction jobs may not use this reservation.",
+            "Review allowing Vertex AI",
+        )
     };
     let name = Field::Vertex.keyword();
     view! {

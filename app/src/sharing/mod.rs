@@ -8,8 +8,8 @@ mod panel;
 mod review;
 mod terraform;
 
-use consumers::Consumers;
 pub use apply::LONGEST_REASON_KEPT;
+use consumers::Consumers;
 pub use diff::Diff;
 use domain::{
     Keyword,
@@ -36,7 +36,8 @@ async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, Failur
 
 #[component]
 pub fn SharingPage() -> impl IntoView {
-    page(async { load_sharing(request::reservation()?).await }, |sharing| {
+    let load = async { load_sharing(request::reservation()?).await };
+    page(load, |sharing| {
         view! { <Editor sharing mistakes=Vec::new() /> }
     })
 }

@@ -75,20 +75,29 @@ fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
 fn verdict(review: &Review) -> String {
     let with = |outcome| review.checks.iter().filter(|check| check.outcome == outcome).count();
     match (with(Outcome::Blocked), with(Outcome::Unknown)) {
-        _ if review.proposal.plan.steps.is_empty() => "The sharing is already as you ask, so there is nothing to send.".to_owned(),
+        _ if review.proposal.plan.steps.is_empty() => {
+            "The sharing is already as you ask, so there is nothing to send.".to_owned()
+        }
         (0, 0) => "Every check passes. Nothing has been sent yet.".to_owned(),
         (0, unknown) => format!(
             "{} could not be made. You can still apply: Google has the last word. Nothing has been sent yet.",
             text::count_of(unknown, "check")
         ),
-        (blocked, _) => format!("This change is blocked by {}. Nothing has been sent.", text::count_of(blocked, "check")),
+        (blocked, _) => {
+            format!("This change is blocked by {}. Nothing has been sent.", text::count_of(blocked, "check"))
+        }
     }
 }
 
 #[component]
 fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl IntoView {
     let Review { proposal, checks, reminders, command, .. } = review.clone();
-    let steps = proposal.plan.steps.iter().map(|step| view! { <li>{step.describe(|key| proposal.label_of(key))}</li> }).collect_view();
+    let steps = proposal
+        .plan
+        .steps
+        .iter()
+        .map(|step| view! { <li>{step.describe(|key| proposal.label_of(key))}</li> })
+        .collect_view();
     let requests = text::count_of(proposal.plan.steps.len(), "request");
     let is_read_only = proposal.plan.before.share_type.why_read_only().is_some();
     let command_hint = if proposal.plan.ends_sharing() {
@@ -127,7 +136,8 @@ fn check_row(Check { rule, outcome, finding, remedy }: Check) -> impl IntoView {
         Outcome::Unknown => Glyph::Question,
         Outcome::Blocked => Glyph::Cross,
     };
-    let source = (outcome != Outcome::Passed).then(|| view! { " "<ExternalLink href=rule.source() label="Google's rule" /> });
+    let source =
+        (outcome != Outcome::Passed).then(|| view! { " "<ExternalLink href=rule.source() label="Google's rule" /> });
     view! {
         <li>
             <span><Badge glyph label=outcome.label() strong={outcome == Outcome::Blocked} /></span>

@@ -7,7 +7,8 @@ use portal::sharing::SharingView;
 use crate::ui::CommandBlock;
 
 pub fn current(sharing: &SharingView) -> Option<AnyView> {
-    terraform::current(&sharing.reservation.sharing, &sharing.list.consumers).map(|blocks| panel(blocks, "as it is now"))
+    terraform::current(&sharing.reservation.sharing, &sharing.list.consumers)
+        .map(|blocks| panel(blocks, "as it is now"))
 }
 
 pub fn proposed(proposal: &Proposal) -> Option<AnyView> {

@@ -55,8 +55,12 @@ fn lead(Frozen { reservation, topology, .. }: &Frozen) -> String {
 
 fn map(Frozen { reservation, topology, .. }: &Frozen) -> AnyView {
     match topology.gap.clone() {
-        Some(problem) => view! { <Notice glyph=Glyph::Dashed title="It has no map"><ProblemText problem /></Notice> }.into_any(),
-        None if topology.blocks.is_empty() => view! { <p class="description">{topology::why_no_topology(reservation)}</p> }.into_any(),
+        Some(problem) => {
+            view! { <Notice glyph=Glyph::Dashed title="It has no map"><ProblemText problem /></Notice> }.into_any()
+        }
+        None if topology.blocks.is_empty() => {
+            view! { <p class="description">{topology::why_no_topology(reservation)}</p> }.into_any()
+        }
         None => {
             let options = &MapOptions::default();
             let picture = view! { <Map reservation topology options frozen=true /> };
@@ -78,7 +82,10 @@ fn degraded(Frozen { reservation, topology, .. }: &Frozen) -> Option<AnyView> {
     };
     let rows: Vec<_> = topology.degraded().map(row).collect();
     let note = text::count_of(rows.len(), "sub-block");
-    (!rows.is_empty()).then(|| view! { <Panel title="Degraded, and who is on it" note><ul class="rows degraded-list">{rows}</ul></Panel> }.into_any())
+    (!rows.is_empty()).then(|| {
+        view! { <Panel title="Degraded, and who is on it" note><ul class="rows degraded-list">{rows}</ul></Panel> }
+            .into_any()
+    })
 }
 
 fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
@@ -87,7 +94,8 @@ fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
     };
     let mut rows: Vec<_> = usage.projects.iter().map(row).collect();
     rows.extend(usage.unattributed.filter(|amount| *amount > 0).map(|amount| {
-        view! { <tr><th scope="row">"Unattributed"</th><td>{text::count(amount, usage.unit.label())}</td></tr> }.into_any()
+        view! { <tr><th scope="row">"Unattributed"</th><td>{text::count(amount, usage.unit.label())}</td></tr> }
+            .into_any()
     }));
     let table = if rows.is_empty() {
         view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()

@@ -28,7 +28,9 @@ pub fn SnapshotsPage() -> impl IntoView {
     page(load_snapshots(), |SnapshotsView { snapshots, is_partial, shown_at }| {
         let lead = match snapshots.len() {
             0 => "There is no snapshot that you can revoke.".to_owned(),
-            count => format!("{} can be opened by anyone signed in who has the link.", text::count_of(count, "snapshot")),
+            count => {
+                format!("{} can be opened by anyone signed in who has the link.", text::count_of(count, "snapshot"))
+            }
         };
         let rows: Vec<_> = snapshots.into_iter().map(|snapshot| row(snapshot, shown_at)).collect();
         let headings = ["Reservation", "Made by", "Made", "Expires", "Project names"];

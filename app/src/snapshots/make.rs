@@ -12,16 +12,25 @@ use portal::snapshots::SnapshotPreview;
 use super::FrozenView;
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Exports, Glyph, NotSaved, Notice, ReservationFields, ReservationFrame, Tab, finish_form, page, was_not_saved},
+    ui::{
+        Exports, Glyph, NotSaved, Notice, ReservationFields, ReservationFrame, Tab, finish_form, page, was_not_saved,
+    },
 };
 
 #[server(endpoint = "snapshot_preview")]
-async fn load_preview(reservation: ReservationRef, #[server(default)] query: Query) -> Result<SnapshotPreview, Failure> {
+async fn load_preview(
+    reservation: ReservationRef,
+    #[server(default)] query: Query,
+) -> Result<SnapshotPreview, Failure> {
     as_caller(|caller| async move { caller.snapshot_preview(&reservation, &query).await }).await
 }
 
 #[server(endpoint = "create_snapshot")]
-async fn create_snapshot(reservation: ReservationRef, #[server(default)] names: String, #[server(default)] days: String) -> Result<(), Failure> {
+async fn create_snapshot(
+    reservation: ReservationRef,
+    #[server(default)] names: String,
+    #[server(default)] days: String,
+) -> Result<(), Failure> {
     let (reservation, choices) = (&reservation, &Query::default().with("names", names).with("days", days));
     let made = as_caller(|caller| async move { caller.make_snapshot(reservation, choices).await }).await;
     finish_form(made.map(|id| id.map(links::snapshot)), choices, &links::make_snapshot(reservation))
@@ -29,8 +38,11 @@ async fn create_snapshot(reservation: ReservationRef, #[server(default)] names: 
 
 #[component]
 pub fn MakeSnapshotPage() -> impl IntoView {
-    page(async { load_preview(request::reservation()?, request::query()).await }, |preview| {
-        let limit = preview.is_over_limit.then(|| format!("You have {MAX_SNAPSHOTS_PER_PERSON} snapshots, which is the limit. Revoke one first."));
+    let load = async { load_preview(request::reservation()?, request::query()).await };
+    page(load, |preview| {
+        let limit = preview
+            .is_over_limit
+            .then(|| format!("You have {MAX_SNAPSHOTS_PER_PERSON} snapshots, which is the limit. Revoke one first."));
         let not_saved = view! { <NotSaved mistakes=&[] why=limit.clone() /> };
         let limit = limit.filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
         let form = form(&preview);
@@ -52,10 +64,12 @@ pub fn MakeSnapshotPage() -> impl IntoView {
 
 fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview) -> AnyView {
     let segment = |names: &ProjectNames| {
-        let link = Query::default().with("names", names.keyword()).with("days", lifetime.keyword()).on(&request::path());
+        let link =
+            Query::default().with("names", names.keyword()).with("days", lifetime.keyword()).on(&request::path());
         view! { <a href=link aria-current=(*names == frozen.project_names).then_some("true")>{names.label()}</a> }
     };
-    let option = |each: &Lifetime| view! { <option value=each.keyword() selected=each == lifetime>{each.label()}</option> };
+    let option =
+        |each: &Lifetime| view! { <option value=each.keyword() selected=each == lifetime>{each.label()}</option> };
     view! {
         <form class="panel panel-body snapshot-form" method="post" action=CreateSnapshot::PATH>
             <ReservationFields reservation=reservation.reference.clone() />

@@ -28,11 +28,21 @@ pub fn SnapshotPage() -> impl IntoView {
     let load = async { load_snapshot(request::text_parameter("id").parse().map_err(|_| no_such_snapshot())?).await };
     page(load, |SnapshotView { id, made_by, is_mine, created_at, expires_at, shown_at, frozen }| {
         let reservation = &frozen.reservation;
-        let (name, hardware, health) = (reservation.reference.name.to_string(), reservation.hardware.label(), reservation.health);
-        let made = format!("A snapshot made by {made_by} on {}, {}", text::date_time(created_at), text::relative(created_at, shown_at));
-        let terms = format!("It does not update. Anyone signed in who has the link can open it until {}.", text::date_time(expires_at));
+        let name = reservation.reference.name.to_string();
+        let hardware = reservation.hardware.label();
+        let health = reservation.health;
+        let made = format!(
+            "A snapshot made by {made_by} on {}, {}",
+            text::date_time(created_at),
+            text::relative(created_at, shown_at)
+        );
+        let terms = format!(
+            "It does not update. Anyone signed in who has the link can open it until {}.",
+            text::date_time(expires_at)
+        );
         let read = format!("Read from Google on {}.", text::date_time(frozen.read_at));
-        let revoke = is_mine.then(|| view! { <span class="spacer"></span><RevokeForm id label="Revoke this snapshot".to_owned() /> });
+        let revoke = is_mine
+            .then(|| view! { <span class="spacer"></span><RevokeForm id label="Revoke this snapshot".to_owned() /> });
         view! {
             <Document title=format!("Snapshot of {name}")>
                 <Heading title=name crumbs=vec![Crumb::new("Snapshots", links::SNAPSHOTS)]>

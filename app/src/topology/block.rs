@@ -38,7 +38,8 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     let (reference, now) = (&reservation.reference, freshness.shown_at);
     let part = Part { block: block.name.clone(), sub_block: None, health: block.health };
     let (health, table) = (health_and_map(view), view! { <SubBlockTable view /> });
-    let (facts, maintenance) = (facts(reservation, block, now), MaintenancePanel::of_block(reference, topology, block).draw(now));
+    let facts = facts(reservation, block, now);
+    let maintenance = MaintenancePanel::of_block(reference, topology, block).draw(now);
     let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
     let preview = preview_notice(reservation);
     view! {

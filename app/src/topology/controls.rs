@@ -56,12 +56,23 @@ pub fn lens_caption(view: &MapView) -> Option<String> {
     Some(match lens {
         Lens::Health | Lens::Use => return None,
         Lens::Marked(_) if picked.is_empty() => "The link marks no sub-block that is on this map.".to_owned(),
-        Lens::Marked(_) => format!("{sub_blocks} marked: {}.", text::short_list(picked.iter().map(|(block, each)| block.place_of(each)))),
-        Lens::Project(project) if picked.is_empty() && topology.shows_every_vm() => format!("{project} runs nothing here."),
-        Lens::Project(project) if picked.is_empty() => format!("No VM of {project} shows here, but Google does not show them all."),
+        Lens::Marked(_) => format!(
+            "{sub_blocks} marked: {}.",
+            text::short_list(picked.iter().map(|(block, each)| block.place_of(each)))
+        ),
+        Lens::Project(project) if picked.is_empty() && topology.shows_every_vm() => {
+            format!("{project} runs nothing here.")
+        }
+        Lens::Project(project) if picked.is_empty() => {
+            format!("No VM of {project} shows here, but Google does not show them all.")
+        }
         Lens::Project(project) => {
             let tenancies = picked.iter().filter_map(|(_, each)| each.tenants.of(project));
-            let used = HostCounts::total(tenancies.map(|tenant| HostCounts { hosts: None, hosts_in_use: Some(tenant.hosts), vms: Some(tenant.vms) }));
+            let used = HostCounts::total(tenancies.map(|tenant| HostCounts {
+                hosts: None,
+                hosts_in_use: Some(tenant.hosts),
+                vms: Some(tenant.vms),
+            }));
             let at_least = if topology.shows_every_vm() { "" } else { "at least " };
             format!("{project} runs on {at_least}{sub_blocks}: {}.", used.in_words())
         }

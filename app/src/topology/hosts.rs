@@ -17,7 +17,8 @@ use crate::{
 #[component]
 pub fn HostGrid<'a>(view: &'a SubBlockView) -> AnyView {
     let degraded = view.sub_block.degraded_hosts.filter(|hosts| *hosts > 0).map(|hosts| {
-        let title = format!("{} of these hosts {} degraded", text::number(hosts), if hosts == 1 { "is" } else { "are" });
+        let title =
+            format!("{} of these hosts {} degraded", text::number(hosts), if hosts == 1 { "is" } else { "are" });
         view! {
             <Notice glyph=Glyph::Warning title>
                 <p>"Google says how many, not which. A host shown as unavailable is not always one of them."</p>
@@ -31,7 +32,8 @@ pub fn HostGrid<'a>(view: &'a SubBlockView) -> AnyView {
     };
     let gap = gap.map(|(title, problem)| view! { <Notice glyph=Glyph::Dashed title><ProblemText problem /></Notice> });
     let hosts = if view.hosts.is_empty() {
-        view! { <Empty title="No hosts are reported">"Google neither lists nor counts any in this sub-block."</Empty> }.into_any()
+        view! { <Empty title="No hosts are reported">"Google neither lists nor counts any in this sub-block."</Empty> }
+            .into_any()
     } else {
         view! { <ul class="hosts" aria-label="Hosts">{view.hosts.iter().map(host).collect_view()}</ul> }.into_any()
     };

@@ -15,8 +15,8 @@ use super::hosts::ReportCommand;
 use crate::{
     request::{self, Failure, as_caller},
     ui::{
-        Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Notice, Panel, ProblemText, StaleNotice, TextArea,
-        crumbs_into, page,
+        Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Notice, Panel, ProblemText, StaleNotice,
+        TextArea, crumbs_into, page,
     },
 };
 
@@ -31,7 +31,8 @@ fn typed_others() -> String {
 
 #[component]
 pub fn InstancePage() -> impl IntoView {
-    page(async { locate(request::instance()?, typed_others()).await }, |view| {
+    let load = async { locate(request::instance()?, typed_others()).await };
+    page(load, |view| {
         if !view.mistakes.is_empty() {
             request::set_status(400);
         }
@@ -75,7 +76,9 @@ fn facts(vm: &Instance) -> AnyView {
     };
     let levels: Vec<_> = Level::ALL.iter().copied().map(level).collect();
     let reservation = match &vm.reservation {
-        Some(reservation) => view! { <a class="name" href=links::overview(reservation)>{reservation.name.to_string()}</a> }.into_any(),
+        Some(reservation) => {
+            view! { <a class="name" href=links::overview(reservation)>{reservation.name.to_string()}</a> }.into_any()
+        }
         None => view! { <span class="muted">"None reported"</span> }.into_any(),
     };
     let map = map_link(std::slice::from_ref(&vm));

@@ -49,7 +49,12 @@ impl MaintenancePanel {
         }
     }
 
-    fn over(reservation: &ReservationRef, topology: &Topology, levels: Vec<(String, Maintenance)>, scope: Scope) -> Self {
+    fn over(
+        reservation: &ReservationRef,
+        topology: &Topology,
+        levels: Vec<(String, Maintenance)>,
+        scope: Scope,
+    ) -> Self {
         let is_due = |sub_block: &SubBlock| sub_block.maintenance.progress().is_some();
         // Maintenance that is announced only above the sub-blocks could reach any of them.
         let says_where = topology.sub_blocks().any(|(_, each)| is_due(each));
@@ -101,7 +106,14 @@ impl MaintenancePanel {
 
     fn counts_table(&self) -> AnyView {
         let row = |(label, of): &(String, Maintenance)| {
-            let counts = [of.pending_hosts, of.ongoing_hosts, of.pending_vms, of.ongoing_vms, of.pending_infra, of.ongoing_infra];
+            let counts = [
+                of.pending_hosts,
+                of.ongoing_hosts,
+                of.pending_vms,
+                of.ongoing_vms,
+                of.pending_infra,
+                of.ongoing_infra,
+            ];
             let cell = |count: Option<u64>| view! { <td class="numeric">{count.map_or_else(|| "?".to_owned(), text::number)}</td> };
             view! { <tr><th scope="row">{label.clone()}</th>{counts.map(cell)}</tr> }
         };

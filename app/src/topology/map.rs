@@ -140,7 +140,8 @@ impl Painter<'_> {
 
         let number = sub_block.name.short();
         let mark = if picked == Some(true) { ", marked" } else { "" };
-        let label = format!("Sub-block {number}{mark}. {}", topology::describe_sub_block(sub_block, hardware).join(" "));
+        let label =
+            format!("Sub-block {number}{mark}. {}", topology::describe_sub_block(sub_block, hardware).join(" "));
         if self.frozen {
             return view! { <span class=class role="img" aria-label=label.clone() title=label>{self.cell_face(sub_block)}</span> }.into_any();
         }
@@ -155,7 +156,8 @@ impl Painter<'_> {
             Size::Numbered => Some(number.into_any()),
             Size::Tiles => {
                 let faults = sub_block.faults(&self.reservation.hardware);
-                let health = faults.map_or_else(|| sub_block.health.label().to_owned(), |faults| text::capitalized(&faults));
+                let health =
+                    faults.map_or_else(|| sub_block.health.label().to_owned(), |faults| text::capitalized(&faults));
                 let face = view! {
                     <strong>{format!("Sub-block {number}")}</strong>
                     <span>{health}</span>
@@ -170,13 +172,24 @@ impl Painter<'_> {
     fn legend(&self) -> AnyView {
         let key = |class: &str, label: &str| (class.to_owned(), label.to_owned());
         let mut keys = match &self.options.lens {
-            Lens::Health => vec![key("healthy use-0", "Healthy, idle"), key("healthy use-4", "Half in use"), key("healthy use-8", "All in use")],
+            Lens::Health => vec![
+                key("healthy use-0", "Healthy, idle"),
+                key("healthy use-4", "Half in use"),
+                key("healthy use-8", "All in use"),
+            ],
             Lens::Use => vec![key("use-0", "Idle"), key("use-4", "Half in use"), key("use-8", "All in use")],
-            Lens::Project(project) => vec![key("picked use-0", &format!("Used by {project}")), key("use-8", "Used by others"), key("use-0", "Idle")],
+            Lens::Project(project) => vec![
+                key("picked use-0", &format!("Used by {project}")),
+                key("use-8", "Used by others"),
+                key("use-0", "Idle"),
+            ],
             Lens::Marked(_) => vec![key("picked use-0", "Marked"), key("use-8", "In use"), key("use-0", "Idle")],
         };
         keys.push(key("degraded use-0", "Degraded hosts"));
-        keys.extend(Fabric::of(&self.reservation.hardware).map(|fabric| key("degraded fabric use-0", &format!("Degraded {}", fabric.label()))));
+        keys.extend(
+            Fabric::of(&self.reservation.hardware)
+                .map(|fabric| key("degraded fabric use-0", &format!("Degraded {}", fabric.label()))),
+        );
         keys.extend([
             key("unknown use-0", NOT_REPORTED),
             key("pending use-0", "Maintenance pending"),

@@ -37,7 +37,8 @@ pub(super) async fn load_map(
 
 #[component]
 pub fn TopologyPage() -> impl IntoView {
-    page(async { load_map(request::reservation()?, None, request::query()).await }, |view| {
+    let load = async { load_map(request::reservation()?, None, request::query()).await };
+    page(load, |view| {
         let MapView { reservation, freshness, sharing, .. } = &view;
         let has_blocks = !view.topology.blocks.is_empty();
         let (health, table) = match has_blocks {
@@ -81,11 +82,15 @@ pub(super) fn health_and_map(view: &MapView) -> AnyView {
 }
 
 fn stats(topology: &Topology) -> AnyView {
-    let count = |is_counted: &dyn Fn(&SubBlock) -> bool| topology.sub_blocks().filter(|(_, each)| is_counted(each)).count() as u64;
+    let count = |is_counted: &dyn Fn(&SubBlock) -> bool| {
+        topology.sub_blocks().filter(|(_, each)| is_counted(each)).count() as u64
+    };
     let partial = if topology.is_whole() { "" } else { " that could be read" };
     let all = count(&|_| true);
-    let health = [Health::Degraded, Health::Unknown].map(|health| (count(&|each| each.health == health), health.label().to_lowercase()));
-    let progress = [Progress::Ongoing, Progress::Pending].map(|progress| (count(&|each| each.maintenance.progress() == Some(progress)), progress.keyword().to_owned()));
+    let health = [Health::Degraded, Health::Unknown]
+        .map(|health| (count(&|each| each.health == health), health.label().to_lowercase()));
+    let progress = [Progress::Ongoing, Progress::Pending]
+        .map(|progress| (count(&|each| each.maintenance.progress() == Some(progress)), progress.keyword().to_owned()));
     let healthy = count(&|each| each.health == Health::Healthy);
     let idle = count(&|each| each.health == Health::Healthy && each.counts.hosts_in_use == Some(0));
     let hosts = HostCounts::total(topology.blocks.iter().map(|block| block.counts));

@@ -25,13 +25,19 @@ use crate::{
 };
 
 #[server(endpoint = "sub_block")]
-async fn load_sub_block(reservation: ReservationRef, block: ResourceName, name: ResourceName) -> Result<SubBlockView, Failure> {
+async fn load_sub_block(
+    reservation: ReservationRef,
+    block: ResourceName,
+    name: ResourceName,
+) -> Result<SubBlockView, Failure> {
     as_caller(|caller| async move { caller.sub_block(&reservation, &block, &name).await }).await
 }
 
 #[component]
 pub fn SubBlockPage() -> impl IntoView {
-    let load = async { load_sub_block(request::reservation()?, request::parameter("block")?, request::parameter("sub_block")?).await };
+    let load = async {
+        load_sub_block(request::reservation()?, request::parameter("block")?, request::parameter("sub_block")?).await
+    };
     page(load, |view| {
         let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
         let reference = &reservation.reference;
@@ -60,13 +66,16 @@ fn facts(SubBlockView { reservation, block, sub_block, freshness, .. }: &SubBloc
     let health = sub_block.fabric_health();
     let fabric = Fabric::of(&reservation.hardware).map(|fabric| {
         let hint = match fabric {
-            Fabric::OpticalSwitch => "Joins this cube to others. When it is degraded, larger slices route around it, more slowly.",
+            Fabric::OpticalSwitch => {
+                "Joins this cube to others. When it is degraded, larger slices route around it, more slowly."
+            }
             Fabric::NvLink => "Joins the GPUs of this sub-block to each other.",
         };
         view! { <Fact label=text::capitalized(fabric.label()) hint=Some(hint)><HealthBadge health /></Fact> }
     });
     let projects = tenant_links(&reservation.reference, &sub_block.tenants);
-    let SubBlock { name, id, status, counts, healthy_hosts, degraded_hosts, location, maintenance, created_at, .. } = sub_block.clone();
+    let SubBlock { name, id, status, counts, healthy_hosts, degraded_hosts, location, maintenance, created_at, .. } =
+        sub_block.clone();
     let launch = launch_fact(reservation, &Place::SubBlock { block: block.clone(), sub_block: name.clone() });
     let (hash, now) = (location.sub_block.clone(), freshness.shown_at);
     view! {
@@ -90,11 +99,13 @@ fn facts(SubBlockView { reservation, block, sub_block, freshness, .. }: &SubBloc
 
 fn slices(shapes: &[ShapeAvailability]) -> AnyView {
     let row = |ShapeAvailability { shape, available, running, degraded }| {
-        let cells = [available, running, degraded].map(|count| view! { <td class="numeric">{text::number(count)}</td> });
+        let cells =
+            [available, running, degraded].map(|count| view! { <td class="numeric">{text::number(count)}</td> });
         view! { <tr><th scope="row" class="mono">{shape}</th>{cells}</tr> }
     };
     let rows: Vec<_> = shapes.iter().cloned().map(row).collect();
-    let headings = ["Available", "Running", "Degraded"].map(|heading| view! { <th scope="col" class="numeric">{heading}</th> });
+    let headings =
+        ["Available", "Running", "Degraded"].map(|heading| view! { <th scope="col" class="numeric">{heading}</th> });
     (!rows.is_empty())
         .then(|| {
             view! {

@@ -20,7 +20,8 @@ pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
     let shown: Vec<_> = shown.map(|(block, sub_block)| row(&view.reservation, block, sub_block)).collect();
     let (sorted_by, order) = (view.table.sort, view.table.order);
     let header = move |column| view! { <SortHeader column sorted_by order /> };
-    let fabric = Fabric::of(&view.reservation.hardware).map(|fabric| view! { <th scope="col">{text::capitalized(fabric.label())}</th> });
+    let fabric = Fabric::of(&view.reservation.hardware)
+        .map(|fabric| view! { <th scope="col">{text::capitalized(fabric.label())}</th> });
 
     let body = if count == 0 {
         view! { <Empty title="No sub-block to list">"None that could be read matches what the map is set to show."</Empty> }.into_any()

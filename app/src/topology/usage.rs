@@ -24,7 +24,8 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
             }
             _ => each.vms.map(|vms| text::count(vms, "VM")).into_any(),
         };
-        let access = (each.access != Access::Consumer).then(|| view! { " "<span class="tag">{each.access.label()}</span> });
+        let access =
+            (each.access != Access::Consumer).then(|| view! { " "<span class="tag">{each.access.label()}</span> });
         view! {
             <tr>
                 <th scope="row">{tenant_link(&each.project, each.access != Access::Unlisted)}{access}</th>

@@ -10,9 +10,11 @@ pub fn CoverageNote(coverage: Coverage) -> impl IntoView {
         0 => "Covers no owner project in full.".to_owned(),
         count => format!("Covers {}: {}.", text::count_of(count, "owner project"), text::short_list(&covered)),
     };
-    let missing = (!gaps.is_empty())
-        .then(|| format!(" Coverage is partial: it may leave out {}.", text::short_list(gaps.iter().map(|gap| &gap.project))));
-    let read = (!covered.is_empty()).then(|| view! { <li>{format!("Read in full: {}.", text::and_list(&covered))}</li> });
+    let missing = (!gaps.is_empty()).then(|| {
+        format!(" Coverage is partial: it may leave out {}.", text::short_list(gaps.iter().map(|gap| &gap.project)))
+    });
+    let read =
+        (!covered.is_empty()).then(|| view! { <li>{format!("Read in full: {}.", text::and_list(&covered))}</li> });
     let gap = |Gap { project, problem }| view! { <li><span class="name">{project.to_string()}</span>{format!(": {problem}")}</li> };
     view! {
         <details class="coverage">

@@ -21,7 +21,9 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
         ProblemKind::Forbidden => (Glyph::Lock, None),
         ProblemKind::NotFound => (Glyph::Search, Some(("Search", links::SEARCH.to_owned()))),
         ProblemKind::SignedOut => (Glyph::Lock, Some(("Sign in", links::login(&retry)))),
-        ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable => (Glyph::Warning, Some(("Try again", retry))),
+        ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable => {
+            (Glyph::Warning, Some(("Try again", retry)))
+        }
     };
     view! {
         <Document title=problem.title.clone()>

@@ -59,12 +59,20 @@ pub fn crumbs_to(reservation: &ReservationRef) -> Vec<Crumb> {
 }
 
 /// The levels down to a reservation's map, or to a block or sub-block of it.
-pub fn crumbs_into(reservation: &ReservationRef, block: Option<&ResourceName>, sub_block: Option<&ResourceName>) -> Vec<Crumb> {
+pub fn crumbs_into(
+    reservation: &ReservationRef,
+    block: Option<&ResourceName>,
+    sub_block: Option<&ResourceName>,
+) -> Vec<Crumb> {
     let mut crumbs = crumbs_to(reservation);
     crumbs.push(Crumb::new(&reservation.name, links::topology(reservation)));
     if let Some(block) = block {
         crumbs.push(Crumb::new(format!("Block {}", block.short()), links::block(reservation, block)));
-        crumbs.extend(sub_block.map(|name| Crumb::new(format!("Sub-block {}", name.short()), links::sub_block(reservation, block, name))));
+        crumbs.extend(
+            sub_block.map(|name| {
+                Crumb::new(format!("Sub-block {}", name.short()), links::sub_block(reservation, block, name))
+            }),
+        );
     }
     crumbs
 }
@@ -95,7 +103,9 @@ pub fn ReservationFrame(
     let page_name = title.unwrap_or(tab.label());
     let (heading, crumbs) = match &part {
         None => (reference.name.to_string(), crumbs_to(&reference)),
-        Some(Part { block, sub_block: None, .. }) => (format!("Block {}", block.short()), crumbs_into(&reference, None, None)),
+        Some(Part { block, sub_block: None, .. }) => {
+            (format!("Block {}", block.short()), crumbs_into(&reference, None, None))
+        }
         Some(Part { block, sub_block: Some(name), .. }) => {
             (format!("Sub-block {}", name.short()), crumbs_into(&reference, Some(block), None))
         }

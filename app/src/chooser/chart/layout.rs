@@ -83,7 +83,12 @@ impl Layout {
     }
 
     pub fn question(self, question: Question) -> Rectangle {
-        Rectangle { x: self.spine_x, y: self.top_of(question as i32), width: self.question_width, height: self.node_height }
+        Rectangle {
+            x: self.spine_x,
+            y: self.top_of(question as i32),
+            width: self.question_width,
+            height: self.node_height,
+        }
     }
 
     /// The box of the outcome that this answer leads to: beside its question for a yes, else a row down.

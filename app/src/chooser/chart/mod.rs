@@ -44,7 +44,8 @@ impl Drawing<'_> {
         };
         let lines = wrap(question.label(), self.layout.letters.0).into_iter().map(|line| ("title", line));
         let node = self.node(format!("ask {state}"), self.layout.question(question), lines.collect());
-        let branches = Answer::ALL.iter().map(|answer| (self.branch(question, *answer), self.outcome(question, *answer)));
+        let branches =
+            Answer::ALL.iter().map(|answer| (self.branch(question, *answer), self.outcome(question, *answer)));
         (node, branches.collect_view()).into_any()
     }
 
