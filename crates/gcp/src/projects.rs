@@ -17,7 +17,7 @@ use crate::{
 
 const GET_PERMISSION: &str = "resourcemanager.projects.get";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProjectRecord {
     pub project: Project,
     /// Such as `folders/1`. Projects with one parent have one ancestry.
@@ -25,7 +25,7 @@ pub struct ProjectRecord {
 }
 
 /// The first page of a search for projects.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ProjectSearch {
     pub records: Vec<ProjectRecord>,
     pub is_complete: bool,

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The reservations of one owner project, in every zone.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReservationList {
     pub reservations: Vec<Reservation>,
     /// Why some may be missing.

@@ -16,7 +16,7 @@ use gcp::{ProjectRecord, ProjectSearch};
 
 use crate::{
     Caller,
-    cache::{Validity, Weigh},
+    cache::{Validity, Cacheable},
     fan_out,
 };
 
@@ -24,13 +24,14 @@ const FRESH_FOR: Duration = Duration::from_secs(4 * 3_600);
 const MAX_SUGGESTIONS: usize = 8;
 
 /// The result of looking a project up. A refusal is kept too, or each page would ask again.
+#[derive(PartialEq)]
 struct LookUp(Option<ProjectRecord>);
 
-impl Weigh for LookUp {}
-impl Weigh for Ancestry {}
+impl Cacheable for LookUp {}
+impl Cacheable for Ancestry {}
 
-impl Weigh for ProjectSearch {
-    fn weight(&self) -> usize {
+impl Cacheable for ProjectSearch {
+    fn kilobytes(&self) -> usize {
         1 + self.records.len() / 4
     }
 }
@@ -175,7 +176,7 @@ impl Caller {
             .unwrap_or_default()
     }
 
-    async fn for_hours<T: Weigh>(
+    async fn for_hours<T: Cacheable>(
         &self,
         subject: String,
         read: BoxFuture<'_, Result<T, Problem>>,

@@ -13,20 +13,22 @@ use jiff::Timestamp;
 
 use crate::{
     Caller,
-    cache::{Dated, Validity, Weigh},
+    cache::{Dated, Validity, Cacheable},
 };
 
 pub(crate) const RESERVATIONS_FRESH_FOR: Duration = Duration::from_secs(60);
 
+#[derive(PartialEq)]
 struct MayUpdate(bool);
+#[derive(PartialEq)]
 struct StartTime(Option<Timestamp>);
 
-impl Weigh for Reservation {}
-impl Weigh for MayUpdate {}
-impl Weigh for StartTime {}
+impl Cacheable for Reservation {}
+impl Cacheable for MayUpdate {}
+impl Cacheable for StartTime {}
 
-impl Weigh for ReservationList {
-    fn weight(&self) -> usize {
+impl Cacheable for ReservationList {
+    fn kilobytes(&self) -> usize {
         1 + self.reservations.len()
     }
 }
@@ -100,7 +102,7 @@ impl Caller {
     }
 
     /// Caches what no change of Berth's affects.
-    pub(crate) async fn briefly<T: Weigh>(
+    pub(crate) async fn briefly<T: Cacheable>(
         &self,
         subject: String,
         read: BoxFuture<'_, Result<T, Problem>>,
@@ -116,7 +118,7 @@ impl Caller {
     }
 
     /// Caches what holds share settings, so that no replica shows them as they were before a change.
-    async fn until_changed<T: Weigh>(
+    async fn until_changed<T: Cacheable>(
         &self,
         owner: &ProjectRef,
         subject: String,

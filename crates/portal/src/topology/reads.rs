@@ -10,26 +10,27 @@ use domain::{
 
 use crate::{
     Caller,
-    cache::{Dated, Weigh},
+    cache::{Dated, Cacheable},
 };
 
 type Read<T> = Result<Dated<T>, Problem>;
 
 /// Who runs in a block, by the hash of each sub-block. It is a hundredth of the size of its VMs.
+#[derive(PartialEq)]
 pub(super) struct BlockTenants(pub BTreeMap<String, Vec<Tenant>>);
 
-impl Weigh for SubBlock {}
-impl Weigh for Instance {}
+impl Cacheable for SubBlock {}
+impl Cacheable for Instance {}
 
-impl Weigh for PlacedVm {
+impl Cacheable for PlacedVm {
     const PER_KILOBYTE: usize = 4;
 }
 
-impl Weigh for Block {}
-impl Weigh for Host {}
+impl Cacheable for Block {}
+impl Cacheable for Host {}
 
-impl Weigh for BlockTenants {
-    fn weight(&self) -> usize {
+impl Cacheable for BlockTenants {
+    fn kilobytes(&self) -> usize {
         1 + self.0.len() / 2
     }
 }

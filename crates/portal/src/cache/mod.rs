@@ -1,5 +1,8 @@
 //! What Google told each person, so that it is asked less and can be done without for a while.
 
+mod freshness;
+mod values;
+
 use std::{
     any::{Any, TypeId},
     sync::Arc,
@@ -7,82 +10,22 @@ use std::{
 };
 
 use domain::{names::ProjectRef, problem::Problem};
+pub(crate) use freshness::Dated;
+pub use freshness::Freshness;
 use futures::future::BoxFuture;
 use jiff::Timestamp;
 use moka::policy::EvictionPolicy;
-use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+pub(crate) use values::Cacheable;
+use values::{ValueId, Values};
 
 use crate::Clock;
 
-/// In the units of [`Weigh`], each of which stands for roughly a kilobyte.
-const CAPACITY: u64 = 60_000;
-
-const MAX_ADMISSIONS: u64 = 50_000;
+/// For each table of small rows. The values that they point to are bounded by size.
+const MAX_ENTRIES: u64 = 50_000;
 
 /// How long an entry can stand in for Google when Google fails.
 const KEPT_FOR: Duration = Duration::from_secs(12 * 3_600);
-
-/// How old the data on a page is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Freshness {
-    /// When the oldest part was read from Google.
-    pub read_at: Timestamp,
-    pub shown_at: Timestamp,
-    /// Why it is older than it should be.
-    pub stale: Option<Problem>,
-}
-
-impl Freshness {
-    pub(crate) fn at(now: Timestamp) -> Self {
-        Self {
-            read_at: now,
-            shown_at: now,
-            stale: None,
-        }
-    }
-
-    /// The freshness of a page made of both.
-    pub(crate) fn and(self, other: &Self) -> Self {
-        Self {
-            read_at: self.read_at.min(other.read_at),
-            shown_at: self.shown_at.max(other.shown_at),
-            stale: self.stale.or_else(|| other.stale.clone()),
-        }
-    }
-
-    /// Takes in a read that a page can do without: its age if it succeeded, and else a `gap`.
-    pub(crate) fn absorb<T>(
-        &mut self,
-        read: Result<Dated<T>, Problem>,
-        gap: &mut Option<Problem>,
-    ) -> Option<Arc<T>> {
-        let read = read.map_err(|problem| *gap = Some(problem)).ok()?;
-        *self = self.clone().and(&read.freshness);
-        Some(read.value)
-    }
-}
-
-pub(crate) struct Dated<T> {
-    pub value: Arc<T>,
-    pub freshness: Freshness,
-}
-
-/// Roughly how many kilobytes a value takes.
-pub(crate) trait Weigh: Send + Sync + 'static {
-    /// For small values that are kept in lists.
-    const PER_KILOBYTE: usize = 1;
-
-    fn weight(&self) -> usize {
-        1
-    }
-}
-
-impl<T: Weigh> Weigh for Vec<T> {
-    fn weight(&self) -> usize {
-        1 + self.iter().map(T::weight).sum::<usize>() / T::PER_KILOBYTE
-    }
-}
 
 /// Every key names a person, so nobody is given what another's token read.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -107,21 +50,24 @@ pub(crate) struct Validity {
     pub revision: i64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Entry {
-    value: Arc<dyn Any + Send + Sync>,
-    weight: u32,
+    value: ValueId,
     read_at: Timestamp,
     revision: i64,
     admission: Option<Uuid>,
 }
 
+/// An entry with its value, whose type the entry's key names.
+type Found = (Entry, Arc<dyn Any + Send + Sync>);
+
 #[derive(Clone)]
 pub(crate) struct Cache {
     clock: Clock,
-    kept: moka::future::Cache<Key, Entry>,
+    entries: moka::future::Cache<Key, Entry>,
+    values: Values,
     /// Holds a key only while it is being read, so that simultaneous readers make one call.
-    reading: moka::future::Cache<(Key, i64), Entry>,
+    reading: moka::future::Cache<(Key, i64), Found>,
     /// By person and project. An entry counts only under the admission that it was read with, so
     /// removing one drops all of them without a search.
     admissions: moka::future::Cache<(String, String), Uuid>,
@@ -131,19 +77,18 @@ impl Cache {
     pub fn new(clock: Clock) -> Self {
         Self {
             clock,
-            kept: moka::future::Cache::builder()
-                .max_capacity(CAPACITY)
-                // The default favours what was popular, and would turn a newcomer's first page away.
+            entries: moka::future::Cache::builder()
+                .max_capacity(MAX_ENTRIES)
                 .eviction_policy(EvictionPolicy::lru())
-                .weigher(|_, entry: &Entry| entry.weight)
                 .time_to_live(KEPT_FOR)
                 .build(),
+            values: Values::default(),
             // The time limit clears up after a reader that went away before removing its key.
             reading: moka::future::Cache::builder()
                 .time_to_live(Duration::from_secs(1))
                 .build(),
             admissions: moka::future::Cache::builder()
-                .max_capacity(MAX_ADMISSIONS)
+                .max_capacity(MAX_ENTRIES)
                 .eviction_policy(EvictionPolicy::lru())
                 .build(),
         }
@@ -153,7 +98,7 @@ impl Cache {
     ///
     /// When Google fails, the last value stands in, marked as stale. When Google refuses, that
     /// value is dropped: the person is no longer meant to see it.
-    pub async fn get<T: Weigh>(
+    pub async fn get<T: Cacheable>(
         &self,
         sub: &str,
         subject: String,
@@ -166,33 +111,29 @@ impl Cache {
             subject,
         };
         let admission = self.admission(&key).await;
-        let kept = || async {
-            let entry = self.kept.get(&key).await;
-            entry.filter(|entry| entry.admission == admission)
-        };
-        let valid = || async { kept().await.filter(|entry| self.is_valid(entry, validity)) };
-        if let Some(entry) = valid().await {
+        let kept = || self.find::<T>(&key, admission);
+        let valid = || async { kept().await.filter(|(entry, _)| self.is_valid(entry, validity)) };
+        if let Some(found) = valid().await {
             count("hit");
-            return Ok(self.dated(&entry, None));
+            return Ok(self.dated(found, None));
         }
 
         let flight = (key.clone(), validity.revision);
         let read_and_keep = async {
             // Another reader's call may have ended since the look above.
-            if let Some(entry) = valid().await {
-                return Ok(entry);
+            if let Some(found) = valid().await {
+                return Ok(found);
             }
             let read_at = self.clock.now();
-            let value = read.await?;
+            let (id, value) = self.values.keep(&key.subject, read.await?).await;
             let entry = Entry {
-                weight: value.weight().try_into().unwrap_or(u32::MAX),
-                value: Arc::new(value),
+                value: id,
                 read_at,
                 revision: validity.revision,
                 admission,
             };
-            self.kept.insert(key.clone(), entry.clone()).await;
-            Ok::<_, Problem>(entry)
+            self.entries.insert(key.clone(), entry).await;
+            Ok::<Found, Problem>((entry, value))
         };
         let outcome = self
             .reading
@@ -200,25 +141,31 @@ impl Cache {
             .await;
         self.reading.invalidate(&flight).await;
 
-        let (entry, stale) = match outcome.map_err(Arc::unwrap_or_clone) {
-            Ok(entry) => (entry, None),
+        let (found, stale) = match outcome.map_err(Arc::unwrap_or_clone) {
+            Ok(found) => (found, None),
             Err(problem) => match kept().await.filter(|_| problem.is_passing()) {
                 Some(last) => (last, Some(problem)),
                 None => {
                     count("miss");
-                    self.kept.invalidate(&key).await;
+                    self.entries.invalidate(&key).await;
                     return Err(problem);
                 }
             },
         };
         count(if stale.is_some() { "stale" } else { "miss" });
-        Ok(self.dated(&entry, stale))
+        Ok(self.dated(found, stale))
     }
 
     /// Drops all that one person has read in `project`.
     pub async fn forget(&self, sub: &str, project: &ProjectRef) {
         let scope = (sub.to_owned(), project.to_string());
         self.admissions.invalidate(&scope).await;
+    }
+
+    async fn find<T: Cacheable>(&self, key: &Key, admission: Option<Uuid>) -> Option<Found> {
+        let entry = self.entries.get(key).await;
+        let entry = entry.filter(|entry| entry.admission == admission)?;
+        Some((entry, self.values.get::<T>(entry.value).await?))
     }
 
     async fn admission(&self, key: &Key) -> Option<Uuid> {
@@ -236,8 +183,8 @@ impl Cache {
         age < validity.max_age && entry.revision == validity.revision
     }
 
-    fn dated<T: Weigh>(&self, entry: &Entry, stale: Option<Problem>) -> Dated<T> {
-        let value = Arc::clone(&entry.value)
+    fn dated<T: Cacheable>(&self, (entry, value): Found, stale: Option<Problem>) -> Dated<T> {
+        let value = value
             .downcast()
             .expect("a key holds the type of its value");
         Dated {
