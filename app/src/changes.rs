@@ -49,7 +49,10 @@ pub fn ChangePage() -> impl IntoView {
                 <div class="with-aside">
                     <div class="stack">
                         <Panel title="Steps"><ol class="rows progress">{steps}</ol></Panel>
-                        <Diff proposal title=if state == ChangeState::Done { "What changed" } else { "What was asked for" } />
+                        <Diff
+                            proposal
+                            title=if state == ChangeState::Done { "What changed" } else { "What was asked for" }
+                        />
                     </div>
                     <Panel title="Record">
                         <Facts>
@@ -74,9 +77,13 @@ fn lead(change: &Change) -> String {
         ChangeState::Running => "Google is applying the change. It carries on if you close this page.".to_owned(),
         ChangeState::Done => "Google applied the change, and a fresh read confirmed it.".to_owned(),
         ChangeState::Failed => "The change failed, and none of it was applied.".to_owned(),
-        ChangeState::Partial => format!("Only part of the change was applied. Done: {}. Not done: {}.", described(true), described(false)),
+        ChangeState::Partial => {
+            format!("Only part of the change was applied. Done: {}. Not done: {}.", described(true), described(false))
+        }
         ChangeState::Interrupted => {
-            "Berth lost track of this change before it ended. A new review reads what Google has now, and offers what is left.".to_owned()
+            "Berth lost track of this change before it ended. A new review reads what Google has now, \
+             and offers what is left."
+                .to_owned()
         }
     }
 }

@@ -71,7 +71,13 @@ fn Results(hits: Vec<Hit>) -> impl IntoView {
     } else {
         view! {
             <Table label="Results">
-                <thead><tr><th scope="col">"Name"</th><th scope="col">"Kind"</th><th scope="col">"Where"</th></tr></thead>
+                <thead>
+                    <tr>
+                        <th scope="col">"Name"</th>
+                        <th scope="col">"Kind"</th>
+                        <th scope="col">"Where"</th>
+                    </tr>
+                </thead>
                 <tbody>{hits.into_iter().map(row).collect_view()}</tbody>
             </Table>
         }

@@ -135,7 +135,9 @@ fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
                 <tbody>{rows}</tbody>
             </Table>
         </div>
-        <p class="panel-foot muted">"A shaded cell means access, and says what the project runs there. A dash means no access."</p>
+        <p class="panel-foot muted">
+            "A shaded cell means access, and says what the project runs there. A dash means no access."
+        </p>
     }
     .into_any()
 }

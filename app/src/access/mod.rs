@@ -31,7 +31,13 @@ pub fn tenant_link(project: &Project, is_listed: bool) -> AnyView {
 /// A reservation's name, as a link to `page`, above where it is.
 fn reservation_link(reservation: &ReservationRef, page: fn(&ReservationRef) -> String) -> AnyView {
     let ReservationRef { project, zone, name } = reservation;
-    view! { <a class="name" href=page(reservation)>{name.to_string()}</a><span class="hint">{format!("{project} · {zone}")}</span> }.into_any()
+    view! {
+        <a class="name" href=page(reservation)>
+            {name.to_string()}
+        </a>
+        <span class="hint">{format!("{project} · {zone}")}</span>
+    }
+    .into_any()
 }
 
 fn crumbs_into(project: &Project) -> Vec<Crumb> {

@@ -107,7 +107,12 @@ pub fn partial_notice(coverage: &Coverage, project: &Project) -> Option<AnyView>
     let warning =
         format!("The reservations of {unread} were not read in full, so {} may keep access there.", project.label());
     let notice = || {
-        view! { <Notice glyph=Glyph::Dashed title="This offboarding may be incomplete" strong=true><p>{warning}</p></Notice> }.into_any()
+        view! {
+            <Notice glyph=Glyph::Dashed title="This offboarding may be incomplete" strong=true>
+                <p>{warning}</p>
+            </Notice>
+        }
+        .into_any()
     };
     coverage.is_partial().then(notice)
 }
@@ -153,7 +158,12 @@ fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
     let back = view! { <a class="button" href=links::project(project.label())>"Back to the project"</a> }.into_any();
     if ready.is_empty() {
         let advice = view! { <p>"This page reads Google afresh, so reload it once something has changed."</p> };
-        return view! { <Panel title="Nothing can be applied"><div class="panel-body stack">{advice}{back}</div></Panel> }.into_any();
+        return view! {
+            <Panel title="Nothing can be applied">
+                <div class="panel-body stack">{advice}{back}</div>
+            </Panel>
+        }
+        .into_any();
     }
     let mut fields = vec![("project".to_owned(), project.key().to_string())];
     for (index, review) in ready.iter().enumerate() {
@@ -180,10 +190,21 @@ fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
                 <div class="field">
                     <label for="reason">"Reason (optional)"</label>
                     <div id="reason-notes">
-                        <p class="hint">{format!("Each removal is a change of its own, made as {email}. One that fails stops no other.")}</p>
+                        <p class="hint">
+                            {format!(
+                                "Each removal is a change of its own, made as {email}. One that fails stops no other.",
+                            )}
+                        </p>
                         <FieldMistakes mistakes />
                     </div>
-                    <input id="reason" name="reason" value=reason maxlength=MAX_REASON_LENGTH aria-describedby="reason-notes" aria-invalid=invalid />
+                    <input
+                        id="reason"
+                        name="reason"
+                        value=reason
+                        maxlength=MAX_REASON_LENGTH
+                        aria-describedby="reason-notes"
+                        aria-invalid=invalid
+                    />
                 </div>
                 <div class="actions"><button class="primary">{button}</button>{back}</div>
             </form>

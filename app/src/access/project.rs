@@ -89,12 +89,16 @@ fn may_use(ProjectView { project, may_use, granted, coverage, .. }: &ProjectView
         (false, _) => table("May use", may_use, &project.label()),
         (true, true) => view! {
             <Empty title="None that you can see">
-                "Google shows a shared reservation only to those who can read its owner project. You can ask for one in the "
+                "Google shows a shared reservation only to those who can read its owner project. You can ask for \
+                 one in the "
                 <a href=links::CATALOG>"catalog"</a>"."
             </Empty>
         }
         .into_any(),
-        (true, false) => view! { <Empty title="Nothing is shared with it">"Add it on the Sharing tab of a reservation."</Empty> }.into_any(),
+        (true, false) => view! {
+            <Empty title="Nothing is shared with it">"Add it on the Sharing tab of a reservation."</Empty>
+        }
+        .into_any(),
     };
     view! { <Panel title="May use" note="Shared with it by other projects">{body}</Panel> }.into_any()
 }
@@ -105,7 +109,10 @@ fn owns(ProjectView { project, owns, owns_gap, .. }: &ProjectView) -> AnyView {
         Some(problem) => Some(format!("Its own reservations could not be listed in full. {}", problem.advice)),
         None => owns.is_empty().then(|| "It owns no reservations.".to_owned()),
     };
-    view! { <Panel title="Owns">{table}{remark.map(|remark| view! { <p class="panel-body muted">{remark}</p> })}</Panel> }.into_any()
+    view! {
+        <Panel title="Owns">{table}{remark.map(|remark| view! { <p class="panel-body muted">{remark}</p> })}</Panel>
+    }
+    .into_any()
 }
 
 fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> AnyView {
@@ -145,7 +152,9 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
             <td><HealthBadge health /></td>
             <td><span class="use"><Meter percent />{amount}</span></td>
             <td>{reservation.use_in_words()}</td>
-            <td class:muted=reservation.ends_at.is_none()>{reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date)}</td>
+            <td class:muted=reservation
+                .ends_at
+                .is_none()>{reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date)}</td>
             <td><a href=launch aria-label=format!("Launch settings for {}", place.name)>"Launch settings"</a></td>
         </tr>
     }
@@ -157,7 +166,11 @@ fn launch_settings(launch: Option<Launch>, project: &ProjectRef, is_saved: bool)
     let Some(Launch { reservation, settings }) = launch else {
         let was_asked = request::query().get("launch").is_some();
         return was_asked
-            .then(|| view! { <div id="launch"><Notice title="The reservation in this link is not among those above, so it has no launch settings here" /></div> })
+            .then(|| view! {
+                <div id="launch">
+                    <Notice title="The reservation in this link is not among those above, so it has no launch settings here" />
+                </div>
+            })
             .into_any();
     };
     let more = Query::default().with("project", project).on(&links::launch(&reservation));

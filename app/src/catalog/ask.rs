@@ -53,17 +53,28 @@ pub fn AskPage() -> impl IntoView {
         let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
         let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
         let reservation = anchor.reservation;
-        let edit = may_edit.then(|| view! { <span class="spacer"></span><a class="button" href=links::listing(&reservation)>"Edit the listing"</a> });
+        let edit = may_edit.then(|| {
+            view! {
+                <span class="spacer"></span>
+                <a class="button" href=links::listing(&reservation)>
+                    "Edit the listing"
+                </a>
+            }
+        });
         let title = format!("Ask for access to {}", reservation.name);
         view! {
             <Document title=title.clone()>
                 <Heading title crumbs=vec![Crumb::new("Catalog", links::CATALOG)]>{edit}</Heading>
-                <p class="lead">"Its owners will see your request. If one approves, you get the settings to launch with."</p>
+                <p class="lead">
+                    "Its owners will see your request. If one approves, you get the settings to launch with."
+                </p>
                 {not_saved}
                 {limit}
                 {earlier}
                 <div class="with-aside">{form}<Card reservation offer figures now /></div>
-                <RecordFooter exports=Exports::Json>"Access lets a project use whatever is free. It sets nothing aside."</RecordFooter>
+                <RecordFooter exports=Exports::Json>
+                    "Access lets a project use whatever is free. It sets nothing aside."
+                </RecordFooter>
             </Document>
         }
     })
@@ -84,10 +95,25 @@ fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
         <Panel title="Your request">
             <form class="panel-body stack" method="post" action=AskForAccess::PATH>
                 <input type="hidden" name="listing" value=id />
-                <TextInput field=PROJECT hint="The ID or number of a project that you can read." initial list="projects" mistakes=mistakes.clone() />
+                <TextInput
+                    field=PROJECT
+                    hint="The ID or number of a project that you can read."
+                    initial
+                    list="projects"
+                    mistakes=mistakes.clone()
+                />
                 <datalist id="projects">{options}</datalist>
-                <TextInput field=REASON hint=format!("What you will run, and how much you need. Up to {} characters.", REASON.limit) mistakes=mistakes.clone() />
-                <TextInput field=UNTIL kind="date" hint="After this day, in UTC, the owners are reminded to take access back." mistakes />
+                <TextInput
+                    field=REASON
+                    hint=format!("What you will run, and how much you need. Up to {} characters.", REASON.limit)
+                    mistakes=mistakes.clone()
+                />
+                <TextInput
+                    field=UNTIL
+                    kind="date"
+                    hint="After this day, in UTC, the owners are reminded to take access back."
+                    mistakes
+                />
                 <button class="primary">"Send request"</button>
             </form>
         </Panel>

@@ -56,7 +56,11 @@ pub fn ListingPage() -> impl IntoView {
         let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
         let ListingDraft { listed, offer, figures, may_edit, reservation, freshness, .. } = draft;
         let lead = match &listed {
-            Some(listing) => view! { "It is in the catalog, where anyone signed in can see it and ask for access. "<a href=links::listed(listing.id)>"See it there"</a> }.into_any(),
+            Some(listing) => view! {
+                "It is in the catalog, where anyone signed in can see it and ask for access. "
+                <a href=links::listed(listing.id)>"See it there"</a>
+            }
+            .into_any(),
             None => "It is not in the catalog. Listing it lets anyone signed in see it and ask for access.".into_any(),
         };
         let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) {
@@ -66,7 +70,12 @@ pub fn ListingPage() -> impl IntoView {
         };
         let (reference, now) = (reservation.reference.clone(), freshness.shown_at);
         let preview = (may_edit || listed.is_some()).then(|| {
-            view! { <div class="stack"><p class="eyebrow">{caption}</p><Card reservation=reference offer figures now /></div> }
+            view! {
+                <div class="stack">
+                    <p class="eyebrow">{caption}</p>
+                    <Card reservation=reference offer figures now />
+                </div>
+            }
         });
         view! {
             <ReservationFrame reservation tab=Tab::Overview title="Listing" freshness exports=Exports::Json>
@@ -99,8 +108,21 @@ fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraf
             <Panel title="Listing">
                 <form class="panel-body stack" method="post" action=PublishListing::PATH>
                     <ReservationFields reservation=reference />
-                    <TextInput field=NOTE hint=format!("What it is for, and on what terms. Up to {} characters.", NOTE.limit) initial=offer.note mistakes=mistakes.clone() />
-                    <TextInput field=CONTACT hint=format!("Whom to ask, such as an address or a channel. Up to {} characters.", CONTACT.limit) initial=offer.contact mistakes />
+                    <TextInput
+                        field=NOTE
+                        hint=format!("What it is for, and on what terms. Up to {} characters.", NOTE.limit)
+                        initial=offer.note
+                        mistakes=mistakes.clone()
+                    />
+                    <TextInput
+                        field=CONTACT
+                        hint=format!(
+                            "Whom to ask, such as an address or a channel. Up to {} characters.",
+                            CONTACT.limit,
+                        )
+                        initial=offer.contact
+                        mistakes
+                    />
                     <div class="actions">
                         <button formmethod="get" formaction=here>"Preview"</button>
                         <button class="primary">{publish}</button>

@@ -38,7 +38,8 @@ pub fn CatalogPage() -> impl IntoView {
             view! {
                 <div class="panel">
                     <Empty title="Nothing to ask for yet">
-                        "Whoever can update a reservation can list it here, from its overview. To get capacity from Google, "
+                        "Whoever can update a reservation can list it here, from its overview. To get capacity from \
+                         Google, "
                         <a href=links::CHOOSE>"compare the options"</a>"."
                     </Empty>
                 </div>

@@ -30,12 +30,20 @@ pub fn AvailabilityPanel(availability: Availability, asked: Request) -> impl Int
             view! { {form(&asked)}{reply(advice, starts, command, asked_at)} }.into_any()
         }
     };
-    view! { <Panel title="Availability" id="availability" note="Google advises, and Berth books nothing">{body}</Panel> }
+    view! {
+        <Panel title="Availability" id="availability" note="Google advises, and Berth books nothing">
+            {body}
+        </Panel>
+    }
 }
 
 fn form(asked: &Request) -> AnyView {
     view! {
-        <form class="panel-body enquiry" action=format!("{}#availability", links::CHOOSE) aria-label="Ask for availability">
+        <form
+            class="panel-body enquiry"
+            action=format!("{}#availability", links::CHOOSE)
+            aria-label="Ask for availability"
+        >
             {hidden(&asked.query_for(&asked.needs))}
             {input(asked, "project", "Project that would own it", Input::Name)}
             {input(asked, "region", "Region, such as us-central1", Input::Name)}
@@ -61,7 +69,9 @@ fn reply(advice: Advice, starts: [Timestamp; 2], command: Option<String>, asked_
         <div class="panel-foot halves advice">
             <div class="stack">
                 <div><p class="lead">{answer}</p><p class="muted">{scope}</p></div>
-                <ul class="bullets" aria-label="Other zones">{advice.other_zones.into_iter().map(other_zone).collect_view()}</ul>
+                <ul class="bullets" aria-label="Other zones">
+                    {advice.other_zones.into_iter().map(other_zone).collect_view()}
+                </ul>
             </div>
             {command.map(booking)}
         </div>

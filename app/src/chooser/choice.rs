@@ -123,8 +123,12 @@ fn contradictions(choice: &ChoiceView) -> Option<AnyView> {
     };
     let items: Vec<_> = choice.recommendation.contradictions.iter().cloned().map(item).collect();
     (!items.is_empty()).then(|| {
-        view! { <Notice glyph=Glyph::Question title="These answers contradict each other" strong=true><ul>{items}</ul></Notice> }
-            .into_any()
+        view! {
+            <Notice glyph=Glyph::Question title="These answers contradict each other" strong=true>
+                <ul>{items}</ul>
+            </Notice>
+        }
+        .into_any()
     })
 }
 

@@ -43,7 +43,8 @@ pub fn ComparePage() -> impl IntoView {
                     </Table>
                     <p class="panel-foot hint">
                         "TPU7x needs access from your account team, except On-demand. C4A is for login nodes only. "
-                        "Cluster Director's support for TPUs is in Preview. Discounts are Google's ceilings, not quotes."
+                        "Cluster Director's support for TPUs is in Preview. Discounts are Google's ceilings, not \
+                         quotes."
                     </p>
                 </Panel>
             </ChooserFrame>

@@ -35,7 +35,13 @@ pub fn AnswerForm(asked: Request) -> impl IntoView {
             <form class="answers" action=links::CHOOSE aria-label="Your workload">
                 <div class="workload">
                     {partition}
-                    <ChoiceField name="machine" label="Machine" none="Not chosen" options={choices::<Machine>()} query=request::query() />
+                    <ChoiceField
+                        name="machine"
+                        label="Machine"
+                        none="Not chosen"
+                        options={choices::<Machine>()}
+                        query=request::query()
+                    />
                     {size}{days}{start}
                     <div class="actions">
                         // It comes first so that Enter in a field presses it, and answers nothing.

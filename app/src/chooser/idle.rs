@@ -34,7 +34,9 @@ pub fn IdlePanel(idle: Idle, machine: Machine, size: Option<u32>) -> impl IntoVi
         Idle::Read { reservations, gaps, freshness } => found(reservations, gaps, freshness, machine, size),
     };
     view! {
-        <Panel title="Before you buy" id="idle" note=format!("{} reservations with idle capacity", machine.label())>{body}</Panel>
+        <Panel title="Before you buy" id="idle" note=format!("{} reservations with idle capacity", machine.label())>
+            {body}
+        </Panel>
     }
 }
 

@@ -32,9 +32,15 @@ pub fn PlanPage() -> impl IntoView {
         let (lead, table, form) = (lead(&report), table(&report, &plan), add_form(&report, &plan));
         let markdown = (!report.partitions.is_empty()).then(|| markdown(report.to_markdown()));
         view! {
-            <ChooserFrame title="Cluster plan · Get capacity" tabs=[Query::default(), Query::default(), plan.to_query()]>
+            <ChooserFrame
+                title="Cluster plan · Get capacity"
+                tabs=[Query::default(), Query::default(), plan.to_query()]
+            >
                 <p class="lead">{lead}</p>
-                <Panel title="Partitions" id="partitions" note="The whole plan is in this page's link">{table}{form}</Panel>
+                <Panel title="Partitions" id="partitions" note="The whole plan is in this page's link">
+                    {table}
+                    {form}
+                </Panel>
                 <div class="halves partition-steps">{report.partitions.into_iter().map(next_steps).collect_view()}</div>
                 {markdown}
             </ChooserFrame>
@@ -78,7 +84,15 @@ fn table(report: &PlanReport, plan: &Plan) -> AnyView {
             <tr>
                 <th scope="row"><span class="name">{name}</span></th>
                 {cells.map(|cell| view! { <td>{cell}</td> })}
-                <td><a href=edit aria-label=edit_label>"Edit"</a>" · "<a href=remove aria-label=remove_label>"Remove"</a></td>
+                <td>
+                    <a href=edit aria-label=edit_label>
+                        "Edit"
+                    </a>
+                    " · "
+                    <a href=remove aria-label=remove_label>
+                        "Remove"
+                    </a>
+                </td>
             </tr>
         }
     };
@@ -103,7 +117,15 @@ fn add_form(report: &PlanReport, plan: &Plan) -> AnyView {
     view! {
         <div class="panel-foot">
             <form class="inline-form" action=links::CHOOSE aria-label="Add a partition">
-                <input name="partition" value=unused aria-label="Name of the partition" placeholder="Name" required spellcheck="false" autocapitalize="none" />
+                <input
+                    name="partition"
+                    value=unused
+                    aria-label="Name of the partition"
+                    placeholder="Name"
+                    required
+                    spellcheck="false"
+                    autocapitalize="none"
+                />
                 <input type="hidden" name="plan" value=plan.to_query().to_string() />
                 <button class="primary">"Add a partition"</button>
             </form>

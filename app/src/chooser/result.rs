@@ -82,7 +82,9 @@ pub fn Details(guidance: Guidance, machine: Option<Machine>) -> impl IntoView {
             </Panel>
             <div class="stack">
                 <Panel title="How to get it" id="steps"><ol class="panel-body next-steps">{notes(steps)}</ol></Panel>
-                <Panel title="Fine print" id="fine-print"><ul class="panel-body bullets">{notes(fine_print)}</ul></Panel>
+                <Panel title="Fine print" id="fine-print">
+                    <ul class="panel-body bullets">{notes(fine_print)}</ul>
+                </Panel>
             </div>
         </div>
     }

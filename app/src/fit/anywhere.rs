@@ -31,7 +31,11 @@ pub fn AnywherePage() -> impl IntoView {
     page(load_anywhere(request::query()), |anywhere| {
         let (kind, form) = (anywhere.kind, form(&anywhere));
         let tab = move |each: Kind, label: &'static str, query: Query| {
-            view! { <a href=with_project(query).on(links::FIT) aria-current=(each == kind).then_some("page")>{label}</a> }
+            view! {
+                <a href=with_project(query).on(links::FIT) aria-current=(each == kind).then_some("page")>
+                    {label}
+                </a>
+            }
         };
         let opening = match anywhere.verdict {
             Some(verdict) => (form, answer(&anywhere, verdict)).into_any(),

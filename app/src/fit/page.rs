@@ -43,7 +43,11 @@ pub fn FitPage() -> impl IntoView {
             None => view! { <p class="lead">{lead(&reservation, &headroom)}</p>{form} }.into_any(),
         };
         let gap = |problem| {
-            view! { <Notice glyph=Glyph::Dashed title="Some of its sub-blocks could not be read"><ProblemText problem /></Notice> }
+            view! {
+                <Notice glyph=Glyph::Dashed title="Some of its sub-blocks could not be read">
+                    <ProblemText problem />
+                </Notice>
+            }
         };
         view! {
             <ReservationFrame reservation=reservation.clone() tab=Tab::Fit freshness exports>

@@ -123,7 +123,11 @@ fn step_table(reservation: &ReservationRef, remedy: &Remedy) -> AnyView {
 
 fn place_cells(reservation: &ReservationRef, block: &ResourceName, sub_block: &ResourceName) -> AnyView {
     view! {
-        <th scope="row"><a class="name" href=links::sub_block(reservation, block, sub_block)>{sub_block.to_string()}</a></th>
+        <th scope="row">
+            <a class="name" href=links::sub_block(reservation, block, sub_block)>
+                {sub_block.to_string()}
+            </a>
+        </th>
         <td><a href=links::block(reservation, block)>{format!("Block {}", block.short())}</a></td>
     }
     .into_any()
@@ -133,5 +137,11 @@ fn folded_if_long(rows: usize, table: AnyView) -> AnyView {
     if rows <= OPEN_ROWS {
         return view! { <div class="under-map">{table}</div> }.into_any();
     }
-    view! { <details class="more"><summary>{format!("List the {}", text::count_of(rows, "sub-block"))}</summary>{table}</details> }.into_any()
+    view! {
+        <details class="more">
+            <summary>{format!("List the {}", text::count_of(rows, "sub-block"))}</summary>
+            {table}
+        </details>
+    }
+    .into_any()
 }

@@ -108,7 +108,9 @@ pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoV
     });
     view! {
         <div class="stats">
-            <Stat label=if is_tpu { "Largest slice now" } else { "Most in one block" } value unit=size><p>{detail}</p></Stat>
+            <Stat label=if is_tpu { "Largest slice now" } else { "Most in one block" } value unit=size>
+                <p>{detail}</p>
+            </Stat>
             {stat("Free, by count", headroom.free, unit, reserved)}
             {by_sub_block}
         </div>

@@ -92,7 +92,10 @@ fn lead(fleet: &FleetView) -> String {
 fn WaysIn() -> impl IntoView {
     view! {
         <Notice title="Looking for capacity?">
-            <p>"Google shows a reservation only to the project that owns it. The catalog has those that are open to other teams."</p>
+            <p>
+                "Google shows a reservation only to the project that owns it. The catalog has those that are open \
+                 to other teams."
+            </p>
             <p class="actions">
                 <a class="button primary" href=links::CATALOG>"Browse the catalog"</a>
                 <a class="button" href=links::REQUESTS>"Your requests"</a>

@@ -36,7 +36,11 @@ async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
 pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) -> impl IntoView {
     let typed = request::query().lines(FIELD).unwrap_or_default();
     view! {
-        <Panel title="Owner projects" id="owner-projects" note="Google lists reservations only by the project that owns them">
+        <Panel
+            title="Owner projects"
+            id="owner-projects"
+            note="Google lists reservations only by the project that owns them"
+        >
             <div class="panel-body halves">
                 <ul class="chips">{owner_projects.into_iter().map(chip).collect_view()}</ul>
                 <form class="stack" method="post" action=AddOwnerProjects::PATH>

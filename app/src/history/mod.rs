@@ -42,12 +42,17 @@ pub fn HistoryPage() -> impl IntoView {
         }
         .into_any();
         match reservation {
-            Some(reservation) => {
-                view! { <ReservationFrame reservation tab=Tab::History freshness exports=Exports::JsonAndCsv>{body}</ReservationFrame> }.into_any()
+            Some(reservation) => view! {
+                <ReservationFrame reservation tab=Tab::History freshness exports=Exports::JsonAndCsv>
+                    {body}
+                </ReservationFrame>
             }
+            .into_any(),
             None => view! {
                 <Document title=format!("History · {}", reference.name)>
-                    <Heading title=reference.name.to_string() crumbs=crumbs_to(&reference)><span class="tag">"Deleted"</span></Heading>
+                    <Heading title=reference.name.to_string() crumbs=crumbs_to(&reference)>
+                        <span class="tag">"Deleted"</span>
+                    </Heading>
                     <Notice title="This reservation no longer exists">
                         <p>"Its history stays, for those who can list the reservations of its owner project."</p>
                     </Notice>
@@ -97,7 +102,11 @@ fn lead(history: &History, to_what: &str) -> String {
 fn drift_notices(history: &History) -> AnyView {
     let notice = |ChangedElsewhere { reservation, drift }: ChangedElsewhere| {
         view! {
-            <Notice glyph=Glyph::Warning title=format!("The sharing of {} was changed elsewhere", reservation.name) strong=true>
+            <Notice
+                glyph=Glyph::Warning
+                title=format!("The sharing of {} was changed elsewhere", reservation.name)
+                strong=true
+            >
                 <p>
                     {format!("Since Berth last changed it, {}. Cloud Audit Logs say who did it. ", drift.in_words())}
                     <a href=links::sharing(&reservation)>"See its sharing"</a>

@@ -22,10 +22,16 @@ pub fn Changes(history: History, scope: Scope) -> impl IntoView {
     let note = if is_filtered { format!("{matching} of {total}") } else { total.to_string() };
     let filters = (is_filtered || total > 0).then(|| filters(is_filtered));
     let body = match (changes.is_empty(), is_filtered) {
-        (true, true) => view! { <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty> }.into_any(),
-        (true, false) => {
-            view! { <Empty title="No changes yet">"Each change to sharing that is applied in Berth is kept here, with who made it and why."</Empty> }.into_any()
+        (true, true) => view! {
+            <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty>
         }
+        .into_any(),
+        (true, false) => view! {
+            <Empty title="No changes yet">
+                "Each change to sharing that is applied in Berth is kept here, with who made it and why."
+            </Empty>
+        }
+        .into_any(),
         (false, _) => view! {
             <Table label="Changes">
                 <thead>
@@ -88,7 +94,12 @@ fn row(PastChange { entry, before, after, reservation_found, revert }: PastChang
         }
     });
     let drift = entry.changed_elsewhere_before.map(|drift| {
-        view! { <span class="hint"><strong>"Changed elsewhere before this:"</strong>{format!(" {}.", drift.in_words())}</span> }
+        view! {
+            <span class="hint">
+                <strong>"Changed elsewhere before this:"</strong>
+                {format!(" {}.", drift.in_words())}
+            </span>
+        }
     });
     let operations = entry
         .operations
@@ -103,7 +114,12 @@ fn row(PastChange { entry, before, after, reservation_found, revert }: PastChang
             </th>
             {reservation}
             <td>{entry.made_by}<span class="hint"><time datetime=entry.created_at.to_string()>{when}</time></span></td>
-            <td>{in_words(&before)}<span class="hint">{format!("→ {}", after.as_ref().map_or_else(|| "Not known".to_owned(), in_words))}</span></td>
+            <td>
+                {in_words(&before)}
+                <span class="hint">
+                    {format!("→ {}", after.as_ref().map_or_else(|| "Not known".to_owned(), in_words))}
+                </span>
+            </td>
             <td><StateBadge state=entry.state />{operations.collect_view()}</td>
             <td>{revert}</td>
         </tr>

@@ -42,7 +42,11 @@ pub fn MapKeys() -> impl IntoView {
         });
     });
     // Screen readers have the same words from the cell's own label.
-    view! { <div class="map-tip" node_ref=tip aria-hidden="true" hidden=move || details.get().is_none()>{details}</div> }
+    view! {
+        <div class="map-tip" node_ref=tip aria-hidden="true" hidden=move || details.get().is_none()>
+            {details}
+        </div>
+    }
 }
 
 fn cells() -> Vec<Element> {

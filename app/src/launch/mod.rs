@@ -125,10 +125,16 @@ fn notices(launch: &LaunchView) -> AnyView {
         }
     });
     let empty = reservation.is_empty().then(|| {
-        view! { <Notice glyph=Glyph::Clock title="It holds no capacity yet, so these settings work only once it starts" /> }
+        view! {
+            <Notice glyph=Glyph::Clock title="It holds no capacity yet, so these settings work only once it starts" />
+        }
     });
     let unchecked = parts.gap.clone().map(|problem| {
-        view! { <Notice glyph=Glyph::Dashed title="Its blocks could not be read, so their names are not checked"><ProblemText problem /></Notice> }
+        view! {
+            <Notice glyph=Glyph::Dashed title="Its blocks could not be read, so their names are not checked">
+                <ProblemText problem />
+            </Notice>
+        }
     });
     (access_notice(launch), by_number, empty, unchecked).into_any()
 }
@@ -141,7 +147,8 @@ fn access_notice(LaunchView { access, project, reservation, .. }: &LaunchView) -
         }
         Access::Unknown => (
             format!("Berth cannot tell whether it is shared with {project}"),
-            "Google lists consumers by number, and this project could not be matched to one. Check the spelling, or give its number.",
+            "Google lists consumers by number, and this project could not be matched to one. Check the spelling, \
+             or give its number.",
         ),
         Access::Owner | Access::Consumer | Access::Organization => return None,
     };

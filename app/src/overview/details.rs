@@ -55,8 +55,15 @@ pub fn SettingsFacts(reservation: Reservation) -> impl IntoView {
                 <Fact label="Vertex AI" value=Some(vertex.to_owned()) />
                 <Setting label="Operational mode" constant=settings.operational_mode />
                 <Setting label="Deployment" constant=settings.deployment_type />
-                <Setting label="Maintenance scheduling" constant=settings.scheduling_type.or(maintenance.scheduling_type) />
-                <Fact label="Emergent maintenance" value=emergent hint=Some("Early notice of repairs that were not planned.") />
+                <Setting
+                    label="Maintenance scheduling"
+                    constant=settings.scheduling_type.or(maintenance.scheduling_type)
+                />
+                <Fact
+                    label="Emergent maintenance"
+                    value=emergent
+                    hint=Some("Early notice of repairs that were not planned.")
+                />
                 <Setting label="Protection tier" constant=settings.protection_tier />
                 <Setting label="Workload type" constant=settings.workload_type />
             </Facts>

@@ -43,7 +43,10 @@ pub fn actions(view: &RequestView) -> Option<AnyView> {
             <Panel title="While you wait">
                 <form class="panel-body stack" method="post" action=WithdrawRequest::PATH>
                     <input type="hidden" name="id" value=id />
-                    <p>"Those who can update the reservation see this under Requests. You can also send them this page's link."</p>
+                    <p>
+                        "Those who can update the reservation see this under Requests. You can also send them this \
+                         page's link."
+                    </p>
                     <button>"Withdraw request"</button>
                 </form>
             </Panel>
@@ -60,7 +63,9 @@ fn decision(RequestView { request, has_access, mistakes, .. }: &RequestView) -> 
         view! {
             <form class="panel-body stack" method="post" action=GrantRequest::PATH>
                 <input type="hidden" name="id" value=id.clone() />
-                <p>{format!("{} already has access, so there is nothing to send to Google.", request.project.label())}</p>
+                <p>
+                    {format!("{} already has access, so there is nothing to send to Google.", request.project.label())}
+                </p>
                 <button class="primary">"Mark as granted"</button>
             </form>
         }

@@ -11,7 +11,10 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
     let rows: Vec<_> = granted.iter().map(row).collect();
     (!rows.is_empty()).then(|| {
         view! {
-            <Panel title="Granted at your request" note="Google does not show you these, so Berth cannot say how they are now">
+            <Panel
+                title="Granted at your request"
+                note="Google does not show you these, so Berth cannot say how they are now"
+            >
                 <Table label="Granted at your request">
                     <thead>
                         <tr>
@@ -37,7 +40,11 @@ fn row(request: &AccessRequest) -> AnyView {
             </th>
             <td>{request.launch_facts.as_ref().map(|facts| facts.hardware.label())}</td>
             <td>{last_day(request)}</td>
-            <td><a href=format!("{launch}#launch") aria-label=format!("Launch settings for {}", place.name)>"Launch settings"</a></td>
+            <td>
+                <a href=format!("{launch}#launch") aria-label=format!("Launch settings for {}", place.name)>
+                    "Launch settings"
+                </a>
+            </td>
         </tr>
     }
     .into_any()

@@ -39,13 +39,20 @@ pub fn RequestsPage() -> impl IntoView {
         let none = (to_decide.is_empty() && mine.is_empty() && decided.is_empty()).then(|| {
             view! {
                 <Panel title="Your requests">
-                    <Empty title="You have asked for nothing">"Find a reservation in the "<a href=links::CATALOG>"catalog"</a>", and ask for access there."</Empty>
+                    <Empty title="You have asked for nothing">
+                        "Find a reservation in the "<a href=links::CATALOG>"catalog"</a>", and ask for access there."
+                    </Empty>
                 </Panel>
             }
         });
         view! {
             <Document title="Requests">
-                <Heading title="Requests"><span class="spacer"></span><a class="button" href=links::CATALOG>"Browse the catalog"</a></Heading>
+                <Heading title="Requests">
+                    <span class="spacer"></span>
+                    <a class="button" href=links::CATALOG>
+                        "Browse the catalog"
+                    </a>
+                </Heading>
                 <p class="lead">{lead}</p>
                 {is_partial.then(|| view! {
                     <Notice glyph=Glyph::Dashed title="This may leave out requests that you can decide" strong=true>

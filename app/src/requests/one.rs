@@ -74,7 +74,11 @@ fn notices(RequestView { request, may_decide, is_overdue, .. }: &RequestView) ->
     });
     let failed = request.change.filter(|_| request.state == RequestState::Pending).map(|change| {
         let link = may_decide.then(|| view! { " "<a href=links::change(change)>"See what happened"</a> });
-        view! { <Notice glyph=Glyph::Warning title="It was approved, but the change did not finish"><p>"So it is waiting again."{link}</p></Notice> }
+        view! {
+            <Notice glyph=Glyph::Warning title="It was approved, but the change did not finish">
+                <p>"So it is waiting again."{link}</p>
+            </Notice>
+        }
     });
     let overdue = is_overdue.then(|| {
         let removal = removal_link(&request.anchor.reservation, &request.project);
@@ -101,7 +105,12 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
     view! {
         <Panel title="Request">
             <Facts>
-                <Fact label="Project"><a class="name" href=links::project(project.label())>{project.label().to_string()}</a><span class="muted">{format!(" {}", project.key())}</span></Fact>
+                <Fact label="Project">
+                    <a class="name" href=links::project(project.label())>
+                        {project.label().to_string()}
+                    </a>
+                    <span class="muted">{format!(" {}", project.key())}</span>
+                </Fact>
                 <Fact label="Reservation">{name}<span class="muted">{place}</span></Fact>
                 <Fact label="Reason" value=Some(reason) />
                 <Fact label="Last day" value=Some(last_day) />

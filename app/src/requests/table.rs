@@ -53,7 +53,13 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
     let state = if purpose == Purpose::ToDecide && request.state == RequestState::Pending {
         view! {
             <a class="button" href=approval_link(request) aria-label=format!("Approve {name}")>"Approve"</a>" "
-            <a class="button quiet" href=format!("{}#decide", links::request(request.id)) aria-label=format!("Decline {name}")>"Decline"</a>
+            <a
+                class="button quiet"
+                href=format!("{}#decide", links::request(request.id))
+                aria-label=format!("Decline {name}")
+            >
+                "Decline"
+            </a>
         }
         .into_any()
     } else {
@@ -68,7 +74,12 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
                 <span class="hint">{format!("{} · {}", reservation.project, reservation.zone)}</span>
             </th>
             <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}</td>
-            <td><time datetime=request.created_at.to_string()>{text::capitalized(&text::relative(request.created_at, now))}</time>{requester}</td>
+            <td>
+                <time datetime=request
+                    .created_at
+                    .to_string()>{text::capitalized(&text::relative(request.created_at, now))}</time>
+                {requester}
+            </td>
             <td>{last_day(request)}</td>
             <td>{state}</td>
         </tr>

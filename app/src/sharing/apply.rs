@@ -63,8 +63,14 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
     let is_decided = grants.as_ref().is_some_and(|request| request.state != RequestState::Pending);
     if is_decided || !review.can_apply() {
         let why = match review.running_change {
-            None if is_decided => "The request is no longer waiting. To share the reservation anyway, go back to editing.".into_any(),
-            Some(id) => view! { <a href=links::change(id)>"Another change"</a>" to this reservation is running. Reload this page when it ends." }.into_any(),
+            None if is_decided => {
+                "The request is no longer waiting. To share the reservation anyway, go back to editing.".into_any()
+            }
+            Some(id) => view! {
+                <a href=links::change(id)>"Another change"</a>
+                " to this reservation is running. Reload this page when it ends."
+            }
+            .into_any(),
             None => "Mend what the checks name, then reload this page.".into_any(),
         };
         return view! {
@@ -91,7 +97,13 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
                 <div class="field">
                     <label for="reason">"Reason (optional)"</label>
                     <p class="hint" id="reason-hint">{format!("Kept with the change, which is made as {email}.")}</p>
-                    <input id="reason" name="reason" value=reason maxlength=MAX_REASON_LENGTH aria-describedby="reason-hint" />
+                    <input
+                        id="reason"
+                        name="reason"
+                        value=reason
+                        maxlength=MAX_REASON_LENGTH
+                        aria-describedby="reason-hint"
+                    />
                 </div>
                 <div class="actions"><button class="primary">"Apply change"</button>{edit}</div>
             </form>

@@ -21,10 +21,16 @@ pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
     let note = format!("{} of {MAX_CONSUMERS}", sharing.list.consumers.len());
     let body = match (sharing.list.consumers.is_empty(), sharing.list.share_type) {
         (false, _) => view! { <RemovalForm sharing draft /> }.into_any(),
-        (true, ShareType::Local | ShareType::Projects) => {
-            view! { <Empty title="Not shared with any project">"Name a project in the same organization to lend it this capacity."</Empty> }.into_any()
+        (true, ShareType::Local | ShareType::Projects) => view! {
+            <Empty title="Not shared with any project">
+                "Name a project in the same organization to lend it this capacity."
+            </Empty>
         }
-        (true, other) => view! { <Empty title=other.label()>"Google gives no list of projects for this kind of sharing."</Empty> }.into_any(),
+        .into_any(),
+        (true, other) => view! {
+            <Empty title=other.label()>"Google gives no list of projects for this kind of sharing."</Empty>
+        }
+        .into_any(),
     };
     view! { <Panel title="Consumer projects" note>{body}</Panel> }
 }
@@ -48,10 +54,19 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
         view! {
             <tr>
                 <td class="tick">
-                    <input type="checkbox" name=name value=project.key().to_string() checked=is_ticked disabled=is_locked aria-label=format!("Remove {}", project.label()) />
+                    <input
+                        type="checkbox"
+                        name=name
+                        value=project.key().to_string()
+                        checked=is_ticked
+                        disabled=is_locked
+                        aria-label=format!("Remove {}", project.label())
+                    />
                 </td>
                 {project_cells(&project)}
-                <td>{usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}</td>
+                <td>
+                    {usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}
+                </td>
             </tr>
         }
     };

@@ -21,7 +21,13 @@ pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoVi
     let removal = (!options.is_empty()).then(|| draft.clone()).map(|draft| {
         view! {
             <ReviewForm draft class="panel-body panel-part stack">
-                <ChoiceField name=Field::Remove.keyword() label="Project to remove" none="Choose one" options query=Default::default() />
+                <ChoiceField
+                    name=Field::Remove.keyword()
+                    label="Project to remove"
+                    none="Choose one"
+                    options
+                    query=Default::default()
+                />
                 <button>"Review removal"</button>
             </ReviewForm>
         }

@@ -109,9 +109,13 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
         <div class="with-aside">
             <div class="stack">
                 {(!is_read_only).then(|| view! { <Diff proposal title="What changes" /> })}
-                <Panel title="Checks"><ul class="rows checks">{checks.into_iter().map(check_row).collect_view()}</ul></Panel>
+                <Panel title="Checks">
+                    <ul class="rows checks">{checks.into_iter().map(check_row).collect_view()}</ul>
+                </Panel>
                 {(!reminders.is_empty()).then(|| view! {
-                    <Panel title="Before you apply"><ul class="rows reminders">{reminders.into_iter().map(reminder_row).collect_view()}</ul></Panel>
+                    <Panel title="Before you apply">
+                        <ul class="rows reminders">{reminders.into_iter().map(reminder_row).collect_view()}</ul>
+                    </Panel>
                 })}
             </div>
             <div class="stack">

@@ -28,8 +28,14 @@ fn panel(blocks: String, when: &str) -> AnyView {
                     <p>
                         <strong>"Read the plan before you apply it."</strong>
                         " The provider may answer a new " <code>"share_type"</code> " or " <code>"service_share_type"</code>
-                        " by replacing the reservation, which gives up its capacity. To leave sharing to Berth instead, list "
-                        <code>"share_settings"</code> " and " <code>"reservation_sharing_policy"</code> " in " <code>"ignore_changes"</code> "."
+                        " by replacing the reservation, which gives up its capacity. To leave sharing to Berth \
+                         instead, list "
+                        <code>"share_settings"</code>
+                        " and "
+                        <code>"reservation_sharing_policy"</code>
+                        " in "
+                        <code>"ignore_changes"</code>
+                        "."
                     </p>
                 </div>
                 <CommandBlock command=blocks />

@@ -90,7 +90,17 @@ fn degraded(Frozen { reservation, topology, .. }: &Frozen) -> Option<AnyView> {
 
 fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
     let row = |each: &ProjectUse| {
-        view! { <tr><th scope="row"><span class="name">{each.project.label().to_string()}</span></th><td><ProjectAmount reservation usage of=each /></td></tr> }.into_any()
+        view! {
+            <tr>
+                <th scope="row">
+                    <span class="name">{each.project.label().to_string()}</span>
+                </th>
+                <td>
+                    <ProjectAmount reservation usage of=each />
+                </td>
+            </tr>
+        }
+        .into_any()
     };
     let mut rows: Vec<_> = usage.projects.iter().map(row).collect();
     rows.extend(usage.unattributed.filter(|amount| *amount > 0).map(|amount| {

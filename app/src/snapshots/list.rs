@@ -35,7 +35,12 @@ pub fn SnapshotsPage() -> impl IntoView {
         let rows: Vec<_> = snapshots.into_iter().map(|snapshot| row(snapshot, shown_at)).collect();
         let headings = ["Reservation", "Made by", "Made", "Expires", "Project names"];
         let table = if rows.is_empty() {
-            view! { <Empty title="No snapshots">"To show a reservation to someone without access, make a snapshot from its overview."</Empty> }.into_any()
+            view! {
+                <Empty title="No snapshots">
+                    "To show a reservation to someone without access, make a snapshot from its overview."
+                </Empty>
+            }
+            .into_any()
         } else {
             view! {
                 <Table label="Snapshots">

@@ -49,7 +49,10 @@ pub fn MakeSnapshotPage() -> impl IntoView {
         let SnapshotPreview { frozen, reservation, freshness, .. } = preview;
         view! {
             <ReservationFrame reservation tab=Tab::Overview title="Snapshot" freshness exports=Exports::Json>
-                <p class="lead">"A snapshot shows what is below to anyone signed in who has its link, whatever Google lets them read."</p>
+                <p class="lead">
+                    "A snapshot shows what is below to anyone signed in who has its link, whatever Google lets them \
+                     read."
+                </p>
                 {not_saved}
                 {limit}
                 {form}
@@ -76,7 +79,9 @@ fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview)
             <input type="hidden" name="names" value=frozen.project_names.keyword() />
             <div class="field">
                 <span id="names">"Project names"</span>
-                <div class="segments" role="group" aria-labelledby="names">{ProjectNames::ALL.iter().map(segment).collect_view()}</div>
+                <div class="segments" role="group" aria-labelledby="names">
+                    {ProjectNames::ALL.iter().map(segment).collect_view()}
+                </div>
             </div>
             <div class="field">
                 <label for="days">"Expires after"</label>

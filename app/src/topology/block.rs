@@ -43,7 +43,13 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
     let preview = preview_notice(reservation);
     view! {
-        <ReservationFrame reservation=reservation.clone() tab=Tab::Topology part freshness=freshness.clone() exports=Exports::JsonAndCsv>
+        <ReservationFrame
+            reservation=reservation.clone()
+            tab=Tab::Topology
+            part
+            freshness=freshness.clone()
+            exports=Exports::JsonAndCsv
+        >
             {health}
             {table}
             <div class="with-aside"><div class="stack">{facts}{maintenance}</div>{sharing}</div>
@@ -81,8 +87,18 @@ fn facts(reservation: &Reservation, block: &Block, now: Timestamp) -> AnyView {
 #[component]
 pub fn LocationFacts(location: Location) -> impl IntoView {
     view! {
-        <Fact label="Cluster" value=location.cluster mono=true hint=Some("The same name for every customer of Google's.") />
-        <Fact label="Block hash" value=location.block mono=true hint=Some("Hashes can be compared only within your organization.") />
+        <Fact
+            label="Cluster"
+            value=location.cluster
+            mono=true
+            hint=Some("The same name for every customer of Google's.")
+        />
+        <Fact
+            label="Block hash"
+            value=location.block
+            mono=true
+            hint=Some("Hashes can be compared only within your organization.")
+        />
     }
 }
 

@@ -20,7 +20,11 @@ pub fn DegradedList<'a>(reservation: &'a Reservation, topology: &'a Topology) ->
         let faults = sub_block.faults(&reservation.hardware).unwrap_or_else(|| "Google does not say how".to_owned());
         view! {
             <li>
-                <a href=links::sub_block(reference, &block.name, &sub_block.name)>{text::capitalized(&block.place_of(sub_block))}</a>
+                <a href=links::sub_block(
+                    reference,
+                    &block.name,
+                    &sub_block.name,
+                )>{text::capitalized(&block.place_of(sub_block))}</a>
                 <span>{text::capitalized(&faults)}</span>
                 <span>{tenant_links(reference, &sub_block.tenants)}</span>
             </li>

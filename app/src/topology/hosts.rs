@@ -80,7 +80,10 @@ pub fn ReportHost<'a>(hosts: &'a [Host]) -> AnyView {
     let command = chosen.map(|vm| view! { <ReportCommand vm=vm.clone() /> });
     let options: Vec<_> = vms.iter().map(|vm| (value(vm), vm.name.to_string())).collect();
     let body = if options.is_empty() {
-        view! { <p class="muted">"Google takes a report only through a VM that runs on the host, and none shows here."</p> }.into_any()
+        view! {
+            <p class="muted">"Google takes a report only through a VM that runs on the host, and none shows here."</p>
+        }
+        .into_any()
     } else {
         view! {
             <form class="stack" action=format!("{}#report", request::path())>
@@ -90,7 +93,12 @@ pub fn ReportHost<'a>(hosts: &'a [Host]) -> AnyView {
         }
         .into_any()
     };
-    view! { <Panel title="Report a faulty host" id="report"><div class="panel-body stack">{body}{command}</div></Panel> }.into_any()
+    view! {
+        <Panel title="Report a faulty host" id="report">
+            <div class="panel-body stack">{body}{command}</div>
+        </Panel>
+    }
+    .into_any()
 }
 
 #[component]
@@ -99,7 +107,10 @@ pub fn ReportCommand(vm: InstanceRef) -> impl IntoView {
         <p class="muted">
             "Berth does not run this. It stops the VM for the whole repair, which takes 3 to 14 days or more. "
             "The behaviour can also be SILENT_DATA_CORRUPTION, CHIP_ERROR or UNRECOVERABLE_GPU_ERROR. "
-            <ExternalLink href=links::google_docs("/tpu/docs/all-capacity-report-faulty-hosts") label="Google's guide" />
+            <ExternalLink
+                href=links::google_docs("/tpu/docs/all-capacity-report-faulty-hosts")
+                label="Google's guide"
+            />
         </p>
         <CommandBlock command=commands::report_faulty_host(&vm).to_string() />
     }

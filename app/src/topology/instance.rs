@@ -41,7 +41,13 @@ pub fn InstancePage() -> impl IntoView {
         let lead = view.closeness.as_ref().map_or_else(|| vm.summary(), |closeness| closeness.summary());
         let main = [unread_notices(&view.unread), tree(&view), facts(vm)];
         let report = vm.reservation.is_some().then(|| vm.reference.clone()).map(|vm| {
-            view! { <Panel title="Report its host as faulty"><div class="panel-body stack"><ReportCommand vm /></div></Panel> }
+            view! {
+                <Panel title="Report its host as faulty">
+                    <div class="panel-body stack">
+                        <ReportCommand vm />
+                    </div>
+                </Panel>
+            }
         });
         let InstanceView { mistakes, freshness, .. } = view;
         view! {
@@ -120,7 +126,15 @@ fn tree(view: &InstanceView) -> AnyView {
 
 fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
     let leaf = |vm: &InstanceRef| {
-        view! { <li><a class="name" href=links::instance(vm)>{vm.name.to_string()}</a>" "<span class="muted">{vm.project.to_string()}</span></li> }
+        view! {
+            <li>
+                <a class="name" href=links::instance(vm)>
+                    {vm.name.to_string()}
+                </a>
+                " "
+                <span class="muted">{vm.project.to_string()}</span>
+            </li>
+        }
     };
     let branch = |branch: &Branch| {
         let inside = match branch.branches.as_slice() {
@@ -140,7 +154,11 @@ fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
 
 fn unread_notices(unread: &[UnreadVm]) -> AnyView {
     let notice = |UnreadVm { instance, problem }| {
-        view! { <Notice glyph=Glyph::Dashed title=format!("{} is left out", instance.name)><ProblemText problem /></Notice> }
+        view! {
+            <Notice glyph=Glyph::Dashed title=format!("{} is left out", instance.name)>
+                <ProblemText problem />
+            </Notice>
+        }
     };
     unread.iter().cloned().map(notice).collect_view().into_any()
 }

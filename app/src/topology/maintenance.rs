@@ -72,7 +72,9 @@ impl MaintenancePanel {
         let Some(progress) = self.levels.iter().filter_map(|(_, maintenance)| maintenance.progress()).max() else {
             return view! {
                 <Panel title="Maintenance" id="maintenance">
-                    <Empty title="None is announced">"When Google plans some, its window and the projects that it affects show here."</Empty>
+                    <Empty title="None is announced">
+                        "When Google plans some, its window and the projects that it affects show here."
+                    </Empty>
                 </Panel>
             }
             .into_any();
@@ -93,7 +95,12 @@ impl MaintenancePanel {
 
     fn affected_links(&self) -> AnyView {
         let link = |project: &Project| {
-            view! { <a class="name" href=links::footprint(&self.reservation, project.label())>{project.label().to_string()}</a>" " }
+            view! {
+                <a class="name" href=links::footprint(&self.reservation, project.label())>
+                    {project.label().to_string()}
+                </a>
+                " "
+            }
         };
         let remark = match (self.affected.is_empty(), self.is_complete) {
             (true, true) => "None: no VM runs there",
@@ -101,7 +108,12 @@ impl MaintenancePanel {
             (false, false) => "and perhaps others",
             (false, true) => "",
         };
-        view! { <span class="links">{self.affected.iter().map(link).collect_view()}<span class="muted">{remark}</span></span> }.into_any()
+        view! {
+            <span class="links">
+                {self.affected.iter().map(link).collect_view()}<span class="muted">{remark}</span>
+            </span>
+        }
+        .into_any()
     }
 
     fn counts_table(&self) -> AnyView {
@@ -114,12 +126,23 @@ impl MaintenancePanel {
                 of.pending_infra,
                 of.ongoing_infra,
             ];
-            let cell = |count: Option<u64>| view! { <td class="numeric">{count.map_or_else(|| "?".to_owned(), text::number)}</td> };
+            let cell = |count: Option<u64>| {
+                view! {
+                    <td class="numeric">{count.map_or_else(|| "?".to_owned(), text::number)}</td>
+                }
+            };
             view! { <tr><th scope="row">{label.clone()}</th>{counts.map(cell)}</tr> }
         };
         let heading = |counted: &'static str| {
-            [Progress::Pending, Progress::Ongoing]
-                .map(|progress| view! { <th scope="col" class="numeric">{counted}<br />{format!(" {}", progress.keyword())}</th> })
+            [Progress::Pending, Progress::Ongoing].map(|progress| {
+                view! {
+                    <th scope="col" class="numeric">
+                        {counted}
+                        <br />
+                        {format!(" {}", progress.keyword())}
+                    </th>
+                }
+            })
         };
         let rows: Vec<_> = self.levels.iter().map(row).collect();
         view! {
@@ -158,8 +181,12 @@ fn start_early(command: &Command) -> AnyView {
         <div class="panel-foot stack">
             <h3>"Start it early"</h3>
             <p class="muted">
-                "Berth does not run this. It interrupts the VMs there, so save checkpoints and delete multi-host GKE node pools first. "
-                <ExternalLink href=links::google_docs("/tpu/docs/all-capacity-maintenance-events") label="Google's guide" />
+                "Berth does not run this. It interrupts the VMs there, so save checkpoints and delete multi-host \
+                 GKE node pools first. "
+                <ExternalLink
+                    href=links::google_docs("/tpu/docs/all-capacity-maintenance-events")
+                    label="Google's guide"
+                />
             </p>
             <CommandBlock command=command.to_string() />
         </div>

@@ -94,7 +94,12 @@ impl Painter<'_> {
             Some(problem) => view! { <div class="map-gap"><ProblemText problem /></div> }.into_any(),
             None => {
                 let cells: Vec<_> = block.sub_blocks.iter().map(|each| self.cell(block, each)).collect();
-                view! { <div class="cells" role="group" aria-label=format!("Sub-blocks of block {}", block.name.short())>{cells}</div> }.into_any()
+                view! {
+                    <div class="cells" role="group" aria-label=format!("Sub-blocks of block {}", block.name.short())>
+                        {cells}
+                    </div>
+                }
+                .into_any()
             }
         };
         let state = match (degraded, &block.gap) {
@@ -143,7 +148,12 @@ impl Painter<'_> {
         let label =
             format!("Sub-block {number}{mark}. {}", topology::describe_sub_block(sub_block, hardware).join(" "));
         if self.frozen {
-            return view! { <span class=class role="img" aria-label=label.clone() title=label>{self.cell_face(sub_block)}</span> }.into_any();
+            return view! {
+                <span class=class role="img" aria-label=label.clone() title=label>
+                    {self.cell_face(sub_block)}
+                </span>
+            }
+            .into_any();
         }
         let link = links::sub_block(&self.reservation.reference, &block.name, &sub_block.name);
         view! { <a class=class href=link aria-label=label>{self.cell_face(sub_block)}</a> }.into_any()
@@ -196,6 +206,11 @@ impl Painter<'_> {
             key("ongoing use-0", "Maintenance ongoing"),
         ]);
         let item = |(class, label)| view! { <li><span class=format!("cell {class}")></span>{label}</li> };
-        view! { <ul class="legend" id="legend" aria-label="Legend" tabindex="-1">{keys.into_iter().map(item).collect_view()}</ul> }.into_any()
+        view! {
+            <ul class="legend" id="legend" aria-label="Legend" tabindex="-1">
+                {keys.into_iter().map(item).collect_view()}
+            </ul>
+        }
+        .into_any()
     }
 }

@@ -49,7 +49,12 @@ pub fn TopologyPage() -> impl IntoView {
         let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
         let preview = preview_notice(reservation);
         view! {
-            <ReservationFrame reservation=view.reservation tab=Tab::Topology freshness=view.freshness exports=Exports::JsonAndCsv>
+            <ReservationFrame
+                reservation=view.reservation
+                tab=Tab::Topology
+                freshness=view.freshness
+                exports=Exports::JsonAndCsv
+            >
                 {health}
                 {table}
                 <div class="with-aside">{maintenance}{sharing}</div>

@@ -52,7 +52,13 @@ pub fn SubBlockPage() -> impl IntoView {
         };
         let preview = preview_notice(reservation);
         view! {
-            <ReservationFrame reservation=view.reservation tab=Tab::Topology part freshness=view.freshness exports=Exports::JsonAndCsv>
+            <ReservationFrame
+                reservation=view.reservation
+                tab=Tab::Topology
+                part
+                freshness=view.freshness
+                exports=Exports::JsonAndCsv
+            >
                 <p class="lead">{lead}</p>
                 {hosts}
                 <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>

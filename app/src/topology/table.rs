@@ -24,7 +24,10 @@ pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
         .map(|fabric| view! { <th scope="col">{text::capitalized(fabric.label())}</th> });
 
     let body = if count == 0 {
-        view! { <Empty title="No sub-block to list">"None that could be read matches what the map is set to show."</Empty> }.into_any()
+        view! {
+            <Empty title="No sub-block to list">"None that could be read matches what the map is set to show."</Empty>
+        }
+        .into_any()
     } else {
         view! {
             <Table label="Sub-blocks">
@@ -41,7 +44,14 @@ pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
         }
         .into_any()
     };
-    view! { <Live name="table"><Panel title="Sub-blocks" id="table" note=text::number(count as u64)>{body}</Panel></Live> }.into_any()
+    view! {
+        <Live name="table">
+            <Panel title="Sub-blocks" id="table" note=text::number(count as u64)>
+                {body}
+            </Panel>
+        </Live>
+    }
+    .into_any()
 }
 
 fn row(reservation: &Reservation, block: &Block, sub_block: &SubBlock) -> AnyView {
@@ -63,11 +73,20 @@ fn row(reservation: &Reservation, block: &Block, sub_block: &SubBlock) -> AnyVie
     };
     view! {
         <tr>
-            <th scope="row"><a class="name" href=link>{format!("{} / {}", block.name.short(), sub_block.name.short())}</a></th>
+            <th scope="row">
+                <a class="name" href=link>
+                    {format!("{} / {}", block.name.short(), sub_block.name.short())}
+                </a>
+            </th>
             <td><HealthBadge health=sub_block.health /></td>
             {degraded_hosts}
             {fabric}
-            <td><span class="use"><Meter percent=sub_block.counts.percent_used() />{sub_block.counts.in_words()}</span></td>
+            <td>
+                <span class="use">
+                    <Meter percent=sub_block.counts.percent_used() />
+                    {sub_block.counts.in_words()}
+                </span>
+            </td>
             {maintenance}
             <td>{tenant_links(&reservation.reference, &sub_block.tenants)}</td>
         </tr>

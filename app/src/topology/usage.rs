@@ -19,9 +19,10 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
         let project = each.project.label().to_string();
         let place = match each.places.len() {
             0 => ().into_any(),
-            places if reservation.has_blocks() => {
-                view! { <a href=links::footprint(&reservation.reference, &project)>{text::count_of(places, "sub-block")}</a> }.into_any()
+            places if reservation.has_blocks() => view! {
+                <a href=links::footprint(&reservation.reference, &project)>{text::count_of(places, "sub-block")}</a>
             }
+            .into_any(),
             _ => each.vms.map(|vms| text::count(vms, "VM")).into_any(),
         };
         let access =
@@ -53,14 +54,22 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
     } else {
         view! {
             <Table label="Use by project">
-                <thead><tr><th scope="col">"Project"</th><th scope="col">"In use"</th><th scope="col">"Where"</th></tr></thead>
+                <thead>
+                    <tr>
+                        <th scope="col">"Project"</th>
+                        <th scope="col">"In use"</th>
+                        <th scope="col">"Where"</th>
+                    </tr>
+                </thead>
                 <tbody>{rows}</tbody>
             </Table>
         }
         .into_any()
     };
     let estimate = usage.is_estimate.then(|| {
-        view! { <p class="panel-foot muted">"Google does not give the size of these VMs, so each is counted as 4 chips."</p> }
+        view! {
+            <p class="panel-foot muted">"Google does not give the size of these VMs, so each is counted as 4 chips."</p>
+        }
     });
     let idle = idle_consumers(reservation, usage);
     view! { <Panel title="Who uses it" id="usage">{table}{idle}{estimate}</Panel> }.into_any()

@@ -15,7 +15,14 @@ pub fn CoverageNote(coverage: Coverage) -> impl IntoView {
     });
     let read =
         (!covered.is_empty()).then(|| view! { <li>{format!("Read in full: {}.", text::and_list(&covered))}</li> });
-    let gap = |Gap { project, problem }| view! { <li><span class="name">{project.to_string()}</span>{format!(": {problem}")}</li> };
+    let gap = |Gap { project, problem }| {
+        view! {
+            <li>
+                <span class="name">{project.to_string()}</span>
+                {format!(": {problem}")}
+            </li>
+        }
+    };
     view! {
         <details class="coverage">
             <summary>{covers}{missing.map(|words| view! { <strong>{words}</strong> })}</summary>

@@ -45,7 +45,15 @@ pub fn NotSaved<'a>(mistakes: &'a [Mistake], why: Option<String>) -> AnyView {
         count => format!("Mend the {} marked below.", text::agree(count, "field", "fields")),
     });
     was_not_saved()
-        .then(|| view! { <div role="alert"><Notice glyph=Glyph::Warning title="Nothing was saved" strong=true><p>{why}</p></Notice></div> })
+        .then(|| {
+            view! {
+                <div role="alert">
+                    <Notice glyph=Glyph::Warning title="Nothing was saved" strong=true>
+                        <p>{why}</p>
+                    </Notice>
+                </div>
+            }
+        })
         .into_any()
 }
 

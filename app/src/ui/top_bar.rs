@@ -42,7 +42,12 @@ pub fn TopBar(has_sign_in: bool) -> impl IntoView {
     let sections = if email.is_some() { SECTIONS } else { SECTIONS_SIGNED_OUT };
     let sections = sections.iter().map(|(link, label)| {
         let is_current = path == *link || path.starts_with(&format!("{link}/"));
-        view! { <a href=*link aria-current=is_current.then_some("page")>{*label}{(*link == links::REQUESTS).then(waiting)}</a> }
+        view! {
+            <a href=*link aria-current=is_current.then_some("page")>
+                {*label}
+                {(*link == links::REQUESTS).then(waiting)}
+            </a>
+        }
     });
     let sections = sections.collect_view();
     view! {
@@ -68,7 +73,15 @@ fn SearchBox() -> impl IntoView {
     view! {
         <form class="search-box" role="search" aria-label="Site" action=links::SEARCH>
             <Icon glyph=Glyph::Search />
-            <input id="search" type="search" name="q" aria-label="Search" placeholder="Search, or paste a link" autocomplete="off" spellcheck="false" />
+            <input
+                id="search"
+                type="search"
+                name="q"
+                aria-label="Search"
+                placeholder="Search, or paste a link"
+                autocomplete="off"
+                spellcheck="false"
+            />
             <SearchShortcut />
         </form>
     }

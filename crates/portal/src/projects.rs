@@ -16,7 +16,7 @@ use gcp::{ProjectRecord, ProjectSearch};
 
 use crate::{
     Caller,
-    cache::{Validity, Cacheable},
+    cache::{Cacheable, Validity},
     fan_out,
 };
 

@@ -13,7 +13,7 @@ use jiff::Timestamp;
 
 use crate::{
     Caller,
-    cache::{Dated, Validity, Cacheable},
+    cache::{Cacheable, Dated, Validity},
 };
 
 pub(crate) const RESERVATIONS_FRESH_FOR: Duration = Duration::from_secs(60);

@@ -27,7 +27,12 @@ impl Drawing<'_> {
     fn draw(&self) -> AnyView {
         let steps = Question::ALL.iter().map(|question| self.step(*question)).collect_view();
         view! {
-            <svg class=format!("flowchart {}", self.layout.class) viewBox=self.layout.view_box() role="group" aria-label="Flowchart">
+            <svg
+                class=format!("flowchart {}", self.layout.class)
+                viewBox=self.layout.view_box()
+                role="group"
+                aria-label="Flowchart"
+            >
                 {steps}
             </svg>
         }
@@ -62,7 +67,13 @@ impl Drawing<'_> {
                     aria-label=format!("{} {}", question.label(), answer.label())
                     aria-current=is_taken.then_some("true")
                 >
-                    <rect x={x - width / 2} y={y - PILL_HEIGHT / 2} width=width height=PILL_HEIGHT rx={PILL_HEIGHT / 2} />
+                    <rect
+                        x={x - width / 2}
+                        y={y - PILL_HEIGHT / 2}
+                        width=width
+                        height=PILL_HEIGHT
+                        rx={PILL_HEIGHT / 2}
+                    />
                     <text x=x y=y>{answer.label()}</text>
                 </a>
             </g>

@@ -112,7 +112,11 @@ impl Cache {
         };
         let admission = self.admission(&key).await;
         let kept = || self.find::<T>(&key, admission);
-        let valid = || async { kept().await.filter(|(entry, _)| self.is_valid(entry, validity)) };
+        let valid = || async {
+            kept()
+                .await
+                .filter(|(entry, _)| self.is_valid(entry, validity))
+        };
         if let Some(found) = valid().await {
             count("hit");
             return Ok(self.dated(found, None));
@@ -184,9 +188,7 @@ impl Cache {
     }
 
     fn dated<T: Cacheable>(&self, (entry, value): Found, stale: Option<Problem>) -> Dated<T> {
-        let value = value
-            .downcast()
-            .expect("a key holds the type of its value");
+        let value = value.downcast().expect("a key holds the type of its value");
         Dated {
             value,
             freshness: Freshness {

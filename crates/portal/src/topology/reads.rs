@@ -10,7 +10,7 @@ use domain::{
 
 use crate::{
     Caller,
-    cache::{Dated, Cacheable},
+    cache::{Cacheable, Dated},
 };
 
 type Read<T> = Result<Dated<T>, Problem>;
