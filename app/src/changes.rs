@@ -7,7 +7,6 @@ use domain::{
     requests::GRANTS,
     text,
 };
-use http::{HeaderValue, header};
 use leptos::prelude::*;
 use portal::changes::{Change, ChangeView, StepRecord, no_such_change};
 use uuid::Uuid;
@@ -28,12 +27,11 @@ async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
 
 #[component]
 pub fn ChangePage() -> impl IntoView {
-    let load = async { load_change(request::text_parameter("id").parse().map_err(|_| no_such_change())?).await };
+    let load = async { load_change(request::id_parameter(no_such_change)?).await };
     page(load, |ChangeView { change, grants, freshness }| {
         let Change { state, reservation, proposal, made_by, reason, created_at, .. } = change.clone();
         if state == ChangeState::Running {
-            // Follows the change with or without JavaScript.
-            request::set_header(header::REFRESH, HeaderValue::from_static("1"));
+            request::reload_after(1);
         }
         let mut crumbs = crumbs_to(&reservation);
         crumbs.push(Crumb::new(&reservation.name, links::sharing(&reservation)));
@@ -130,7 +128,9 @@ fn step_row(record: &StepRecord, change: &Change) -> AnyView {
                 <strong>{describe(record, change)}</strong>
                 {record.problem.clone().map(|problem| view! { <ProblemText problem /> })}
                 <p class="hint">"Request ID "<span class="mono">{record.request_id.to_string()}</span></p>
-                {record.operation.clone().map(|name| view! { <p class="hint">"Operation "<span class="mono">{name}</span></p> })}
+                {record.operation.clone().map(|name| view! {
+                    <p class="hint">"Operation "<span class="mono">{name}</span></p>
+                })}
             </div>
         </li>
     }

@@ -17,6 +17,7 @@ use leptos_axum::ResponseOptions;
 use leptos_router::hooks::use_params_map;
 use portal::Caller;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 /// What is the same for every page of one running Berth.
 #[derive(Clone, Debug)]
@@ -86,6 +87,11 @@ pub fn query() -> Query {
     query.unwrap_or_default().without("refresh")
 }
 
+/// This page's address.
+pub fn here() -> String {
+    query().on(&path())
+}
+
 /// This page's address with one parameter set.
 pub fn here_with(name: &str, value: impl ToString) -> String {
     query().with(name, value).on(&path())
@@ -95,7 +101,12 @@ pub fn parameter<T: FromStr<Err = NameError>>(name: &str) -> Result<T, Problem> 
     Ok(text_parameter(name).parse()?)
 }
 
-pub fn text_parameter(name: &str) -> String {
+/// The ID that the path names. Text that is no ID names something that is `missing`.
+pub fn id_parameter(missing: fn() -> Problem) -> Result<Uuid, Problem> {
+    text_parameter("id").parse().map_err(|_| missing())
+}
+
+fn text_parameter(name: &str) -> String {
     use_params_map().with_untracked(|parameters| parameters.get(name)).unwrap_or_default()
 }
 
@@ -115,7 +126,12 @@ pub fn set_status(status: u16) {
     }
 }
 
-pub fn set_header(name: HeaderName, value: HeaderValue) {
+/// Has the browser load the page again, with or without JavaScript.
+pub fn reload_after(seconds: u16) {
+    set_header(header::REFRESH, seconds.into());
+}
+
+fn set_header(name: HeaderName, value: HeaderValue) {
     if let Some(response) = use_context::<ResponseOptions>() {
         response.insert_header(name, value);
     }

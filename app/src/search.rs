@@ -64,7 +64,8 @@ fn Results(hits: Vec<Hit>) -> impl IntoView {
     let body = if hits.is_empty() {
         view! {
             <Empty title="No match">
-                "Search covers your "<a href="/#owner-projects">"owner projects"</a>". A full link works for any project."
+                "Search covers your "<a href="/#owner-projects">"owner projects"</a>
+                ". A full link works for any project."
             </Empty>
         }
         .into_any()

@@ -11,7 +11,8 @@ pub fn SignedOutPage() -> impl IntoView {
             <Screen
                 glyph=Glyph::Lock
                 title="You are signed out"
-                text="Berth has deleted the tokens of this browser. Your Google account and your other devices are still signed in."
+                text="Berth has deleted the tokens of this browser. Your Google account and your other devices \
+                      are still signed in."
             >
                 <a class="button primary" href=links::LOGIN>"Sign in"</a>
             </Screen>

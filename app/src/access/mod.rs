@@ -12,7 +12,7 @@ pub use offboarding::OffboardingPage;
 pub use outcome::OffboardingOutcomePage;
 pub use project::ProjectPage;
 
-use crate::ui::Crumb;
+use crate::ui::{Crumb, whereabouts};
 
 /// A project's ID, or else its number, as a link to its page.
 pub fn project_link(project: &Project) -> AnyView {
@@ -30,12 +30,9 @@ pub fn tenant_link(project: &Project, is_listed: bool) -> AnyView {
 
 /// A reservation's name, as a link to `page`, above where it is.
 fn reservation_link(reservation: &ReservationRef, page: fn(&ReservationRef) -> String) -> AnyView {
-    let ReservationRef { project, zone, name } = reservation;
     view! {
-        <a class="name" href=page(reservation)>
-            {name.to_string()}
-        </a>
-        <span class="hint">{format!("{project} · {zone}")}</span>
+        <a class="name" href=page(reservation)>{reservation.name.to_string()}</a>
+        <span class="hint">{whereabouts(reservation)}</span>
     }
     .into_any()
 }

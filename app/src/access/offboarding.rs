@@ -1,14 +1,6 @@
 //! The review of removing one project from every reservation. Nothing has been sent when it shows.
 
-use domain::{
-    changes::{self, MAX_REASON_LENGTH},
-    links,
-    names::ProjectRef,
-    projects::Project,
-    query::Query,
-    sharing::Outcome,
-    text,
-};
+use domain::{changes, links, names::ProjectRef, projects::Project, query::Query, sharing::Outcome, text};
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::{
     access::{Offboarding, Removal, Standing, Target},
@@ -19,10 +11,10 @@ use portal::{
 use super::{crumbs_into, reservation_link};
 use crate::{
     request::{self, Failure, as_caller},
-    sharing::LONGEST_REASON_KEPT,
+    sharing::{LONGEST_REASON_KEPT, ReasonField},
     ui::{
-        Badge, CoverageNote, Document, Empty, Exports, FieldMistakes, Footer, Glyph, Heading, Notice, Panel,
-        StaleNotice, page,
+        Badge, CoverageNote, Document, Empty, Exports, Footer, Glyph, Heading, Notice, Panel, StaleNotice,
+        hidden_inputs, page,
     },
 };
 
@@ -179,33 +171,13 @@ fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
     }
     let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
     let reason = request::query().get("reason").map(str::to_owned);
-    let mistakes: Vec<_> =
-        reason.iter().filter_map(|typed| changes::reason(typed).err()).map(|problem| problem.advice).collect();
-    let invalid = (!mistakes.is_empty()).then_some("true");
+    let hint = format!("Each removal is a change of its own, made as {email}. One that fails stops no other.");
     let button = format!("Apply {}", text::count_of(ready.len(), "removal"));
     view! {
         <Panel title="Confirm">
             <form class="panel-body stack" method="post" action=ApplyOffboarding::PATH>
-                {fields.into_iter().map(|(name, value)| view! { <input type="hidden" name=name value=value /> }).collect_view()}
-                <div class="field">
-                    <label for="reason">"Reason (optional)"</label>
-                    <div id="reason-notes">
-                        <p class="hint">
-                            {format!(
-                                "Each removal is a change of its own, made as {email}. One that fails stops no other.",
-                            )}
-                        </p>
-                        <FieldMistakes mistakes />
-                    </div>
-                    <input
-                        id="reason"
-                        name="reason"
-                        value=reason
-                        maxlength=MAX_REASON_LENGTH
-                        aria-describedby="reason-notes"
-                        aria-invalid=invalid
-                    />
-                </div>
+                {hidden_inputs(fields)}
+                <ReasonField reason hint />
                 <div class="actions"><button class="primary">{button}</button>{back}</div>
             </form>
         </Panel>

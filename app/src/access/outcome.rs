@@ -1,7 +1,6 @@
 //! How an offboarding went, for each reservation.
 
 use domain::{changes::ChangeState, links, names::ProjectRef, query::Query, text};
-use http::{HeaderValue, header};
 use leptos::prelude::*;
 use portal::access::{Fate, OffboardingOutcome};
 
@@ -26,8 +25,7 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
         let (label, all) = (project.label(), reservations.len());
         let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
         let lead = if is_running {
-            // Follows the changes with or without JavaScript.
-            request::set_header(header::REFRESH, HeaderValue::from_static("1"));
+            request::reload_after(1);
             "Google is applying the changes. They carry on if you close this page.".to_owned()
         } else {
             format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))

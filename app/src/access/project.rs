@@ -10,8 +10,8 @@ use crate::{
     request::{self, Failure, as_caller},
     requests::GrantedPanel,
     ui::{
-        CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice, Panel, StaleNotice,
-        Table, page,
+        ActionHeader, CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice,
+        Panel, StaleNotice, Table, page,
     },
 };
 
@@ -127,7 +127,7 @@ fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> Any
                     <th scope="col">"This project uses"</th>
                     <th scope="col">"Everyone uses"</th>
                     <th scope="col">"Ends"</th>
-                    <th scope="col"><span class="visually-hidden">"Launch"</span></th>
+                    <ActionHeader label="Launch" />
                 </tr>
             </thead>
             <tbody>{rows}</tbody>
@@ -152,9 +152,7 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
             <td><HealthBadge health /></td>
             <td><span class="use"><Meter percent />{amount}</span></td>
             <td>{reservation.use_in_words()}</td>
-            <td class:muted=reservation
-                .ends_at
-                .is_none()>{reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date)}</td>
+            <td class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}</td>
             <td><a href=launch aria-label=format!("Launch settings for {}", place.name)>"Launch settings"</a></td>
         </tr>
     }
@@ -165,20 +163,20 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
 fn launch_settings(launch: Option<Launch>, project: &ProjectRef, is_saved: bool) -> AnyView {
     let Some(Launch { reservation, settings }) = launch else {
         let was_asked = request::query().get("launch").is_some();
-        return was_asked
-            .then(|| view! {
-                <div id="launch">
-                    <Notice title="The reservation in this link is not among those above, so it has no launch settings here" />
-                </div>
-            })
-            .into_any();
+        let title = "The reservation in this link is not among those above, so it has no launch settings here";
+        return was_asked.then(|| view! { <div id="launch"><Notice title /></div> }).into_any();
     };
     let more = Query::default().with("project", project).on(&links::launch(&reservation));
+    let remark = if is_saved {
+        "They were saved when your request was granted.".into_any()
+    } else {
+        view! { <a href=more>"Choose a size or a block"</a> }.into_any()
+    };
     view! {
         <div class="stack" id="launch">
             <p>
                 <strong>{format!("These settings start one VM of {project} on {}.", reservation.name)}</strong>" "
-                {if is_saved { "They were saved when your request was granted.".into_any() } else { view! { <a href=more>"Choose a size or a block"</a> }.into_any() }}
+                {remark}
             </p>
             <LaunchSettings settings />
         </div>

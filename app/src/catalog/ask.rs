@@ -15,10 +15,7 @@ use uuid::Uuid;
 use super::Card;
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{
-        Crumb, Document, Exports, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page,
-        was_not_saved,
-    },
+    ui::{Crumb, Document, Exports, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page},
 };
 
 #[server(endpoint = "listed")]
@@ -40,25 +37,16 @@ async fn ask_for_access(
 
 #[component]
 pub fn AskPage() -> impl IntoView {
-    let load = async {
-        load_listed(request::text_parameter("id").parse().map_err(|_| no_such_listing())?, request::query()).await
-    };
+    let load = async { load_listed(request::id_parameter(no_such_listing)?, request::query()).await };
     page(load, |view| {
-        let not_saved = view! { <NotSaved mistakes=&view.mistakes why=view.over_limit.clone() /> };
-        let limit = view
-            .over_limit
-            .clone()
-            .filter(|_| !was_not_saved())
-            .map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let not_saved = view! { <NotSaved mistakes=&view.mistakes limit=view.over_limit.clone() /> };
         let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
         let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
         let reservation = anchor.reservation;
         let edit = may_edit.then(|| {
             view! {
                 <span class="spacer"></span>
-                <a class="button" href=links::listing(&reservation)>
-                    "Edit the listing"
-                </a>
+                <a class="button" href=links::listing(&reservation)>"Edit the listing"</a>
             }
         });
         let title = format!("Ask for access to {}", reservation.name);
@@ -69,7 +57,6 @@ pub fn AskPage() -> impl IntoView {
                     "Its owners will see your request. If one approves, you get the settings to launch with."
                 </p>
                 {not_saved}
-                {limit}
                 {earlier}
                 <div class="with-aside">{form}<Card reservation offer figures now /></div>
                 <RecordFooter exports=Exports::Json>

@@ -37,7 +37,7 @@ pub fn Card(
             <Facts>
                 <Fact label="Zone" value=Some(reservation.zone.to_string()) />
                 <Fact label="Owner" value=Some(reservation.project.to_string()) />
-                <Fact label="Ends" value=Some(ends_at.map_or_else(|| "No end date".to_owned(), text::date)) />
+                <Fact label="Ends" value=Some(text::end_date(ends_at)) />
                 <Fact label="Contact" value=Some(contact) />
                 <Fact label="As of"><Time at=read_at now /></Fact>
             </Facts>

@@ -14,8 +14,7 @@ use super::Card;
 use crate::{
     request::{self, Failure, as_caller},
     ui::{
-        Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form,
-        page, was_not_saved,
+        Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form, page,
     },
 };
 
@@ -51,8 +50,7 @@ pub fn ListingPage() -> impl IntoView {
         let limit = draft.is_over_limit.then(|| {
             format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first.")
         });
-        let not_saved = view! { <NotSaved mistakes=&draft.mistakes why=limit.clone() /> };
-        let limit = limit.filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let not_saved = view! { <NotSaved mistakes=&draft.mistakes limit /> };
         let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
         let ListingDraft { listed, offer, figures, may_edit, reservation, freshness, .. } = draft;
         let lead = match &listed {
@@ -81,7 +79,6 @@ pub fn ListingPage() -> impl IntoView {
             <ReservationFrame reservation tab=Tab::Overview title="Listing" freshness exports=Exports::Json>
                 <p class="lead" role="status">{lead}</p>
                 {not_saved}
-                {limit}
                 <div class="with-aside">{forms}{preview}</div>
             </ReservationFrame>
         }

@@ -12,10 +12,10 @@ use leptos::prelude::*;
 use portal::chooser::Availability;
 
 use super::{
-    form::{Input, hidden, input},
+    form::{Input, input},
     frame::sign_in_prompt,
 };
-use crate::ui::{CommandBlock, NOT_REPORTED, Panel, ProblemText};
+use crate::ui::{CommandBlock, NOT_REPORTED, Panel, ProblemText, hidden_inputs};
 
 #[component]
 pub fn AvailabilityPanel(availability: Availability, asked: Request) -> impl IntoView {
@@ -44,7 +44,7 @@ fn form(asked: &Request) -> AnyView {
             action=format!("{}#availability", links::CHOOSE)
             aria-label="Ask for availability"
         >
-            {hidden(&asked.query_for(&asked.needs))}
+            {hidden_inputs(asked.query_for(&asked.needs).pairs())}
             {input(asked, "project", "Project that would own it", Input::Name)}
             {input(asked, "region", "Region, such as us-central1", Input::Name)}
             <button class="primary">"Ask Google"</button>

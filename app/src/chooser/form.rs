@@ -4,20 +4,19 @@ use domain::{
     Keyword,
     chooser::{Answer, Machine, Needs, Next, Question, Request},
     links,
-    query::Query,
 };
 use leptos::prelude::*;
 
 use crate::{
     request,
-    ui::{ChoiceField, FieldMistakes, HiddenFields, Panel, choices},
+    ui::{ChoiceField, FieldMistakes, HiddenFields, Panel, choices, hidden_inputs},
 };
 
 #[component]
 pub fn AnswerForm(asked: Request) -> impl IntoView {
     let needs = asked.needs.clone();
     let answers = Needs { answers: needs.answers.clone(), ..Needs::default() }.to_query();
-    let carried = hidden(&answers);
+    let carried = hidden_inputs(answers.pairs());
     let questions = (1..).zip(Question::ALL).map(|(number, question)| question_row(&needs, number, *question));
     let questions = questions.collect_view();
     let size_label = match needs.machine {
@@ -129,11 +128,4 @@ pub fn input(asked: &Request, name: &'static str, label: &str, kind: Input) -> A
         </div>
     }
     .into_any()
-}
-
-/// Carries all of `query` through a form.
-pub fn hidden(query: &Query) -> AnyView {
-    let field =
-        |(name, value): (&str, &str)| view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> };
-    query.pairs().map(field).collect_view().into_any()
 }

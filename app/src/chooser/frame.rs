@@ -9,9 +9,8 @@ use domain::{
 use leptos::prelude::*;
 
 use crate::{
-    islands::CopyButton,
     request,
-    ui::{Document, ExternalLink, Heading},
+    ui::{Document, Exports, ExternalLink, Heading, RecordFooter},
 };
 
 /// `tabs` is the query of the flowchart, the comparison and the plan, so that each keeps what it can.
@@ -36,20 +35,13 @@ pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Chi
 #[component]
 fn Sources() -> impl IntoView {
     let Citation { product, url, checked_on } = Source::ClusterDirector.citation();
-    let markdown = (request::path() == links::PLAN).then_some(("markdown", "Markdown"));
-    let exports = markdown.into_iter().chain([("json", "JSON"), ("csv", "CSV")]);
-    let export =
-        |(format, label): (&str, &'static str)| view! { <a href=request::here_with("format", format)>{label}</a> };
+    let exports = if request::path() == links::PLAN { Exports::WithMarkdown } else { Exports::JsonAndCsv };
+    let checked_on = checked_on.strftime("%-d %b %Y").to_string();
     view! {
-        <div class="page-foot">
-            <p>
-                "Facts are from Google's "<ExternalLink href=url label=format!("{product} guide") />
-                {format!(" as checked on {}. Plain Compute Engine differs in places.", checked_on.strftime("%-d %b %Y"))}
-            </p>
-            <span class="spacer"></span>
-            <CopyButton label="Copy link".to_owned() />
-            {exports.map(export).collect_view()}
-        </div>
+        <RecordFooter exports filter=request::query()>
+            "Facts are from Google's "<ExternalLink href=url label=format!("{product} guide") />
+            {format!(" as checked on {checked_on}. Plain Compute Engine differs in places.")}
+        </RecordFooter>
     }
 }
 

@@ -14,7 +14,7 @@ use portal::{Freshness, chooser::Idle};
 use super::frame::sign_in_prompt;
 use crate::{
     request,
-    ui::{Badge, GapNotices, Glyph, HealthBadge, Panel, ProblemText, StaleNotice},
+    ui::{Badge, GapNotices, Glyph, HealthBadge, Panel, ProblemText, StaleNotice, whereabouts},
 };
 
 /// A sentence for the top of the page, when something is known to be idle.
@@ -83,7 +83,7 @@ fn row(reservation: IdleReservation, machine: Machine, size: Option<u32>) -> imp
             <a class="name" href=links::overview(&reference)>{reference.name.to_string()}</a>
             <span>{health}</span>
             <p><strong>{amount}</strong>{against_size}</p>
-            <p class="muted">{format!("{} · {} · {end}", reference.project, reference.zone)}</p>
+            <p class="muted">{format!("{} · {end}", whereabouts(&reference))}</p>
         </li>
     }
 }

@@ -13,7 +13,7 @@ use portal::chooser;
 use super::frame::{ChooserFrame, notes};
 use crate::{
     request::{self, Failure},
-    ui::{CommandBlock, Empty, Glyph, Notice, Panel, Table, page},
+    ui::{ActionHeader, CommandBlock, Empty, Glyph, Notice, Panel, Table, page},
 };
 
 const EXAMPLE: &str = "training.high_assurance=yes&training.machine=tpu7x&training.size=256&training.days=365\
@@ -85,13 +85,9 @@ fn table(report: &PlanReport, plan: &Plan) -> AnyView {
                 <th scope="row"><span class="name">{name}</span></th>
                 {cells.map(|cell| view! { <td>{cell}</td> })}
                 <td>
-                    <a href=edit aria-label=edit_label>
-                        "Edit"
-                    </a>
+                    <a href=edit aria-label=edit_label>"Edit"</a>
                     " · "
-                    <a href=remove aria-label=remove_label>
-                        "Remove"
-                    </a>
+                    <a href=remove aria-label=remove_label>"Remove"</a>
                 </td>
             </tr>
         }
@@ -100,7 +96,7 @@ fn table(report: &PlanReport, plan: &Plan) -> AnyView {
     let headings = PartitionReport::HEADINGS.map(|heading| view! { <th scope="col">{heading}</th> });
     view! {
         <Table label="Partitions">
-            <thead><tr>{headings}<th scope="col"><span class="visually-hidden">"Actions"</span></th></tr></thead>
+            <thead><tr>{headings}<ActionHeader label="Actions" /></tr></thead>
             <tbody>{rows}</tbody>
         </Table>
     }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, page},
+    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, page, whereabouts},
 };
 
 #[server(endpoint = "fit-anywhere")]
@@ -170,7 +170,7 @@ fn row(candidate: &Candidate) -> AnyView {
         <tr>
             <th scope="row">
                 <a class="name" href=fit_link(candidate)>{reference.name.to_string()}</a>
-                <span class="hint">{format!("{} · {}", reference.project, reference.zone)}</span>
+                <span class="hint">{whereabouts(reference)}</span>
                 {doubt}
             </th>
             {answer.as_ref().map(|answer| answer.verdict).map(|verdict| view! { <td><VerdictBadge verdict /></td> })}

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     request::{self, Failure, as_caller},
     topology::preview_notice,
-    ui::{Exports, Glyph, HiddenFields, Notice, ProblemText, ReservationFrame, Tab, page},
+    ui::{Exports, Glyph, HiddenFields, Notice, ReservationFrame, Tab, UnreadNotice, page},
 };
 
 #[server(endpoint = "fit")]
@@ -44,9 +44,7 @@ pub fn FitPage() -> impl IntoView {
         };
         let gap = |problem| {
             view! {
-                <Notice glyph=Glyph::Dashed title="Some of its sub-blocks could not be read">
-                    <ProblemText problem />
-                </Notice>
+                <UnreadNotice title="Some of its sub-blocks could not be read" problem />
             }
         };
         view! {

@@ -124,9 +124,7 @@ fn step_table(reservation: &ReservationRef, remedy: &Remedy) -> AnyView {
 fn place_cells(reservation: &ReservationRef, block: &ResourceName, sub_block: &ResourceName) -> AnyView {
     view! {
         <th scope="row">
-            <a class="name" href=links::sub_block(reservation, block, sub_block)>
-                {sub_block.to_string()}
-            </a>
+            <a class="name" href=links::sub_block(reservation, block, sub_block)>{sub_block.to_string()}</a>
         </th>
         <td><a href=links::block(reservation, block)>{format!("Block {}", block.short())}</a></td>
     }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use crate::{
     requests::removal_link,
-    ui::{Badge, Glyph, HealthBadge, Panel},
+    ui::{Badge, Glyph, HealthBadge, Panel, whereabouts},
 };
 
 const SHOWN_AT_FIRST: usize = 8;
@@ -60,7 +60,7 @@ fn concern_row(Attention { concern, reservation, reason, borrower }: Attention) 
             <span>{badge}</span>
             <span><a class="name" href=link>{reservation.name.to_string()}</a></span>
             <span>{reason}{removal}</span>
-            <span class="muted">{format!("{} · {}", reservation.project, reservation.zone)}</span>
+            <span class="muted">{whereabouts(&reservation)}</span>
         </li>
     }
     .into_any()

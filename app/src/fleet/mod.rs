@@ -113,7 +113,7 @@ fn StillLoading(loading: Vec<Gap>) -> impl IntoView {
             <Notice glyph=Glyph::Clock title>
                 <p>
                     "Google is slow to answer, so the list and its totals are partial. Berth goes on waiting for it. "
-                    <a href=request::query().on(&request::path())>"Check again"</a>
+                    <a href=request::here()>"Check again"</a>
                 </p>
             </Notice>
         }

@@ -100,7 +100,7 @@ fn row(reservation: Reservation) -> impl IntoView {
                 {reservation.sharing.vertex_ai.then(|| view! { <span class="muted">" + Vertex AI"</span> })}
             </td>
             <td class:muted=reservation.ends_at.is_none()>
-                {reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date)}
+                {text::end_date(reservation.ends_at)}
             </td>
         </tr>
     }

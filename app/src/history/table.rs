@@ -6,7 +6,7 @@ use portal::history::{History, PastChange};
 
 use crate::{
     request,
-    ui::{Badge, ChoiceField, Empty, Glyph, Pager, Panel, Table, choices},
+    ui::{ActionHeader, Badge, ChoiceField, Empty, Glyph, Pager, Panel, Table, choices},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub fn Changes(history: History, scope: Scope) -> impl IntoView {
                         <th scope="col">"Made by"</th>
                         <th scope="col">"Before and after"</th>
                         <th scope="col">"Outcome"</th>
-                        <th scope="col"><span class="visually-hidden">"Undo"</span></th>
+                        <ActionHeader label="Undo" />
                     </tr>
                 </thead>
                 <tbody class="history">{changes.into_iter().map(|change| row(change, scope)).collect_view()}</tbody>

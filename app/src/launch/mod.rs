@@ -20,7 +20,7 @@ pub use settings::LaunchSettings;
 use crate::{
     fit::{AskForm, SizeFields, TextField},
     request::{self, Failure, as_caller},
-    ui::{ChoiceField, Exports, Fact, Glyph, Notice, ProblemText, ReservationFrame, Tab, page},
+    ui::{ChoiceField, Exports, Fact, Glyph, Notice, ReservationFrame, Tab, UnreadNotice, page},
 };
 
 #[server(endpoint = "launch")]
@@ -131,9 +131,7 @@ fn notices(launch: &LaunchView) -> AnyView {
     });
     let unchecked = parts.gap.clone().map(|problem| {
         view! {
-            <Notice glyph=Glyph::Dashed title="Its blocks could not be read, so their names are not checked">
-                <ProblemText problem />
-            </Notice>
+            <UnreadNotice title="Its blocks could not be read, so their names are not checked" problem />
         }
     });
     (access_notice(launch), by_number, empty, unchecked).into_any()

@@ -17,7 +17,7 @@ use portal::overview::Overview;
 use crate::{
     fit::LargestLink,
     request::{self, Failure, as_caller},
-    topology::UsagePanel,
+    topology::{UsagePanel, preview_notice},
     ui::{Exports, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame, Stat, Tab, page},
 };
 
@@ -33,7 +33,7 @@ pub fn OverviewPage() -> impl IntoView {
         let Overview { reservation, freshness, .. } = overview.clone();
         let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
         let description = reservation.description.clone();
-        let is_all_capacity = reservation.is_all_capacity();
+        let preview = preview_notice(&reservation);
         let is_tpu = reservation.hardware.kind() == Kind::Tpu;
         let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
         view! {
@@ -57,7 +57,7 @@ pub fn OverviewPage() -> impl IntoView {
                         <SettingsFacts reservation />
                     </div>
                 </div>
-                {(is_tpu && is_all_capacity).then(|| view! { <PreviewNotice feature="The topology and health of All Capacity mode" /> })}
+                {preview}
                 {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
             </ReservationFrame>
         }
@@ -75,10 +75,7 @@ fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Ove
             None => "It holds no capacity, which is how a reservation looks before it starts.".to_owned(),
         };
     }
-    let usage = match reservation.capacity.and_then(|capacity| capacity.in_use) {
-        Some(_) => format!("{} in use.", reservation.use_in_words()),
-        None => "Its use is not reported.".to_owned(),
-    };
+    let usage = reservation.use_sentence();
     let health = health_summary.as_deref().unwrap_or(match reservation.health {
         Health::Healthy => "Google reports it as healthy.",
         Health::Degraded => "Google reports it as degraded.",

@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
 use super::last_day;
-use crate::ui::{Panel, Table};
+use crate::ui::{ActionHeader, Panel, Table, whereabouts};
 
 /// On a project's page: what it may use that only the person's own requests tell of.
 #[component]
@@ -18,8 +18,10 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
                 <Table label="Granted at your request">
                     <thead>
                         <tr>
-                            {["Reservation", "Hardware", "Last day"].map(|heading| view! { <th scope="col">{heading}</th> })}
-                            <th scope="col"><span class="visually-hidden">"Launch"</span></th>
+                            <th scope="col">"Reservation"</th>
+                            <th scope="col">"Hardware"</th>
+                            <th scope="col">"Last day"</th>
+                            <ActionHeader label="Launch" />
                         </tr>
                     </thead>
                     <tbody>{rows}</tbody>
@@ -36,7 +38,7 @@ fn row(request: &AccessRequest) -> AnyView {
         <tr>
             <th scope="row">
                 <a class="name" href=links::request(request.id)>{place.name.to_string()}</a>
-                <span class="hint">{format!("{} · {}", place.project, place.zone)}</span>
+                <span class="hint">{whereabouts(place)}</span>
             </th>
             <td>{request.launch_facts.as_ref().map(|facts| facts.hardware.label())}</td>
             <td>{last_day(request)}</td>

@@ -49,9 +49,7 @@ pub fn RequestsPage() -> impl IntoView {
             <Document title="Requests">
                 <Heading title="Requests">
                     <span class="spacer"></span>
-                    <a class="button" href=links::CATALOG>
-                        "Browse the catalog"
-                    </a>
+                    <a class="button" href=links::CATALOG>"Browse the catalog"</a>
                 </Heading>
                 <p class="lead">{lead}</p>
                 {is_partial.then(|| view! {
@@ -64,7 +62,8 @@ pub fn RequestsPage() -> impl IntoView {
                 <RequestTable purpose=Purpose::Decided requests=decided now />
                 {none}
                 <RecordFooter exports=Exports::JsonAndCsv>
-                    {format!("As of {}. A closed request is kept for {} days.", text::date_time(now), requests::CLOSED_KEPT_DAYS)}
+                    {format!("As of {}. ", text::date_time(now))}
+                    {format!("A closed request is kept for {} days.", requests::CLOSED_KEPT_DAYS)}
                 </RecordFooter>
             </Document>
         }

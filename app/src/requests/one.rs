@@ -1,7 +1,6 @@
 //! One request: where it stands, and once granted, how to launch.
 
 use domain::{Keyword, links, query::Query, requests::RequestState, text};
-use http::{HeaderValue, header};
 use leptos::prelude::*;
 use portal::requests::{AccessRequest, RequestView, no_such_request};
 use uuid::Uuid;
@@ -10,7 +9,10 @@ use super::{StateBadge, decide::actions, last_day, removal_link};
 use crate::{
     launch::LaunchSettings,
     request::{self, Failure, as_caller},
-    ui::{Crumb, Document, Exports, Fact, Facts, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, Time, page},
+    ui::{
+        Crumb, Document, Exports, Fact, Facts, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, Time, page,
+        whereabouts,
+    },
 };
 
 #[server(endpoint = "request")]
@@ -20,13 +22,11 @@ pub(super) async fn load_request(id: Uuid, #[server(default)] query: Query) -> R
 
 #[component]
 pub fn RequestPage() -> impl IntoView {
-    let load = async {
-        load_request(request::text_parameter("id").parse().map_err(|_| no_such_request())?, request::query()).await
-    };
+    let load = async { load_request(request::id_parameter(no_such_request)?, request::query()).await };
     page(load, |view| {
         let state = view.request.state;
         if state == RequestState::Approving {
-            request::set_header(header::REFRESH, HeaderValue::from_static("2"));
+            request::reload_after(2);
         }
         let too_late =
             (state != RequestState::Pending).then(|| "The request had been decided or withdrawn by then.".to_owned());
@@ -95,7 +95,7 @@ fn notices(RequestView { request, may_decide, is_overdue, .. }: &RequestView) ->
 fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> AnyView {
     let (now, last_day) = (*shown_at, last_day(request));
     let AccessRequest { anchor, project, requester, reason, created_at, decision, change, .. } = request.clone();
-    let place = format!(" {} · {}", anchor.reservation.project, anchor.reservation.zone);
+    let place = format!(" {}", whereabouts(&anchor.reservation));
     let name = anchor.reservation.name.to_string();
     // Google would refuse the requester these pages.
     let (name, change) = match may_decide {
@@ -106,9 +106,7 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
         <Panel title="Request">
             <Facts>
                 <Fact label="Project">
-                    <a class="name" href=links::project(project.label())>
-                        {project.label().to_string()}
-                    </a>
+                    <a class="name" href=links::project(project.label())>{project.label().to_string()}</a>
                     <span class="muted">{format!(" {}", project.key())}</span>
                 </Fact>
                 <Fact label="Reservation">{name}<span class="muted">{place}</span></Fact>

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
 use super::{StateBadge, approval_link, last_day};
-use crate::ui::{Panel, Table};
+use crate::ui::{Panel, Table, whereabouts};
 
 const REASON_SHOWN: usize = 140;
 
@@ -71,7 +71,7 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
         <tr>
             <th scope="row">
                 <a class="name" href=links::request(request.id)>{name}</a>
-                <span class="hint">{format!("{} · {}", reservation.project, reservation.zone)}</span>
+                <span class="hint">{whereabouts(reservation)}</span>
             </th>
             <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}</td>
             <td>

@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    changes::MAX_REASON_LENGTH,
+    changes::{self, MAX_REASON_LENGTH},
     links,
     names::ReservationRef,
     query::Query,
@@ -19,7 +19,7 @@ use uuid::Uuid;
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Glyph, Notice, Panel, ReservationFields},
+    ui::{FieldFrame, Glyph, Notice, Panel, ReservationFields, hidden_inputs},
 };
 
 /// The parameter that says why the person is back at the review. It holds a keyword, never text.
@@ -92,22 +92,31 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
         <Panel title="Confirm">
             <form class="panel-body stack" method="post" action=ApplyChange::PATH>
                 <ReservationFields reservation />
-                {fields.map(|(name, value)| view! { <input type="hidden" name=name value=value /> })}
+                {hidden_inputs(fields)}
                 {grants.map(|request| view! { <input type="hidden" name=GRANTS value=request.id.to_string() /> })}
-                <div class="field">
-                    <label for="reason">"Reason (optional)"</label>
-                    <p class="hint" id="reason-hint">{format!("Kept with the change, which is made as {email}.")}</p>
-                    <input
-                        id="reason"
-                        name="reason"
-                        value=reason
-                        maxlength=MAX_REASON_LENGTH
-                        aria-describedby="reason-hint"
-                    />
-                </div>
+                <ReasonField reason hint=format!("Kept with the change, which is made as {email}.") />
                 <div class="actions"><button class="primary">"Apply change"</button>{edit}</div>
             </form>
         </Panel>
     }
     .into_any()
+}
+
+#[component]
+pub fn ReasonField(reason: Option<String>, hint: String) -> impl IntoView {
+    let problem = reason.as_deref().and_then(|typed| changes::reason(typed).err());
+    let invalid = problem.is_some().then_some("true");
+    let mistakes = problem.map(|problem| problem.advice).into_iter().collect();
+    view! {
+        <FieldFrame name="reason" label="Reason (optional)" hint mistakes>
+            <input
+                id="reason"
+                name="reason"
+                value=reason
+                maxlength=MAX_REASON_LENGTH
+                aria-describedby="reason-notes"
+                aria-invalid=invalid
+            />
+        </FieldFrame>
+    }
 }

@@ -70,6 +70,10 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
             </tr>
         }
     };
+    // An unticked form would otherwise send nothing to say which form it was.
+    let field = retype.unwrap_or_else(|| {
+        view! { <input type="hidden" name=name value="" /><div id=name><FieldMistakes mistakes /></div> }.into_any()
+    });
     // The table stays outside the fieldset: someone who cannot edit still scrolls it and follows its links.
     view! {
         <form action=action>
@@ -87,8 +91,7 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
             </Table>
             <fieldset class="panel-foot stack" disabled=is_locked aria-describedby=is_locked.then_some("read-only")>
                 {unattributed}
-                // An unticked form would otherwise send nothing to say which form it was.
-                {retype.unwrap_or_else(|| view! { <input type="hidden" name=name value="" /><div id=name><FieldMistakes mistakes /></div> }.into_any())}
+                {field}
                 <button>"Review removal"</button>
             </fieldset>
         </form>

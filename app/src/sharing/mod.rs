@@ -8,7 +8,7 @@ mod panel;
 mod review;
 mod terraform;
 
-pub use apply::LONGEST_REASON_KEPT;
+pub use apply::{LONGEST_REASON_KEPT, ReasonField};
 use consumers::Consumers;
 pub use diff::Diff;
 use domain::{

@@ -32,11 +32,13 @@ pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoVi
             </ReviewForm>
         }
     });
+    let scope =
+        format!("Sharing covers the whole reservation, {}, and never one block or sub-block. ", reservation.name);
     let link = links::sharing(&reservation);
     view! {
         <Panel title="Sharing" id="sharing" note=share_type.label()>
             <p class="panel-intro">
-                {format!("Sharing covers the whole reservation, {}, and never one block or sub-block. ", reservation.name)}
+                {scope}
                 <a href=link>"All sharing settings"</a>
             </p>
             {read_only.map(|reason| view! { <p class="panel-intro" id="read-only"><strong>{reason}</strong></p> })}

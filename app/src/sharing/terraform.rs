@@ -22,20 +22,18 @@ fn panel(blocks: String, when: &str) -> AnyView {
             <div class="panel-body panel-part halves">
                 <div class="stack">
                     <p>
-                        "If Terraform manages this reservation, put this in its " <code>"google_compute_reservation"</code>
+                        "If Terraform manages this reservation, put this in its "
+                        <code>"google_compute_reservation"</code>
                         ", or a later apply may undo what is changed here."
                     </p>
                     <p>
                         <strong>"Read the plan before you apply it."</strong>
-                        " The provider may answer a new " <code>"share_type"</code> " or " <code>"service_share_type"</code>
+                        " The provider may answer a new "
+                        <code>"share_type"</code> " or " <code>"service_share_type"</code>
                         " by replacing the reservation, which gives up its capacity. To leave sharing to Berth \
                          instead, list "
-                        <code>"share_settings"</code>
-                        " and "
-                        <code>"reservation_sharing_policy"</code>
-                        " in "
-                        <code>"ignore_changes"</code>
-                        "."
+                        <code>"share_settings"</code>" and "<code>"reservation_sharing_policy"</code>
+                        " in "<code>"ignore_changes"</code>"."
                     </p>
                 </div>
                 <CommandBlock command=blocks />

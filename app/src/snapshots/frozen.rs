@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use crate::{
     overview::{CapacityFacts, SettingsFacts},
     topology::{Map, ProjectAmount, preview_notice},
-    ui::{Empty, Fact, Facts, Glyph, Notice, Panel, ProblemText, Table},
+    ui::{Empty, Fact, Facts, Panel, Table, UnreadNotice},
 };
 
 #[component]
@@ -19,7 +19,7 @@ pub fn FrozenView(frozen: Frozen) -> impl IntoView {
     let (lead, map, degraded, usage) = (lead(&frozen), map(&frozen), degraded(&frozen), usage(&frozen));
     let Frozen { reservation, sharing, .. } = frozen;
     let (reference, preview) = (reservation.reference.clone(), preview_notice(&reservation));
-    let ends = reservation.ends_at.map_or_else(|| "No end date".to_owned(), text::date);
+    let ends = text::end_date(reservation.ends_at);
     view! {
         <p class="lead">{lead}</p>
         {reservation.description.clone().map(|description| view! { <p class="description">{description}</p> })}
@@ -45,19 +45,13 @@ pub fn FrozenView(frozen: Frozen) -> impl IntoView {
 }
 
 fn lead(Frozen { reservation, topology, .. }: &Frozen) -> String {
-    let usage = match reservation.capacity.and_then(|capacity| capacity.in_use) {
-        _ if reservation.is_empty() => "It holds no capacity.".to_owned(),
-        Some(_) => format!("{} in use.", reservation.use_in_words()),
-        None => "Its use is not reported.".to_owned(),
-    };
+    let usage = reservation.use_sentence();
     if topology.blocks.is_empty() { usage } else { format!("{usage} {}", topology.summary()) }
 }
 
 fn map(Frozen { reservation, topology, .. }: &Frozen) -> AnyView {
     match topology.gap.clone() {
-        Some(problem) => {
-            view! { <Notice glyph=Glyph::Dashed title="It has no map"><ProblemText problem /></Notice> }.into_any()
-        }
+        Some(problem) => view! { <UnreadNotice title="It has no map" problem /> }.into_any(),
         None if topology.blocks.is_empty() => {
             view! { <p class="description">{topology::why_no_topology(reservation)}</p> }.into_any()
         }
@@ -71,11 +65,10 @@ fn map(Frozen { reservation, topology, .. }: &Frozen) -> AnyView {
 
 fn degraded(Frozen { reservation, topology, .. }: &Frozen) -> Option<AnyView> {
     let row = |(block, sub_block): (&Block, &SubBlock)| {
-        let faults = sub_block.faults(&reservation.hardware).unwrap_or_else(|| "Google does not say how".to_owned());
         view! {
             <li>
                 <strong>{text::capitalized(&block.place_of(sub_block))}</strong>
-                <span>{text::capitalized(&faults)}</span>
+                <span>{sub_block.how_degraded(&reservation.hardware)}</span>
                 <span>{sub_block.tenants.in_words().unwrap_or_else(|| "No VMs".to_owned())}</span>
             </li>
         }

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, Table, Time, page},
+    ui::{ActionHeader, Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, Table, Time, page},
 };
 
 #[server(endpoint = "snapshots")]
@@ -47,7 +47,7 @@ pub fn SnapshotsPage() -> impl IntoView {
                     <thead>
                         <tr>
                             {headings.map(|heading| view! { <th scope="col">{heading}</th> })}
-                            <th scope="col"><span class="visually-hidden">"Action"</span></th>
+                            <ActionHeader label="Action" />
                         </tr>
                     </thead>
                     <tbody>{rows}</tbody>
@@ -66,7 +66,8 @@ pub fn SnapshotsPage() -> impl IntoView {
                 })}
                 <Panel title="Snapshots" note="Yours, and those of reservations that you can update">{table}</Panel>
                 <RecordFooter exports=Exports::JsonAndCsv>
-                    {format!("As of {}. A person can have {MAX_SNAPSHOTS_PER_PERSON} at a time.", text::date_time(shown_at))}
+                    {format!("As of {}. ", text::date_time(shown_at))}
+                    {format!("A person can have {MAX_SNAPSHOTS_PER_PERSON} at a time.")}
                 </RecordFooter>
             </Document>
         }

@@ -12,9 +12,7 @@ use portal::snapshots::SnapshotPreview;
 use super::FrozenView;
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{
-        Exports, Glyph, NotSaved, Notice, ReservationFields, ReservationFrame, Tab, finish_form, page, was_not_saved,
-    },
+    ui::{Exports, NotSaved, ReservationFields, ReservationFrame, Tab, finish_form, page},
 };
 
 #[server(endpoint = "snapshot_preview")]
@@ -43,8 +41,7 @@ pub fn MakeSnapshotPage() -> impl IntoView {
         let limit = preview
             .is_over_limit
             .then(|| format!("You have {MAX_SNAPSHOTS_PER_PERSON} snapshots, which is the limit. Revoke one first."));
-        let not_saved = view! { <NotSaved mistakes=&[] why=limit.clone() /> };
-        let limit = limit.filter(|_| !was_not_saved()).map(|title| view! { <Notice glyph=Glyph::Lock title /> });
+        let not_saved = view! { <NotSaved mistakes=&[] limit /> };
         let form = form(&preview);
         let SnapshotPreview { frozen, reservation, freshness, .. } = preview;
         view! {
@@ -54,7 +51,6 @@ pub fn MakeSnapshotPage() -> impl IntoView {
                      read."
                 </p>
                 {not_saved}
-                {limit}
                 {form}
                 <section class="stack frozen-preview" aria-label="Preview">
                     <p class="eyebrow">"Preview: all that it will show"</p>

@@ -25,7 +25,7 @@ async fn load_snapshot(id: Uuid) -> Result<SnapshotView, Failure> {
 
 #[component]
 pub fn SnapshotPage() -> impl IntoView {
-    let load = async { load_snapshot(request::text_parameter("id").parse().map_err(|_| no_such_snapshot())?).await };
+    let load = async { load_snapshot(request::id_parameter(no_such_snapshot)?).await };
     page(load, |SnapshotView { id, made_by, is_mine, created_at, expires_at, shown_at, frozen }| {
         let reservation = &frozen.reservation;
         let name = reservation.reference.name.to_string();

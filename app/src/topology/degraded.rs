@@ -17,15 +17,11 @@ const SHOWN_AT_MOST: usize = 16;
 pub fn DegradedList<'a>(reservation: &'a Reservation, topology: &'a Topology) -> AnyView {
     let reference = &reservation.reference;
     let row = |(block, sub_block): (&Block, &SubBlock)| {
-        let faults = sub_block.faults(&reservation.hardware).unwrap_or_else(|| "Google does not say how".to_owned());
+        let link = links::sub_block(reference, &block.name, &sub_block.name);
         view! {
             <li>
-                <a href=links::sub_block(
-                    reference,
-                    &block.name,
-                    &sub_block.name,
-                )>{text::capitalized(&block.place_of(sub_block))}</a>
-                <span>{text::capitalized(&faults)}</span>
+                <a href=link>{text::capitalized(&block.place_of(sub_block))}</a>
+                <span>{sub_block.how_degraded(&reservation.hardware)}</span>
                 <span>{tenant_links(reference, &sub_block.tenants)}</span>
             </li>
         }

@@ -11,7 +11,7 @@ use portal::topology::SubBlockView;
 
 use crate::{
     request,
-    ui::{ChoiceField, CommandBlock, Empty, ExternalLink, Glyph, Notice, Panel, ProblemText},
+    ui::{ChoiceField, CommandBlock, Empty, ExternalLink, Glyph, Notice, Panel, UnreadNotice},
 };
 
 #[component]
@@ -30,7 +30,7 @@ pub fn HostGrid<'a>(view: &'a SubBlockView) -> AnyView {
         (None, Some(problem)) => Some(("These come from the block's full view, which gives no names", problem)),
         (None, None) => None,
     };
-    let gap = gap.map(|(title, problem)| view! { <Notice glyph=Glyph::Dashed title><ProblemText problem /></Notice> });
+    let gap = gap.map(|(title, problem)| view! { <UnreadNotice title problem /> });
     let hosts = if view.hosts.is_empty() {
         view! { <Empty title="No hosts are reported">"Google neither lists nor counts any in this sub-block."</Empty> }
             .into_any()

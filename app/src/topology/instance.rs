@@ -15,8 +15,8 @@ use super::hosts::ReportCommand;
 use crate::{
     request::{self, Failure, as_caller},
     ui::{
-        Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Notice, Panel, ProblemText, StaleNotice,
-        TextArea, crumbs_into, page,
+        Crumb, Document, Exports, Fact, Facts, Footer, Heading, Panel, StaleNotice, TextArea, UnreadNotice,
+        crumbs_into, page,
     },
 };
 
@@ -128,9 +128,7 @@ fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
     let leaf = |vm: &InstanceRef| {
         view! {
             <li>
-                <a class="name" href=links::instance(vm)>
-                    {vm.name.to_string()}
-                </a>
+                <a class="name" href=links::instance(vm)>{vm.name.to_string()}</a>
                 " "
                 <span class="muted">{vm.project.to_string()}</span>
             </li>
@@ -155,9 +153,7 @@ fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
 fn unread_notices(unread: &[UnreadVm]) -> AnyView {
     let notice = |UnreadVm { instance, problem }| {
         view! {
-            <Notice glyph=Glyph::Dashed title=format!("{} is left out", instance.name)>
-                <ProblemText problem />
-            </Notice>
+            <UnreadNotice title=format!("{} is left out", instance.name) problem />
         }
     };
     unread.iter().cloned().map(notice).collect_view().into_any()
@@ -171,7 +167,8 @@ fn CompareForm(mistakes: Vec<String>) -> impl IntoView {
                 <TextArea
                     name="with"
                     label="Other VMs"
-                    hint="Names, separated by commas, spaces or lines. For another project, write PROJECT/NAME or paste a link."
+                    hint="Names, separated by commas, spaces or lines. For another project, write PROJECT/NAME \
+                          or paste a link."
                     value=typed_others()
                     mistakes
                     rows=4

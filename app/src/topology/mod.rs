@@ -13,15 +13,15 @@ mod table;
 mod usage;
 
 pub use block::BlockPage;
+use domain::reservation::{Kind, Reservation};
 pub use instance::InstancePage;
+use leptos::prelude::*;
 pub use map::Map;
 pub use page::TopologyPage;
 pub use sub_block::SubBlockPage;
 pub use usage::{ProjectAmount, UsagePanel};
 
 use crate::ui::PreviewNotice;
-use domain::reservation::{Kind, Reservation};
-use leptos::prelude::*;
 
 pub fn preview_notice(reservation: &Reservation) -> impl IntoView + use<> {
     (reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks())

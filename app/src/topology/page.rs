@@ -23,7 +23,7 @@ use crate::{
     islands::{LiveRegions, MapKeys},
     request::{self, Failure, as_caller},
     sharing::SharingPanel,
-    ui::{Empty, Exports, Glyph, Live, Meter, Notice, Panel, ProblemText, ReservationFrame, Stat, Tab, page},
+    ui::{Empty, Exports, Live, Meter, Panel, ReservationFrame, Stat, Tab, UnreadNotice, page},
 };
 
 #[server(endpoint = "map")]
@@ -130,7 +130,7 @@ fn breakdown(counts: &[(u64, String)], otherwise: &str) -> String {
 fn no_map(MapView { summary, topology, reservation, .. }: &MapView) -> AnyView {
     let explanation = match topology.gap.clone() {
         Some(problem) => view! {
-            <Notice glyph=Glyph::Dashed title="The map cannot be drawn" strong=true><ProblemText problem /></Notice>
+            <UnreadNotice title="The map cannot be drawn" strong=true problem />
         }
         .into_any(),
         None => {

@@ -74,9 +74,7 @@ fn row(reservation: &Reservation, block: &Block, sub_block: &SubBlock) -> AnyVie
     view! {
         <tr>
             <th scope="row">
-                <a class="name" href=link>
-                    {format!("{} / {}", block.name.short(), sub_block.name.short())}
-                </a>
+                <a class="name" href=link>{format!("{} / {}", block.name.short(), sub_block.name.short())}</a>
             </th>
             <td><HealthBadge health=sub_block.health /></td>
             {degraded_hosts}

@@ -5,6 +5,27 @@ use leptos::prelude::*;
 
 use super::{Glyph, Icon};
 
+/// The label, hint and mistakes of the control `name`, which must be described by `{name}-notes`.
+#[component]
+pub fn FieldFrame(
+    name: &'static str,
+    label: &'static str,
+    #[prop(into)] hint: String,
+    mistakes: Vec<String>,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <div class="field">
+            <label for=name>{label}</label>
+            <div id=format!("{name}-notes")>
+                <p class="hint">{hint}</p>
+                <FieldMistakes mistakes />
+            </div>
+            {children()}
+        </div>
+    }
+}
+
 /// A labelled text area that shows `value` exactly as it was typed.
 #[component]
 pub fn TextArea(
@@ -17,13 +38,9 @@ pub fn TextArea(
 ) -> impl IntoView {
     // Leptos 0.8 does not escape a text area's children, and HTML drops its first newline.
     let escaped = format!("\n{}", value.replace('&', "&amp;").replace('<', "&lt;"));
+    let invalid = (!mistakes.is_empty()).then_some("true");
     view! {
-        <div class="field">
-            <label for=name>{label}</label>
-            <div id=format!("{name}-notes")>
-                <p class="hint">{hint}</p>
-                <FieldMistakes mistakes=mistakes.clone() />
-            </div>
+        <FieldFrame name label hint mistakes>
             <textarea
                 id=name
                 name=name
@@ -31,10 +48,10 @@ pub fn TextArea(
                 spellcheck="false"
                 autocapitalize="none"
                 aria-describedby=format!("{name}-notes")
-                aria-invalid=(!mistakes.is_empty()).then_some("true")
+                aria-invalid=invalid
                 inner_html=escaped
             ></textarea>
-        </div>
+        </FieldFrame>
     }
 }
 
@@ -79,8 +96,10 @@ pub fn ChoiceField(
 /// Carries the parameters in `names` through a GET form that has no control for them.
 #[component]
 pub fn HiddenFields(query: Query, names: &'static [&'static str]) -> impl IntoView {
-    let field = |name: &&'static str| {
-        query.get(name).map(|value| view! { <input type="hidden" name=*name value=value.to_owned() /> })
-    };
-    names.iter().map(field).collect_view()
+    hidden_inputs(names.iter().filter_map(|name| Some((name, query.get(name)?))))
+}
+
+pub fn hidden_inputs(pairs: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> AnyView {
+    let input = |name: String, value: String| view! { <input type="hidden" name=name value=value /> };
+    pairs.into_iter().map(|(name, value)| input(name.to_string(), value.to_string())).collect_view().into_any()
 }

@@ -8,7 +8,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use super::{FieldMistakes, Glyph, Notice};
+use super::{FieldFrame, Glyph, Notice, hidden_inputs};
 use crate::request::{self, Failure};
 
 /// Marks the return. The page checks the text again and says why, so no link can forge a message.
@@ -30,31 +30,31 @@ pub fn finish_form(outcome: Result<Option<String>, Failure>, typed: &Query, page
     Ok(())
 }
 
-pub fn was_not_saved() -> bool {
-    request::query().get(NOT_SAVED).is_some()
-}
-
-/// Shows on the return. `why` is a sentence, if the page knows a cause other than its `mistakes`.
+/// Says why a form came back. Both options are a sentence about a cause other than its `mistakes`.
 #[component]
-pub fn NotSaved<'a>(mistakes: &'a [Mistake], why: Option<String>) -> AnyView {
+pub fn NotSaved<'a>(
+    mistakes: &'a [Mistake],
+    #[prop(optional_no_strip)] why: Option<String>,
+    /// One that the person has reached, which shows before they try too.
+    #[prop(optional_no_strip)]
+    limit: Option<String>,
+) -> AnyView {
     if !mistakes.is_empty() {
         request::set_status(400);
     }
-    let why = why.unwrap_or_else(|| match mistakes.len() {
+    if request::query().get(NOT_SAVED).is_none() {
+        return limit.map(|title| view! { <Notice glyph=Glyph::Lock title /> }).into_any();
+    }
+    let why = why.or(limit).unwrap_or_else(|| match mistakes.len() {
         0 => "Berth could not check or record it. Try again.".to_owned(),
         count => format!("Mend the {} marked below.", text::agree(count, "field", "fields")),
     });
-    was_not_saved()
-        .then(|| {
-            view! {
-                <div role="alert">
-                    <Notice glyph=Glyph::Warning title="Nothing was saved" strong=true>
-                        <p>{why}</p>
-                    </Notice>
-                </div>
-            }
-        })
-        .into_any()
+    view! {
+        <div role="alert">
+            <Notice glyph=Glyph::Warning title="Nothing was saved" strong=true><p>{why}</p></Notice>
+        </div>
+    }
+    .into_any()
 }
 
 /// A labelled input that holds what the URL has for it, or else `initial`.
@@ -72,13 +72,9 @@ pub fn TextInput(
 ) -> impl IntoView {
     let Field { name, label, limit, if_blank } = field;
     let mistakes: Vec<_> = mistakes.into_iter().filter(|each| each.field == name).map(|each| each.message).collect();
+    let invalid = (!mistakes.is_empty()).then_some("true");
     view! {
-        <div class="field">
-            <label for=name>{label}</label>
-            <div id=format!("{name}-notes")>
-                <p class="hint">{hint}</p>
-                <FieldMistakes mistakes=mistakes.clone() />
-            </div>
+        <FieldFrame name label hint mistakes>
             <input
                 type=kind
                 id=name
@@ -89,9 +85,9 @@ pub fn TextInput(
                 required=if_blank.is_some()
                 autocomplete="off"
                 aria-describedby=format!("{name}-notes")
-                aria-invalid=(!mistakes.is_empty()).then_some("true")
+                aria-invalid=invalid
             />
-        </div>
+        </FieldFrame>
     }
 }
 
@@ -99,6 +95,6 @@ pub fn TextInput(
 #[component]
 pub fn ReservationFields(reservation: ReservationRef) -> impl IntoView {
     let ReservationRef { project, zone, name } = reservation;
-    [("project", project.to_string()), ("zone", zone.to_string()), ("name", name.to_string())]
-        .map(|(part, value)| view! { <input type="hidden" name=format!("reservation[{part}]") value=value /> })
+    let parts = [("project", project.to_string()), ("zone", zone.to_string()), ("name", name.to_string())];
+    hidden_inputs(parts.map(|(part, value)| (format!("reservation[{part}]"), value)))
 }

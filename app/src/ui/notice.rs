@@ -1,7 +1,8 @@
-use domain::{fleet::Gap, links};
+use domain::{fleet::Gap, links, problem::Problem, text};
 use leptos::prelude::*;
+use portal::Freshness;
 
-use super::{Glyph, Icon};
+use super::{Glyph, Icon, ProblemText};
 
 #[component]
 pub fn Notice(
@@ -23,6 +24,12 @@ pub fn Notice(
     }
 }
 
+/// Stands where a part of the page could not be read.
+#[component]
+pub fn UnreadNotice(#[prop(into)] title: String, problem: Problem, #[prop(optional)] strong: bool) -> impl IntoView {
+    view! { <Notice glyph=Glyph::Dashed title strong><ProblemText problem /></Notice> }
+}
+
 /// Names each owner project that an answer leaves out.
 #[component]
 pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
@@ -39,11 +46,13 @@ pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
 /// Google asks that its Preview features be marked. `feature` is the sentence's subject.
 #[component]
 pub fn PreviewNotice(feature: &'static str) -> impl IntoView {
+    let terms =
+        format!("{feature} is a Preview feature of Google's, offered as it is and with limited support, under the ");
     view! {
         <p class="preview-note">
             <span class="tag">"Preview"</span>
             <span>
-                {format!("{feature} is a Preview feature of Google's, offered as it is and with limited support, under the ")}
+                {terms}
                 <ExternalLink href=links::google_docs("/terms/service-terms#1") label="Pre-GA Offerings Terms" />
             </span>
         </p>
@@ -53,4 +62,17 @@ pub fn PreviewNotice(feature: &'static str) -> impl IntoView {
 #[component]
 pub fn ExternalLink(#[prop(into)] href: String, #[prop(into)] label: String) -> impl IntoView {
     view! { <a class="external" href=href rel="noreferrer">{label}<Icon glyph=Glyph::External /></a> }
+}
+
+/// Says so at the top of the page when old data stands in for Google.
+#[component]
+pub fn StaleNotice(freshness: Freshness) -> impl IntoView {
+    let age = text::relative(freshness.read_at, freshness.shown_at);
+    freshness.stale.map(|problem| {
+        view! {
+            <Notice glyph=Glyph::Clock title=format!("This is out of date: it was read {age}") strong=true>
+                <p>{problem.to_string()}</p>
+            </Notice>
+        }
+    })
 }

@@ -14,7 +14,7 @@ use crate::request;
 pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<String>) -> impl IntoView {
     let kind = problem.kind;
     request::set_status(kind.http_status());
-    let retry = retry.unwrap_or_else(|| request::query().on(&request::path()));
+    let retry = retry.unwrap_or_else(request::here);
     let (glyph, action) = match kind {
         ProblemKind::Invalid | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => (Glyph::Cross, None),
         ProblemKind::TooFast => (Glyph::Clock, Some(("Try again", retry))),

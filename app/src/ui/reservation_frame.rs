@@ -47,6 +47,11 @@ impl Tab {
     }
 }
 
+/// What tells reservations of one name apart.
+pub fn whereabouts(reservation: &ReservationRef) -> String {
+    format!("{} · {}", reservation.project, reservation.zone)
+}
+
 /// The levels above a reservation.
 pub fn crumbs_to(reservation: &ReservationRef) -> Vec<Crumb> {
     let ReservationRef { project, zone, .. } = reservation;

@@ -105,6 +105,11 @@ pub fn date(time: Timestamp) -> String {
     time.strftime("%-d %b %Y").to_string()
 }
 
+/// The [`date`] on which something ends, or words that say it has none.
+pub fn end_date(end: Option<Timestamp>) -> String {
+    end.map_or_else(|| "No end date".to_owned(), date)
+}
+
 /// `6 Nov 2026, 08:00 UTC`.
 pub fn date_time(time: Timestamp) -> String {
     time.strftime("%-d %b %Y, %H:%M UTC").to_string()

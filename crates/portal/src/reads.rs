@@ -40,6 +40,7 @@ impl Caller {
     ) -> Result<Dated<Reservation>, Problem> {
         self.until_changed(
             &reference.project,
+            self.portal.store.sharing_revision().await?,
             reference.to_string(),
             Box::pin(self.fresh_reservation(reference)),
         )
@@ -59,12 +60,27 @@ impl Caller {
         &self,
         project: &ProjectRef,
     ) -> Result<Dated<ReservationList>, Problem> {
+        let revision = self.portal.store.sharing_revision().await?;
+        self.reservations_at(project, revision).await
+    }
+
+    /// For reading many projects with one look at the sharing revision.
+    pub(crate) async fn reservations_at(
+        &self,
+        project: &ProjectRef,
+        revision: i64,
+    ) -> Result<Dated<ReservationList>, Problem> {
         let read = async {
             let read = self.google.reservations(project).await;
             self.heeding_refusal(project, read).await
         };
-        self.until_changed(project, format!("projects/{project}"), Box::pin(read))
-            .await
+        self.until_changed(
+            project,
+            revision,
+            format!("projects/{project}"),
+            Box::pin(read),
+        )
+        .await
     }
 
     /// Whoever is refused a project's reservations may no longer see what they read there earlier.
@@ -121,12 +137,13 @@ impl Caller {
     async fn until_changed<T: Cacheable>(
         &self,
         owner: &ProjectRef,
+        revision: i64,
         subject: String,
         read: BoxFuture<'_, Result<T, Problem>>,
     ) -> Result<Dated<T>, Problem> {
         let validity = Validity {
             max_age: self.max_age,
-            revision: self.portal.store.sharing_revision().await?,
+            revision,
         };
         let cache = &self.portal.cache;
         let read = cache.get(&self.person.sub, subject, validity, read).await?;

@@ -92,6 +92,15 @@ impl Reservation {
         }
     }
 
+    /// [`Self::use_in_words`] as a sentence.
+    pub fn use_sentence(&self) -> String {
+        match self.capacity.and_then(|capacity| capacity.in_use) {
+            _ if self.is_empty() => "It holds no capacity.".to_owned(),
+            Some(_) => format!("{} in use.", self.use_in_words()),
+            None => "Its use is not reported.".to_owned(),
+        }
+    }
+
     /// The capacity in GPUs, for a GPU reservation.
     pub fn gpus(&self) -> Option<Capacity> {
         let Hardware::Gpu { gpus_per_vm, .. } = self.hardware else {

@@ -75,6 +75,14 @@ impl SubBlock {
         let fabric = fabric.map(|fabric| format!("a degraded {}", fabric.label()));
         Some(text::and_list(hosts.into_iter().chain(fabric))).filter(|faults| !faults.is_empty())
     }
+
+    /// [`Self::faults`], for a sub-block that is known to be degraded.
+    pub fn how_degraded(&self, hardware: &Hardware) -> String {
+        self.faults(hardware).map_or_else(
+            || "Google does not say how".to_owned(),
+            |faults| text::capitalized(&faults),
+        )
+    }
 }
 
 /// Its health, use and maintenance, a sentence each.

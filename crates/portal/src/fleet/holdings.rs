@@ -60,11 +60,12 @@ impl Caller {
             gaps: Vec::new(),
             freshness: Freshness::at(self.now()),
         };
+        let revision = self.portal.store.sharing_revision().await?;
         let deadline = Instant::now() + self.portal.google.limits().slow_project_after;
         // Each read is a task of its own, so that a slow one ends up in the cache for the next load.
         let start = |project: &ProjectRef| {
             let (caller, project) = (self.clone(), project.clone());
-            tokio::spawn(async move { caller.reservations(&project).await })
+            tokio::spawn(async move { caller.reservations_at(&project, revision).await })
         };
         let reads: Vec<_> = projects.iter().map(start).collect();
 
