@@ -16,8 +16,8 @@ use crate::ui::{Glyph, Icon, NOT_REPORTED, ProblemText};
 const MAX_TILES: usize = 12;
 const MAX_NUMBERED: usize = 200;
 
-/// The steps in which a cell's bar shows use. `style/map.css` has a class for each.
-const USE_STEPS: u64 = 8;
+/// The steps in which a cell's bar shows use, from none to full.
+const USE_CLASSES: [&str; 9] = ["use-0", "use-1", "use-2", "use-3", "use-4", "use-5", "use-6", "use-7", "use-8"];
 
 #[component]
 pub fn Map<'a>(
@@ -128,25 +128,21 @@ impl Painter<'_> {
         }
         let hardware = &self.reservation.hardware;
         let picked = self.options.lens.picks(sub_block);
-        let steps = sub_block.counts.percent_used().map(|percent| match percent {
-            0 | 100 => percent * USE_STEPS / 100,
-            _ => (percent * USE_STEPS / 100).max(1),
-        });
         let only_fabric = sub_block.degraded_fabric(hardware).is_some() && !sub_block.has_degraded_hosts();
         let classes = [
-            Some("cell".to_owned()),
-            Some(sub_block.health.keyword().to_owned()),
-            Some(steps.map_or_else(|| "use-unknown".to_owned(), |steps| format!("use-{steps}"))),
-            only_fabric.then(|| "fabric".to_owned()),
-            sub_block.maintenance.progress().map(|progress| progress.keyword().to_owned()),
-            (picked == Some(true)).then(|| "picked".to_owned()),
+            Some("cell"),
+            Some(sub_block.health.keyword()),
+            Some(sub_block.counts.percent_used().map_or("use-unknown", use_class)),
+            only_fabric.then_some("fabric"),
+            sub_block.maintenance.progress().map(Keyword::keyword),
+            (picked == Some(true)).then_some("picked"),
         ];
         let class = classes.into_iter().flatten().collect::<Vec<_>>().join(" ");
 
         let number = sub_block.name.short();
         let mark = if picked == Some(true) { ", marked" } else { "" };
-        let label =
-            format!("Sub-block {number}{mark}. {}", topology::describe_sub_block(sub_block, hardware).join(" "));
+        let description = topology::describe_sub_block(sub_block, hardware);
+        let label = ["Sub-block ", number, mark, ". ", &description].concat();
         if self.frozen {
             return view! {
                 <span class=class role="img" aria-label=label.clone() title=label>
@@ -160,16 +156,16 @@ impl Painter<'_> {
     }
 
     fn cell_face(&self, sub_block: &SubBlock) -> Option<AnyView> {
-        let number = text::excerpt(sub_block.name.short(), 24);
+        let number = || text::excerpt(sub_block.name.short(), 24);
         match self.size {
             Size::Dense => None,
-            Size::Numbered => Some(number.into_any()),
+            Size::Numbered => Some(number().into_any()),
             Size::Tiles => {
                 let faults = sub_block.faults(&self.reservation.hardware);
                 let health =
                     faults.map_or_else(|| sub_block.health.label().to_owned(), |faults| text::capitalized(&faults));
                 let face = view! {
-                    <strong>{format!("Sub-block {number}")}</strong>
+                    <strong>{format!("Sub-block {}", number())}</strong>
                     <span>{health}</span>
                     <span>{sub_block.counts.in_words()}</span>
                     <span>{sub_block.tenants.in_words().unwrap_or_else(|| "Idle".to_owned())}</span>
@@ -213,4 +209,10 @@ impl Painter<'_> {
         }
         .into_any()
     }
+}
+
+/// Only no use at all looks empty, and only full use looks full.
+fn use_class(percent: u64) -> &'static str {
+    let step = percent.min(100) as usize * (USE_CLASSES.len() - 1) / 100;
+    USE_CLASSES[step.max(usize::from(percent > 0))]
 }

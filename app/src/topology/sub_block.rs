@@ -42,7 +42,7 @@ pub fn SubBlockPage() -> impl IntoView {
         let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
         let reference = &reservation.reference;
         let part = Part { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
-        let lead = topology::describe_sub_block(sub_block, &reservation.hardware).join(" ");
+        let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
         let hosts = view! { <HostGrid view=&view /> };
         let maintenance = MaintenancePanel::of_sub_block(reference, block, sub_block).draw(freshness.shown_at);
         let main = [facts(&view), slices(&sub_block.shapes), maintenance];

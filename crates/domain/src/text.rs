@@ -6,24 +6,22 @@ use jiff::Timestamp;
 
 /// `1152` as `1,152`.
 pub fn number(value: u64) -> String {
-    let digits = value.to_string();
-    let mut grouped = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
+    let mut digits = value.to_string();
+    for comma in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(comma, ',');
     }
-    grouped
+    digits
 }
 
 /// `1 chip`, `2 chips`.
 pub fn count(value: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        number(value),
-        if value == 1 { "" } else { "s" }
-    )
+    [
+        number(value).as_str(),
+        " ",
+        noun,
+        if value == 1 { "" } else { "s" },
+    ]
+    .concat()
 }
 
 /// [`count`] for the length of a collection.
@@ -33,7 +31,7 @@ pub fn count_of(length: usize, noun: &str) -> String {
 
 /// `3 of 16 VMs`.
 pub fn part_of(part: u64, whole: u64, noun: &str) -> String {
-    format!("{} of {}", number(part), count(whole, noun))
+    [number(part).as_str(), " of ", &count(whole, noun)].concat()
 }
 
 /// The form of a word that agrees with a subject of `length` things.
@@ -54,12 +52,12 @@ pub fn or_list(items: impl IntoIterator<Item = impl Display>) -> String {
 /// [`and_list`], cut short so that it still reads as a sentence: `a, b, c and 9 more`.
 pub fn short_list(items: impl IntoIterator<Item = impl Display>) -> String {
     const SHOWN: usize = 3;
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > SHOWN + 1 {
-        let rest = items.split_off(SHOWN);
-        items.push(format!("{} more", rest.len()));
+    let items: Vec<_> = items.into_iter().collect();
+    if items.len() <= SHOWN + 1 {
+        return and_list(items);
     }
-    and_list(items)
+    let shown: Vec<_> = items.iter().take(SHOWN).map(ToString::to_string).collect();
+    format!("{} and {} more", shown.join(", "), items.len() - SHOWN)
 }
 
 /// `a,b,c`, as flags and query parameters take a list.

@@ -86,31 +86,35 @@ impl SubBlock {
 }
 
 /// Its health, use and maintenance, a sentence each.
-pub fn describe_sub_block(sub_block: &SubBlock, hardware: &Hardware) -> Vec<String> {
-    let health = match (sub_block.faults(hardware), sub_block.health) {
-        (Some(faults), _) => format!("It has {faults}."),
-        (None, Health::Unknown) => "Its health is not reported.".to_owned(),
-        (None, health) => format!("It is {}.", health.keyword()),
-    };
-    let counts = sub_block.counts;
-    let usage = match (counts.hosts_in_use, sub_block.tenants.in_words()) {
-        (Some(0), _) if sub_block.tenants.seen.is_empty() => "No host is in use.".to_owned(),
-        (None, _) if counts.vms.is_none() => "Its use is not reported.".to_owned(),
-        (_, Some(tenants)) => format!("{} in use, by {tenants}.", counts.in_words()),
-        (_, None) => format!("{} in use.", counts.in_words()),
-    };
-    let maintenance = sub_block.maintenance.progress();
-    let maintenance = maintenance.map(|progress| format!("Maintenance is {}.", progress.keyword()));
+pub fn describe_sub_block(sub_block: &SubBlock, hardware: &Hardware) -> String {
+    let (faults, counts) = (sub_block.faults(hardware), sub_block.counts);
+    let (used, tenants) = (counts.in_words(), sub_block.tenants.in_words());
     let status = sub_block
         .status
         .as_deref()
         .filter(|status| *status != "READY");
-    let status = status.map(|status| format!("Its status is {}.", status.to_lowercase()));
-    [health, usage]
-        .into_iter()
-        .chain(maintenance)
-        .chain(status)
-        .collect()
+    let status = status.map(str::to_lowercase);
+
+    // A large map has thousands of these, so they are joined once and not formatted in parts.
+    let mut words = Vec::with_capacity(16);
+    match (&faults, sub_block.health) {
+        (Some(faults), _) => words.extend(["It has ", faults, "."]),
+        (None, Health::Unknown) => words.push("Its health is not reported."),
+        (None, health) => words.extend(["It is ", health.keyword(), "."]),
+    }
+    match (counts.hosts_in_use, &tenants) {
+        (Some(0), _) if sub_block.tenants.seen.is_empty() => words.push(" No host is in use."),
+        (None, _) if counts.vms.is_none() => words.push(" Its use is not reported."),
+        (_, Some(tenants)) => words.extend([" ", &used, " in use, by ", tenants, "."]),
+        (_, None) => words.extend([" ", &used, " in use."]),
+    }
+    if let Some(progress) = sub_block.maintenance.progress() {
+        words.extend([" Maintenance is ", progress.keyword(), "."]);
+    }
+    if let Some(status) = &status {
+        words.extend([" Its status is ", status, "."]);
+    }
+    words.concat()
 }
 
 /// Why Google lists no blocks for `reservation`.

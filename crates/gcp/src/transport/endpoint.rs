@@ -104,6 +104,8 @@ impl Http {
                 .user_agent(concat!("berth/", env!("CARGO_PKG_VERSION"), " (gzip)"))
                 .redirect(reqwest::redirect::Policy::none())
                 .connect_timeout(Duration::from_secs(5))
+                // An idle HTTP/1 connection keeps a buffer as large as the replies that it read.
+                .pool_max_idle_per_host(64)
         };
         Ok(Self {
             remote: builder().build()?,
