@@ -1,12 +1,12 @@
 //! Search results.
 
-use domain::{links, text};
+use domain::{fleet::Gap, links, text};
 use leptos::prelude::*;
 use portal::search::{Hit, SearchView};
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, page},
+    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, hedged, not_known, page},
 };
 
 #[server(endpoint = "search")]
@@ -20,9 +20,9 @@ pub fn SearchPage() -> impl IntoView {
         if let Some(destination) = &found.destination {
             request::redirect(destination);
         }
-        let lead = lead(&found);
+        let lead = hedged(lead(&found), found.hits.is_empty(), &found.gaps);
         let SearchView { typed, hits, gaps, freshness, .. } = found;
-        let results = (!typed.is_empty()).then(|| view! { <Results hits /> });
+        let results = (!typed.is_empty()).then(|| results(hits, &gaps));
         view! {
             <Document title="Search">
                 <Heading title="Search" />
@@ -56,19 +56,20 @@ fn lead(found: &SearchView) -> String {
     }
 }
 
-#[component]
-fn Results(hits: Vec<Hit>) -> impl IntoView {
+fn results(hits: Vec<Hit>, gaps: &[Gap]) -> AnyView {
     let row = |Hit { kind, name, place, link }| {
         view! { <tr><th scope="row"><a class="name" href=link>{name}</a></th><td>{kind}</td><td>{place}</td></tr> }
     };
     let body = if hits.is_empty() {
-        view! {
-            <Empty title="No match">
-                "Search covers your "<a href="/#owner-projects">"owner projects"</a>
-                ". A full link works for any project."
-            </Empty>
-        }
-        .into_any()
+        not_known(gaps).unwrap_or_else(|| {
+            view! {
+                <Empty title="No match">
+                    "Search covers your "<a href="/#owner-projects">"owner projects"</a>
+                    ". A full link works for any project."
+                </Empty>
+            }
+            .into_any()
+        })
     } else {
         view! {
             <Table label="Results">
@@ -84,5 +85,5 @@ fn Results(hits: Vec<Hit>) -> impl IntoView {
         }
         .into_any()
     };
-    view! { <Panel title="Results">{body}</Panel> }
+    view! { <Panel title="Results">{body}</Panel> }.into_any()
 }

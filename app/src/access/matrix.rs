@@ -20,7 +20,7 @@ use crate::{
     topology::ProjectAmount,
     ui::{
         ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, StaleNotice, Table,
-        choices, page,
+        choices, hedged, not_known, page,
     },
 };
 
@@ -32,7 +32,7 @@ async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Fail
 #[component]
 pub fn AccessPage() -> impl IntoView {
     page(load_access(request::query()), |access| {
-        let lead = lead(&access);
+        let lead = hedged(lead(&access), access.matrix.projects.is_empty(), &access.coverage.gaps);
         let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
         let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
         let AccessView { page, matching, total, coverage, freshness, .. } = access;
@@ -103,7 +103,7 @@ fn nothing_to_show(access: &AccessView) -> AnyView {
     } else {
         ("Nothing is shared", "Each reservation is for its owner project alone. Open one to share it.")
     };
-    view! { <Empty title>{advice}</Empty> }.into_any()
+    not_known(&access.coverage.gaps).unwrap_or_else(|| view! { <Empty title>{advice}</Empty> }.into_any())
 }
 
 fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {

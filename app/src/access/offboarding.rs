@@ -13,8 +13,8 @@ use crate::{
     request::{self, Failure, as_caller},
     sharing::{LONGEST_REASON_KEPT, ReasonField},
     ui::{
-        Badge, CoverageNote, Document, Empty, Exports, Footer, Glyph, Heading, Notice, Panel, StaleNotice,
-        hidden_inputs, page,
+        Badge, CoverageNote, Document, Empty, Exports, Footer, Glyph, Heading, Notice, Panel, StaleNotice, hedged,
+        hidden_inputs, not_known, page,
     },
 };
 
@@ -49,12 +49,15 @@ pub fn OffboardingPage() -> impl IntoView {
     page(load, |offboarding| {
         let Offboarding { project, reservations, owns, coverage, freshness } = offboarding;
         let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
-        let (title, lead) = (format!("Offboard {}", project.label()), lead(&project, ready.len(), reservations.len()));
+        let title = format!("Offboard {}", project.label());
+        let lead = hedged(lead(&project, ready.len(), reservations.len()), reservations.is_empty(), &coverage.gaps);
         let (confirm, partial) = (confirm(&project, &ready), partial_notice(&coverage, &project));
         let owned = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
         let list = if reservations.is_empty() {
-            view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }
-                .into_any()
+            not_known(&coverage.gaps).unwrap_or_else(|| {
+                view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }
+                    .into_any()
+            })
         } else {
             view! { <ul class="rows removals">{reservations.iter().map(row).collect_view()}</ul> }.into_any()
         };

@@ -11,7 +11,7 @@ use crate::{
     requests::GrantedPanel,
     ui::{
         ActionHeader, CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice,
-        Panel, StaleNotice, Table, page,
+        Panel, StaleNotice, Table, hedged, not_known, page,
     },
 };
 
@@ -24,7 +24,9 @@ async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> R
 pub fn ProjectPage() -> impl IntoView {
     let load = async { load_project(request::parameter("project")?, request::query()).await };
     page(load, |loaded| {
-        let (lead, actions, may_use, owns) = (lead(&loaded), actions(&loaded), may_use(&loaded), owns(&loaded));
+        let found_nothing = loaded.owns.is_empty() && loaded.may_use.is_empty() && loaded.granted.is_empty();
+        let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
+        let (actions, may_use, owns) = (actions(&loaded), may_use(&loaded), owns(&loaded));
         let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
         let ProjectView { project, granted, launch, coverage, freshness, .. } = loaded;
         let label = project.label();
@@ -87,6 +89,7 @@ fn may_use(ProjectView { project, may_use, granted, coverage, .. }: &ProjectView
     let body = match (may_use.is_empty(), coverage.is_partial()) {
         (true, _) if !granted.is_empty() => return ().into_any(),
         (false, _) => table("May use", may_use, &project.label()),
+        (true, _) if let Some(unknown) = not_known(&coverage.gaps) => unknown,
         (true, true) => view! {
             <Empty title="None that you can see">
                 "Google shows a shared reservation only to those who can read its owner project. You can ask for \

@@ -18,7 +18,10 @@ use super::{
 };
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, page, whereabouts},
+    ui::{
+        Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, hedged, not_known, page,
+        whereabouts,
+    },
 };
 
 #[server(endpoint = "fit-anywhere")]
@@ -77,10 +80,12 @@ fn form(AnywhereView { kind, mistake, .. }: &AnywhereView) -> AnyView {
 
 fn lead(anywhere: &AnywhereView) -> String {
     let roomiest = anywhere.reservations.first();
-    match roomiest.and_then(|each| Some((&each.reference.name, each.headroom.largest.as_ref()?))) {
+    let most = roomiest.and_then(|each| Some((&each.reference.name, each.headroom.largest.as_ref()?)));
+    let lead = match most {
         Some((name, largest)) => format!("The most that fits now is {largest}, in {name}."),
         None => "Give a size, and Berth checks it against every reservation that you can see.".to_owned(),
-    }
+    };
+    hedged(lead, most.is_none(), &anywhere.gaps)
 }
 
 fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
@@ -93,7 +98,7 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
     let headline = match verdict {
         Verdict::Fits => format!("It fits now in {names}."),
         Verdict::MayFit => format!("It may fit in {names}."),
-        Verdict::Unknown => "It fits in nothing that could be read in full.".to_owned(),
+        Verdict::Unknown => hedged("It fits in nothing that could be read in full.".to_owned(), true, &anywhere.gaps),
         Verdict::No => "It does not fit anywhere now.".to_owned(),
     };
     let best = agreeing.first().filter(|_| verdict <= Verdict::MayFit);
@@ -125,7 +130,11 @@ fn table(anywhere: &AnywhereView) -> AnyView {
         None => anywhere.reservations.len().to_string(),
     };
     let rows: Vec<_> = anywhere.reservations.iter().map(row).collect();
-    let body = if rows.is_empty() {
+    let body = if rows.is_empty()
+        && let Some(unknown) = not_known(&anywhere.gaps)
+    {
+        unknown
+    } else if rows.is_empty() {
         view! {
             <Empty title="No reservation to check">
                 "Berth checks those of the owner projects on " <a href=links::HOME>"your list"</a>

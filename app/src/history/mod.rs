@@ -12,7 +12,7 @@ use crate::{
     request::{self, Failure, as_caller},
     ui::{
         CoverageNote, Document, Exports, Footer, Glyph, Heading, Notice, ReservationFrame, StaleNotice, Tab, crumbs_to,
-        page,
+        hedged, not_known, page,
     },
 };
 
@@ -69,7 +69,9 @@ pub fn HistoryPage() -> impl IntoView {
 pub fn AllHistoryPage() -> impl IntoView {
     page(load_all_history(request::query()), |FleetHistory { history, coverage }| {
         let (freshness, notices) = (history.freshness.clone(), drift_notices(&history));
-        let lead = lead(&history, " to the reservations that you can read");
+        let is_empty = history.changes.is_empty();
+        let lead = hedged(lead(&history, " to the reservations that you can read"), is_empty, &coverage.gaps);
+        let unknown = not_known(&coverage.gaps);
         view! {
             <Document title="History">
                 <Heading title="History" />
@@ -77,7 +79,7 @@ pub fn AllHistoryPage() -> impl IntoView {
                 <p class="lead">{lead}</p>
                 <CoverageNote coverage />
                 {notices}
-                <Changes history scope=Scope::AllReservations />
+                <Changes history scope=Scope::AllReservations unknown />
                 <Footer freshness exports=Exports::JsonAndCsv />
             </Document>
         }

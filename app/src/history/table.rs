@@ -15,13 +15,15 @@ pub enum Scope {
     AllReservations,
 }
 
+/// `unknown` stands in for an empty list that may not be the truth.
 #[component]
-pub fn Changes(history: History, scope: Scope) -> impl IntoView {
+pub fn Changes(history: History, scope: Scope, #[prop(optional_no_strip)] unknown: Option<AnyView>) -> impl IntoView {
     let History { changes, page, matching, total, filter, .. } = history;
     let is_filtered = !filter.is_empty();
     let note = if is_filtered { format!("{matching} of {total}") } else { total.to_string() };
     let filters = (is_filtered || total > 0).then(|| filters(is_filtered));
     let body = match (changes.is_empty(), is_filtered) {
+        (true, _) if let Some(unknown) = unknown => unknown,
         (true, true) => view! {
             <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty>
         }

@@ -1,6 +1,12 @@
-use domain::{fleet::Gap, links, text};
+use domain::{
+    fleet::{self, Gap},
+    links, text,
+};
 use leptos::prelude::*;
 use portal::coverage::Coverage;
+
+use super::Empty;
+use crate::request;
 
 /// Which owner projects a page covers, and why it leaves any out.
 #[component]
@@ -36,4 +42,30 @@ pub fn CoverageNote(coverage: Coverage) -> impl IntoView {
             </ul>
         </details>
     }
+}
+
+/// A page's leading `answer`, unless that would pass Google's silence off as there being nothing.
+pub fn hedged(answer: String, found_nothing: bool, gaps: &[Gap]) -> String {
+    let silent = fleet::unanswered(gaps);
+    if silent.is_empty() {
+        return answer;
+    }
+    let silence = format!("Google gave no answer for {}", text::short_list(silent));
+    if found_nothing {
+        format!("{silence}, so Berth cannot tell yet.")
+    } else {
+        format!("{answer} {silence}, so there may be more.")
+    }
+}
+
+/// Stands in for an empty list when Google's silence may be why it is empty.
+pub fn not_known(gaps: &[Gap]) -> Option<AnyView> {
+    (!fleet::unanswered(gaps).is_empty()).then(|| {
+        view! {
+            <Empty title="Not known yet">
+                "Some owner projects could not be read. "<a href=request::here()>"Try again"</a>
+            </Empty>
+        }
+        .into_any()
+    })
 }

@@ -21,7 +21,7 @@ mod top_bar;
 
 pub use badge::{Badge, HealthBadge};
 pub use command::CommandBlock;
-pub use coverage::CoverageNote;
+pub use coverage::{CoverageNote, hedged, not_known};
 pub use document::Document;
 pub use facts::{Fact, Facts, NOT_REPORTED, Time};
 pub use field::{ChoiceField, FieldFrame, FieldMistakes, HiddenFields, TextArea, choices, hidden_inputs};

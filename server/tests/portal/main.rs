@@ -44,3 +44,4 @@ mod topology_hosts;
 mod topology_map;
 mod topology_search;
 mod topology_usage;
+mod unanswered;

@@ -3,6 +3,8 @@
 mod attention;
 mod listing;
 
+use std::collections::BTreeSet;
+
 pub use attention::{Attention, Concern, OverdueLoan, needing_attention};
 pub use listing::{Filter, Listing, Order, PAGE_SIZE, SortKey};
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,12 @@ impl Gap {
     pub fn is_loading(&self) -> bool {
         self.problem.kind == ProblemKind::Loading
     }
+}
+
+/// The projects that may answer later, unlike those that Google refuses this person.
+pub fn unanswered(gaps: &[Gap]) -> BTreeSet<&ProjectRef> {
+    let passing = gaps.iter().filter(|gap| gap.problem.is_passing());
+    passing.map(|gap| &gap.project).collect()
 }
 
 /// One total for each unit, because chips and GPUs do not add up to anything.
