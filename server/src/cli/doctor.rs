@@ -19,13 +19,16 @@ pub struct Doctor {
     read_all: bool,
 
     #[command(flatten)]
+    portal: PortalFlags,
+
+    #[command(
+        flatten,
+        next_help_heading = "To check “berth local”, and the projects"
+    )]
     credentials: CredentialFlags,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "To check “berth serve”")]
     sign_in: SignInFlags,
-
-    #[command(flatten)]
-    portal: PortalFlags,
 }
 
 impl Doctor {

@@ -8,6 +8,7 @@ use tracing_subscriber::EnvFilter;
 use crate::StartError;
 
 #[derive(Args)]
+#[command(next_help_heading = "Logging")]
 pub struct LogFlags {
     /// What to log, such as `debug` or `warn,gcp=debug`
     #[arg(
