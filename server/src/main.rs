@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use server::{cargo_leptos, cli::Cli};
 
-// glibc's allocator took two fifths of the time that a large map needs.
+// A large map makes many small allocations, which glibc is slow at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

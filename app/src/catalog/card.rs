@@ -31,7 +31,7 @@ pub fn Card(
             </div>
             <div class="card-body">
                 <p class="stat-value">{amount}<span>{of}</span></p>
-                <Meter percent=capacity.and_then(Capacity::percent_used) />
+                <Meter percent=capacity.and_then(Capacity::percent_used).map(|used| 100 - used) />
                 {(!note.is_empty()).then(|| view! { <p class="card-note">{note}</p> })}
             </div>
             <Facts>

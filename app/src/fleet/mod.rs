@@ -4,8 +4,6 @@ mod attention;
 mod owner_projects;
 mod table;
 
-use std::num::NonZeroUsize;
-
 use attention::NeedsAttention;
 use domain::{
     Keyword,
@@ -28,8 +26,7 @@ use crate::{
 #[server(endpoint = "fleet")]
 async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failure> {
     as_caller(|caller| async move {
-        let mut listing = Listing::from_query(&query)?;
-        listing.page.get_or_insert(NonZeroUsize::MIN);
+        let listing = Listing::from_query(&query.paged())?;
         caller.fleet(listing, query.lines(owner_projects::FIELD).as_deref()).await
     })
     .await

@@ -31,7 +31,7 @@ pub fn ReservationTable(fleet: FleetView) -> impl IntoView {
                 <thead><tr>{headers.collect_view()}</tr></thead>
                 <tbody>{fleet.reservations.into_iter().map(row).collect_view()}</tbody>
             </Table>
-            <Pager page=fleet.listing.page_within(fleet.matching) page_size=PAGE_SIZE rows=fleet.matching />
+            <Pager page=fleet.listing.page.number_within(fleet.matching) page_size=PAGE_SIZE rows=fleet.matching />
         }
         .into_any()
     };

@@ -60,11 +60,11 @@ pub fn lens_caption(view: &MapView) -> Option<String> {
             "{sub_blocks} marked: {}.",
             text::short_list(picked.iter().map(|(block, each)| block.place_of(each)))
         ),
-        Lens::Project(project) if picked.is_empty() && topology.shows_every_vm() => {
+        Lens::Project(project) if picked.is_empty() && view.footprint_gap.is_none() => {
             format!("{project} runs nothing here.")
         }
         Lens::Project(project) if picked.is_empty() => {
-            format!("No VM of {project} shows here, but Google does not show them all.")
+            format!("No VM of {project} shows here, but not every VM could be seen and named.")
         }
         Lens::Project(project) => {
             let tenancies = picked.iter().filter_map(|(_, each)| each.tenants.of(project));
@@ -73,7 +73,7 @@ pub fn lens_caption(view: &MapView) -> Option<String> {
                 hosts_in_use: Some(tenant.hosts),
                 vms: Some(tenant.vms),
             }));
-            let at_least = if topology.shows_every_vm() { "" } else { "at least " };
+            let at_least = if view.footprint_gap.is_none() { "" } else { "at least " };
             format!("{project} runs on {at_least}{sub_blocks}: {}.", used.in_words())
         }
     })

@@ -15,8 +15,8 @@ use crate::ui::{Empty, HealthBadge, Live, Meter, NOT_REPORTED, Pager, Panel, Sor
 #[component]
 pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
     let rows = view.rows();
-    let (count, page) = (rows.len(), view.table.page_within(rows.len()));
-    let shown = rows.into_iter().skip((page - 1) * TABLE_PAGE_SIZE).take(TABLE_PAGE_SIZE);
+    let (count, page) = (rows.len(), view.table.page.number_within(rows.len()));
+    let shown = view.table.page.of(rows).into_iter().take(TABLE_PAGE_SIZE);
     let shown: Vec<_> = shown.map(|(block, sub_block)| row(&view.reservation, block, sub_block)).collect();
     let (sorted_by, order) = (view.table.sort, view.table.order);
     let header = move |column| view! { <SortHeader column sorted_by order /> };

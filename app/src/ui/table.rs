@@ -1,6 +1,6 @@
 //! Tables that sort and page by URL.
 
-use domain::{Keyword, fleet::Order, text};
+use domain::{Keyword, paging::Order, text};
 use leptos::prelude::*;
 
 use crate::request;

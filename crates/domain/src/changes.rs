@@ -1,6 +1,6 @@
 //! The life of a change once it is applied.
 
-use crate::{keywords, problem::Problem, text};
+use crate::{forms::one_line, keywords, problem::Problem, text};
 
 pub const MAX_REASON_LENGTH: usize = 500;
 
@@ -45,8 +45,7 @@ impl ChangeState {
 
 /// The reason for a change as it is stored: `None` when blank.
 pub fn reason(typed: &str) -> Result<Option<String>, Problem> {
-    // PostgreSQL cannot store NUL, and no control character belongs in one line of text.
-    let reason = typed.replace(char::is_control, " ").trim().to_owned();
+    let reason = one_line(typed);
     let length = reason.chars().count();
     if length > MAX_REASON_LENGTH {
         return Err(Problem::invalid(format!(

@@ -25,9 +25,7 @@ pub struct Field {
 impl Field {
     /// Its text as it is stored.
     pub fn read(self, form: &Query) -> Result<String, Mistake> {
-        // PostgreSQL cannot store NUL, and no control character belongs in one line of text.
-        let typed = form.get(self.name).unwrap_or_default();
-        let line = typed.replace(char::is_control, " ").trim().to_owned();
+        let line = one_line(form.get(self.name).unwrap_or_default());
         match (line.chars().count(), self.if_blank) {
             (0, Some(message)) => Err(self.mistake(message)),
             (length, _) if length > self.limit => Err(self.mistake(format!(
@@ -45,4 +43,9 @@ impl Field {
             message: message.into(),
         }
     }
+}
+
+/// PostgreSQL cannot store NUL, and no control character belongs in one line of text.
+pub(crate) fn one_line(typed: &str) -> String {
+    typed.replace(char::is_control, " ").trim().to_owned()
 }

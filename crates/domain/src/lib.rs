@@ -16,6 +16,7 @@ pub mod launch;
 pub mod links;
 pub mod names;
 pub mod notifications;
+pub mod paging;
 pub mod problem;
 pub mod projects;
 pub mod query;

@@ -7,6 +7,7 @@ use crate::{
     names::{InstanceRef, ProjectRef, ReservationRef, ResourceName, Zone, segment_after},
     problem::Problem,
     reservation::Reservation,
+    text,
 };
 
 const MAX_SEARCH_LENGTH: usize = 2_000;
@@ -33,9 +34,10 @@ impl Search {
     /// `None` when nothing was typed.
     pub fn parse(typed: &str) -> Result<Option<Self>, Problem> {
         if typed.len() > MAX_SEARCH_LENGTH {
-            return Err(Problem::invalid(
-                "A search can be up to 2,000 characters long.",
-            ));
+            return Err(Problem::invalid(format!(
+                "A search can be up to {} characters long.",
+                text::number(MAX_SEARCH_LENGTH as u64)
+            )));
         }
         let is_wrapping =
             |letter: char| letter.is_whitespace() || "\"'`“”‘’<>,\u{feff}".contains(letter);
@@ -141,7 +143,7 @@ fn in_resource_form(path: &str) -> String {
     }
 }
 
-/// Whether `word`, in lower case, is the ID of `reservation` or part of its name or owner.
+/// Whether `word`, in lower case, is the ID or owner of `reservation`, or part of its name.
 pub fn word_finds(word: &str, reservation: &Reservation) -> bool {
     reservation.reference.name.as_str().contains(word)
         || reservation.id.as_deref() == Some(word)
@@ -151,4 +153,9 @@ pub fn word_finds(word: &str, reservation: &Reservation) -> bool {
 /// Whether `word` could be a topology hash, or enough of its start to tell it from others.
 pub fn is_hash(word: &str) -> bool {
     word.len() >= 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether `word` is the `id` of a block or sub-block, or begins its `hash`.
+pub fn identifies(word: &str, id: Option<&str>, hash: Option<&str>) -> bool {
+    id == Some(word) || (is_hash(word) && hash.is_some_and(|hash| hash.starts_with(word)))
 }

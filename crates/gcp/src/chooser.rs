@@ -12,11 +12,7 @@ use http::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{
-    Client,
-    transport::{Call, Cause, Failure},
-    wire::Text,
-};
+use crate::{Client, transport::Call, wire::Text};
 
 /// Google takes one spec in a call, under a key of the caller's choosing.
 const SPEC: &str = "spec";
@@ -91,7 +87,7 @@ impl Client {
             .find_map(|mut each| each.recommendations_per_spec.remove(SPEC))
             .unwrap_or_default()
             .into_advice()
-            .ok_or_else(|| Failure::from(Cause::Garbled).explain(&call))
+            .ok_or_else(|| call.garbled())
     }
 }
 

@@ -9,7 +9,6 @@ use http::Method;
 use serde::Deserialize;
 
 use crate::{
-    topology::garbled,
     transport::{Call, Client},
     wire::{Text, topology::PhysicalTopology},
 };
@@ -52,7 +51,7 @@ impl Client {
         let instance: WireInstance = self.read(&call).await?;
         instance
             .into_domain(reference)
-            .ok_or_else(|| garbled(&call))
+            .ok_or_else(|| call.garbled())
     }
 
     /// The VMs of `project` that consume `reservation` now.
@@ -80,11 +79,11 @@ impl Client {
                 name,
             })
         };
-        let vms = self.list(&call).await?.into_iter().filter_map(listed);
+        let vms: Option<Vec<_>> = self.list(&call).await?.into_iter().map(listed).collect();
+        let mut vms = vms.ok_or_else(|| call.garbled())?;
         // Google documents the filter in two forms, so its work is checked.
-        Ok(vms
-            .filter(|vm| vm.reservation.as_ref() == Some(reservation))
-            .collect())
+        vms.retain(|vm| vm.reservation.as_ref() == Some(reservation));
+        Ok(vms)
     }
 }
 

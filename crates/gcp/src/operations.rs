@@ -86,10 +86,7 @@ impl Operation {
         reply: Reply,
     ) -> Result<Self, Problem> {
         Ok(Self {
-            name: reply
-                .name
-                .parse()
-                .ok_or_else(|| Failure::from(Cause::Garbled).explain(origin))?,
+            name: reply.name.parse().ok_or_else(|| origin.garbled())?,
             reservation: reservation.clone(),
             origin: origin.clone(),
             outcome: reply.outcome(),

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    transport::{Call, Cause, Client, Failure},
+    transport::{Call, Client},
     wire::Text,
 };
 
@@ -104,9 +104,7 @@ impl Client {
     pub async fn project(&self, project: &ProjectRef) -> Result<ProjectRecord, Problem> {
         let call = call_on(project, Method::GET, "v3", "");
         let reply: WireProject = self.read(&call).await?;
-        reply
-            .into_record()
-            .ok_or_else(|| Failure::from(Cause::Garbled).explain(&call))
+        reply.into_record().ok_or_else(|| call.garbled())
     }
 
     /// Active projects that the person can read, or those whose ID starts with `prefix`.
@@ -141,7 +139,7 @@ impl Client {
         let reply: AncestryReply = self.read(&call).await?;
         // The project itself always comes first, so an empty list is no answer.
         if reply.ancestor.is_empty() {
-            return Err(Failure::from(Cause::Garbled).explain(&call));
+            return Err(call.garbled());
         }
         let above = reply
             .ancestor

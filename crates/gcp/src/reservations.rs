@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    transport::{Call, Cause, Client, Failure},
+    transport::{Call, Client},
     wire::{self, Text, Warning},
 };
 
@@ -83,7 +83,7 @@ impl Client {
         let reservation: wire::reservation::Reservation = self.read(&call).await?;
         // Every field is optional, so any JSON object would pass for an unshared reservation.
         if reservation.name.get().is_none() {
-            return Err(Failure::from(Cause::Garbled).explain(&call));
+            return Err(call.garbled());
         }
         Ok(reservation.into_domain(reference.clone()))
     }

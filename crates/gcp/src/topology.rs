@@ -9,7 +9,7 @@ use http::Method;
 
 use crate::{
     reservations::call_on,
-    transport::{Call, Cause, Client, Failure},
+    transport::{Call, Client},
     wire::{
         self,
         topology::{Part, Wrapped},
@@ -51,7 +51,7 @@ impl Client {
         reply
             .resource
             .into_sub_block()
-            .ok_or_else(|| garbled(&call))
+            .ok_or_else(|| call.garbled())
     }
 
     /// The VMs in a block's full view.
@@ -98,7 +98,7 @@ impl Client {
         convert: fn(Part) -> Option<T>,
     ) -> Result<Vec<T>, Problem> {
         let parts = self.list::<Part>(call).await?.into_iter().map(convert);
-        parts.collect::<Option<_>>().ok_or_else(|| garbled(call))
+        parts.collect::<Option<_>>().ok_or_else(|| call.garbled())
     }
 }
 
@@ -140,8 +140,4 @@ pub(crate) fn full_block(reservation: &ReservationRef, block: &ResourceName) -> 
     .about(format!("block {block}"))
     .query("view", "FULL")
     .query("prettyPrint", false)
-}
-
-pub(crate) fn garbled(call: &Call) -> Problem {
-    Failure::from(Cause::Garbled).explain(call)
 }

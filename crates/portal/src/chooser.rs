@@ -59,7 +59,7 @@ pub enum Availability {
         advice: Advice,
         /// The range of start times that was asked about.
         starts: [Timestamp; 2],
-        /// `None` without an offer, or when gcloud cannot book the machine.
+        /// `None` without an offer.
         command: Option<String>,
         asked_at: Timestamp,
     },
@@ -116,12 +116,7 @@ async fn availability(caller: Option<&Caller>, request: &Request, now: Timestamp
 
 impl Caller {
     async fn idle_capacity(&self, machine: Machine) -> Result<Idle, Problem> {
-        let projects = self
-            .owner_projects()
-            .await?
-            .into_iter()
-            .map(|owner| owner.project);
-        let holdings = self.holdings(projects.collect()).await?;
+        let holdings = self.holdings(self.owners().await?).await?;
         Ok(Idle::Read {
             reservations: idle_reservations(machine, holdings.reservations()),
             gaps: holdings.gaps,

@@ -27,16 +27,21 @@ pub(crate) struct Covered {
 }
 
 impl Caller {
+    /// The operator's owner projects, and those that the person has added.
+    pub(crate) async fn owners(&self) -> Result<BTreeSet<ProjectRef>, Problem> {
+        let owners = self.owner_projects().await?;
+        Ok(owners.into_iter().map(|owner| owner.project).collect())
+    }
+
     /// What the person's owner projects hold, or else `only` that one.
     pub(crate) async fn covered_holdings(
         &self,
         only: Option<&ProjectRef>,
     ) -> Result<Covered, Problem> {
-        let mut owners: BTreeSet<_> = only.into_iter().cloned().collect();
-        if only.is_none() {
-            let listed = self.owner_projects().await?;
-            owners.extend(listed.into_iter().map(|owner| owner.project));
-        }
+        let mut owners = match only {
+            Some(project) => BTreeSet::from([project.clone()]),
+            None => self.owners().await?,
+        };
         let holdings = self.holdings(owners.clone()).await?;
         let gaps = holdings.gaps.clone();
         owners.retain(|owner| gaps.iter().all(|gap| gap.project != *owner));

@@ -1,8 +1,8 @@
 //! How one project starts a job on one reservation.
 
 use domain::{
-    fit::{Field, Mistake, Question},
-    launch::{self, Access, Choices, LaunchFacts, Place, Settings},
+    fit::{Field, Mistake},
+    launch::{self, Access, Choices, LaunchFacts, Settings},
     names::{ReservationRef, ResourceName},
     problem::Problem,
     projects::Project,
@@ -47,8 +47,8 @@ impl Caller {
         reference: &ReservationRef,
         query: &Query,
     ) -> Result<LaunchView, Problem> {
-        let (read, directory) = tokio::join!(self.reservation(reference), self.directory());
-        let read = read?;
+        self.prefetch_names();
+        let read = self.reservation(reference).await?;
         let (reservation, mut freshness) = (Reservation::clone(&read.value), read.freshness);
         let (owner, consumers) = (
             &reservation.reference.project,
@@ -64,13 +64,17 @@ impl Caller {
             .collect();
         let block = Field::Block.read(query, str::parse).unwrap_or_default();
         let (names, parts) = tokio::join!(
-            self.names(&directory, wanted),
+            self.names_in_time(wanted),
             self.parts(&reservation, block, &mut freshness)
         );
         let project = names.get(chosen.iter().flatten().next().unwrap_or(owner));
 
         let facts = LaunchFacts::of(&reservation);
-        let choices = chosen.and_then(|_| choose(query, &project, &facts, &parts));
+        let listed = parts
+            .gap
+            .is_none()
+            .then_some((parts.blocks.as_slice(), parts.sub_blocks.as_slice()));
+        let choices = chosen.and_then(|_| Choices::read(query, project.label(), &facts, listed));
         Ok(LaunchView {
             settings: choices
                 .as_ref()
@@ -81,7 +85,7 @@ impl Caller {
             access: Access::of(&project, &reservation, |other| names.get(other)),
             projects: [names.get(owner)]
                 .into_iter()
-                .chain(names.sorted(consumers))
+                .chain(names.consumers(&reservation))
                 .collect(),
             project,
             parts,
@@ -117,28 +121,4 @@ impl Caller {
         }
         parts
     }
-}
-
-fn choose(
-    query: &Query,
-    project: &Project,
-    facts: &LaunchFacts,
-    parts: &Parts,
-) -> Result<Choices, Mistake> {
-    // Nothing can be aimed at a part of a reservation that cannot be named.
-    let place = if facts.specifically_targeted {
-        Place::from_query(query)?
-    } else {
-        Place::Reservation
-    };
-    if facts.specifically_targeted && parts.gap.is_none() {
-        place.check_among(&parts.blocks, &parts.sub_blocks)?;
-    }
-    let choices = Choices {
-        project: project.label(),
-        place,
-        job: Question::job_in(query, &facts.hardware)?,
-    };
-    choices.check(&facts.hardware)?;
-    Ok(choices)
 }

@@ -32,7 +32,11 @@ use std::{sync::Arc, time::Duration};
 
 pub use cache::Freshness;
 pub use clock::Clock;
-use domain::{names::ProjectRef, signin::Person};
+use domain::{
+    names::ProjectRef,
+    problem::{Problem, ProblemKind},
+    signin::Person,
+};
 use gcp::{Google, credentials::TokenSource};
 pub use notifications::Notifications;
 use store::Store;
@@ -135,6 +139,16 @@ impl Caller {
     fn now(&self) -> jiff::Timestamp {
         self.portal.clock.now()
     }
+}
+
+/// Logs a failure of Berth's own, and gives people a plain message.
+pub fn own_fault(cause: impl std::fmt::Display) -> Problem {
+    tracing::error!(%cause, "Berth failed");
+    Problem::new(
+        ProblemKind::Unavailable,
+        "Berth failed",
+        "This is a fault in Berth. Tell whoever runs it.",
+    )
 }
 
 /// Runs `task` on each item, [`FAN_OUT`] at a time, and keeps the items' order.

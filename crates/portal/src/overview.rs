@@ -34,13 +34,15 @@ impl Caller {
         let listing = self.refresh_listing(by_id).await;
         let mut survey = survey?;
         self.look_closer(&mut survey, None).await;
+        let listing = listing.ok().flatten();
+        let listing = listing.filter(|listing| listing.anchor.is(&survey.reservation));
         Ok(Overview {
             headroom: Headroom::of(&survey.reservation, &survey.topology),
             usage: self.usage(&mut survey, |_| true).await,
             health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
             reservation: survey.reservation,
             starts_at,
-            listing: listing.ok().flatten().map(|listing| listing.id),
+            listing: listing.map(|listing| listing.id),
             freshness: survey.freshness,
         })
     }

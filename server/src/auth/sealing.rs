@@ -11,7 +11,7 @@ use base64::{
     prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
 };
 use domain::problem::Problem;
-use portal::store::unavailable;
+use portal::own_fault;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A key for AES-256-GCM.
@@ -55,12 +55,12 @@ impl Keyring {
 
     /// Encrypts `value` so that it opens only as the contents of `row`.
     pub fn seal(&self, row: &str, value: &impl Serialize) -> Result<String, Problem> {
-        let mut bytes = serde_json::to_vec(value).map_err(unavailable)?;
+        let mut bytes = serde_json::to_vec(value).map_err(own_fault)?;
         let nonce = self
             .current
             .0
             .seal_in_place_append_tag(Aad::from(row), &mut bytes)
-            .map_err(unavailable)?;
+            .map_err(own_fault)?;
         Ok(BASE64_STANDARD.encode([nonce.as_ref().as_slice(), &bytes].concat()))
     }
 

@@ -7,6 +7,7 @@ mod flags;
 mod local;
 mod logs;
 mod metrics;
+mod running;
 mod serve;
 mod sign_in_flags;
 mod sim;
@@ -15,9 +16,10 @@ use std::{net::SocketAddr, num::NonZeroU32};
 
 use clap::{Args, Parser, Subcommand};
 use gcp::Endpoint;
+use running::run_portal;
 use tokio::net::TcpListener;
 
-use crate::{Berth, Config, StartError};
+use crate::StartError;
 
 /// A self-service portal for Google Cloud TPU and GPU reservations.
 #[derive(Parser)]
@@ -101,57 +103,4 @@ fn own_url(listener: &TcpListener) -> Result<Endpoint, StartError> {
     format!("http://{}", listener.local_addr()?)
         .parse()
         .map_err(|error| StartError::flag("listen", error))
-}
-
-async fn run_portal(
-    config: Config,
-    listener: TcpListener,
-    flags: ServiceFlags,
-) -> Result<(), StartError> {
-    if let Some(address) = flags.metrics_listen {
-        metrics::serve(address).await?;
-    }
-    let address = config.public_url.to_string();
-    let berth = Berth::new(config).await?;
-    let (stop, first_signal) = (stop_signal()?, stop_signal()?);
-    let second_signal = async {
-        first_signal.await;
-        stop_signal()?.await;
-        Err(std::io::Error::other(
-            "stopped without waiting for running changes",
-        ))
-    };
-    tracing::info!("Listening on {}", listener.local_addr()?);
-    println!("Berth is ready at {address}");
-    Ok(tokio::select! {
-        // First, so that it listens for the second signal before the log offers it.
-        biased;
-        hurried = second_signal => hurried,
-        served = berth.serve(listener, stop) => served,
-    }?)
-}
-
-/// Ends at Ctrl-C or SIGTERM.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (
-        signal(SignalKind::interrupt())?,
-        signal(SignalKind::terminate())?,
-    );
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-/// Ends at Ctrl-C.
-#[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

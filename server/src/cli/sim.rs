@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 use sim::{Simulator, World};
 
-use super::{cannot_listen, require_loopback, stop_signal};
+use super::{cannot_listen, require_loopback, running::stop_signal};
 use crate::StartError;
 
 #[derive(Args)]

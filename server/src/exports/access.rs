@@ -8,7 +8,6 @@ use domain::{
     links,
     names::ProjectRef,
     problem::Problem,
-    sharing::ShareType,
     topology::ProjectUse,
 };
 use portal::access::{AccessView, Holding, ProjectView};
@@ -84,7 +83,8 @@ fn cells(access: &AccessView) -> CsvTable {
     // Sharing that has no list of projects gets one row that names none.
     let unlisted = matrix.reservations.iter().filter_map(|column| {
         let share_type = column.reservation.sharing.share_type;
-        matches!(share_type, ShareType::Organization | ShareType::Unknown)
+        share_type
+            .has_no_list()
             .then(|| row(column, share_type.keyword(), None))
     });
     let gaps = access.coverage.gaps.iter().map(|gap| unread(headings, gap));

@@ -16,7 +16,7 @@ use portal::{Caller, chooser};
 use super::{
     Export, Format,
     csv_table::{CsvTable, cell},
-    query_of, unwritable,
+    json, query_of,
 };
 
 keywords! {
@@ -77,11 +77,6 @@ async fn plan(caller: Option<Extension<Caller>>, uri: Uri) -> Export {
             Ok((headers, report.to_markdown()).into_response())
         }
     }
-}
-
-fn json(view: &impl serde::Serialize) -> Export {
-    let json = serde_json::to_string_pretty(view).map_err(unwritable)?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], json + "\n").into_response())
 }
 
 fn options(comparison: &Comparison) -> CsvTable {

@@ -3,6 +3,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use domain::{problem::Problem, spreadsheet::inert_cell};
+use portal::own_fault;
+
+use crate::refusal::Refusal;
 
 /// A table on its way to a spreadsheet.
 pub struct CsvTable {
@@ -68,7 +71,7 @@ impl IntoResponse for CsvTable {
         ];
         self.to_bytes()
             .map(|bytes| (headers, bytes))
-            .map_err(super::unwritable)
+            .map_err(|error| Refusal::from(own_fault(error)))
             .into_response()
     }
 }

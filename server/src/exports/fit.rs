@@ -10,7 +10,7 @@ use portal::fit::{AnywhereView, Candidate, FitView};
 
 use super::{
     Asked, Export, RESERVATION,
-    csv_table::{CsvTable, cell},
+    csv_table::{CsvTable, cell, gap_row},
 };
 
 pub fn routes() -> Router {
@@ -68,6 +68,7 @@ fn sub_blocks(fit: &FitView) -> CsvTable {
         "free_hosts",
         "used_by",
         "wait_for",
+        "problem",
     ];
     let spot = |Spot {
                     block,
@@ -81,6 +82,7 @@ fn sub_blocks(fit: &FitView) -> CsvTable {
             sub_block.as_str(),
             &takes.to_string(),
             basis.keyword(),
+            "",
             "",
             "",
             "",
@@ -105,6 +107,7 @@ fn sub_blocks(fit: &FitView) -> CsvTable {
             &free_hosts.to_string(),
             used_by,
             wait_for,
+            "",
         ]
         .map(str::to_owned)
     };
@@ -114,7 +117,15 @@ fn sub_blocks(fit: &FitView) -> CsvTable {
         .iter()
         .flat_map(|answer| &answer.remedy)
         .flat_map(|remedy| &remedy.steps);
-    CsvTable::new("fit", headings, spots.map(spot).chain(steps.map(step)))
+    let gaps = fit
+        .gaps
+        .iter()
+        .map(|problem| gap_row(headings, &[], problem));
+    CsvTable::new(
+        "fit",
+        headings,
+        spots.map(spot).chain(steps.map(step)).chain(gaps),
+    )
 }
 
 fn candidates(anywhere: &AnywhereView) -> CsvTable {
@@ -158,10 +169,11 @@ fn candidates(anywhere: &AnywhereView) -> CsvTable {
         ]
     };
     let gaps = anywhere.gaps.iter().map(|gap| {
-        let mut row = headings.map(|_| String::new());
-        let [project, .., problem] = &mut row;
-        (*project, *problem) = (gap.project.to_string(), gap.problem.to_string());
-        row
+        gap_row(
+            headings,
+            &[("project", &gap.project.to_string())],
+            &gap.problem,
+        )
     });
     CsvTable::new(
         "fit",

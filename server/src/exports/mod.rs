@@ -1,26 +1,30 @@
 //! `format=json` and `format=csv`. Each calls the use case that its page calls.
+//!
+//! Fields and columns are public interface: add to the end, and rename nothing.
 
 mod access;
 mod catalog;
 mod chooser;
 mod csv_table;
 mod fit;
+mod fleet;
 mod history;
 mod requests;
+mod search;
+mod sharing;
 mod snapshots;
-mod tables;
 mod topology;
 
 use axum::{
     Extension, Router,
     extract::{FromRequestParts, Path},
-    http::{StatusCode, Uri, header, request::Parts},
+    http::{Uri, header, request::Parts},
     response::{IntoResponse, Response},
     routing::get,
 };
 use csv_table::CsvTable;
-use domain::{fleet::Listing, keywords, names::ReservationRef, problem::Problem, query::Query};
-use portal::{Caller, changes::no_such_change, sharing::ReviewOutcome};
+use domain::{keywords, names::ReservationRef, problem::Problem, query::Query};
+use portal::{Caller, own_fault};
 use serde::Serialize;
 
 use crate::refusal::Refusal;
@@ -42,19 +46,16 @@ pub fn is_asked_for(uri: &Uri) -> bool {
 
 pub fn routes() -> Router {
     Router::new()
-        .route("/", get(fleet))
+        .merge(fleet::routes())
+        .merge(search::routes())
+        .merge(sharing::routes())
         .merge(fit::routes())
-        .route("/search", get(search))
-        .route("/changes/{id}", get(change))
-        .route(RESERVATION, get(overview))
         .merge(topology::routes())
         .merge(history::routes())
         .merge(access::routes())
         .merge(snapshots::routes())
         .merge(requests::routes())
         .merge(catalog::routes())
-        .route(&format!("{RESERVATION}/sharing"), get(sharing))
-        .route(&format!("{RESERVATION}/sharing/review"), get(review))
         .merge(chooser::routes())
         .merge(raw_routes())
         .fallback(async || Refusal::from(Problem::no_such_page()))
@@ -65,58 +66,8 @@ pub fn raw_routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     Router::new().route(&format!("{RESERVATION}/raw"), get(raw))
 }
 
-async fn fleet(asked: Asked) -> Export {
-    let fleet = asked
-        .caller
-        .fleet(Listing::from_query(&asked.query)?, None)
-        .await?;
-    asked.json_or_csv(&fleet, tables::reservations)
-}
-
-async fn search(asked: Asked) -> Export {
-    let found = asked
-        .caller
-        .search(asked.query.get("q").unwrap_or_default())
-        .await?;
-    asked.json_or_csv(&found, tables::hits)
-}
-
-async fn change(asked: Asked) -> Export {
-    let id = asked
-        .parameter("id")
-        .parse()
-        .map_err(|_| no_such_change())?;
-    asked.json(&asked.caller.change(id).await?)
-}
-
-async fn overview(asked: Asked) -> Export {
-    asked.json_or_csv(
-        &asked.caller.overview(&asked.reservation()?).await?,
-        topology::usage,
-    )
-}
-
 async fn raw(asked: Asked) -> Export {
     asked.json(&asked.caller.raw_reservation(&asked.reservation()?).await?)
-}
-
-async fn sharing(asked: Asked) -> Export {
-    asked.json_or_csv(
-        &asked.caller.sharing(&asked.reservation()?).await?,
-        tables::consumers,
-    )
-}
-
-async fn review(asked: Asked) -> Export {
-    let outcome = asked
-        .caller
-        .review(&asked.reservation()?, &asked.query)
-        .await?;
-    let status = match outcome {
-        ReviewOutcome::Reviewed(_) => StatusCode::OK,
-        ReviewOutcome::Mistaken { .. } => StatusCode::BAD_REQUEST,
-    };
-    Ok((status, asked.json(&outcome)?).into_response())
 }
 
 /// A request for an export.
@@ -168,8 +119,7 @@ impl Asked {
                 Problem::invalid("This page has no table, so “format” must be json.").into(),
             );
         }
-        let json = serde_json::to_string_pretty(view).map_err(unwritable)?;
-        Ok(([(header::CONTENT_TYPE, "application/json")], json + "\n").into_response())
+        json(view)
     }
 
     fn json_or_csv<T: Serialize>(&self, view: &T, table: fn(&T) -> CsvTable) -> Export {
@@ -184,13 +134,7 @@ fn query_of(uri: &Uri) -> Query {
     Query::parse(uri.query().unwrap_or_default())
 }
 
-fn unwritable(cause: impl std::fmt::Display) -> Refusal {
-    tracing::error!(%cause, "An export could not be written");
-    let advice = "This is a fault in Berth. Tell whoever runs it.";
-    Problem::new(
-        domain::problem::ProblemKind::Unavailable,
-        "The export could not be written",
-        advice,
-    )
-    .into()
+fn json(view: &impl Serialize) -> Export {
+    let json = serde_json::to_string_pretty(view).map_err(own_fault)?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], json + "\n").into_response())
 }

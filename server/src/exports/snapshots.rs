@@ -76,12 +76,27 @@ fn table(view: &SnapshotsView) -> CsvTable {
 
 fn usage(view: &SnapshotView) -> CsvTable {
     let usage = &view.frozen.usage;
-    let row = |project: String, amount: Option<u64>| {
-        [project, cell(amount), usage.unit.keyword().to_owned()]
+    let row = |project: String, amount: Option<u64>, is_partial: Option<bool>| {
+        [
+            project,
+            cell(amount),
+            usage.unit.keyword().to_owned(),
+            cell(is_partial),
+        ]
     };
-    let of_project = |each: &ProjectUse| row(each.project.label().to_string(), each.amount);
+    let of_project = |each: &ProjectUse| {
+        row(
+            each.project.label().to_string(),
+            each.amount,
+            Some(each.is_partial),
+        )
+    };
     let rest = usage.unattributed.filter(|amount| *amount > 0);
-    let rest = rest.map(|amount| row("Unattributed".to_owned(), Some(amount)));
+    let rest = rest.map(|amount| row("Unattributed".to_owned(), Some(amount), None));
     let rows = usage.projects.iter().map(of_project).chain(rest);
-    CsvTable::new("snapshot", ["project", "in_use", "unit"], rows)
+    CsvTable::new(
+        "snapshot",
+        ["project", "in_use", "unit", "is_partial"],
+        rows,
+    )
 }

@@ -1,4 +1,4 @@
-//! The exports of the health pages. Add columns to the end, and rename nothing.
+//! The exports of the overview and the health pages.
 
 use axum::{Router, routing::get};
 use domain::{
@@ -21,6 +21,7 @@ use super::{
 pub fn routes() -> Router {
     let block_path = format!("{RESERVATION}/reservationBlocks/{{block}}");
     Router::new()
+        .route(RESERVATION, get(overview))
         .route(&format!("{RESERVATION}/topology"), get(map))
         .route(&block_path, get(map))
         .route(
@@ -31,6 +32,10 @@ pub fn routes() -> Router {
             "/projects/{project}/zones/{zone}/instances/{instance}",
             get(instance),
         )
+}
+
+async fn overview(asked: Asked) -> Export {
+    asked.json_or_csv(&asked.caller.overview(&asked.reservation()?).await?, usage)
 }
 
 async fn map(asked: Asked) -> Export {
@@ -120,7 +125,8 @@ fn sub_blocks(view: &MapView) -> CsvTable {
         .blocks
         .iter()
         .filter_map(|block| Some((block.name.as_str(), block.gap.as_ref()?)));
-    let gaps = unread_blocks.chain(view.topology.gap.iter().map(|problem| ("", problem)));
+    let of_the_whole = view.topology.gap.iter().chain(&view.footprint_gap);
+    let gaps = unread_blocks.chain(of_the_whole.map(|problem| ("", problem)));
     let gaps = gaps.map(|(block, problem)| {
         gap_row(
             headings,
@@ -200,7 +206,7 @@ fn instances(view: &InstanceView) -> CsvTable {
     )
 }
 
-pub fn usage(Overview { usage, .. }: &Overview) -> CsvTable {
+fn usage(Overview { usage, .. }: &Overview) -> CsvTable {
     let unit = || usage.unit.keyword().to_owned();
     let row = |each: &ProjectUse| {
         [
@@ -209,6 +215,7 @@ pub fn usage(Overview { usage, .. }: &Overview) -> CsvTable {
             cell(each.amount),
             unit(),
             cell(each.vms),
+            each.is_partial.to_string(),
         ]
     };
     let remainder = [
@@ -217,10 +224,11 @@ pub fn usage(Overview { usage, .. }: &Overview) -> CsvTable {
         cell(usage.unattributed),
         unit(),
         String::new(),
+        String::new(),
     ];
     CsvTable::new(
         "usage",
-        ["project", "access", "in_use", "unit", "vms"],
+        ["project", "access", "in_use", "unit", "vms", "is_partial"],
         usage.projects.iter().map(row).chain([remainder]),
     )
 }

@@ -53,6 +53,16 @@ async fn a_reservation_that_has_not_started_is_not_idle() {
 }
 
 #[tokio::test]
+async fn a_reservation_that_is_being_deleted_is_not_idle() {
+    let app = TestApp::start().await;
+    let a4 = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
+    app.reservation(a4, |a4| a4.status = "DELETING".to_owned());
+
+    let page = app.owner().await.get("/choose?machine=a4").await;
+    page.assert_says("No A4 reservation that you can read");
+}
+
+#[tokio::test]
 async fn google_is_asked_for_advice_on_request_and_nothing_is_booked() {
     let app = TestApp::start().await;
     let owner = app.owner().await;

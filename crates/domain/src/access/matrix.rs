@@ -1,12 +1,13 @@
 //! Projects by reservations.
 
-use std::{collections::BTreeMap, num::NonZeroUsize};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     keywords,
     names::ProjectRef,
+    paging::Page,
     problem::Problem,
     projects::{Project, sort_by_id},
     query::Query,
@@ -34,8 +35,7 @@ pub struct Selection {
     pub kind: Option<Kind>,
     /// `None` for the reservations that are shared.
     pub show: Option<Show>,
-    /// Of columns, counted from 1. `None` asks for all, as an export without `page` does.
-    pub page: Option<NonZeroUsize>,
+    pub page: Page<COLUMNS_PER_PAGE>,
 }
 
 impl Selection {
@@ -45,7 +45,7 @@ impl Selection {
             owner: query.parsed("owner", "a project ID or number")?,
             kind: query.keyword("kind")?,
             show: query.keyword("show")?,
-            page: query.parsed("page", "a whole number from 1 up")?,
+            page: Page::from_query(query)?,
         })
     }
 
@@ -64,12 +64,12 @@ impl Selection {
             .consumers
             .iter()
             .chain([&reservation.reference.project]);
-        let has_no_list = sharing.share_type.why_read_only().is_some();
         (sharing.share_type != ShareType::Local || self.show == Some(Show::All))
             && self
                 .kind
                 .is_none_or(|kind| kind == reservation.hardware.kind())
-            && (has_no_list || listed.any(|project| self.names(&look_up(project))))
+            && (sharing.share_type.has_no_list()
+                || listed.any(|project| self.names(&look_up(project))))
     }
 
     fn names(&self, project: &Project) -> bool {

@@ -27,10 +27,10 @@ pub fn idle_reservations<'a>(
     reservations: impl IntoIterator<Item = &'a Reservation>,
 ) -> Vec<IdleReservation> {
     let mut found: Vec<_> = (reservations.into_iter())
-        .filter(|reservation| machine.is(&reservation.hardware) && !reservation.is_empty())
+        .filter(|reservation| machine.is(&reservation.hardware))
         .map(|reservation| IdleReservation {
             reference: reservation.reference.clone(),
-            idle: reservation.capacity.and_then(|capacity| capacity.free()),
+            idle: reservation.free_now(),
             health: reservation.health,
             ends_at: reservation.ends_at,
         })

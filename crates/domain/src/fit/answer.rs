@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Basis, Job, Remedy, Spot, Within, headroom,
+    Basis, Job, Remedy, Spot, Within,
     layout::{Demand, Layout, Tier},
     sub_block_noun,
     warnings::warnings,
@@ -41,7 +41,7 @@ pub struct Answer {
 impl Answer {
     pub fn new(job: Job, reservation: &Reservation, topology: &Topology, now: Timestamp) -> Self {
         let mut answer = match (
-            headroom::why_unusable(reservation),
+            reservation.why_unusable(),
             Layout::of(&reservation.hardware, topology),
         ) {
             (Some(reason), _) => Self::plain(job, Verdict::No, reason),
@@ -78,7 +78,7 @@ impl Answer {
     }
 
     fn from_counts(job: Job, reservation: &Reservation, topology: &Topology) -> Self {
-        let Some(free) = headroom::free_by_count(reservation) else {
+        let Some(free) = reservation.free_now() else {
             return Self::plain(
                 job,
                 Verdict::Unknown,
@@ -131,8 +131,9 @@ impl Answer {
                 ..Self::plain(job, Verdict::MayFit, reason)
             };
         }
-        let counts_allow =
-            headroom::free_by_count(reservation).is_none_or(|free| free >= job.total());
+        let counts_allow = reservation
+            .free_now()
+            .is_none_or(|free| free >= job.total());
         if counts_allow
             && (layout.has_unread_blocks
                 || layout.room(&demand, Tier::Conceivable) >= demand.slices)

@@ -34,10 +34,10 @@ pub struct Headroom {
 
 impl Headroom {
     pub fn of(reservation: &Reservation, topology: &Topology) -> Self {
-        let (hardware, free) = (&reservation.hardware, free_by_count(reservation));
+        let (hardware, free) = (&reservation.hardware, reservation.free_now());
         let is_tpu = hardware.kind() == Kind::Tpu;
         let Some(layout) =
-            Layout::of(hardware, topology).filter(|_| why_unusable(reservation).is_none())
+            Layout::of(hardware, topology).filter(|_| reservation.why_unusable().is_none())
         else {
             return Self {
                 largest_chips: free.filter(|free| *free == 0 && is_tpu),
@@ -110,29 +110,6 @@ fn largest_by_count(hardware: &Hardware, free: u64) -> Option<Job> {
             within: None,
         }),
     }
-}
-
-/// Why nothing can start on `reservation`, whatever its blocks say.
-pub(super) fn why_unusable(reservation: &Reservation) -> Option<String> {
-    match reservation.settings.status.as_deref() {
-        _ if reservation.is_empty() => Some("The reservation holds no capacity yet.".to_owned()),
-        Some(status @ ("CREATING" | "DELETING" | "INVALID")) => Some(format!(
-            "The reservation is not ready: its status is {}.",
-            status.to_lowercase()
-        )),
-        _ => None,
-    }
-}
-
-pub(super) fn free_by_count(reservation: &Reservation) -> Option<u64> {
-    if why_unusable(reservation).is_some() {
-        return Some(0);
-    }
-    let capacity = reservation.capacity?;
-    let usable = capacity
-        .assured
-        .map_or(capacity.reserved, |assured| assured.min(capacity.reserved));
-    Some(usable.saturating_sub(capacity.in_use?))
 }
 
 /// The sub-blocks whose own count of available shapes could change an answer, each with its

@@ -1,4 +1,4 @@
-use jiff::{SignedDuration, Timestamp, civil::Date};
+use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -12,7 +12,6 @@ use crate::{
     text,
 };
 
-const ENDING_WITHIN: SignedDuration = SignedDuration::from_hours(30 * 24);
 const IDLE_BELOW_PERCENT: u64 = 25;
 
 keywords! {
@@ -99,21 +98,6 @@ fn degradation(reservation: &Reservation) -> Option<String> {
         }
         _ => "Google reports it as degraded".to_owned(),
     })
-}
-
-impl Reservation {
-    /// Its end in words, if that is within 30 days.
-    pub fn ending_soon(&self, now: Timestamp) -> Option<String> {
-        let end = self
-            .ends_at
-            .filter(|end| end.duration_since(now) <= ENDING_WITHIN)?;
-        let verb = if end > now { "Ends" } else { "Was due to end" };
-        Some(format!(
-            "{verb} {}, on {}",
-            text::relative(end, now),
-            text::date(end)
-        ))
-    }
 }
 
 fn idleness(reservation: &Reservation) -> Option<String> {

@@ -1,12 +1,13 @@
 //! Filtering, sorting and paging, as a URL asks for them.
 
-use std::{cmp::Ordering, num::NonZeroUsize};
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     keywords,
     names::{ProjectRef, Zone},
+    paging::{Order, Page},
     problem::Problem,
     query::Query,
     reservation::{Health, Kind, Reservation},
@@ -27,26 +28,6 @@ keywords! {
         Health = ("health", "Health"),
         Sharing = ("sharing", "Sharing"),
         Ends = ("ends", "Ends"),
-    }
-}
-
-keywords! {
-    #[derive(Default)]
-    pub enum Order {
-        #[default]
-        Ascending = ("asc", "ascending"),
-        Descending = ("desc", "descending"),
-    }
-}
-
-impl Order {
-    /// Compares in this order, with missing values last either way.
-    pub fn compare<T: Ord>(self, a: Option<T>, b: Option<T>) -> Ordering {
-        match (a, b, self) {
-            (Some(a), Some(b), Self::Ascending) => a.cmp(&b),
-            (Some(a), Some(b), Self::Descending) => b.cmp(&a),
-            (a, b, _) => a.is_none().cmp(&b.is_none()),
-        }
     }
 }
 
@@ -107,8 +88,7 @@ pub struct Listing {
     pub filter: Filter,
     pub sort: SortKey,
     pub order: Order,
-    /// Counted from 1. `None` asks for every row, as an export without `page` does.
-    pub page: Option<NonZeroUsize>,
+    pub page: Page<PAGE_SIZE>,
 }
 
 impl Listing {
@@ -124,15 +104,8 @@ impl Listing {
             },
             sort: query.keyword("sort")?.unwrap_or_default(),
             order: query.keyword("order")?.unwrap_or_default(),
-            page: query.parsed("page", "a whole number from 1 up")?,
+            page: Page::from_query(query)?,
         })
-    }
-
-    /// The page to show of `matching` rows: the last one, if the link points past it.
-    pub fn page_within(&self, matching: usize) -> usize {
-        self.page
-            .map_or(1, NonZeroUsize::get)
-            .min(matching.div_ceil(PAGE_SIZE).max(1))
     }
 
     /// Sorts `matching`, and keeps the page that was asked for.
@@ -143,11 +116,7 @@ impl Listing {
                 .then_with(by_name)
                 .then_with(|| a.reference.cmp(&b.reference))
         });
-        if self.page.is_none() {
-            return matching;
-        }
-        let skipped = (self.page_within(matching.len()) - 1) * PAGE_SIZE;
-        matching.into_iter().skip(skipped).take(PAGE_SIZE).collect()
+        self.page.of(matching)
     }
 
     fn compare(&self, a: &Reservation, b: &Reservation) -> Ordering {

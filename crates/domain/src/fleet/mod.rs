@@ -6,7 +6,7 @@ mod listing;
 use std::collections::BTreeSet;
 
 pub use attention::{Attention, Concern, OverdueLoan, needing_attention};
-pub use listing::{Filter, Listing, Order, PAGE_SIZE, SortKey};
+pub use listing::{Filter, Listing, PAGE_SIZE, SortKey};
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -18,9 +18,10 @@ use target::{Target, TpuMachine};
 
 use crate::{
     Keyword,
-    fit::{Field, Job, Mistake},
+    fit::{Field, Job, Mistake, Question},
     keywords,
-    names::{ProjectRef, ReservationRef},
+    names::{ProjectRef, ReservationRef, ResourceName},
+    query::Query,
     reservation::{Hardware, Reservation},
     text,
 };
@@ -69,6 +70,31 @@ impl Choices {
             place: Place::Reservation,
             job: None,
         }
+    }
+
+    /// What a URL asks for. `listed` is the blocks, and the sub-blocks of the chosen one; without
+    /// it, their names go unchecked.
+    pub fn read(
+        query: &Query,
+        project: ProjectRef,
+        facts: &LaunchFacts,
+        listed: Option<(&[ResourceName], &[ResourceName])>,
+    ) -> Result<Self, Mistake> {
+        let mut place = Place::Reservation;
+        // Nothing can be aimed at a part of a reservation that cannot be named.
+        if facts.specifically_targeted {
+            place = Place::from_query(query)?;
+            if let Some((blocks, sub_blocks)) = listed {
+                place.check_among(blocks, sub_blocks)?;
+            }
+        }
+        let choices = Self {
+            project,
+            place,
+            job: Question::job_in(query, &facts.hardware)?,
+        };
+        choices.check(&facts.hardware)?;
+        Ok(choices)
     }
 
     /// Refuses a slice that is larger than the sub-block it is aimed at.

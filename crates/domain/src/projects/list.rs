@@ -43,8 +43,9 @@ impl ProjectList {
         let (heading, entries) = split_heading(typed);
         if entries.len() > MAX_LIST_ENTRIES {
             return Err(vec![format!(
-                "The list has {} entries, and the limit is 1,000.",
-                text::number(entries.len() as u64)
+                "The list has {} entries, and the limit is {}.",
+                text::number(entries.len() as u64),
+                text::number(MAX_LIST_ENTRIES as u64)
             )]);
         }
 

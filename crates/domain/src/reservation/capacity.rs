@@ -25,14 +25,18 @@ pub struct Capacity {
 impl Capacity {
     /// Use from 0 to 100; `None` when it is unknown or there is nothing to use.
     pub fn percent_used(self) -> Option<u64> {
-        let in_use = u128::from(self.in_use?.min(self.reserved));
-        let percent = (in_use * 100).checked_div(self.reserved.into())?;
-        percent.try_into().ok()
+        percent_of(self.in_use?, self.reserved)
     }
 
     pub fn free(self) -> Option<u64> {
         Some(self.reserved.saturating_sub(self.in_use?))
     }
+}
+
+/// From 0 to 100. Only no use at all is 0, and only full use is 100.
+pub(crate) fn percent_of(used: u64, whole: u64) -> Option<u64> {
+    let percent = (u128::from(used.min(whole)) * 100).checked_div(whole.into())?;
+    Some(u64::try_from(percent).ok()?.max(used.min(1)))
 }
 
 impl fmt::Display for Capacity {

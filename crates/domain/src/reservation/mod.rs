@@ -3,7 +3,9 @@
 mod capacity;
 mod hardware;
 mod maintenance;
+mod readiness;
 
+pub(crate) use capacity::percent_of;
 pub use capacity::{Capacity, Unit};
 pub use hardware::{Hardware, Kind, TpuVersion};
 use jiff::Timestamp;

@@ -43,6 +43,11 @@ keywords! {
 }
 
 impl ShareType {
+    /// Whether projects may have access without being named.
+    pub fn has_no_list(self) -> bool {
+        matches!(self, Self::Organization | Self::Unknown)
+    }
+
     /// Why Berth leaves this type alone, if it does.
     pub fn why_read_only(self) -> Option<&'static str> {
         match self {

@@ -9,10 +9,11 @@ mod parts;
 mod summary;
 mod table;
 mod usage;
+mod vm_list;
 
 pub use closeness::{Branch, Closeness};
 pub use hosts::{Host, HostState, HostVm, PlacedVm, every_host, occupied_hosts};
-pub use instance::{Instance, MAX_COMPARED_VMS, vm_list};
+pub use instance::Instance;
 pub use lens::{Lens, MapOptions};
 pub use parts::{
     Block, Fabric, HostCounts, Level, Location, ShapeAvailability, SubBlock, Tenant, Tenants,
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 pub use summary::{describe_sub_block, why_no_topology};
 pub use table::{Column, TABLE_PAGE_SIZE, TableOptions};
 pub use usage::{Access, ProjectUse, Usage};
+pub use vm_list::{MAX_COMPARED_VMS, vm_list};
 
 use crate::{
     problem::Problem,
@@ -59,6 +61,14 @@ impl Topology {
         !self.blocks.is_empty()
             && self.is_whole()
             && self.sub_blocks().all(|(_, each)| each.tenants.is_complete)
+    }
+
+    /// Whether `project` is seen wherever it runs. Known only by its ID, it could be any tenant
+    /// that is known only by number.
+    pub fn shows_all_of(&self, project: &Project) -> bool {
+        let mut tenants = self.sub_blocks().flat_map(|(_, each)| &each.tenants.seen);
+        self.shows_every_vm()
+            && (project.number().is_some() || tenants.all(|each| each.project.id().is_some()))
     }
 
     /// The projects seen on the sub-blocks that pass `is_wanted`.

@@ -8,7 +8,7 @@ use crate::{
     names::{ProjectRef, ResourceName},
     problem::Problem,
     projects::Project,
-    reservation::{Hardware, Health, Maintenance, TpuVersion},
+    reservation::{Hardware, Health, Maintenance, TpuVersion, percent_of},
     text,
 };
 
@@ -72,11 +72,8 @@ impl HostCounts {
         sum.unwrap_or_default()
     }
 
-    /// Use from 0 to 100. Only no use at all is 0, and only full use is 100.
     pub fn percent_used(self) -> Option<u64> {
-        let (used, hosts) = (self.hosts_in_use?, self.hosts?);
-        let percent = (u128::from(used.min(hosts)) * 100).checked_div(hosts.into())?;
-        Some(u64::try_from(percent).ok()?.max(used.min(1)))
+        percent_of(self.hosts_in_use?, self.hosts?)
     }
 
     /// Such as `32 of 32 hosts, 64 VMs`. VMs are left out where they only repeat the hosts.

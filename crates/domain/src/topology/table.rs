@@ -1,11 +1,16 @@
 //! The map's facts as rows: filtered, sorted and paged as a URL asks.
 
-use std::{cmp::Ordering, num::NonZeroUsize};
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Block, MapOptions, SubBlock, Topology};
-use crate::{fleet::Order, keywords, problem::Problem, query::Query};
+use crate::{
+    keywords,
+    paging::{Order, Page},
+    problem::Problem,
+    query::Query,
+};
 
 pub const TABLE_PAGE_SIZE: usize = 24;
 
@@ -26,7 +31,7 @@ keywords! {
 pub struct TableOptions {
     pub sort: Column,
     pub order: Order,
-    pub page: Option<NonZeroUsize>,
+    pub page: Page<TABLE_PAGE_SIZE>,
 }
 
 impl TableOptions {
@@ -34,7 +39,7 @@ impl TableOptions {
         Ok(Self {
             sort: query.keyword("sort")?.unwrap_or_default(),
             order: query.keyword("order")?.unwrap_or_default(),
-            page: query.parsed("page", "a whole number from 1 up")?,
+            page: Page::from_query(query)?,
         })
     }
 
@@ -50,12 +55,6 @@ impl TableOptions {
             .collect();
         rows.sort_by(|a, b| self.compare(*a, *b));
         rows
-    }
-
-    /// The page to show of `rows` rows: the last one, if the link points past it.
-    pub fn page_within(&self, rows: usize) -> usize {
-        let last = rows.div_ceil(TABLE_PAGE_SIZE).max(1);
-        self.page.map_or(1, NonZeroUsize::get).min(last)
     }
 
     fn compare(&self, here: (&Block, &SubBlock), there: (&Block, &SubBlock)) -> Ordering {

@@ -96,10 +96,7 @@ impl Usage {
 
         let sees_all = topology.shows_every_vm();
         let is_unused = reservation.capacity.and_then(|capacity| capacity.in_use) == Some(0);
-        // Blocks name projects by number, so one known only by its ID could be any stranger.
-        let has_strangers = projects
-            .iter()
-            .any(|each| each.project.id().is_none() && each.vms.is_some());
+        let has_strangers = has_strangers(&projects);
         for each in &mut projects {
             let could_be_stranger = has_strangers && each.project.number().is_none();
             match each.vms {
@@ -124,10 +121,13 @@ impl Usage {
         usage.balanced(reservation)
     }
 
-    /// The projects whose own lists of VMs would tell more.
+    /// The projects whose own lists of VMs would tell more, and count no VM twice.
     pub fn in_doubt(&self) -> impl Iterator<Item = &Project> {
+        let has_strangers = has_strangers(&self.projects);
         let in_doubt = self.projects.iter().filter(|each| each.is_partial);
-        in_doubt.map(|each| &each.project)
+        in_doubt
+            .map(|each| &each.project)
+            .filter(move |project| !has_strangers || project.number().is_some())
     }
 
     /// Takes the word of each project's own list of the VMs that consume `reservation`.
@@ -197,6 +197,12 @@ impl Usage {
     }
 }
 
+/// Blocks name projects by number, so one that is known only by its ID could be any of these.
+fn has_strangers(projects: &[ProjectUse]) -> bool {
+    let is_stranger = |each: &ProjectUse| each.project.id().is_none() && each.vms.is_some();
+    projects.iter().any(is_stranger)
+}
+
 fn add_tenants(projects: &mut Vec<ProjectUse>, reservation: &Reservation, topology: &Topology) {
     let newcomer = match reservation.sharing.share_type {
         ShareType::Organization => Access::Consumer,
@@ -206,7 +212,7 @@ fn add_tenants(projects: &mut Vec<ProjectUse>, reservation: &Reservation, topolo
         for tenant in &sub_block.tenants.seen {
             let found = projects
                 .iter()
-                .position(|each| each.project == tenant.project);
+                .position(|each| each.project.key() == tenant.project.key());
             let index = found.unwrap_or_else(|| {
                 projects.push(ProjectUse::unknown(tenant.project.clone(), newcomer));
                 projects.len() - 1

@@ -93,7 +93,7 @@ proptest! {
         value in prop_oneof!["-?[0-9]{1,21}", seeded::awkward_text()],
     ) {
         match Listing::from_query(&Query::default().with(&name, value)) {
-            Ok(listing) => prop_assert!((1..=3).contains(&listing.page_within(101))),
+            Ok(listing) => prop_assert!((1..=3).contains(&listing.page.number_within(101))),
             Err(problem) => prop_assert!(problem.advice.contains(&name)),
         }
     }

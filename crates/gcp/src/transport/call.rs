@@ -1,6 +1,9 @@
 use std::{fmt::Display, time::Duration};
 
+use domain::problem::Problem;
 use http::Method;
+
+use super::{Cause, Failure};
 
 /// Pins Compute's behaviour, as gcloud does. From this date, aggregated lists may be partial.
 pub(crate) const API_VERSION: &str = "2026-09-01";
@@ -80,6 +83,11 @@ impl Call {
     pub fn query(mut self, name: &'static str, value: impl Display) -> Self {
         self.query.push((name, value.to_string()));
         self
+    }
+
+    /// For a reply that is JSON, and is not what was asked for.
+    pub fn garbled(&self) -> Problem {
+        Failure::from(Cause::Garbled).explain(self)
     }
 
     pub fn body(self, body: serde_json::Value) -> Self {

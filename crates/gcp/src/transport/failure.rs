@@ -39,6 +39,7 @@ pub(crate) enum Cause {
     Oversized,
     Redirected,
     EndlessList,
+    PartialList,
 }
 
 #[derive(Clone, Debug)]
@@ -234,6 +235,7 @@ impl Failure {
             Cause::Garbled => failed("Google's reply could not be read"),
             Cause::Oversized => failed("Google's reply was too large"),
             Cause::EndlessList => failed("Google's list did not end"),
+            Cause::PartialList => failed("Google left a part of its list out"),
             Cause::Redirected => problem(
                 Upstream,
                 "Google answered with a redirect",

@@ -4,6 +4,7 @@ use domain::problem::Problem;
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{Call, Cause, Client, Failure};
+use crate::wire::Warning;
 
 /// At 500 items a page, this is far beyond any real list.
 const MAX_PAGES: usize = 1_000;
@@ -15,7 +16,14 @@ pub(crate) struct Page<T> {
     pub items: T,
     pub next_page_token: Option<String>,
     pub unreachables: Vec<String>,
-    pub warning: Option<crate::wire::Warning>,
+    pub warning: Option<Warning>,
+}
+
+impl<T> Page<T> {
+    fn is_partial(&self) -> bool {
+        !self.unreachables.is_empty()
+            || self.warning.as_ref().is_some_and(Warning::means_incomplete)
+    }
 }
 
 impl Client {
@@ -47,8 +55,12 @@ impl Client {
         }
     }
 
+    /// Fails if Google says that it left something out.
     pub(crate) async fn list<T: DeserializeOwned>(&self, call: &Call) -> Result<Vec<T>, Problem> {
         let pages = self.pages::<Vec<T>>(call).await?;
+        if pages.iter().any(Page::is_partial) {
+            return Err(Failure::from(Cause::PartialList).explain(call));
+        }
         Ok(pages.into_iter().flat_map(|page| page.items).collect())
     }
 }

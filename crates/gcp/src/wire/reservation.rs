@@ -236,13 +236,13 @@ impl Aggregate {
                 .iter()
                 .map(|resource| &resource.accelerator),
         );
-        let capacity = Capacity {
+        let capacity = total(accelerators()).map(|reserved| Capacity {
             unit: Unit::Chip,
-            reserved: total(accelerators()),
-            in_use: Some(in_use),
+            reserved,
+            in_use,
             assured: None,
-        };
-        (hardware, Some(capacity))
+        });
+        (hardware, capacity)
     }
 }
 
@@ -255,7 +255,7 @@ impl Specific {
         let hardware = machine_type
             .get()
             .map_or(Hardware::Unknown, |machine_type| {
-                let gpus = Some(total(guest_accelerators));
+                let gpus = total(guest_accelerators);
                 Hardware::of_machine(
                     last_segment(machine_type),
                     first_type(guest_accelerators),
@@ -272,11 +272,11 @@ impl Specific {
     }
 }
 
-fn total<'a>(accelerators: impl IntoIterator<Item = &'a Accelerator>) -> u64 {
-    let counts = accelerators
-        .into_iter()
-        .filter_map(|accelerator| accelerator.accelerator_count.0);
-    counts.fold(0, u64::saturating_add)
+/// `None` if any count cannot be read, since the rest would pass for the whole.
+fn total<'a>(accelerators: impl IntoIterator<Item = &'a Accelerator>) -> Option<u64> {
+    accelerators.into_iter().try_fold(0, |sum: u64, each| {
+        Some(sum.saturating_add(each.accelerator_count.0?))
+    })
 }
 
 fn first_type<'a>(accelerators: impl IntoIterator<Item = &'a Accelerator>) -> Option<String> {

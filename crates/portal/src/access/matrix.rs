@@ -30,31 +30,23 @@ pub struct AccessView {
 
 impl Caller {
     pub async fn access(&self, selection: Selection) -> Result<AccessView, Problem> {
-        let (held, directory) = tokio::join!(
-            self.covered_holdings(selection.owner.as_ref()),
-            self.directory()
-        );
+        self.prefetch_names();
         let Covered {
             mut reservations,
             coverage,
             mut freshness,
-        } = held?;
+        } = self.covered_holdings(selection.owner.as_ref()).await?;
         let total = reservations.len();
         let mut mentioned = BTreeSet::new();
         for reservation in &reservations {
             mentioned.insert(reservation.reference.project.clone());
             mentioned.extend(reservation.sharing.consumers.iter().cloned());
         }
-        let names = self.names(&directory, mentioned).await;
+        let names = self.names_in_time(mentioned).await;
 
         reservations.retain(|each| selection.admits(each, |project| names.get(project)));
         let matching = reservations.len();
-        let last_page = matching.div_ceil(COLUMNS_PER_PAGE).max(1);
-        let page = selection.page.map(|page| page.get().min(last_page));
-        if let Some(page) = page {
-            reservations.truncate(page * COLUMNS_PER_PAGE);
-            reservations.drain(..(page - 1) * COLUMNS_PER_PAGE);
-        }
+        let reservations = selection.page.of(reservations);
 
         let mut columns = Vec::new();
         // An export has every column, and reads no more of them at once than a page does.
@@ -71,7 +63,7 @@ impl Caller {
         }
         Ok(AccessView {
             matrix: Matrix::new(columns, &selection),
-            page: page.unwrap_or(1),
+            page: selection.page.number_within(matching),
             matching,
             total,
             selection,

@@ -33,7 +33,7 @@ impl Caller {
                     gap: Some(problem),
                 };
                 let owner = names.get(&reservation.reference.project);
-                let consumers = names.sorted(&reservation.sharing.consumers);
+                let consumers = names.consumers(reservation);
                 let usage = Usage::from_blocks(reservation, &unread, owner, consumers);
                 (usage, Freshness::at(self.now()))
             }

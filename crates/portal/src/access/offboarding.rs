@@ -134,10 +134,16 @@ impl Caller {
         let mut receipt = Receipt::default();
         for batch in removals.chunks(STARTED_AT_ONCE) {
             for (reservation, applied) in fan_out(batch.to_vec(), start).await {
-                match applied.unwrap_or(Err(NotApplied::Failed)) {
-                    Ok(change) => receipt.started.push(change),
-                    Err(why) => receipt.not_sent.push((reservation, why)),
-                }
+                let why = match applied {
+                    Ok(Ok(change)) => {
+                        receipt.started.push(change);
+                        continue;
+                    }
+                    Ok(Err(why)) => why,
+                    Err(problem) if problem.is_refusal() => NotApplied::Blocked,
+                    Err(_) => NotApplied::Failed,
+                };
+                receipt.not_sent.push((reservation, why));
             }
         }
         Ok(receipt)

@@ -157,10 +157,10 @@ impl Caller {
     }
 
     pub(super) async fn reach(&self, reference: &ProjectRef) -> Result<Reach, Problem> {
-        let (held, own, directory) = tokio::join!(
+        self.prefetch_names();
+        let (held, own) = tokio::join!(
             self.covered_holdings(None),
             self.holdings(BTreeSet::from([reference.clone()])),
-            self.directory()
         );
         let (held, own) = (held?, own?);
         let mut all = BTreeMap::new();
@@ -169,7 +169,7 @@ impl Caller {
             all.insert(reservation.reference.clone(), reservation.clone());
             wanted.insert(reservation.reference.project.clone());
         }
-        let names = self.names(&directory, wanted).await;
+        let names = self.names_in_time(wanted).await;
         let project = names.get(reference);
         let with_access = |reservation: Reservation| {
             let access = Access::of(&project, &reservation, |other| names.get(other));

@@ -47,6 +47,7 @@ impl Caller {
         let read = read?;
         let reference = &read.value.reference;
         let listed = self.refresh_listing(reference).await?;
+        let listed = listed.filter(|listing| listing.anchor.is(&read.value));
         let current = listed.as_ref().map(|listing| listing.offer.clone());
         let current = current.unwrap_or_else(|| Offer {
             note: String::new(),

@@ -225,7 +225,7 @@ fn report_end(change: &Change, state: ChangeState) {
 
 impl Caller {
     /// Whether Berth may have changed the sharing of one of `owner`'s reservations since `then`.
-    pub async fn sharing_changed_since(
+    pub(crate) async fn sharing_changed_since(
         &self,
         owner: &ProjectRef,
         then: Timestamp,

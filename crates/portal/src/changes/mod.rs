@@ -111,7 +111,7 @@ impl Caller {
             .portal
             .running_changes
             .spawn(async move { caller.start(application, request).await });
-        match started.await.map_err(crate::store::unavailable)?? {
+        match started.await.map_err(crate::own_fault)?? {
             Ok(()) => Ok(Ok(id)),
             // To a second click, the first looks like someone else's change.
             Err(_) if self.journal().find(id).await?.is_some() => Ok(Ok(id)),

@@ -9,7 +9,6 @@ use domain::{
     names::ProjectRef,
     problem::{Problem, ProblemKind},
     projects::Project,
-    reservation::Reservation,
 };
 use gcp::SendError;
 
@@ -129,7 +128,7 @@ impl Runner<'_> {
             .reservation(&self.change.reservation)
             .await?;
         // The last step of an interrupted change may still be under way, and must not be sent twice.
-        if is_updating(&read) {
+        if read.is_updating() {
             return Err(still_updating());
         }
         if Anchor::of(&read).reservation_id == self.change.reservation_id
@@ -172,7 +171,7 @@ impl Runner<'_> {
             }
             match pauses.next() {
                 Some(pause) => tokio::time::sleep(pause).await,
-                None if is_updating(&read) => {
+                None if read.is_updating() => {
                     return Err(still_updating());
                 }
                 None => return Ok(false),
@@ -190,10 +189,6 @@ impl Runner<'_> {
             _ => Err(Unrecorded),
         }
     }
-}
-
-fn is_updating(reservation: &Reservation) -> bool {
-    reservation.settings.status.as_deref() == Some("UPDATING")
 }
 
 fn no_effect() -> Problem {

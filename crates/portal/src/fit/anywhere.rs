@@ -69,12 +69,7 @@ impl Caller {
                 });
             }
         };
-        let owners = self
-            .owner_projects()
-            .await?
-            .into_iter()
-            .map(|owner| owner.project);
-        let holdings = self.holdings(owners.collect()).await?;
+        let holdings = self.holdings(self.owners().await?).await?;
         let mut all = holdings.reservations();
         all.retain(|reservation| reservation.hardware.kind() == view.kind);
         let names = self.names_for_access(project.as_ref(), &all).await;
@@ -125,7 +120,7 @@ impl Caller {
             .iter()
             .map(|reservation| &reservation.reference.project);
         let wanted: BTreeSet<_> = owners.chain([project]).cloned().collect();
-        self.names(&*self.directory().await, wanted).await
+        self.names_in_time(wanted).await
     }
 
     async fn candidate(

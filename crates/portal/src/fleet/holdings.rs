@@ -14,7 +14,7 @@ use domain::{
 use gcp::ReservationList;
 use tokio::time::{Instant, timeout_at};
 
-use crate::{Caller, Freshness};
+use crate::{Caller, Freshness, own_fault};
 
 /// What a number of owner projects hold, and what could not be learned of them.
 pub(crate) struct Holdings {
@@ -82,7 +82,8 @@ impl Caller {
                         .insert(project.clone(), Arc::clone(&list.value));
                     list.value.incomplete.clone()
                 }
-                Ok(Err(_)) | Err(_) => Some(Problem::still_loading(&project)),
+                Ok(Err(panic)) => Some(own_fault(panic)),
+                Err(_) => Some(Problem::still_loading(&project)),
             };
             holdings
                 .gaps

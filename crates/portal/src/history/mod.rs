@@ -2,15 +2,13 @@
 
 mod rows;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    num::NonZeroUsize,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     changes::ChangeState,
     history::{Drift, Entry, Filter, PAGE_SIZE, mark_drift},
     names::{ProjectRef, ReservationRef},
+    paging::Page,
     problem::{Problem, ProblemKind},
     query::Query,
     reservation::Reservation,
@@ -153,7 +151,7 @@ impl Caller {
         freshness: Freshness,
     ) -> Result<History, Problem> {
         let filter = Filter::from_query(query)?;
-        let page: Option<NonZeroUsize> = query.parsed("page", "a whole number from 1 up")?;
+        let page = Page::<PAGE_SIZE>::from_query(query)?;
         let total = entries.len();
         let (mut changes, mut changed_elsewhere) = compare(entries, present, &freshness);
 
@@ -166,7 +164,7 @@ impl Caller {
         let names = if wanted.is_empty() {
             Names::default()
         } else {
-            self.names(&*self.directory().await, wanted).await
+            self.names_in_time(wanted).await
         };
         for drift in drifts {
             drift.name_projects(|project| names.get(project));
@@ -174,15 +172,9 @@ impl Caller {
 
         changes.retain(|change| filter.admits(&change.entry, |project| names.get(project)));
         let matching = changes.len();
-        let last_page = matching.div_ceil(PAGE_SIZE).max(1);
-        let page = page.map(|page| page.get().min(last_page));
-        if let Some(page) = page {
-            changes.truncate(page * PAGE_SIZE);
-            changes.drain(..(page - 1) * PAGE_SIZE);
-        }
         Ok(History {
-            changes,
-            page: page.unwrap_or(1),
+            changes: page.of(changes),
+            page: page.number_within(matching),
             matching,
             total,
             filter,

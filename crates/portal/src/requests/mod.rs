@@ -4,6 +4,7 @@ mod approval;
 mod asking;
 mod deciding;
 mod loans;
+mod retention;
 mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet};

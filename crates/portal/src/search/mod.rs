@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, fmt::Display};
 use domain::{
     fleet::Gap,
     links,
-    names::{ProjectRef, ReservationRef},
+    names::ReservationRef,
     problem::{Problem, ProblemKind},
     projects::Project,
     reservation::Reservation,
@@ -107,7 +107,7 @@ impl Caller {
         }
         let projects = match &path.project {
             Some(project) => BTreeSet::from([project.clone()]),
-            None => self.searched_projects().await?,
+            None => self.owners().await?,
         };
         let holdings = self.holdings(projects).await?;
         let meant = holdings
@@ -125,7 +125,7 @@ impl Caller {
     }
 
     async fn find_word(&self, word: &str, view: &mut SearchView) -> Result<(), Problem> {
-        let projects = self.searched_projects().await?;
+        let projects = self.owners().await?;
         let (holdings, mut projects) =
             tokio::join!(self.holdings(projects), self.suggest_projects(word));
         let holdings = holdings?;
@@ -173,17 +173,13 @@ impl Caller {
                 each.reference.project,
             )
         };
-        for ((hits, problem), project) in fan_out(with_blocks, open).await {
-            view.hits.extend(hits);
+        for (found, project) in fan_out(with_blocks, open).await {
+            view.hits.extend(found.hits);
             view.gaps
-                .extend(problem.map(|problem| Gap { project, problem }));
+                .extend(found.gap.map(|problem| Gap { project, problem }));
+            view.freshness = found.freshness.and(&view.freshness);
         }
         Ok(())
-    }
-
-    async fn searched_projects(&self) -> Result<BTreeSet<ProjectRef>, Problem> {
-        let owners = self.owner_projects().await?;
-        Ok(owners.into_iter().map(|owner| owner.project).collect())
     }
 }
 

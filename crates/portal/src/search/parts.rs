@@ -10,23 +10,27 @@ use domain::{
 };
 
 use super::Hit;
-use crate::{Caller, fan_out};
+use crate::{Caller, Freshness, fan_out};
+
+pub(super) struct Found {
+    pub hits: Vec<Hit>,
+    /// Why some of it could not be searched.
+    pub gap: Option<Problem>,
+    pub freshness: Freshness,
+}
 
 impl Caller {
-    /// What `word` finds inside `reservation`, and why some of it could not be searched.
-    pub(super) async fn search_inside(
-        &self,
-        reservation: &Reservation,
-        word: &str,
-    ) -> (Vec<Hit>, Option<Problem>) {
+    pub(super) async fn search_inside(&self, reservation: &Reservation, word: &str) -> Found {
         let reference = &reservation.reference;
-        let blocks = match self.blocks(reference).await {
-            Ok(blocks) => blocks.value,
-            Err(problem) => return (Vec::new(), Some(problem)),
-        };
+        let mut found = self.nothing_found();
+        let read = self.blocks(reference).await;
+        let blocks = found
+            .freshness
+            .absorb(read, &mut found.gap)
+            .unwrap_or_default();
         // A part of the reservation's own name is in all of its blocks' names too.
         let by_name = !reference.name.as_str().contains(word);
-        let mut hits = Vec::new();
+        let hits = &mut found.hits;
         if blocks
             .iter()
             .any(|block| block.location.cluster.as_deref() == Some(word))
@@ -40,7 +44,7 @@ impl Caller {
         }
         let is_hit = |block: &&Block| {
             (by_name && block.name.as_str().contains(word))
-                || identifies(word, block.id.as_deref(), block.location.block.as_deref())
+                || search::identifies(word, block.id.as_deref(), block.location.block.as_deref())
         };
         hits.extend(blocks.iter().filter(is_hit).map(|block| {
             Hit::inside(
@@ -51,18 +55,16 @@ impl Caller {
             )
         }));
         if !hits.is_empty() || !(search::is_hash(word) || word.contains("block")) {
-            return (hits, None);
+            return found;
         }
 
         let names: Vec<_> = blocks.iter().map(|block| block.name.clone()).collect();
-        let mut gap = None;
-        for found in fan_out(names, |block| self.search_block(reference, block, word)).await {
-            match found {
-                Ok(found) => hits.extend(found),
-                Err(problem) => gap = Some(problem),
-            }
+        for inside in fan_out(names, |block| self.search_block(reference, block, word)).await {
+            found.hits.extend(inside.hits);
+            found.gap = inside.gap.or(found.gap);
+            found.freshness = found.freshness.and(&inside.freshness);
         }
-        (hits, gap)
+        found
     }
 
     async fn search_block(
@@ -70,23 +72,30 @@ impl Caller {
         reservation: &ReservationRef,
         block: ResourceName,
         word: &str,
-    ) -> Result<Vec<Hit>, Problem> {
-        let sub_blocks = self.sub_blocks(reservation, &block).await?.value;
+    ) -> Found {
+        let mut found = self.nothing_found();
+        let read = self.sub_blocks(reservation, &block).await;
+        let Some(sub_blocks) = found.freshness.absorb(read, &mut found.gap) else {
+            return found;
+        };
         let link = |sub_block: &SubBlock| links::sub_block(reservation, &block, &sub_block.name);
         let is_hit = |each: &&SubBlock| {
             each.name.as_str().contains(word)
-                || identifies(word, each.id.as_deref(), each.location.sub_block.as_deref())
+                || search::identifies(word, each.id.as_deref(), each.location.sub_block.as_deref())
         };
-        let found = sub_blocks.iter().filter(is_hit);
-        let hits: Vec<_> = found
+        found.hits = (sub_blocks.iter().filter(is_hit))
             .map(|each| Hit::inside(reservation, "Sub-block", &each.name, link(each)))
             .collect();
-        if !hits.is_empty() || !search::is_hash(word) {
-            return Ok(hits);
+        if !found.hits.is_empty() || !search::is_hash(word) {
+            return found;
         }
 
         // People learn a host's hash from a VM, so the hosts that carry one are enough.
-        let vms = self.placed_vms(reservation, &block).await?.value;
+        let read = self.placed_vms(reservation, &block).await;
+        let vms = found
+            .freshness
+            .absorb(read, &mut found.gap)
+            .unwrap_or_default();
         let host = vms.iter().find_map(|vm| {
             let hash = vm.host.as_deref().filter(|hash| hash.starts_with(word))?;
             let holds_it =
@@ -99,10 +108,15 @@ impl Caller {
                 links::host_on(&page, hash),
             ))
         });
-        Ok(host.into_iter().collect())
+        found.hits.extend(host);
+        found
     }
-}
 
-fn identifies(word: &str, id: Option<&str>, hash: Option<&str>) -> bool {
-    id == Some(word) || (search::is_hash(word) && hash.is_some_and(|hash| hash.starts_with(word)))
+    fn nothing_found(&self) -> Found {
+        Found {
+            hits: Vec::new(),
+            gap: None,
+            freshness: Freshness::at(self.now()),
+        }
+    }
 }

@@ -1,11 +1,11 @@
 //! The map of a reservation, or of one of its blocks.
 
 use domain::{
-    names::{ReservationRef, ResourceName},
+    names::{ProjectRef, ReservationRef, ResourceName},
     problem::{Problem, ProblemKind},
     query::Query,
     reservation::Reservation,
-    topology::{Block, MapOptions, SubBlock, TableOptions, Topology},
+    topology::{Block, Lens, MapOptions, SubBlock, TableOptions, Topology},
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ pub struct MapView {
     #[serde(flatten)]
     pub topology: Topology,
     pub map: MapOptions,
+    /// Why the project that the lens picks out may run on more than is shown.
+    pub footprint_gap: Option<Problem>,
     pub table: TableOptions,
     pub sharing: ShareList,
     pub reservation: Reservation,
@@ -58,7 +60,14 @@ impl Caller {
                 .gap
                 .unwrap_or_else(|| no_such_block(reference, block)));
         }
+        let footprint_gap = match &map.lens {
+            Lens::Project(project) if !topology.shows_all_of(&names.get(project)) => {
+                Some(may_run_elsewhere(project))
+            }
+            _ => None,
+        };
         Ok(MapView {
+            footprint_gap,
             summary: match &topology.gap {
                 Some(_) => "Its blocks could not be read.".to_owned(),
                 None if topology.blocks.is_empty() => {
@@ -81,5 +90,13 @@ fn no_such_block(reservation: &ReservationRef, block: &ResourceName) -> Problem 
         ProblemKind::NotFound,
         format!("{} has no block {block}", reservation.name),
         "Check the link. The reservation's map shows all of its blocks.",
+    )
+}
+
+fn may_run_elsewhere(project: &ProjectRef) -> Problem {
+    Problem::new(
+        ProblemKind::Upstream,
+        format!("{project} may run on more than is shown"),
+        "Not every VM here could be seen and named.",
     )
 }

@@ -2,7 +2,6 @@
 
 mod instance;
 mod map;
-mod naming;
 mod reads;
 mod sub_block;
 mod survey;

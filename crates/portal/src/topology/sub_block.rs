@@ -8,8 +8,7 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::naming::Namer;
-use crate::{Caller, Freshness, sharing::ShareList};
+use crate::{Caller, Freshness, projects::Names, sharing::ShareList};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubBlockView {
@@ -75,7 +74,7 @@ impl Caller {
     }
 }
 
-fn tenants_of(hosts: &[Host], names: &Namer) -> Vec<Tenant> {
+fn tenants_of(hosts: &[Host], names: &Names) -> Vec<Tenant> {
     let vms = hosts
         .iter()
         .enumerate()

@@ -4,16 +4,15 @@ use domain::{
     names::{ReservationRef, ResourceName},
     problem::{Problem, ProblemKind},
     reservation::Reservation,
-    topology::{Block, Tenant, Tenants, Topology},
+    topology::{Block, Tenants, Topology},
 };
 
-use super::naming::Namer;
-use crate::{Caller, Freshness, cache::Dated, fan_out};
+use crate::{Caller, Freshness, cache::Dated, fan_out, projects::Names};
 
 pub(crate) struct Survey {
     pub reservation: Reservation,
     pub topology: Topology,
-    pub names: Namer,
+    pub names: Names,
     pub freshness: Freshness,
 }
 
@@ -45,8 +44,13 @@ impl Caller {
                 (value.iter().filter(is_wanted).cloned().collect(), None)
             }
             Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
-            // How Google answers for a reservation without blocks is not documented.
-            Err(problem) => (Vec::new(), reservation.has_blocks().then_some(problem)),
+            // How Google refuses a reservation without blocks is not documented. A failure that
+            // may pass says nothing of whether it has any.
+            Err(problem) => {
+                let is_unsettled = problem.is_passing() && reservation.blocks.total.is_none();
+                let is_gap = reservation.has_blocks() || is_unsettled;
+                (Vec::new(), is_gap.then_some(problem))
+            }
         };
         Ok(self
             .survey_blocks(reservation, Topology { blocks, gap }, freshness)
@@ -97,15 +101,6 @@ impl Caller {
             topology,
             names,
             freshness,
-        }
-    }
-}
-
-impl Namer {
-    pub(super) fn tenant(&self, tenant: &Tenant) -> Tenant {
-        Tenant {
-            project: self.get(&tenant.project.key()),
-            ..*tenant
         }
     }
 }

@@ -23,7 +23,7 @@ pub use browser::Browser;
 pub use database::Database;
 pub use form::Form;
 pub use outage::Outage;
-pub use page::Page;
+pub use page::{Page, Row};
 pub use process::{Launch, Process};
 
 /// TPU7x in two blocks, degraded in places, and shared with five projects.
@@ -32,7 +32,7 @@ pub const TRAIN: &str = "/projects/ml-infra-prod/zones/us-central1-c/reservation
 pub const DEV: &str = "/projects/ml-infra-dev/zones/us-central1-c/reservations/ironwood-dev";
 
 /// How long a test waits for something that gives no signal, before it fails rather than hangs.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 const POLLING_PAUSE: Duration = Duration::from_millis(5);
 
 /// Waits for a condition that nothing announces.

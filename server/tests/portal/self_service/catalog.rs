@@ -262,3 +262,20 @@ async fn a_person_can_list_only_so_many() {
         .assert_omits("Nothing was saved");
     assert_eq!(owner.csv("/catalog").await.len(), MAX_LISTINGS_PER_PERSON);
 }
+
+#[tokio::test]
+async fn a_new_reservation_with_an_old_name_is_not_shown_as_listed() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    list(&owner, DEV).await;
+    app.reservation(DEV, |dev| dev.id += 1);
+    app.advance(SignedDuration::from_mins(2));
+    // Without the list, Berth cannot be sure enough to drop the old listing.
+    let outage = Effect::error(503, "backendError", "Later.");
+    app.sim
+        .inject(Fault::new("GET", "/aggregated/reservations", outage));
+
+    assert!(owner.json(DEV).await["listing"].is_null());
+    let draft = owner.get(&format!("{DEV}/listing")).await;
+    draft.assert_status(200).assert_omits("One cube is free.");
+}

@@ -1,5 +1,8 @@
 //! Project names and ancestry. They are kept for hours, because Resource Manager's quota is small.
 
+mod names;
+mod naming;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -9,10 +12,11 @@ use std::{
 use domain::{
     names::ProjectRef,
     problem::Problem,
-    projects::{Ancestry, Project, sort_by_id},
+    projects::{Ancestry, Project},
 };
 use futures::future::BoxFuture;
 use gcp::{ProjectRecord, ProjectSearch};
+pub(crate) use names::Names;
 
 use crate::{
     Caller,
@@ -33,31 +37,6 @@ impl Cacheable for Ancestry {}
 impl Cacheable for ProjectSearch {
     fn kilobytes(&self) -> usize {
         1 + self.records.len() / 4
-    }
-}
-
-/// The projects that could be looked up, by ID and by number.
-#[derive(Default)]
-pub(crate) struct Names(BTreeMap<ProjectRef, ProjectRecord>);
-
-impl Names {
-    pub fn get(&self, reference: &ProjectRef) -> Project {
-        let known = self.0.get(reference).map(|record| record.project.clone());
-        known.unwrap_or_else(|| Project::Unreadable(reference.clone()))
-    }
-
-    pub fn sorted<'a>(&self, references: impl IntoIterator<Item = &'a ProjectRef>) -> Vec<Project> {
-        let mut projects: Vec<_> = references
-            .into_iter()
-            .map(|reference| self.get(reference))
-            .collect();
-        sort_by_id(&mut projects);
-        projects
-    }
-
-    fn insert(&mut self, record: &ProjectRecord) {
-        self.0.insert(record.project.key(), record.clone());
-        self.0.insert(record.project.label(), record.clone());
     }
 }
 
@@ -101,32 +80,19 @@ impl Caller {
     /// Looks up every one of `wanted`, asking one by one for those that the directory lacks.
     pub(crate) async fn names(
         &self,
-        directory: &ProjectSearch,
+        directory: &Arc<ProjectSearch>,
         wanted: BTreeSet<ProjectRef>,
     ) -> Names {
-        let mut names = Names::default();
-        let is_wanted = |project: &Project| {
-            wanted.contains(&project.key()) || wanted.contains(&project.label())
+        let is_wanted = |record: &&ProjectRecord| {
+            wanted.contains(&record.project.key()) || wanted.contains(&record.project.label())
         };
-        for record in directory
-            .records
-            .iter()
-            .filter(|record| is_wanted(&record.project))
-        {
-            names.insert(record);
-        }
+        let names = Names::within(directory).with(directory.records.iter().filter(is_wanted));
         let missing: Vec<_> = wanted
             .into_iter()
-            .filter(|reference| !names.0.contains_key(reference))
+            .filter(|reference| names.record(reference).is_none())
             .collect();
-        for record in fan_out(missing, |reference| self.look_up(reference))
-            .await
-            .iter()
-            .flatten()
-        {
-            names.insert(record);
-        }
-        names
+        let found = fan_out(missing, |reference| self.look_up(reference)).await;
+        names.with(found.iter().flatten())
     }
 
     /// The ancestry of each of `projects` that can be read, by [`Project::key`].
@@ -137,7 +103,7 @@ impl Caller {
     ) -> BTreeMap<ProjectRef, Ancestry> {
         let records: Vec<_> = projects
             .iter()
-            .filter_map(|project| names.0.get(project))
+            .filter_map(|project| names.record(project))
             .cloned()
             .collect();
         fan_out(records, |record| self.ancestry(record))

@@ -1,11 +1,32 @@
-//! The columns of each CSV. They are public interface: add to the end, and rename nothing.
+//! The export of the list of reservations.
 
-use domain::{Keyword, fleet::Gap, reservation::Reservation};
-use portal::{fleet::FleetView, search::SearchView, sharing::SharingView};
+use axum::{Router, routing::get};
+use domain::{
+    Keyword,
+    fleet::{Gap, Listing},
+    links,
+    reservation::Reservation,
+};
+use portal::fleet::FleetView;
 
-use super::csv_table::{CsvTable, cell, gap_row};
+use super::{
+    Asked, Export,
+    csv_table::{CsvTable, cell, gap_row},
+};
 
-pub fn reservations(fleet: &FleetView) -> CsvTable {
+pub fn routes() -> Router {
+    Router::new().route(links::HOME, get(fleet))
+}
+
+async fn fleet(asked: Asked) -> Export {
+    let fleet = asked
+        .caller
+        .fleet(Listing::from_query(&asked.query)?, None)
+        .await?;
+    asked.json_or_csv(&fleet, reservations)
+}
+
+fn reservations(fleet: &FleetView) -> CsvTable {
     let headings = [
         "project",
         "zone",
@@ -47,7 +68,7 @@ pub fn reservations(fleet: &FleetView) -> CsvTable {
             cell(gpus.and_then(|gpus| gpus.in_use)),
             reservation.health.keyword().to_owned(),
             sharing.share_type.keyword().to_owned(),
-            sharing.consumers.len().to_string(),
+            cell((!sharing.share_type.has_no_list()).then_some(sharing.consumers.len())),
             sharing.vertex_ai.to_string(),
             cell(reservation.ends_at),
             cell(reservation.description.as_ref()),
@@ -70,30 +91,4 @@ pub fn reservations(fleet: &FleetView) -> CsvTable {
             .map(row)
             .chain(fleet.gaps.iter().map(unread)),
     )
-}
-
-pub fn consumers(sharing: &SharingView) -> CsvTable {
-    let rows = sharing.list.consumers.iter().map(|project| {
-        let used = sharing.usage.of(project);
-        [
-            cell(project.number()),
-            cell(project.id()),
-            cell(project.name()),
-            cell(used.and_then(|used| used.amount)),
-            sharing.usage.unit.keyword().to_owned(),
-        ]
-    });
-    CsvTable::new(
-        "consumers",
-        ["number", "id", "name", "in_use", "unit"],
-        rows,
-    )
-}
-
-pub fn hits(found: &SearchView) -> CsvTable {
-    let rows = found
-        .hits
-        .iter()
-        .map(|hit| [&hit.name, &hit.kind, &hit.place, &hit.link].map(String::clone));
-    CsvTable::new("search", ["name", "kind", "place", "link"], rows)
 }
