@@ -105,7 +105,7 @@ fn next_steps(change: &Change, grants: Option<Uuid>) -> AnyView {
             {label.map(|label| view! { <a class="button primary" href=review>{label}</a> })}
             {grants.map(|id| view! { <a class="button" href=links::request(id)>"See the request"</a> })}
             <a class="button" href=links::sharing(&change.reservation)>"Back to sharing"</a>
-            <a class="button" href=links::history(&change.reservation)>"All its changes"</a>
+            <a class="button" href=links::history(&change.reservation)>"Reservation history"</a>
         </p>
     }
     .into_any()

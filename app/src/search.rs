@@ -65,7 +65,8 @@ fn results(hits: Vec<Hit>, gaps: &[Gap]) -> AnyView {
             view! {
                 <Empty title="No match">
                     "Search covers your "<a href="/#owner-projects">"owner projects"</a>
-                    ". A full link works for any project."
+                    ". A full link works for any project, and the "<a href=links::CATALOG>"catalog"</a>
+                    " has what other teams lend."
                 </Empty>
             }
             .into_any()

@@ -20,7 +20,7 @@ use crate::{
     topology::ProjectAmount,
     ui::{
         ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, StaleNotice, Table,
-        choices, hedged, not_known, page,
+        choices, count_note, hedged, not_known, page,
     },
 };
 
@@ -36,7 +36,7 @@ pub fn AccessPage() -> impl IntoView {
         let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
         let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
         let AccessView { page, matching, total, coverage, freshness, .. } = access;
-        let note = format!("{matching} of {}", text::count_of(total, "reservation"));
+        let note = count_note(matching, total);
         view! {
             <Document title="Access">
                 <Heading title="Access" />
@@ -57,7 +57,7 @@ pub fn AccessPage() -> impl IntoView {
 fn lead(AccessView { matrix, matching, .. }: &AccessView) -> String {
     let (projects, shown) = (matrix.projects.len(), matrix.reservations.len());
     if projects == 0 {
-        return "There is no access to show.".to_owned();
+        return "No reservation that you can read has access to show.".to_owned();
     }
     let reservations = text::count_of(shown, "reservation");
     let reservations = if shown < *matching { format!("the {reservations} on this page") } else { reservations };

@@ -3,6 +3,7 @@
 use domain::{Keyword, launch::Access, links, names::ProjectRef, query::Query, reservation::Capacity, text};
 use leptos::prelude::*;
 use portal::access::{Holding, Launch, ProjectView};
+use uuid::Uuid;
 
 use super::reservation_link;
 use crate::{
@@ -32,10 +33,10 @@ pub fn ProjectPage() -> impl IntoView {
         let label = project.label();
         let tags =
             [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
-        let is_saved = granted
+        let saved = granted
             .iter()
-            .any(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
-        let launch = launch_settings(launch, &label, is_saved);
+            .find(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
+        let launch = launch_settings(launch, &label, saved.map(|request| request.id));
         view! {
             <Document title=label.to_string()>
                 <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
@@ -109,6 +110,7 @@ fn may_use(ProjectView { project, may_use, granted, coverage, .. }: &ProjectView
 fn owns(ProjectView { project, owns, owns_gap, .. }: &ProjectView) -> AnyView {
     let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label()));
     let remark = match owns_gap {
+        Some(problem) if owns.is_empty() => Some(format!("Berth could not list what it owns. {}", problem.advice)),
         Some(problem) => Some(format!("Its own reservations could not be listed in full. {}", problem.advice)),
         None => owns.is_empty().then(|| "It owns no reservations.".to_owned()),
     };
@@ -162,18 +164,20 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
     .into_any()
 }
 
-/// `is_saved` settings come from a request, for a person whom Google refuses the reservation.
-fn launch_settings(launch: Option<Launch>, project: &ProjectRef, is_saved: bool) -> AnyView {
+/// The settings were `saved` with that request, for a person whom Google refuses the reservation.
+fn launch_settings(launch: Option<Launch>, project: &ProjectRef, saved: Option<Uuid>) -> AnyView {
     let Some(Launch { reservation, settings }) = launch else {
         let was_asked = request::query().get("launch").is_some();
         let title = "The reservation in this link is not among those above, so it has no launch settings here";
         return was_asked.then(|| view! { <div id="launch"><Notice title /></div> }).into_any();
     };
     let more = Query::default().with("project", project).on(&links::launch(&reservation));
-    let remark = if is_saved {
-        "They were saved when your request was granted.".into_any()
-    } else {
-        view! { <a href=more>"Choose a size or a block"</a> }.into_any()
+    let remark = match saved {
+        Some(request) => view! {
+            "They were saved when your request was granted. "<a href=links::request(request)>"Choose a size"</a>
+        }
+        .into_any(),
+        None => view! { <a href=more>"Choose a size or a block"</a> }.into_any(),
     };
     view! {
         <div class="stack" id="launch">

@@ -31,7 +31,7 @@ pub fn Card(
             </div>
             <div class="card-body">
                 <p class="stat-value">{amount}<span>{of}</span></p>
-                <Meter percent=capacity.and_then(Capacity::percent_used).map(|used| 100 - used) />
+                <Meter percent=capacity.and_then(Capacity::percent_used) />
                 {(!note.is_empty()).then(|| view! { <p class="card-note">{note}</p> })}
             </div>
             <Facts>
@@ -51,7 +51,7 @@ fn availability(capacity: Option<Capacity>) -> (String, String) {
     let whole = text::count(capacity.reserved, capacity.unit.label());
     match capacity.free() {
         _ if capacity.reserved == 0 => ("No capacity yet".to_owned(), String::new()),
-        Some(free) => (text::number(free), format!(" of {whole} free")),
+        Some(free) => (text::number(free), format!(" free of {whole}")),
         None => (whole, " with use not reported".to_owned()),
     }
 }

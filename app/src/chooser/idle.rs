@@ -58,6 +58,7 @@ fn found(
         {(!rows.is_empty()).then(|| view! { <ul class="rows idle-reservations">{rows}</ul> })}
         <div class="panel-foot stack idle-foot">
             <p class="muted">{advice}{age}<a href=request::here_with("refresh", 1)>"Refresh"</a></p>
+            <p>"Other teams may have some to lend in the "<a href=links::CATALOG>"catalog"</a>"."</p>
             <StaleNotice freshness />
             <GapNotices gaps />
         </div>

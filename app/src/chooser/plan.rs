@@ -140,7 +140,7 @@ fn next_steps(partition: PartitionReport) -> AnyView {
             <ol class="next-steps">{notes(guidance.steps)}</ol>
             <details>
                 <summary>"Fine print"</summary>
-                <ul class="bullets"><li>{guidance.at_the_end}</li>{notes(guidance.fine_print)}</ul>
+                <ul class="bullets"><li>"At the end: "{guidance.at_the_end}</li>{notes(guidance.fine_print)}</ul>
             </details>
         }
     });

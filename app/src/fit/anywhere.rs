@@ -19,8 +19,8 @@ use super::{
 use crate::{
     request::{self, Failure, as_caller},
     ui::{
-        Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, hedged, not_known, page,
-        whereabouts,
+        Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, count_note, hedged,
+        not_known, page, whereabouts,
     },
 };
 
@@ -125,9 +125,10 @@ fn fit_link(candidate: &Candidate) -> String {
 fn table(anywhere: &AnywhereView) -> AnyView {
     let (is_asked, is_tpu) = (anywhere.verdict.is_some(), anywhere.kind == Kind::Tpu);
     let title = format!("{} reservations", anywhere.kind.label());
+    let count = count_note(anywhere.reservations.len(), anywhere.reservations.len());
     let note = match &anywhere.project {
-        Some(project) => format!("{} for {}", anywhere.reservations.len(), project.label()),
-        None => anywhere.reservations.len().to_string(),
+        Some(project) => format!("{count} for {}", project.label()),
+        None => count,
     };
     let rows: Vec<_> = anywhere.reservations.iter().map(row).collect();
     let body = if rows.is_empty()
@@ -138,7 +139,8 @@ fn table(anywhere: &AnywhereView) -> AnyView {
         view! {
             <Empty title="No reservation to check">
                 "Berth checks those of the owner projects on " <a href=links::HOME>"your list"</a>
-                ". One that is shared with you shows only if you can read its owner project."
+                ". One that is shared with you shows only if you can read its owner project. The "
+                <a href=links::CATALOG>"catalog"</a>" says what is free in those that other teams lend."
             </Empty>
         }
         .into_any()

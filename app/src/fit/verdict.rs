@@ -100,7 +100,7 @@ pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoV
     );
     let by_sub_block = headroom.whole_sub_blocks.map(|whole| {
         let idle = headroom.idle.unwrap_or_default();
-        let stranded = format!("Of {} idle and healthy, outside a whole {noun}", text::number(idle));
+        let stranded = format!("Of the {} idle and healthy, those not in a whole {noun}", text::number(idle));
         (
             stat("Whole", Some(whole), noun, "Idle, healthy and ready".to_owned()),
             stat("Stranded", headroom.stranded, unit, stranded),

@@ -20,7 +20,7 @@ use table::ReservationTable;
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Exports, Footer, Glyph, Heading, Meter, Notice, StaleNotice, Stat, page},
+    ui::{Document, Exports, Footer, GapNotices, Glyph, Heading, Meter, Notice, StaleNotice, Stat, page},
 };
 
 #[server(endpoint = "fleet")]
@@ -41,6 +41,8 @@ pub fn FleetPage() -> impl IntoView {
         let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
         let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
         let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
+        // To someone who only borrows, being refused every owner project is no cause for attention.
+        let (refused, gaps) = if sees_nothing { (gaps, Vec::new()) } else { (Vec::new(), gaps) };
         view! {
             <Document title="Reservations">
                 <Heading title="Reservations" />
@@ -48,6 +50,7 @@ pub fn FleetPage() -> impl IntoView {
                 <p class="lead">{lead}</p>
                 <StillLoading loading />
                 {sees_nothing.then(WaysIn)}
+                <GapNotices gaps=refused />
                 <div class="stats">{totals}</div>
                 <NeedsAttention attention gaps />
                 <ReservationTable fleet />
@@ -73,15 +76,21 @@ fn lead(fleet: &FleetView) -> String {
     let reservations = text::count_of(fleet.matching, noun);
     let state = match (fleet.matching, found.is_empty()) {
         (0, _) if fleet.gaps.iter().any(Gap::is_loading) => format!("No {noun} has been read yet."),
+        (0, _) if is_refused_everywhere(fleet) => "Google shows you no reservation of your own.".to_owned(),
         (0, _) if !fleet.gaps.is_empty() => format!("No {noun} could be read."),
         (0, _) => format!("There are no {noun}s."),
         (_, true) => format!("Of {reservations}, none is reported as degraded, ending soon or mostly idle."),
         (_, false) => format!("Of {reservations}, {found}."),
     };
     match fleet.gaps.iter().filter(|gap| !gap.is_loading()).count() {
-        0 => state,
+        gaps if gaps == 0 || fleet.total == 0 => state,
         gaps => format!("{state} {} could not be read in full.", text::count_of(gaps, "owner project")),
     }
+}
+
+fn is_refused_everywhere(FleetView { gaps, owner_projects, .. }: &FleetView) -> bool {
+    let refusals = gaps.iter().filter(|gap| gap.problem.is_refusal()).count();
+    refusals > 0 && refusals == gaps.len() && refusals >= owner_projects.len()
 }
 
 /// For someone from a team that borrows capacity, to whom Google shows no reservation.

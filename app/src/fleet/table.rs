@@ -13,13 +13,13 @@ use portal::fleet::FleetView;
 
 use crate::{
     request,
-    ui::{ChoiceField, Empty, HealthBadge, HiddenFields, Meter, Pager, Panel, SortHeader, Table, choices},
+    ui::{ChoiceField, Empty, HealthBadge, HiddenFields, Meter, Pager, Panel, SortHeader, Table, choices, count_note},
 };
 
 #[component]
 pub fn ReservationTable(fleet: FleetView) -> impl IntoView {
     let is_filtered = !fleet.listing.filter.is_empty();
-    let note = if is_filtered { format!("{} of {}", fleet.matching, fleet.total) } else { fleet.total.to_string() };
+    let note = count_note(fleet.matching, fleet.total);
     let filters = (is_filtered || fleet.total > 0).then(|| filters(&fleet));
     let (sorted_by, order) = (fleet.listing.sort, fleet.listing.order);
     let headers = SortKey::ALL.iter().map(move |column| view! { <SortHeader column=*column sorted_by order /> });

@@ -6,7 +6,7 @@ use portal::history::{History, PastChange};
 
 use crate::{
     request,
-    ui::{ActionHeader, Badge, ChoiceField, Empty, Glyph, Pager, Panel, Table, choices},
+    ui::{ActionHeader, Badge, ChoiceField, Empty, Glyph, Pager, Panel, Table, choices, count_note},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,8 +20,8 @@ pub enum Scope {
 pub fn Changes(history: History, scope: Scope, #[prop(optional_no_strip)] unknown: Option<AnyView>) -> impl IntoView {
     let History { changes, page, matching, total, filter, .. } = history;
     let is_filtered = !filter.is_empty();
-    let note = if is_filtered { format!("{matching} of {total}") } else { total.to_string() };
-    let filters = (is_filtered || total > 0).then(|| filters(is_filtered));
+    let note = count_note(matching, total);
+    let filters = (is_filtered || total > 0).then(|| filters(is_filtered, scope));
     let body = match (changes.is_empty(), is_filtered) {
         (true, _) if let Some(unknown) = unknown => unknown,
         (true, true) => view! {
@@ -55,7 +55,8 @@ pub fn Changes(history: History, scope: Scope, #[prop(optional_no_strip)] unknow
     view! { <Panel title="Changes" id="table" note>{filters}{body}</Panel> }
 }
 
-fn filters(is_filtered: bool) -> AnyView {
+fn filters(is_filtered: bool, scope: Scope) -> AnyView {
+    let searched = if scope == Scope::OneReservation { "Person or reason" } else { "Person, reason or reservation" };
     let (query, here) = (request::query(), request::path());
     let field = |name: &'static str, label: &'static str, kind: &'static str| {
         let value = query.get(name).map(str::to_owned);
@@ -68,7 +69,7 @@ fn filters(is_filtered: bool) -> AnyView {
     };
     view! {
         <form class="filters" action=format!("{here}#table") aria-label="Filter changes">
-            {field("q", "Person, reason or reservation", "text")}
+            {field("q", searched, "text")}
             {field("project", "Consumer project", "text")}
             <ChoiceField name="state" label="Outcome" options={choices::<ChangeState>()} query=query.clone() />
             {field("from", "From (UTC)", "date")}

@@ -4,13 +4,13 @@ mod settings;
 
 use domain::{
     Keyword,
-    fit::{Field, Job},
+    fit::{Field, Job, Mistake},
     launch::{Access, Choices, Place},
     links,
     names::{ReservationRef, ResourceName},
     projects::Project,
     query::Query,
-    reservation::{Kind, Reservation, TpuVersion},
+    reservation::{Hardware, Kind, Reservation, TpuVersion},
     text,
 };
 use leptos::prelude::*;
@@ -88,11 +88,7 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
     let projects: Vec<_> = projects.iter().map(option).collect();
     let blocks = part_field(Field::Block, "Any block", &parts.blocks);
     let sub_blocks = part_field(Field::SubBlock, "Any sub-block", &parts.sub_blocks);
-    let example = match (kind, reservation.hardware.tpu_version()) {
-        (_, Some(TpuVersion::V6e)) => "2x2",
-        (Kind::Tpu, _) => "2x2x1",
-        _ => "1",
-    };
+    let example = smallest_job(&reservation.hardware);
     view! {
         <AskForm label="What to launch" button="Show settings" mistake=mistake.clone()>
             <TextField field=Field::Project placeholder=owner list="projects" mistaken />
@@ -103,6 +99,24 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
         </AskForm>
     }
     .into_any()
+}
+
+/// The size alone, for someone who cannot read the reservation's blocks.
+pub fn size_form(hardware: &Hardware, mistake: Option<Mistake>) -> AnyView {
+    let (kind, example) = (hardware.kind(), smallest_job(hardware));
+    let mistaken = mistake.as_ref().map(|mistake| mistake.field);
+    view! {
+        <AskForm label="What to launch" button="Show settings" mistake><SizeFields kind example mistaken /></AskForm>
+    }
+    .into_any()
+}
+
+fn smallest_job(hardware: &Hardware) -> &'static str {
+    match (hardware.kind(), hardware.tpu_version()) {
+        (_, Some(TpuVersion::V6e)) => "2x2",
+        (Kind::Tpu, _) => "2x2x1",
+        _ => "1",
+    }
 }
 
 /// A menu of `names`. Where none could be listed, it keeps the one that the link came with.
@@ -134,7 +148,19 @@ fn notices(launch: &LaunchView) -> AnyView {
             <UnreadNotice title="Its blocks could not be read, so their names are not checked" problem />
         }
     });
-    (access_notice(launch), by_number, empty, unchecked).into_any()
+    let degraded = match launch.choices.as_ref().map(|choices| &choices.place) {
+        Some(Place::SubBlock { sub_block, .. }) if parts.degraded.contains(sub_block) => {
+            let (title, fit) =
+                (format!("Sub-block {} is degraded", sub_block.short()), links::fit(&reservation.reference));
+            Some(view! {
+                <Notice glyph=Glyph::Warning title strong=true>
+                    <p>"A job that is aimed at it may not start, or may run slowly. "<a href=fit>"Find where it fits"</a></p>
+                </Notice>
+            })
+        }
+        _ => None,
+    };
+    (access_notice(launch), degraded, by_number, empty, unchecked).into_any()
 }
 
 fn access_notice(LaunchView { access, project, reservation, .. }: &LaunchView) -> Option<AnyView> {

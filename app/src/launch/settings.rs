@@ -1,6 +1,7 @@
 use domain::{
     Keyword,
     launch::{Omission, Recipe, Settings, Snippet},
+    text,
 };
 use leptos::prelude::*;
 
@@ -25,13 +26,14 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
             view! { <h3>"Reservation path"</h3><p class="hint">"What every tool calls it. It has no zone."</p> };
         row(about.into_any(), view! { <CommandBlock command /> }.into_any())
     });
+    let omitted: Vec<_> = omitted.chunk_by(|a, b| a.reason == b.reason).map(omissions).collect();
     view! {
         {unnamed}
         <Panel title="Launch settings" note="Names that begin with my- are yours to change">
             <ul class="recipes">
                 {path}
                 {recipes.into_iter().map(recipe).collect_view()}
-                {omitted.into_iter().map(omission).collect_view()}
+                {omitted}
             </ul>
         </Panel>
     }
@@ -46,9 +48,12 @@ fn recipe(Recipe { tool, snippets, notes }: Recipe) -> AnyView {
     )
 }
 
-fn omission(Omission { tool, reason }: Omission) -> AnyView {
+/// One row for tools that are left out for the same reason.
+fn omissions(alike: &[Omission]) -> AnyView {
+    let tools = text::and_list(alike.iter().map(|each| each.tool.label()));
+    let reason = alike.first().map_or("", |each| &each.reason);
     row(
-        view! { <h3 class="muted">{tool.label()}</h3> }.into_any(),
+        view! { <h3 class="muted">{tools}</h3> }.into_any(),
         view! { <p class="muted">{format!("Not offered. {reason}")}</p> }.into_any(),
     )
 }

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{StateBadge, decide::actions, last_day, removal_link};
 use crate::{
-    launch::LaunchSettings,
+    launch::{LaunchSettings, size_form},
     request::{self, Failure, as_caller},
     ui::{
         Crumb, Document, Exports, Fact, Facts, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, Time, page,
@@ -28,21 +28,28 @@ pub fn RequestPage() -> impl IntoView {
         if state == RequestState::Approving {
             request::reload_after(2);
         }
+        let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
         let too_late =
             (state != RequestState::Pending).then(|| "The request had been decided or withdrawn by then.".to_owned());
         let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
         let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
-        let RequestView { request, launch, shown_at, .. } = view;
+        let RequestView { request, launch, launch_mistake, shown_at, .. } = view;
+        let size = request.launch_facts.as_ref().map(|facts| size_form(&facts.hardware, launch_mistake));
         let title = format!("{} on {}", request.project.label(), request.anchor.reservation.name);
         let layout = if actions.is_some() { "with-aside" } else { "stack" };
         let with_state = format!("{}: {title}", state.label());
         view! {
             <Document title=with_state>
-                <Heading title crumbs=vec![Crumb::new("Requests", links::REQUESTS)]><StateBadge state /></Heading>
+                <Heading title crumbs=vec![Crumb::new("Requests", links::REQUESTS)]>
+                    <StateBadge state />
+                    <span class="spacer"></span>
+                    {may_ask_again.then(|| view! { <a class="button" href=links::CATALOG>"Browse the catalog"</a> })}
+                </Heading>
                 <p class="lead" role="status">{lead}</p>
                 {not_saved}
                 {notices}
                 <div class=layout>{facts}{actions}</div>
+                {size}
                 {launch.map(|settings| view! { <LaunchSettings settings /> })}
                 <RecordFooter exports=Exports::Json>
                     {format!("As of {}.", text::date_time(shown_at))}
@@ -61,8 +68,8 @@ fn lead(request: &AccessRequest) -> String {
         RequestState::Pending => format!("{} asks for {project} to use {name}{until}.", request.requester.email),
         RequestState::Approving => format!("{by} approved it, and Google is applying the change."),
         RequestState::Granted => format!("{by} granted {project} the use of {name}{until}."),
-        RequestState::Declined => format!("{by} declined it."),
-        RequestState::Withdrawn => format!("{by} withdrew it."),
+        RequestState::Declined => format!("{by} declined this request."),
+        RequestState::Withdrawn => format!("{by} withdrew this request."),
         RequestState::Ended => format!("It was granted, but {project} no longer has access to {name}."),
         RequestState::Lapsed => format!("{name} was deleted before anyone decided."),
     }
@@ -95,6 +102,7 @@ fn notices(RequestView { request, may_decide, is_overdue, .. }: &RequestView) ->
 fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> AnyView {
     let (now, last_day) = (*shown_at, last_day(request));
     let AccessRequest { anchor, project, requester, reason, created_at, decision, change, .. } = request.clone();
+    let decided = if request.state == RequestState::Withdrawn { "Withdrawn" } else { "Decided" };
     let place = format!(" {}", whereabouts(&anchor.reservation));
     let name = anchor.reservation.name.to_string();
     // Google would refuse the requester these pages.
@@ -114,7 +122,7 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
                 <Fact label="Last day" value=Some(last_day) />
                 <Fact label="Asked by" value=Some(requester.email) />
                 <Fact label="Asked"><Time at=created_at now /></Fact>
-                {decision.map(|decision| view! { <Fact label="Decided"><Time at=decision.at now /></Fact> })}
+                {decision.map(|decision| view! { <Fact label=decided><Time at=decision.at now /></Fact> })}
                 {change.map(|id| view! { <Fact label="Change"><a href=links::change(id)>"See the change"</a></Fact> })}
             </Facts>
         </Panel>

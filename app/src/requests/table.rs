@@ -1,4 +1,8 @@
-use domain::{links, requests::RequestState, text};
+use domain::{
+    links,
+    requests::{self, RequestState},
+    text,
+};
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::requests::AccessRequest;
@@ -67,6 +71,8 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
     };
     let requester =
         (purpose != Purpose::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
+    let asked = text::capitalized(&text::relative(request.created_at, now));
+    let has_passed = request.state == RequestState::Granted && requests::overdue_since([request.until], now).is_some();
     view! {
         <tr>
             <th scope="row">
@@ -75,12 +81,10 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
             </th>
             <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}</td>
             <td>
-                <time datetime=request
-                    .created_at
-                    .to_string()>{text::capitalized(&text::relative(request.created_at, now))}</time>
+                <time datetime=request.created_at.to_string()>{asked}</time>
                 {requester}
             </td>
-            <td>{last_day(request)}</td>
+            <td>{last_day(request)}{has_passed.then(|| view! { <span class="hint">"It has passed"</span> })}</td>
             <td>{state}</td>
         </tr>
     }

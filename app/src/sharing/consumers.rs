@@ -3,11 +3,12 @@
 use domain::{
     Keyword, links,
     projects::{Project, ProjectList},
+    requests::day_in_words,
     sharing::{Field, MAX_CONSUMERS, ShareType},
     text,
 };
 use leptos::prelude::*;
-use portal::sharing::SharingView;
+use portal::{requests::Loan, sharing::SharingView};
 
 use super::forms::Draft;
 use crate::{
@@ -37,7 +38,7 @@ pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
 
 #[component]
 fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
-    let SharingView { list, usage, reservation, .. } = sharing;
+    let SharingView { list, usage, loans, reservation, .. } = sharing;
     let unattributed = usage.unattributed.filter(|amount| *amount > 0).map(|amount| {
         let amount = text::count(amount, usage.unit.label());
         view! { <p class="muted">{format!("Unattributed: {amount} in use that cannot be traced to a project.")}</p> }
@@ -51,6 +52,7 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
     let ticked = ProjectList::parse(&typed).ok().filter(|_| retype.is_none()).unwrap_or_default().projects;
     let row = move |project: Project| {
         let is_ticked = ticked.iter().any(|reference| project.answers_to(reference));
+        let loan = loans.iter().find(|loan| loan.project.key() == project.key());
         view! {
             <tr>
                 <td class="tick">
@@ -63,7 +65,7 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
                         aria-label=format!("Remove {}", project.label())
                     />
                 </td>
-                {project_cells(&project)}
+                {project_cells(&project, loan)}
                 <td>
                     {usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}
                 </td>
@@ -98,14 +100,19 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
     }
 }
 
-fn project_cells(project: &Project) -> AnyView {
+fn project_cells(project: &Project, loan: Option<&Loan>) -> AnyView {
+    let loan = loan.map(|Loan { request, until, .. }| {
+        let term =
+            until.map_or_else(|| "Lent on request".to_owned(), |day| format!("Lent until {}", day_in_words(day)));
+        view! { " "<a class="tag" href=links::request(*request)>{term}</a> }
+    });
     let id = match project.id() {
         Some(_) => project_link(project),
         None => view! { <a class="muted" href=links::project(project.key())>"Not readable"</a> }.into_any(),
     };
     view! {
         <th scope="row">{id}</th>
-        <td>{project.name().map(str::to_owned)}</td>
+        <td>{project.name().map(str::to_owned)}{loan}</td>
         <td class="mono">{project.number().map(|number| number.to_string())}</td>
     }
     .into_any()

@@ -15,7 +15,7 @@ use domain::{
     Keyword,
     names::ReservationRef,
     reservation::Kind,
-    sharing::{MAX_CONSUMERS, Mistake, ShareType},
+    sharing::{Mistake, ShareType},
     text,
 };
 use forms::{AddForm, Draft, MakeLocalForm, ReplaceForm, VertexForm};
@@ -92,10 +92,9 @@ fn lead(sharing: &SharingView) -> String {
     let owner = sharing.owner.label();
     let projects = match sharing.list.share_type {
         ShareType::Local => format!("Only its owner project, {owner}, may use it."),
-        ShareType::Projects => format!(
-            "Besides {owner}, {} may use it, of at most {MAX_CONSUMERS}.",
-            text::count_of(sharing.list.consumers.len(), "project")
-        ),
+        ShareType::Projects => {
+            format!("Besides {owner}, {} may use it.", text::count_of(sharing.list.consumers.len(), "project"))
+        }
         ShareType::Organization => format!("Every project in the organization of {owner} may use it."),
         ShareType::Unknown => "Berth cannot tell who may use it.".to_owned(),
     };

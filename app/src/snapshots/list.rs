@@ -1,6 +1,6 @@
 //! The snapshots that a person may revoke.
 
-use domain::{Keyword, links, snapshots::MAX_SNAPSHOTS_PER_PERSON, text};
+use domain::{Keyword, links, query::Query, snapshots::MAX_SNAPSHOTS_PER_PERSON, text};
 use jiff::Timestamp;
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::snapshots::{Snapshot, SnapshotsView};
@@ -11,6 +11,8 @@ use crate::{
     ui::{ActionHeader, Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, Table, Time, page},
 };
 
+const REVOKED: &str = "revoked";
+
 #[server(endpoint = "snapshots")]
 async fn load_snapshots() -> Result<SnapshotsView, Failure> {
     as_caller(|caller| async move { caller.snapshots().await }).await
@@ -19,7 +21,7 @@ async fn load_snapshots() -> Result<SnapshotsView, Failure> {
 #[server(endpoint = "revoke_snapshot")]
 async fn revoke_snapshot(id: Uuid) -> Result<(), Failure> {
     as_caller(|caller| async move { caller.revoke_snapshot(id).await }).await?;
-    request::redirect(links::SNAPSHOTS);
+    request::redirect(&Query::default().with(REVOKED, 1).on(links::SNAPSHOTS));
     Ok(())
 }
 
@@ -58,6 +60,9 @@ pub fn SnapshotsPage() -> impl IntoView {
         view! {
             <Document title="Snapshots">
                 <Heading title="Snapshots" />
+                {request::query().get(REVOKED).map(|_| view! {
+                    <Notice glyph=Glyph::Check title="The snapshot is revoked, and its link no longer opens" />
+                })}
                 <p class="lead">{lead}</p>
                 {is_partial.then(|| view! {
                     <Notice glyph=Glyph::Dashed title="This may leave out other people's snapshots" strong=true>

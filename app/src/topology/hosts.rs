@@ -106,7 +106,8 @@ pub fn ReportCommand(vm: InstanceRef) -> impl IntoView {
     view! {
         <p class="muted">
             "Berth does not run this. It stops the VM for the whole repair, which takes 3 to 14 days or more. "
-            "The behaviour can also be SILENT_DATA_CORRUPTION, CHIP_ERROR or UNRECOVERABLE_GPU_ERROR. "
+            "In place of PERFORMANCE, the command takes SILENT_DATA_CORRUPTION, CHIP_ERROR or, for GPUs, "
+            "UNRECOVERABLE_GPU_ERROR. "
             <ExternalLink
                 href=links::google_docs("/tpu/docs/all-capacity-report-faulty-hosts")
                 label="Google's guide"

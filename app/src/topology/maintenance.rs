@@ -83,8 +83,12 @@ impl MaintenancePanel {
         let can_start = self.levels.iter().any(|(_, maintenance)| maintenance.can_start_early());
         let (affected, counts) = (self.affected_links(), self.counts_table());
         let command = can_start.then(|| start_early(&self.command));
+        let note = match progress {
+            Progress::Ongoing if can_start => "Some is ongoing, and more is to come".to_owned(),
+            _ => text::capitalized(progress.keyword()),
+        };
         view! {
-            <Panel title="Maintenance" id="maintenance" note=text::capitalized(progress.keyword())>
+            <Panel title="Maintenance" id="maintenance" note>
                 <Facts>{window_facts(window, now)}<Fact label="Projects affected">{affected}</Fact></Facts>
                 {counts}
                 {command}

@@ -3,7 +3,9 @@
 use domain::{
     Keyword,
     launch::Place,
+    links,
     names::{ReservationRef, ResourceName},
+    reservation::{Health, Reservation},
     text,
     topology::{self, Fabric, ShapeAvailability, SubBlock},
 };
@@ -21,7 +23,7 @@ use crate::{
     launch::launch_fact,
     request::{self, Failure, as_caller},
     sharing::SharingPanel,
-    ui::{Exports, Fact, Facts, HealthBadge, Panel, Part, ReservationFrame, Tab, Table, page},
+    ui::{Exports, Fact, Facts, HealthBadge, Notice, Panel, Part, ReservationFrame, Tab, Table, page},
 };
 
 #[server(endpoint = "sub_block")]
@@ -43,6 +45,7 @@ pub fn SubBlockPage() -> impl IntoView {
         let reference = &reservation.reference;
         let part = Part { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
         let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
+        let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
         let hosts = view! { <HostGrid view=&view /> };
         let maintenance = MaintenancePanel::of_sub_block(reference, block, sub_block).draw(freshness.shown_at);
         let main = [facts(&view), slices(&sub_block.shapes), maintenance];
@@ -60,12 +63,29 @@ pub fn SubBlockPage() -> impl IntoView {
                 exports=Exports::JsonAndCsv
             >
                 <p class="lead">{lead}</p>
+                {advice}
                 {hosts}
                 <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>
                 {preview}
             </ReservationFrame>
         }
     })
+}
+
+fn what_to_do(reservation: &Reservation) -> AnyView {
+    // Google documents who repairs what only for All Capacity mode.
+    let repair = reservation.is_all_capacity().then_some("It repairs faults in place, and keeps no spare for you. ");
+    let fit = links::fit(&reservation.reference);
+    view! {
+        <Notice title="Google has detected this fault">
+            <p>
+                {repair}"Move work that cannot wait to "
+                <a href=fit>"where it fits"</a>". If a VM here misbehaves, you can "
+                <a href="#report">"report its host"</a>"."
+            </p>
+        </Notice>
+    }
+    .into_any()
 }
 
 fn facts(SubBlockView { reservation, block, sub_block, freshness, .. }: &SubBlockView) -> AnyView {

@@ -71,8 +71,16 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
             <p class="panel-foot muted">"Google does not give the size of these VMs, so each is counted as 4 chips."</p>
         }
     });
+    let unlisted = usage.projects.iter().any(|each| each.access == Access::Unlisted).then(|| {
+        view! {
+            <p class="panel-foot muted">
+                "A project that is not on the list may be one in which Google runs Vertex AI jobs, or the owner under \
+                 a number that you cannot look up."
+            </p>
+        }
+    });
     let idle = idle_consumers(reservation, usage);
-    view! { <Panel title="Who uses it" id="usage">{table}{idle}{estimate}</Panel> }.into_any()
+    view! { <Panel title="Who uses it" id="usage">{table}{idle}{unlisted}{estimate}</Panel> }.into_any()
 }
 
 fn idle_consumers(reservation: &Reservation, usage: &Usage) -> Option<AnyView> {

@@ -14,11 +14,10 @@ pub fn CoverageNote(coverage: Coverage) -> impl IntoView {
     let Coverage { covered, gaps } = coverage;
     let covers = match covered.len() {
         0 => "Covers no owner project in full.".to_owned(),
-        count => format!("Covers {}: {}.", text::count_of(count, "owner project"), text::short_list(&covered)),
+        count => format!("Covers {}.", text::count_of(count, "owner project")),
     };
-    let missing = (!gaps.is_empty()).then(|| {
-        format!(" Coverage is partial: it may leave out {}.", text::short_list(gaps.iter().map(|gap| &gap.project)))
-    });
+    let missing = (!gaps.is_empty() && !covered.is_empty())
+        .then(|| format!(" May leave out {}.", text::short_list(gaps.iter().map(|gap| &gap.project))));
     let read =
         (!covered.is_empty()).then(|| view! { <li>{format!("Read in full: {}.", text::and_list(&covered))}</li> });
     let gap = |Gap { project, problem }| {

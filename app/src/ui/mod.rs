@@ -33,7 +33,7 @@ use leptos::prelude::*;
 pub use live::Live;
 pub use meter::{Meter, Stat};
 pub use notice::{ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice};
-pub use panel::{Empty, Panel};
+pub use panel::{Empty, Panel, count_note};
 pub use problem::{ProblemPage, ProblemText, Screen};
 pub use reservation_frame::{Part, ReservationFrame, Tab, crumbs_into, crumbs_to, whereabouts};
 pub use table::{ActionHeader, Pager, SortHeader, Table};

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use domain::{fleet::Gap, links, problem::Problem, text};
 use leptos::prelude::*;
 use portal::Freshness;
@@ -30,9 +32,26 @@ pub fn UnreadNotice(#[prop(into)] title: String, problem: Problem, #[prop(option
     view! { <Notice glyph=Glyph::Dashed title strong><ProblemText problem /></Notice> }
 }
 
+/// More notices than this would bury the answer.
+const MOST_GAP_NOTICES: usize = 2;
+
 /// Names each owner project that an answer leaves out.
 #[component]
-pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
+pub fn GapNotices(gaps: Vec<Gap>) -> AnyView {
+    if gaps.len() > MOST_GAP_NOTICES {
+        let projects: BTreeSet<_> = gaps.iter().map(|gap| &gap.project).collect();
+        let title = format!("This may leave out reservations of {}", text::short_list(projects));
+        let reason = |Gap { project, problem }| view! { <li>{format!("{project}: {problem}")}</li> };
+        return view! {
+            <Notice glyph=Glyph::Dashed title>
+                <details class="coverage">
+                    <summary>"Why"</summary>
+                    <ul>{gaps.into_iter().map(reason).collect_view()}</ul>
+                </details>
+            </Notice>
+        }
+        .into_any();
+    }
     let notice = |Gap { project, problem }| {
         view! {
             <Notice glyph=Glyph::Dashed title=format!("This may leave out reservations of {project}")>
@@ -40,7 +59,7 @@ pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
             </Notice>
         }
     };
-    gaps.into_iter().map(notice).collect_view()
+    gaps.into_iter().map(notice).collect_view().into_any()
 }
 
 /// Google asks that its Preview features be marked. `feature` is the sentence's subject.

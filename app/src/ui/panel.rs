@@ -1,3 +1,4 @@
+use domain::text;
 use leptos::prelude::*;
 
 /// A titled section of a page.
@@ -14,7 +15,7 @@ pub fn Panel(
         <section class="panel" id=id>
             <div class="panel-head">
                 <h2>{title}</h2>
-                {note.map(|note| view! { <p>{note}</p> })}
+                {note.filter(|note| !note.is_empty()).map(|note| view! { <p>{note}</p> })}
             </div>
             {children()}
         </section>
@@ -29,5 +30,15 @@ pub fn Empty(#[prop(into)] title: String, children: Children) -> impl IntoView {
             <p class="empty-title">{title}</p>
             <p>{children()}</p>
         </div>
+    }
+}
+
+/// The note of a list. With no rows it has none, since the true count may be unknown.
+pub fn count_note(matching: usize, total: usize) -> String {
+    let [shown, all] = [matching, total].map(|count| text::number(count as u64));
+    match total {
+        0 => String::new(),
+        _ if matching == total => all,
+        _ => format!("{shown} of {all}"),
     }
 }

@@ -15,10 +15,17 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     let kind = problem.kind;
     request::set_status(kind.http_status());
     let retry = retry.unwrap_or_else(request::here);
+    let is_of_a_reservation = request::path().contains("/reservations/");
+    let mut text = problem.advice;
+    if kind == ProblemKind::Forbidden && is_of_a_reservation {
+        text.push_str(" To see it without a role, ask whoever sent the link for a snapshot.");
+    }
     let (glyph, action) = match kind {
         ProblemKind::Invalid | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => (Glyph::Cross, None),
         ProblemKind::TooFast => (Glyph::Clock, Some(("Try again", retry))),
-        ProblemKind::Forbidden => (Glyph::Lock, None),
+        ProblemKind::Forbidden => {
+            (Glyph::Lock, is_of_a_reservation.then(|| ("Browse the catalog", links::CATALOG.to_owned())))
+        }
         ProblemKind::NotFound => (Glyph::Search, Some(("Search", links::SEARCH.to_owned()))),
         ProblemKind::SignedOut => (Glyph::Lock, Some(("Sign in", links::login(&retry)))),
         ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable => {
@@ -31,7 +38,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
                 glyph
                 eyebrow=format!("{} · {}", kind.http_status(), kind.label())
                 title=problem.title
-                text=problem.advice
+                text
                 detail=problem.detail
                 request_id=request::id()
             >

@@ -7,7 +7,7 @@ use domain::{
     problem::Problem,
     projects::Project,
     query::Query,
-    reservation::Reservation,
+    reservation::{Health, Reservation},
 };
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,8 @@ pub struct Parts {
     pub blocks: Vec<ResourceName>,
     /// Of the chosen block.
     pub sub_blocks: Vec<ResourceName>,
+    /// Those of `sub_blocks` that are degraded.
+    pub degraded: Vec<ResourceName>,
     /// Why they could not be listed, which leaves the chosen names unchecked.
     pub gap: Option<Problem>,
 }
@@ -114,10 +116,13 @@ impl Caller {
             let sub_blocks = freshness
                 .absorb(self.sub_blocks(reference, &block).await, &mut parts.gap)
                 .unwrap_or_default();
-            parts.sub_blocks = sub_blocks
-                .iter()
-                .map(|sub_block| sub_block.name.clone())
-                .collect();
+            for listed in sub_blocks.iter() {
+                let sub_block = listed.clone().on(&reservation.hardware);
+                if sub_block.health == Health::Degraded {
+                    parts.degraded.push(sub_block.name.clone());
+                }
+                parts.sub_blocks.push(sub_block.name);
+            }
         }
         parts
     }

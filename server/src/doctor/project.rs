@@ -2,9 +2,9 @@
 
 use domain::{
     names::{ProjectRef, ReservationRef},
-    problem::Problem,
+    problem::{Problem, ProblemKind},
     reservation::{Hardware, Reservation},
-    sharing::UPDATE_PERMISSION,
+    sharing::{OWNER_CONSTRAINT, UPDATE_PERMISSION},
     text,
 };
 use gcp::Client;
@@ -33,18 +33,14 @@ pub async fn check_project(
                 format!("list reservations: {}", problem.title),
                 remedy(&problem),
             );
+            if problem.kind == ProblemKind::NotFound {
+                report.skip("the rest: there is no project to try it on");
+                return Vec::new();
+            }
             Vec::new()
         }
     };
-    let name = google.project(project).await;
-    optional(report, "read the project", "it shows by number", name);
-    let policy = google.owner_policy(project).await;
-    optional(
-        report,
-        "read the org policy",
-        "reviews cannot check it",
-        policy,
-    );
+    check_policy(google, project, report).await;
 
     let with_blocks = reservations.iter().find(|each| each.has_blocks());
     match with_blocks.or(reservations.first()) {
@@ -55,6 +51,28 @@ pub async fn check_project(
         check_topology(google, &sample.reference, report).await;
     }
     reservations
+}
+
+async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report) -> Option<()> {
+    let record = google.project(project).await;
+    let record = optional(report, "read the project", "it shows by number", record);
+    let policy = google.owner_policy(project).await;
+    let policy = optional(
+        report,
+        "read the org policy",
+        "reviews cannot check it",
+        policy,
+    )?;
+    let ancestry = google.ancestry(project).await.ok();
+    if !policy.allows(record?.project.number()?, ancestry.as_ref())? {
+        report.warn(
+            "the org policy forbids this project to share its reservations",
+            format!(
+                "To share them, have it added to {OWNER_CONSTRAINT}. A review gives the command."
+            ),
+        );
+    }
+    Some(())
 }
 
 async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mut Report) {

@@ -40,7 +40,7 @@ async fn the_matrix_shows_access_and_use_and_what_it_covers() {
         "Unknown"
     );
     page.assert_says("Covers 4 owner projects")
-        .assert_says("it may leave out finance-quant");
+        .assert_says("May leave out finance-quant");
     assert_eq!(page.link("team-llm"), "/projects/team-llm");
 }
 
@@ -185,7 +185,7 @@ async fn a_project_page_lists_what_it_may_use_with_launch_settings() {
     let page = owner.get("/projects/team-llm").await;
 
     page.assert_says("team-llm may use 3 reservations")
-        .assert_says("it may leave out finance-quant");
+        .assert_says("May leave out finance-quant");
     assert_eq!(
         first_words(&page, "tbody"),
         ["a4x-pretrain", "ironwood-train", "v5p-finetune"]
@@ -223,7 +223,7 @@ async fn a_project_shows_what_it_owns_even_if_it_is_not_a_listed_owner() {
     let page = app.viewer().await.get("/projects/gpu-platform").await;
 
     assert_eq!(page.table("Owns").len(), 3);
-    page.assert_says("Covers 1 owner project: ml-infra-dev.")
+    page.assert_says("Covers 1 owner project.")
         .assert_omits("partial");
 }
 

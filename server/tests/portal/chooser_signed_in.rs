@@ -146,7 +146,7 @@ async fn a_refusal_or_an_outage_leaves_the_result_in_place() {
     ));
     let page = ask(&owner, "machine=a4&size=8").await;
     page.assert_status(200)
-        .assert_says("This may leave out reservations of gpu-platform");
+        .assert_says("This may leave out reservations of finance-quant, gpu-platform");
     assert!(page.texts("#availability")[0].contains("Google answered with an error"));
     assert_eq!(page.fact("Quota"), "None is charged");
 }

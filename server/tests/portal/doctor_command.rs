@@ -40,7 +40,8 @@ async fn it_reads_everything_knows_all_of_the_demo_and_writes_nothing() {
             "acting as owner@example.com",
             "ok    list hosts",
             "ironwood-train in us-central1-c: all known, with 2 blocks and 48 sub-blocks",
-            "0 failures, 0 warnings",
+            "the org policy forbids this project to share",
+            "0 failures, 1 warning",
         ],
     );
     assert_eq!(report.matches("all known").count(), 11);

@@ -193,7 +193,7 @@ async fn each_person_sees_the_changes_to_what_they_can_read() {
     viewer
         .get("/history")
         .await
-        .assert_says("Coverage is partial: it may leave out finance-quant and ml-infra-prod");
+        .assert_says("May leave out finance-quant and ml-infra-prod");
     viewer
         .get(&format!("{TRAIN}/history"))
         .await

@@ -173,3 +173,23 @@ async fn a_mistake_gives_its_cause_and_no_command() {
             .assert_omits("gcloud");
     }
 }
+
+#[tokio::test]
+async fn aiming_at_a_degraded_sub_block_is_warned_of() {
+    let app = TestApp::start().await;
+    let viewer = app.viewer().await;
+    let aim_at = async |number: &str| {
+        let block = "ironwood-train-block-0001";
+        let page = format!(
+            "{TRAIN}/reservationBlocks/{block}/reservationSubBlocks/{block}-subblock-{number}"
+        );
+        viewer
+            .click(&viewer.get(&page).await, "Settings that aim a job here")
+            .await
+    };
+
+    aim_at("0007")
+        .await
+        .assert_says("Sub-block 0007 is degraded");
+    aim_at("0001").await.assert_omits("is degraded");
+}

@@ -126,7 +126,7 @@ async fn removing_a_project_with_vms_is_blocked_with_the_count_and_the_place() {
         (
             TRAIN,
             "remove=team-speech",
-            "team-speech has 73 VMs on this reservation (ironwood-train-block-0001-subblock-0018,",
+            "team-speech has 73 VMs on this reservation (on ironwood-train-block-0001-subblock-0018,",
         ),
         (
             TRAIN,

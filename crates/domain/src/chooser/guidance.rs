@@ -188,8 +188,9 @@ const FINE_PRINT: &[Clause] = &[
     Clause {
         options: &[Calendar],
         source: ComputeEngine,
-        text: "A request cannot be edited. Count on cancelling only over 30 days before the start, or within 24 \
-               hours of approval if the start is 4 or more days off. Older pages allow no cancelling at all.",
+        text: "A request cannot be edited. You can cancel it more than 30 days before the start, or within 24 \
+               hours of approval if the start is at least 4 days away. Google's older documentation allows no \
+               cancelling, so check first.",
         ..ALWAYS
     },
     Clause {

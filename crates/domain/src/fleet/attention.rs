@@ -94,7 +94,7 @@ fn degradation(reservation: &Reservation) -> Option<String> {
     let blocks = reservation.blocks;
     (reservation.health == Health::Degraded).then(|| match (blocks.degraded, blocks.total) {
         (Some(degraded), Some(total)) if (1..=total).contains(&degraded) => {
-            format!("{} degraded", text::part_of(degraded, total, "block"))
+            format!("A fault in {}", text::part_of(degraded, total, "block"))
         }
         _ => "Google reports it as degraded".to_owned(),
     })

@@ -10,6 +10,7 @@ pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &E
             "VMs use this reservation automatically, so any in other projects carry on without it.",
         );
     }
+    let on = if reservation.has_blocks() { "on " } else { "" };
     let (mut running, mut unknown) = (Vec::new(), Vec::new());
     for project in &proposal.losing {
         match evidence.usage.as_ref().and_then(|usage| usage.of(project)) {
@@ -19,7 +20,7 @@ pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &E
                 places,
                 ..
             }) => running.push(format!(
-                "{} has {} on this reservation ({}).",
+                "{} has {} on this reservation ({on}{}).",
                 project.label(),
                 text::count(*vms, "VM"),
                 text::short_list(places)

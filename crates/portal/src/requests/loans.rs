@@ -11,6 +11,9 @@ use domain::{
     requests::{self, RequestState},
     reservation::Reservation,
 };
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use super::{AccessRequest, request_from};
 use crate::{
@@ -21,7 +24,34 @@ use crate::{
     rows::{about, select, write},
 };
 
+/// The latest granted request of one consumer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Loan {
+    pub request: Uuid,
+    pub project: Project,
+    pub until: Option<Date>,
+}
+
 impl Caller {
+    /// It asks Google nothing, so it is only for someone known to be able to update `reservation`.
+    pub(crate) async fn loans_of(&self, reservation: &Reservation) -> Result<Vec<Loan>, Problem> {
+        let statement = about(
+            &Anchor::of(reservation),
+            "SELECT * FROM requests
+             WHERE reservation = $1 AND reservation_id = $2 AND state = 'granted' ORDER BY created_at",
+        );
+        let mut latest = BTreeMap::new();
+        for granted in select(self.pool(), statement, request_from).await? {
+            let loan = Loan {
+                request: granted.id,
+                project: granted.project,
+                until: granted.until,
+            };
+            latest.insert(loan.project.key(), loan);
+        }
+        Ok(latest.into_values().collect())
+    }
+
     /// The overdue loans on reservations that this person may update.
     pub(crate) async fn overdue_loans(&self) -> Result<Vec<OverdueLoan>, Problem> {
         let mut loans = self.all_overdue_loans().await?;

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use asking::AskView;
 use domain::{
     anchor::Anchor,
+    fit,
     forms::Mistake,
     launch::{self, Choices, LaunchFacts, Settings},
     notifications,
@@ -23,6 +24,7 @@ use domain::{
     signin::Person,
 };
 use jiff::{Timestamp, civil::Date};
+pub use loans::Loan;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 pub(crate) use waiting::Deciders;
@@ -102,7 +104,9 @@ pub struct RequestView {
     pub has_access: Option<bool>,
     /// Whether it was granted until a day that has passed, and no other request extends that.
     pub is_overdue: bool,
+    /// For the size that the query asks for, unless there is a `launch_mistake` in that.
     pub launch: Option<Settings>,
+    pub launch_mistake: Option<fit::Mistake>,
     /// What is wrong with the reason for declining, if the query holds one.
     pub mistakes: Vec<Mistake>,
     pub shown_at: Timestamp,
@@ -160,13 +164,18 @@ impl Caller {
         // Looking at the reservation may have closed it.
         let request = self.portal.stored_request(id).await?;
         let declining = form.lines(DECLINE_REASON.name);
+        let launch = request.launch_facts.as_ref().map(|facts| {
+            let choices = Choices::read(form, request.project.label(), facts, None)?;
+            Ok(launch::settings(facts, &choices))
+        });
         Ok(RequestView {
             is_mine,
             may_decide: managed.is_some(),
             has_access: managed
                 .and_then(|read| requests::is_shared_with(&read.value, &request.project)),
             is_overdue: self.is_overdue(&request).await?,
-            launch: request.launch_settings(),
+            launch: launch.clone().and_then(Result::ok),
+            launch_mistake: launch.and_then(Result::err),
             mistakes: Vec::from_iter(declining.and_then(|_| DECLINE_REASON.read(form).err())),
             shown_at: self.now(),
             request,

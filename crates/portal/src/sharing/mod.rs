@@ -13,7 +13,7 @@ use domain::{
 pub use review::{Review, ReviewOutcome};
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness};
+use crate::{Caller, Freshness, requests::Loan};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharingView {
@@ -22,6 +22,8 @@ pub struct SharingView {
     pub vertex_ai: bool,
     pub owner: Project,
     pub usage: Usage,
+    /// Only for those who can update the reservation, as its requests are.
+    pub loans: Vec<Loan>,
     pub reservation: Reservation,
     pub freshness: Freshness,
 }
@@ -70,7 +72,12 @@ impl Caller {
         let mut survey = survey?;
         let usage = self.usage(&mut survey, |_| true).await;
         let (reservation, names) = (survey.reservation, survey.names);
+        let loans = match may_update {
+            Some(true) => self.loans_of(&reservation).await?,
+            _ => Vec::new(),
+        };
         Ok(SharingView {
+            loans,
             list: ShareList::new(&reservation, names.consumers(&reservation), may_update),
             vertex_ai: reservation.sharing.vertex_ai,
             owner: names.get(&reservation.reference.project),

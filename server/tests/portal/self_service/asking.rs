@@ -189,7 +189,7 @@ async fn declining_takes_a_reason_which_the_requester_sees() {
 
     asked.owner.submit(&form).await;
     let seen = asked.requester.get(&asked.request).await;
-    seen.assert_says("owner@example.com declined it.")
+    seen.assert_says("owner@example.com declined this request.")
         .assert_says("It is full this month.")
         .assert_omits("Launch settings");
     assert_eq!(

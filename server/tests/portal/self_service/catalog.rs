@@ -97,7 +97,7 @@ async fn it_can_be_narrowed_to_one_kind() {
     let gpus = owner.click(&owner.get("/catalog").await, "GPU").await;
 
     assert_eq!(gpus.texts(".card h2"), ["a4-inference"]);
-    gpus.assert_says("104 of 128 GPUs free");
+    gpus.assert_says("104 free of 128 GPUs");
     assert_eq!(owner.get(&gpus.link("CSV")).await.csv().len(), 1);
     owner.get("/catalog?kind=fpga").await.assert_status(400);
 }

@@ -87,3 +87,39 @@ async fn access_that_was_removed_elsewhere_is_noticed() {
         .await
         .assert_omits("Launch settings");
 }
+
+#[tokio::test]
+async fn the_sharing_page_marks_a_loan_for_those_who_decide_it() {
+    let asked = Asked::on(TestApp::start().await, "2026-11-20").await;
+    asked.approve().await;
+    let sharing = format!("{DEV}/sharing");
+
+    let page = asked.owner.get(&sharing).await;
+    assert_eq!(page.link("Lent until 20 Nov 2026"), asked.request);
+    let viewer = asked.app.viewer().await;
+    viewer
+        .get(&sharing)
+        .await
+        .assert_says("team-robotics")
+        .assert_omits("Lent");
+}
+
+#[tokio::test]
+async fn a_borrower_gets_settings_for_the_size_that_they_choose() {
+    let asked = Asked::start().await;
+    asked.approve().await;
+    let form = asked
+        .requester
+        .get(&asked.request)
+        .await
+        .form("Show settings");
+
+    let cube = asked
+        .requester
+        .submit(&form.clone().fill("shape", "4x4x4"))
+        .await;
+    cube.assert_status(200)
+        .assert_says("--tpu-type=tpu7x-4x4x4");
+    let mistaken = asked.requester.submit(&form.fill("shape", "3x3x3")).await;
+    mistaken.assert_status(400).assert_omits("--tpu-type");
+}
