@@ -1,6 +1,7 @@
 //! Health and topology: the map, a block, a sub-block, a VM, and who uses what.
 
 mod block;
+mod cells;
 mod controls;
 mod degraded;
 mod hosts;

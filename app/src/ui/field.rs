@@ -37,7 +37,7 @@ pub fn TextArea(
     #[prop(default = 2)] rows: usize,
 ) -> impl IntoView {
     // Leptos 0.8 does not escape a text area's children, and HTML drops its first newline.
-    let escaped = format!("\n{}", value.replace('&', "&amp;").replace('<', "&lt;"));
+    let escaped = format!("\n{}", html_escape::encode_text(&value));
     let invalid = (!mistakes.is_empty()).then_some("true");
     view! {
         <FieldFrame name label hint mistakes>

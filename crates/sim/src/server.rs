@@ -9,7 +9,6 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use serde_json::Value;
 use tokio::sync::watch;
 
 use crate::{
@@ -17,7 +16,7 @@ use crate::{
     context::Context,
     control, faults, openid, resource_manager,
     state::Shared,
-    wire::{ApiError, ApiResult, Reply, Request, select_fields},
+    wire::{ApiError, ApiResult, Body, Reply, Request, select_fields},
 };
 
 /// Every route. Google's paths hold `:verb` suffixes and encoded slashes, which axum's patterns
@@ -126,7 +125,8 @@ fn answer(shared: &Shared, request: &Request, effect: Option<&Effect>) -> Reply 
         ["compute", "v1", rest @ ..] => Context::new(&mut state, request, effect)
             .and_then(|mut context| compute::route(&mut context, rest)),
         path @ ["v1" | "v3", ..] => Context::new(&mut state, request, effect)
-            .and_then(|mut context| resource_manager::route(&mut context, path)),
+            .and_then(|mut context| resource_manager::route(&mut context, path))
+            .map(Body::from),
         _ => Err(ApiError::new(
             404,
             "notFound",
@@ -138,9 +138,9 @@ fn answer(shared: &Shared, request: &Request, effect: Option<&Effect>) -> Reply 
         .map_or_else(Reply::from, Reply::ok)
 }
 
-fn trimmed(body: Value, request: &Request) -> ApiResult {
+fn trimmed(body: Body, request: &Request) -> ApiResult<Body> {
     match request.parameter("fields") {
-        Some(mask) => select_fields(body, mask),
+        Some(mask) => select_fields(body.into_tree(), mask).map(Body::Tree),
         None => Ok(body),
     }
 }

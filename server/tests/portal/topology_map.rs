@@ -416,3 +416,17 @@ async fn every_health_page_carries_the_sharing_forms() {
         );
     }
 }
+
+#[tokio::test]
+async fn googles_text_stays_text_in_a_cell() {
+    let app = TestApp::start().await;
+    let hostile = r#""><b id=x>&amp;"#;
+    app.reservation(DEV, |dev| {
+        dev.blocks[0].sub_blocks[0].status = hostile.to_owned();
+    });
+
+    let page = map(&app, DEV, "").await;
+
+    assert!(page.select("#x").is_empty());
+    assert!(labels(&page, "a.cell")[0].ends_with(&format!("Its status is {hostile}.")));
+}

@@ -123,11 +123,12 @@ impl Caller {
 impl BlockTenants {
     fn of(vms: &[PlacedVm]) -> Self {
         let mut by_sub_block = BTreeMap::<_, Vec<_>>::new();
-        for vm in vms {
+        // Neighbours in the list tend to share a sub-block, which saves most look-ups.
+        for run in vms.chunk_by(|a, b| a.sub_block == b.sub_block) {
             by_sub_block
-                .entry(&vm.sub_block)
+                .entry(&run[0].sub_block)
                 .or_default()
-                .push((&vm.instance.project, &vm.host));
+                .extend(run.iter().map(|vm| (&vm.instance.project, &vm.host)));
         }
         let tallied = by_sub_block
             .into_iter()

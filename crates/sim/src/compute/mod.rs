@@ -14,7 +14,7 @@ pub use operations::{Operations, awaited_operation};
 
 use crate::{
     context::{Context, Scope},
-    wire::{ApiError, ApiResult},
+    wire::{ApiError, ApiResult, Body},
 };
 
 /// The project, by ID, and the zone that a path names.
@@ -58,7 +58,7 @@ fn zone_link(project: &str, zone: &str) -> String {
     link(&format!("projects/{project}/zones/{zone}"))
 }
 
-pub fn route(context: &mut Context, path: &[&str]) -> ApiResult {
+pub fn route(context: &mut Context, path: &[&str]) -> ApiResult<Body> {
     let request = context.request;
     context.require_scope(Scope::ComputeReadOnly)?;
     if request.header("x-goog-api-version").is_some() && request.parameter("$apiVersion").is_some()
@@ -85,12 +85,15 @@ pub fn route(context: &mut Context, path: &[&str]) -> ApiResult {
         ("POST", ["regions", region, "advice", "calendarMode"]) => {
             advice::calendar_mode(context, at, region)
         }
-        (_, ["zones", zone, rest @ ..]) => route_in_zone(context, Location { zone, ..at }, rest),
+        (_, ["zones", zone, rest @ ..]) => {
+            return route_in_zone(context, Location { zone, ..at }, rest);
+        }
         _ => Err(ApiError::unknown_method(request)),
     }
+    .map(Body::from)
 }
 
-fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResult {
+fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResult<Body> {
     let request = context.request;
     if !matches!(at.zone.split('-').collect::<Vec<_>>()[..], [_, _, _]) {
         return Err(ApiError::invalid_field("zone", at.zone, "Unknown zone."));
@@ -106,7 +109,9 @@ fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResul
         ("POST", ["reservations", name, "testIamPermissions"]) => {
             reservations::test_permissions(context, at, name)
         }
-        ("GET", ["reservations", name, rest @ ..]) => topology::route(context, at, name, rest),
+        ("GET", ["reservations", name, rest @ ..]) => {
+            return topology::route(context, at, name, rest);
+        }
         ("GET", ["futureReservations"]) => future_reservations::list(context, at),
         ("GET", ["operations", name]) | ("POST", ["operations", name, "wait"]) => {
             operations::get(context, at, name)
@@ -116,4 +121,5 @@ fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResul
         ("POST", ["instances"]) => instances::insert(context, at),
         _ => Err(ApiError::unknown_method(request)),
     }
+    .map(Body::from)
 }

@@ -15,7 +15,7 @@ use crate::{
     clock::pacific,
     context::Context,
     permission::OPERATIONS_GET,
-    wire::{ApiError, ApiResult, Reply, Request, status_code},
+    wire::{ApiError, ApiResult, Body, Reply, Request, status_code},
     world::stable_id,
 };
 
@@ -134,7 +134,9 @@ impl Operations {
 /// The operation that a `wait` call has found unfinished.
 pub fn awaited_operation<'a>(request: &'a Request, reply: &Reply) -> Option<&'a str> {
     match request.segments()[..] {
-        [.., "operations", name, "wait"] if reply.body["status"] == "RUNNING" => Some(name),
+        [.., "operations", name, "wait"] if matches!(&reply.body, Body::Tree(tree) if tree["status"] == "RUNNING") => {
+            Some(name)
+        }
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use axum::{
-    body::{Body, Bytes},
+    body::Bytes,
     http::{
         StatusCode,
         header::{CONTENT_TYPE, LOCATION},
@@ -12,10 +12,11 @@ use axum::{
 };
 use futures::stream;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{
     openid,
-    wire::{ApiError, Reply, Request, status_code},
+    wire::{ApiError, Body, Reply, Request, patched, status_code},
 };
 
 const JSON: [(axum::http::HeaderName, &str); 1] = [(CONTENT_TYPE, "application/json")];
@@ -119,26 +120,27 @@ impl Effect {
     }
 
     /// The response to a call that was carried out.
-    pub(crate) fn spoil(&self, mut reply: Reply) -> Response {
-        match (self, reply.body.as_object_mut()) {
-            (Self::TruncatedJson, _) => {
-                let mut bytes = reply.body.to_string().into_bytes();
+    pub(crate) fn spoil(&self, Reply { status, body }: Reply) -> Response {
+        let body = match self {
+            Self::TruncatedJson => {
+                let mut bytes = body.into_text().into_bytes();
                 bytes.truncate(bytes.len() / 2);
-                return (status_code(reply.status), JSON, bytes).into_response();
+                return (status_code(status), JSON, bytes).into_response();
             }
-            (Self::RepeatPageToken, Some(fields)) => {
-                fields.insert("nextPageToken".into(), "again".into());
-            }
-            _ => {}
-        }
-        reply.into_response()
+            Self::RepeatPageToken => Body::Tree(patched(
+                body.into_tree(),
+                &json!({"nextPageToken": "again"}),
+            )),
+            _ => body,
+        };
+        Reply { status, body }.into_response()
     }
 }
 
 /// A response whose body fails at once, which makes the server close the connection.
 pub fn dropped_connection() -> Response {
     let failure = Err::<Bytes, _>(io::Error::from(io::ErrorKind::ConnectionReset));
-    Body::from_stream(stream::iter([failure])).into_response()
+    axum::body::Body::from_stream(stream::iter([failure])).into_response()
 }
 
 fn api_not_enabled(request: &Request) -> ApiError {
@@ -150,11 +152,11 @@ fn api_not_enabled(request: &Request) -> ApiError {
     ApiError::new(403, "accessNotConfigured", message)
 }
 
-fn oversized_json() -> Body {
+fn oversized_json() -> axum::body::Body {
     let padding = std::iter::repeat_n(Bytes::from(vec![b'x'; 1 << 20]), OVERSIZED_MEBIBYTES);
     let chunks = [Bytes::from(r#"{"id":""#)]
         .into_iter()
         .chain(padding)
         .chain([r#""}"#.into()]);
-    Body::from_stream(stream::iter(chunks.map(Ok::<_, io::Error>)))
+    axum::body::Body::from_stream(stream::iter(chunks.map(Ok::<_, io::Error>)))
 }

@@ -57,7 +57,7 @@ pub fn authenticate(state: &State, request: &Request) -> Option<Grant> {
 pub fn oauth_error(status: u16, code: &str, description: &str) -> Reply {
     Reply {
         status,
-        body: json!({"error": code, "error_description": description}),
+        body: json!({"error": code, "error_description": description}).into(),
     }
 }
 

@@ -12,7 +12,7 @@ use super::{CLIENT_ID, CLIENT_SECRET, Grant, id_token, oauth_error, tokens::FIXE
 use crate::{
     clock::shifted,
     state::State,
-    wire::{Reply, Request},
+    wire::{Reply, Request, patched},
 };
 
 pub const JWT_BEARER: &str = "urn:ietf:params:oauth:grant-type:jwt-bearer";
@@ -90,11 +90,10 @@ fn refresh(state: &mut State, request: &Request) -> Result<Earned, Reply> {
         .tokens
         .refresh_grant(token, &state.world)
         .map_err(|refusal| {
-            let mut reply = invalid_grant("Token has been expired or revoked.");
-            if let Some(subtype) = refusal.subtype {
-                reply.body["error_subtype"] = subtype.into();
-            }
-            reply
+            let Reply { status, body } = invalid_grant("Token has been expired or revoked.");
+            let subtype = json!({"error_subtype": refusal.subtype});
+            let body = patched(body.into_tree(), &subtype).into();
+            Reply { status, body }
         })?;
     let rotate = issued && state.settings.rotate_refresh_tokens;
     if rotate {

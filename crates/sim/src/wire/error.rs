@@ -3,7 +3,7 @@
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::{Reply, Request, without_nulls};
+use super::{Reply, Request};
 
 pub type ApiResult<T = Value> = Result<T, ApiError>;
 
@@ -104,7 +104,7 @@ impl From<ApiError> for Reply {
         }});
         Self {
             status: error.status,
-            body: without_nulls(body),
+            body: body.into(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The conventions that Google's APIs have in common.
 
+mod body;
 mod error;
 mod fields;
 mod json;
@@ -7,12 +8,11 @@ mod paging;
 mod request;
 
 use axum::{
-    Json,
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use serde_json::Value;
 
+pub use body::Body;
 pub use error::{ApiError, ApiResult};
 pub use fields::select_fields;
 pub use json::{non_empty, object, patched, without_nulls};
@@ -22,22 +22,21 @@ pub use request::Request;
 /// A JSON reply that has not been sent yet, so a fault can still spoil it.
 pub struct Reply {
     pub status: u16,
-    pub body: Value,
+    pub body: Body,
 }
 
 impl Reply {
-    /// A success. Google leaves out unset fields, so the nulls that `None` becomes are dropped.
-    pub fn ok(body: Value) -> Self {
+    pub fn ok(body: impl Into<Body>) -> Self {
         Self {
             status: 200,
-            body: without_nulls(body),
+            body: body.into(),
         }
     }
 }
 
 impl IntoResponse for Reply {
     fn into_response(self) -> Response {
-        (status_code(self.status), Json(self.body)).into_response()
+        (status_code(self.status), self.body).into_response()
     }
 }
 

@@ -1,5 +1,8 @@
 //! Reservation blocks.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Lookup, health_status, maintenance};
@@ -8,7 +11,7 @@ use crate::{
     clock::pacific,
     compute::{link, lists, zone_link},
     permission::{BLOCKS_GET, BLOCKS_LIST},
-    wire::{ApiResult, non_empty, object, patched},
+    wire::{ApiResult, Body, patched, without_nulls},
     world::{BlockPlace, SubBlockPlace},
 };
 
@@ -17,22 +20,32 @@ const KIND: &str = "compute#reservationBlock";
 pub(super) fn list(lookup: Lookup) -> ApiResult {
     let blocks = lookup.reservation(BLOCKS_LIST)?.block_places();
     lists::refuse_filter(lookup.context)?;
-    lists::plain(lookup.context, KIND, blocks, |place| render(place, false))
+    lists::plain(lookup.context, KIND, blocks, |place| {
+        patched(render(place), &place.block.overrides)
+    })
 }
 
-pub(super) fn get(lookup: Lookup, name: &str) -> ApiResult {
+pub(super) fn get(lookup: Lookup, name: &str) -> ApiResult<Body> {
     let place = lookup.block(BLOCKS_GET, name)?;
     let full = lookup.wants_full_view("FULL", ["BASIC", "BLOCK_VIEW_UNSPECIFIED"])?;
-    Ok(object([("resource", render(place, full))]))
+    let body = if full {
+        full_view(place)
+    } else {
+        json!({"resource": render(place)}).into()
+    };
+    Ok(match &place.block.overrides {
+        Value::Null => body,
+        overrides => patched(body.into_tree(), &json!({"resource": overrides})).into(),
+    })
 }
 
-fn render(place: BlockPlace, full: bool) -> Value {
+fn render(place: BlockPlace) -> Value {
     let BlockPlace {
         reservation, block, ..
     } = place;
     let total = |count: fn(&SubBlock) -> usize| block.sub_blocks.iter().map(count).sum::<usize>();
     let degraded = block.degraded_sub_blocks();
-    let mut reply = json!({
+    json!({
         "kind": KIND,
         "id": place.id().to_string(),
         "creationTimestamp": pacific(reservation.created),
@@ -56,28 +69,65 @@ fn render(place: BlockPlace, full: bool) -> Value {
             "cluster": reservation.cluster(),
             "block": place.hash(),
         },
-    });
-    if full {
-        reply["physicalTopology"]["instances"] = non_empty(place.sub_blocks().flat_map(instances));
-    }
-    patched(reply, &block.overrides)
+    })
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct FullBlock {
+    #[serde(flatten)]
+    rest: Value,
+    physical_topology: FullTopology,
+}
+
+#[derive(Serialize)]
+struct FullTopology {
+    #[serde(flatten)]
+    rest: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    instances: Vec<BlockInstance>,
 }
 
 /// The full view gives each VM's project, by number, but not its name.
-fn instances(place: SubBlockPlace) -> impl Iterator<Item = Value> {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct BlockInstance {
+    instance_id: String,
+    project_id: String,
+    physical_host_topology: HostTopology,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct HostTopology {
+    sub_block: String,
+    host: String,
+}
+
+fn full_view(place: BlockPlace) -> Body {
+    let mut block = render(place);
+    let physical_topology = FullTopology {
+        rest: block["physicalTopology"].take(),
+        instances: place.sub_blocks().flat_map(instances).collect(),
+    };
+    let block = FullBlock {
+        rest: without_nulls(block),
+        physical_topology,
+    };
+    Body::written(&BTreeMap::from([("resource", block)]))
+}
+
+fn instances(place: SubBlockPlace) -> impl Iterator<Item = BlockInstance> {
     let sub_block = place.hash();
     let on_hosts = place
         .hosts()
         .flat_map(|host| host.instances().map(move |placed| (host, placed)));
-    on_hosts.map(move |(host, placed)| {
-        let topology = [
-            ("subBlock", sub_block.clone().into()),
-            ("host", host.hash().into()),
-        ];
-        object([
-            ("instanceId", placed.id().to_string().into()),
-            ("projectId", placed.instance.project.to_string().into()),
-            ("physicalHostTopology", object(topology)),
-        ])
+    on_hosts.map(move |(host, placed)| BlockInstance {
+        instance_id: placed.id().to_string(),
+        project_id: placed.instance.project.to_string(),
+        physical_host_topology: HostTopology {
+            sub_block: sub_block.clone(),
+            host: host.hash(),
+        },
     })
 }

@@ -11,7 +11,7 @@ use super::{Location, reservations};
 use crate::{
     Reservation,
     context::Context,
-    wire::{ApiError, ApiResult},
+    wire::{ApiError, ApiResult, Body},
     world::{BlockPlace, SubBlockPlace},
 };
 
@@ -21,7 +21,7 @@ pub(super) fn route(
     at: Location,
     reservation: &str,
     path: &[&str],
-) -> ApiResult {
+) -> ApiResult<Body> {
     let lookup = Lookup {
         context,
         at,
@@ -29,7 +29,7 @@ pub(super) fn route(
     };
     match *path {
         ["reservationBlocks"] => blocks::list(lookup),
-        ["reservationBlocks", block] => blocks::get(lookup, block),
+        ["reservationBlocks", block] => return blocks::get(lookup, block),
         ["reservationBlocks", block, "reservationSubBlocks"] => sub_blocks::list(lookup, block),
         ["reservationBlocks", block, "reservationSubBlocks", name] => {
             sub_blocks::get(lookup, block, name)
@@ -45,6 +45,7 @@ pub(super) fn route(
         ] => hosts::of_sub_block(lookup, block, name),
         _ => Err(ApiError::unknown_method(context.request)),
     }
+    .map(Body::from)
 }
 
 /// A reservation's `resourceStatus`, which is empty if it has no blocks.

@@ -1,0 +1,134 @@
+//! The cells of the map, one for each sub-block.
+//!
+//! They are written as markup, because a view for each of a thousand cells would take a third of
+//! the page's time. Whatever is not a literal is escaped as it is written.
+
+use domain::{
+    Keyword, links,
+    reservation::Reservation,
+    text,
+    topology::{self, Block, MapOptions, SubBlock},
+};
+use html_escape::{encode_double_quoted_attribute_to_string, encode_text_to_string};
+
+/// The most cells that are drawn as wide tiles, and the most that still carry their number.
+const MAX_TILES: usize = 12;
+const MAX_NUMBERED: usize = 200;
+
+/// The steps in which a cell's bar shows use, from none to full.
+const USE_CLASSES: [&str; 9] = ["use-0", "use-1", "use-2", "use-3", "use-4", "use-5", "use-6", "use-7", "use-8"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Size {
+    Tiles,
+    Numbered,
+    Dense,
+}
+
+impl Size {
+    pub fn for_cells(cells: usize) -> Self {
+        match cells {
+            _ if cells <= MAX_TILES => Self::Tiles,
+            _ if cells <= MAX_NUMBERED => Self::Numbered,
+            _ => Self::Dense,
+        }
+    }
+
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Tiles => "tiles",
+            Self::Numbered => "numbered",
+            Self::Dense => "dense",
+        }
+    }
+}
+
+pub struct Painter<'a> {
+    pub reservation: &'a Reservation,
+    pub options: &'a MapOptions,
+    pub size: Size,
+    pub frozen: bool,
+}
+
+impl Painter<'_> {
+    pub fn cells(&self, block: &Block) -> String {
+        let mut html = String::new();
+        for sub_block in &block.sub_blocks {
+            self.cell(&mut html, block, sub_block);
+        }
+        html
+    }
+
+    fn cell(&self, html: &mut String, block: &Block, sub_block: &SubBlock) {
+        if !self.options.admits(sub_block) {
+            return html.push_str(r#"<span class="cell left-out"></span>"#);
+        }
+        let is_picked = self.options.lens.picks(sub_block) == Some(true);
+        let mark = if is_picked { ", marked" } else { "" };
+        let description = topology::describe_sub_block(sub_block, &self.reservation.hardware);
+        let label = ["Sub-block ", sub_block.name.short(), mark, ". ", &description].concat();
+
+        let tag = if self.frozen { "span" } else { "a" };
+        html.extend(["<", tag]);
+        attribute(html, "class", &self.classes(sub_block, is_picked));
+        attribute(html, "aria-label", &label);
+        if self.frozen {
+            attribute(html, "role", "img");
+            attribute(html, "title", &label);
+        } else {
+            attribute(html, "href", &links::sub_block(&self.reservation.reference, &block.name, &sub_block.name));
+        }
+        html.push('>');
+        self.face(html, sub_block);
+        html.extend(["</", tag, ">"]);
+    }
+
+    fn classes(&self, sub_block: &SubBlock, is_picked: bool) -> String {
+        let has_degraded_fabric = sub_block.degraded_fabric(&self.reservation.hardware).is_some();
+        let classes = [
+            Some("cell"),
+            Some(sub_block.health.keyword()),
+            Some(sub_block.counts.percent_used().map_or("use-unknown", use_class)),
+            (has_degraded_fabric && !sub_block.has_degraded_hosts()).then_some("fabric"),
+            sub_block.maintenance.progress().map(Keyword::keyword),
+            is_picked.then_some("picked"),
+        ];
+        classes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn face(&self, html: &mut String, sub_block: &SubBlock) {
+        let number = || text::excerpt(sub_block.name.short(), 24);
+        match self.size {
+            Size::Dense => {}
+            Size::Numbered => {
+                encode_text_to_string(number(), html);
+            }
+            Size::Tiles => {
+                let faults = sub_block.faults(&self.reservation.hardware);
+                let health = text::capitalized(faults.as_deref().unwrap_or(sub_block.health.label()));
+                element(html, "strong", &format!("Sub-block {}", number()));
+                element(html, "span", &health);
+                element(html, "span", &sub_block.counts.in_words());
+                element(html, "span", sub_block.tenants.in_words().as_deref().unwrap_or("Idle"));
+            }
+        }
+    }
+}
+
+fn attribute(html: &mut String, name: &'static str, value: &str) {
+    html.extend([" ", name, "=\""]);
+    encode_double_quoted_attribute_to_string(value, html);
+    html.push('"');
+}
+
+fn element(html: &mut String, tag: &'static str, text: &str) {
+    html.extend(["<", tag, ">"]);
+    encode_text_to_string(text, html);
+    html.extend(["</", tag, ">"]);
+}
+
+/// Only no use at all looks empty, and only full use looks full.
+fn use_class(percent: u64) -> &'static str {
+    let step = percent.min(100) as usize * (USE_CLASSES.len() - 1) / 100;
+    USE_CLASSES[step.max(usize::from(percent > 0))]
+}
