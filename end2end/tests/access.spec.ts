@@ -78,6 +78,6 @@ test("the requester opens their own project", async ({ page }) => {
   await signIn(page, "requester", "/projects/team-robotics");
 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("team-robotics");
-  await expect(page.getByText("May leave out")).toBeVisible();
+  await expect(page.getByText("Covers no owner project in full")).toBeVisible();
   await checkPage(page);
 });

@@ -54,10 +54,11 @@ pub fn AccessPage() -> impl IntoView {
     })
 }
 
-fn lead(AccessView { matrix, matching, .. }: &AccessView) -> String {
+fn lead(AccessView { matrix, matching, selection, .. }: &AccessView) -> String {
     let (projects, shown) = (matrix.projects.len(), matrix.reservations.len());
     if projects == 0 {
-        return "No reservation that you can read has access to show.".to_owned();
+        let none = if selection.is_filtered() { "matches the filter" } else { "is shared" };
+        return format!("No reservation that you can read {none}.");
     }
     let reservations = text::count_of(shown, "reservation");
     let reservations = if shown < *matching { format!("the {reservations} on this page") } else { reservations };

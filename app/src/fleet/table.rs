@@ -70,7 +70,7 @@ fn filters(fleet: &FleetView) -> AnyView {
 
 fn nothing_to_list(fleet: &FleetView) -> AnyView {
     let (title, advice) = if !fleet.gaps.is_empty() && fleet.total == 0 {
-        ("No reservations could be read", "The list above says why for each project.")
+        ("No reservations could be read", "The note above says why for each project.")
     } else if !fleet.listing.filter.is_empty() {
         ("No reservation matches", "Loosen a filter, or clear them all.")
     } else if fleet.owner_projects.is_empty() {

@@ -34,7 +34,12 @@ pub fn RequestPage() -> impl IntoView {
         let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
         let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
         let RequestView { request, launch, launch_mistake, shown_at, .. } = view;
-        let size = request.launch_facts.as_ref().map(|facts| size_form(&facts.hardware, launch_mistake));
+        let has_commands = launch.as_ref().is_none_or(|settings| !settings.recipes.is_empty());
+        let size = request
+            .launch_facts
+            .as_ref()
+            .filter(|_| has_commands)
+            .map(|facts| size_form(&facts.hardware, launch_mistake));
         let title = format!("{} on {}", request.project.label(), request.anchor.reservation.name);
         let layout = if actions.is_some() { "with-aside" } else { "stack" };
         let with_state = format!("{}: {title}", state.label());

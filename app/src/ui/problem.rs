@@ -17,7 +17,8 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     let retry = retry.unwrap_or_else(request::here);
     let is_of_a_reservation = request::path().contains("/reservations/");
     let mut text = problem.advice;
-    if kind == ProblemKind::Forbidden && is_of_a_reservation {
+    let has_snapshots = request::caller().is_some_and(|caller| caller.has_snapshots());
+    if kind == ProblemKind::Forbidden && is_of_a_reservation && has_snapshots {
         text.push_str(" To see it without a role, ask whoever sent the link for a snapshot.");
     }
     let (glyph, action) = match kind {

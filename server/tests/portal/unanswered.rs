@@ -20,7 +20,7 @@ async fn silence_is_never_shown_as_there_being_nothing() {
 
     for (page, untruth) in [
         ("/history", "no changes"),
-        ("/access", "has access to show"),
+        ("/access", "is shared"),
         ("/projects/team-llm", "shows no reservation"),
         ("/projects/team-llm/offboarding", "Nothing to remove"),
         ("/search?q=ironwood", "No match"),

@@ -93,6 +93,7 @@ pub fn needing_attention<'a>(
 fn degradation(reservation: &Reservation) -> Option<String> {
     let blocks = reservation.blocks;
     (reservation.health == Health::Degraded).then(|| match (blocks.degraded, blocks.total) {
+        (Some(1), Some(1)) => "A fault in its only block".to_owned(),
         (Some(degraded), Some(total)) if (1..=total).contains(&degraded) => {
             format!("A fault in {}", text::part_of(degraded, total, "block"))
         }
