@@ -154,7 +154,10 @@ fn notices(launch: &LaunchView) -> AnyView {
                 (format!("Sub-block {} is degraded", sub_block.short()), links::fit(&reservation.reference));
             Some(view! {
                 <Notice glyph=Glyph::Warning title strong=true>
-                    <p>"A job that is aimed at it may not start, or may run slowly. "<a href=fit>"Find where it fits"</a></p>
+                    <p>
+                        "A job that is aimed at it may not start, or may run slowly. "
+                        <a href=fit>"Find where it fits"</a>
+                    </p>
                 </Notice>
             })
         }

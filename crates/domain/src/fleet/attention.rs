@@ -95,7 +95,8 @@ fn degradation(reservation: &Reservation) -> Option<String> {
     (reservation.health == Health::Degraded).then(|| match (blocks.degraded, blocks.total) {
         (Some(1), Some(1)) => "A fault in its only block".to_owned(),
         (Some(degraded), Some(total)) if (1..=total).contains(&degraded) => {
-            format!("A fault in {}", text::part_of(degraded, total, "block"))
+            let faults = if degraded == 1 { "A fault" } else { "Faults" };
+            format!("{faults} in {}", text::part_of(degraded, total, "block"))
         }
         _ => "Google reports it as degraded".to_owned(),
     })
