@@ -103,7 +103,7 @@ fn build_islands(workspace: &Path, out: &Path) -> Result<[PathBuf; 2]> {
         ])
         .arg("--target-dir")
         .arg(&target_dir)
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env("CARGO_ENCODED_RUSTFLAGS", island_flags())
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {
@@ -118,6 +118,15 @@ fn build_islands(workspace: &Path, out: &Path) -> Result<[PathBuf; 2]> {
         .remove_producers_section(true)
         .generate(out)?;
     Ok([out.join("berth.js"), out.join("berth_bg.wasm")])
+}
+
+/// Erased views have other markers in their HTML, so the islands hydrate only if they are built as
+/// the server is. `.cargo/config.toml` cannot see to that: `cargo install --git` ignores it.
+fn island_flags() -> &'static str {
+    match env::var_os("CARGO_CFG_ERASE_COMPONENTS") {
+        Some(_) => "--cfg=erase_components",
+        None => "",
+    }
 }
 
 fn asset_table(assets: &[PathBuf]) -> Result<String> {
