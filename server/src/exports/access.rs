@@ -14,7 +14,7 @@ use portal::access::{AccessView, Holding, ProjectView};
 
 use super::{
     Asked, Export,
-    csv_table::{CsvTable, cell, gap_row},
+    csv_table::{CsvTable, cell, project_gap_row},
 };
 
 pub fn routes() -> Router {
@@ -87,7 +87,11 @@ fn cells(access: &AccessView) -> CsvTable {
             .has_no_list()
             .then(|| row(column, share_type.keyword(), None))
     });
-    let gaps = access.coverage.gaps.iter().map(|gap| unread(headings, gap));
+    let gaps = access
+        .coverage
+        .gaps
+        .iter()
+        .map(|gap| project_gap_row(headings, "owner_project", gap));
     CsvTable::new("access", headings, listed.chain(unlisted).chain(gaps))
 }
 
@@ -142,14 +146,6 @@ fn holdings(view: &ProjectView) -> CsvTable {
     CsvTable::new(
         "project",
         headings,
-        rows.chain(gaps.map(|gap| unread(headings, gap))),
-    )
-}
-
-fn unread<const N: usize>(headings: [&str; N], gap: &Gap) -> [String; N] {
-    gap_row(
-        headings,
-        &[("owner_project", &gap.project.to_string())],
-        &gap.problem,
+        rows.chain(gaps.map(|gap| project_gap_row(headings, "owner_project", gap))),
     )
 }

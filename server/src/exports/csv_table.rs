@@ -2,7 +2,7 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use domain::{problem::Problem, spreadsheet::inert_cell};
+use domain::{fleet::Gap, problem::Problem, spreadsheet::inert_cell};
 use portal::own_fault;
 
 use crate::refusal::Refusal;
@@ -58,6 +58,19 @@ pub fn gap_row<const N: usize>(
                 .map(|(_, value)| value),
         ),
     })
+}
+
+/// The [`gap_row`] of an owner project, which is named under `column`.
+pub fn project_gap_row<const N: usize>(
+    headings: [&str; N],
+    column: &str,
+    gap: &Gap,
+) -> [String; N] {
+    gap_row(
+        headings,
+        &[(column, &gap.project.to_string())],
+        &gap.problem,
+    )
 }
 
 impl IntoResponse for CsvTable {

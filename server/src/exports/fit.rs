@@ -10,7 +10,7 @@ use portal::fit::{AnywhereView, Candidate, FitView};
 
 use super::{
     Asked, Export, RESERVATION,
-    csv_table::{CsvTable, cell, gap_row},
+    csv_table::{CsvTable, cell, gap_row, project_gap_row},
 };
 
 pub fn routes() -> Router {
@@ -168,13 +168,10 @@ fn candidates(anywhere: &AnywhereView) -> CsvTable {
             String::new(),
         ]
     };
-    let gaps = anywhere.gaps.iter().map(|gap| {
-        gap_row(
-            headings,
-            &[("project", &gap.project.to_string())],
-            &gap.problem,
-        )
-    });
+    let gaps = anywhere
+        .gaps
+        .iter()
+        .map(|gap| project_gap_row(headings, "project", gap));
     CsvTable::new(
         "fit",
         headings,

@@ -11,7 +11,7 @@ use portal::fleet::FleetView;
 
 use super::{
     Asked, Export,
-    csv_table::{CsvTable, cell, gap_row},
+    csv_table::{CsvTable, cell, project_gap_row},
 };
 
 pub fn routes() -> Router {
@@ -75,13 +75,7 @@ fn reservations(fleet: &FleetView) -> CsvTable {
             String::new(),
         ]
     };
-    let unread = |gap: &Gap| {
-        gap_row(
-            headings,
-            &[("project", &gap.project.to_string())],
-            &gap.problem,
-        )
-    };
+    let unread = |gap: &Gap| project_gap_row(headings, "project", gap);
     CsvTable::new(
         "reservations",
         headings,

@@ -6,7 +6,7 @@ use portal::history::{History, PastChange};
 
 use super::{
     Asked, Export, RESERVATION,
-    csv_table::{CsvTable, cell, gap_row},
+    csv_table::{CsvTable, cell, project_gap_row},
 };
 
 pub fn routes() -> Router {
@@ -81,13 +81,7 @@ fn table(history: &History, gaps: &[Gap]) -> CsvTable {
             String::new(),
         ]
     };
-    let unread = |gap: &Gap| {
-        gap_row(
-            headings,
-            &[("project", &gap.project.to_string())],
-            &gap.problem,
-        )
-    };
+    let unread = |gap: &Gap| project_gap_row(headings, "project", gap);
     let rows = history.changes.iter().map(row);
     CsvTable::new("history", headings, rows.chain(gaps.iter().map(unread)))
 }

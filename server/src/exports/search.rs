@@ -6,7 +6,7 @@ use portal::search::{Hit, SearchView};
 
 use super::{
     Asked, Export,
-    csv_table::{CsvTable, gap_row},
+    csv_table::{CsvTable, gap_row, project_gap_row},
 };
 
 pub fn routes() -> Router {
@@ -25,13 +25,10 @@ fn hits(found: &SearchView) -> CsvTable {
     let headings = ["name", "kind", "place", "link", "problem"];
     let row =
         |hit: &Hit| [hit.name.as_str(), &hit.kind, &hit.place, &hit.link, ""].map(str::to_owned);
-    let gaps = found.gaps.iter().map(|gap| {
-        gap_row(
-            headings,
-            &[("place", &gap.project.to_string())],
-            &gap.problem,
-        )
-    });
+    let gaps = found
+        .gaps
+        .iter()
+        .map(|gap| project_gap_row(headings, "place", gap));
     let left_out = (found.total > found.hits.len()).then(|| {
         let advice = format!(
             "Only {} of {} results are here. Search for more of the name.",

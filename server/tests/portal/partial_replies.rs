@@ -8,11 +8,6 @@ use crate::harness::{DEV, TRAIN, TestApp};
 
 const A4: &str = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
 
-fn fail(app: &TestApp, path: &str) {
-    let outage = Effect::error(503, "backendError", "Later.");
-    app.sim.inject(Fault::new("GET", path, outage));
-}
-
 #[tokio::test]
 async fn a_count_of_chips_that_cannot_be_read_is_not_zero() {
     let app = TestApp::start().await;
@@ -44,7 +39,7 @@ async fn blocks_that_google_fails_to_list_are_not_taken_for_no_blocks() {
     app.reservation(A4, |a4| {
         a4.overrides = json!({ "resourceStatus": { "reservationBlockCount": null } });
     });
-    fail(&app, "/reservationBlocks$");
+    app.fail_reads("/reservationBlocks$");
 
     (app.viewer().await.get(&format!("{A4}/topology")).await)
         .assert_says("Its blocks could not be read.");
@@ -57,7 +52,7 @@ async fn search_gives_the_age_of_the_blocks_that_stand_in() {
     viewer.get(search).await.assert_omits("out of date");
 
     app.advance(SignedDuration::from_mins(10));
-    fail(&app, "/reservationBlocks$");
+    app.fail_reads("/reservationBlocks$");
 
     viewer.get(search).await.assert_says("This is out of date");
 }

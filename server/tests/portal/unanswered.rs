@@ -1,13 +1,6 @@
 //! Pages that rest on many owner projects, when Google fails to list them.
 
-use sim::{Effect, Fault};
-
 use crate::harness::{TRAIN, TestApp};
-
-fn fail(app: &TestApp, path: &str) {
-    let outage = Effect::error(503, "backendError", "Later.");
-    app.sim.inject(Fault::new("GET", path, outage));
-}
 
 #[tokio::test]
 async fn silence_is_never_shown_as_there_being_nothing() {
@@ -16,7 +9,7 @@ async fn silence_is_never_shown_as_there_being_nothing() {
         .start()
         .await;
     let owner = app.owner().await;
-    fail(&app, "/aggregated/reservations");
+    app.fail_reads("/aggregated/reservations");
 
     for (page, untruth) in [
         ("/history", "no changes"),
@@ -43,7 +36,7 @@ async fn an_answer_from_the_other_projects_says_that_there_may_be_more() {
     owner
         .apply(&owner.review(TRAIN, "remove=team-evals").await)
         .await;
-    fail(&app, "/ml-infra-dev/aggregated/reservations");
+    app.fail_reads("/ml-infra-dev/aggregated/reservations");
 
     for page in [
         "/history",

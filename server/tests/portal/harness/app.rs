@@ -14,7 +14,7 @@ use gcp::{
 use jiff::{SignedDuration, Timestamp};
 use portal::{Clock, Portal};
 use server::{Berth, Config, Identity, SignInConfig};
-use sim::{Call, Reservation, Simulator, Size, World, demo};
+use sim::{Call, Effect, Fault, Reservation, Simulator, Size, World, demo};
 use sqlx::AnyPool;
 
 use super::{Browser, database::Database};
@@ -215,6 +215,12 @@ impl TestApp {
     /// Waits until every change that this replica started has ended.
     pub async fn changes_finished(&self) {
         self.portal.finish_changes().await;
+    }
+
+    /// Makes Google answer 503 to every `GET` that matches `path`.
+    pub fn fail_reads(&self, path: &str) {
+        let outage = Effect::error(503, "backendError", "Later.");
+        self.sim.inject(Fault::new("GET", path, outage));
     }
 
     pub fn database(&self) -> &AnyPool {

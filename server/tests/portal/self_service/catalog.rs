@@ -271,9 +271,7 @@ async fn a_new_reservation_with_an_old_name_is_not_shown_as_listed() {
     app.reservation(DEV, |dev| dev.id += 1);
     app.advance(SignedDuration::from_mins(2));
     // Without the list, Berth cannot be sure enough to drop the old listing.
-    let outage = Effect::error(503, "backendError", "Later.");
-    app.sim
-        .inject(Fault::new("GET", "/aggregated/reservations", outage));
+    app.fail_reads("/aggregated/reservations");
 
     assert!(owner.json(DEV).await["listing"].is_null());
     let draft = owner.get(&format!("{DEV}/listing")).await;
