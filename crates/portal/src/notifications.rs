@@ -11,7 +11,7 @@ use crate::{
     Portal,
     changes::{Change, RECORDED_WITHIN},
     rows::{Columns, Statement, Transaction, select, write},
-    store::unavailable,
+    store::in_time,
 };
 
 /// How often the outbox is looked at for retries, and for what another replica left.
@@ -52,7 +52,7 @@ impl Portal {
             )
             .await?;
         }
-        transaction.commit().await.map_err(unavailable)?;
+        in_time(transaction.commit()).await?;
         self.outbox_filled.notify_one();
         Ok(())
     }

@@ -10,7 +10,10 @@ use sqlx::{
     any::{AnyArguments, AnyRow},
 };
 
-use crate::{Caller, store::unavailable};
+use crate::{
+    Caller,
+    store::{in_time, unavailable},
+};
 
 pub(crate) type Statement<'a> = sqlx::query::Query<'a, Any, AnyArguments>;
 pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
@@ -106,7 +109,7 @@ pub(crate) async fn fetch<'a>(
     database: impl Executor<'a, Database = Any>,
     statement: Statement<'a>,
 ) -> Result<Vec<Columns>, Problem> {
-    let rows = statement.fetch_all(database).await.map_err(unavailable)?;
+    let rows = in_time(statement.fetch_all(database)).await?;
     Ok(rows.into_iter().map(Columns).collect())
 }
 
@@ -115,7 +118,7 @@ pub(crate) async fn write<'a>(
     database: impl Executor<'a, Database = Any>,
     statement: Statement<'a>,
 ) -> Result<bool, Problem> {
-    let outcome = statement.execute(database).await.map_err(unavailable)?;
+    let outcome = in_time(statement.execute(database)).await?;
     Ok(outcome.rows_affected() > 0)
 }
 
@@ -126,7 +129,7 @@ impl Caller {
 
     /// A transaction in which this person's rows can be counted, since no other can add to them.
     pub(crate) async fn begin_alone(&self) -> Result<Transaction, Problem> {
-        let mut transaction = self.pool().begin().await.map_err(unavailable)?;
+        let mut transaction = in_time(self.pool().begin()).await?;
         let lock = sqlx::query(
             "INSERT INTO person_locks (person_sub) VALUES ($1)
              ON CONFLICT (person_sub) DO UPDATE SET person_sub = excluded.person_sub",

@@ -19,7 +19,7 @@ use uuid::Uuid;
 use crate::{
     Caller, Freshness,
     rows::{Columns, about, select, to_json, write},
-    store::unavailable,
+    store::in_time,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -129,7 +129,7 @@ impl Caller {
         .bind((now + preview.lifetime.duration()).as_millisecond())
         .bind(to_json(&preview.frozen)?);
         write(&mut *transaction, statement).await?;
-        transaction.commit().await.map_err(unavailable)?;
+        in_time(transaction.commit()).await?;
         Ok(Some(id))
     }
 

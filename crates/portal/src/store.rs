@@ -35,6 +35,10 @@ const FIRST_CONNECTION_TIMEOUT: Duration = Duration::from_secs(5);
 const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout = '30s';
     SET idle_in_transaction_session_timeout = '10s'";
 
+/// For one call, with its wait for a connection. A host that has vanished enforces no timeouts.
+const CALL_DEADLINE: Duration = Duration::from_secs(30);
+const PING_DEADLINE: Duration = Duration::from_secs(5);
+
 const READINESS_DEADLINE: Duration = Duration::from_secs(3);
 
 /// Why a change could not be recorded now.
@@ -87,9 +91,11 @@ impl Store {
         let pool = match url {
             DatabaseUrl::Postgres(url) => {
                 migrate_postgres(url).await?;
-                let options = options.after_connect(|connection, _| {
-                    Box::pin(async { connection.execute(POSTGRES_TIMEOUTS).await.map(drop) })
-                });
+                let options = options
+                    .after_connect(|connection, _| {
+                        Box::pin(async { connection.execute(POSTGRES_TIMEOUTS).await.map(drop) })
+                    })
+                    .after_release(|connection, _| Box::pin(still_answers(connection)));
                 options.connect(url).await?
             }
             DatabaseUrl::Sqlite(path) => {
@@ -121,7 +127,7 @@ impl Store {
     pub async fn readiness(&self) -> Result<(), Unready> {
         timeout(READINESS_DEADLINE, self.sharing_revision())
             .await
-            .unwrap_or_else(|_| Err(unavailable("it did not answer in time")))
+            .unwrap_or_else(|_| Err(unanswered()))
             .map_err(|_| Unready::Unreadable)?;
         // A task of its own, so that the deadline does not abandon a transaction halfway.
         let write = tokio::spawn(self.clone().write_nothing());
@@ -133,21 +139,26 @@ impl Store {
 
     /// Goes there and back, because SQLite does not touch the disk for a row that stays the same.
     async fn write_nothing(self) -> Result<(), Problem> {
-        let mut transaction = self.pool.begin().await.map_err(unavailable)?;
+        let mut transaction = in_time(self.pool.begin()).await?;
         for step in [1_i64, -1] {
-            sqlx::query("UPDATE sharing_revision SET revision = revision + $1")
-                .bind(step)
-                .execute(&mut *transaction)
-                .await
-                .map_err(unavailable)?;
+            let query = sqlx::query("UPDATE sharing_revision SET revision = revision + $1");
+            in_time(query.bind(step).execute(&mut *transaction)).await?;
         }
-        transaction.commit().await.map_err(unavailable)
+        in_time(transaction.commit()).await
     }
 
     pub(crate) async fn sharing_revision(&self) -> Result<i64, Problem> {
         let query = sqlx::query_scalar("SELECT revision FROM sharing_revision");
-        query.fetch_one(&self.pool).await.map_err(unavailable)
+        in_time(query.fetch_one(&self.pool)).await
     }
+}
+
+/// The pool's own ping has no deadline, so a silent connection would keep its place in the pool.
+async fn still_answers(connection: &mut AnyConnection) -> Result<bool, sqlx::Error> {
+    timeout(PING_DEADLINE, connection.ping())
+        .await
+        .map_err(std::io::Error::from)??;
+    Ok(true)
 }
 
 /// On a connection without the pool's timeouts, because a replica may have to wait for another's
@@ -171,6 +182,18 @@ fn migrator() -> Migrator {
         )
     });
     Migrator::with_migrations(migrations.collect())
+}
+
+/// Waits for a call to the database. Every call of a running Berth goes through here.
+pub async fn in_time<T, E: fmt::Display>(
+    call: impl Future<Output = Result<T, E>>,
+) -> Result<T, Problem> {
+    let outcome = timeout(CALL_DEADLINE, call).await;
+    outcome.map_err(|_| unanswered())?.map_err(unavailable)
+}
+
+fn unanswered() -> Problem {
+    unavailable("it did not answer in time")
 }
 
 /// Logs the cause of a database failure, and gives people a plain message.

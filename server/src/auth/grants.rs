@@ -5,7 +5,7 @@ use std::sync::Arc;
 use domain::{problem::Problem, signin::Person};
 use gcp::credentials::{AccessToken, RefreshToken, Tokens};
 use jiff::{SignedDuration, Timestamp};
-use portal::{Clock, store::unavailable};
+use portal::{Clock, store::in_time};
 use serde::{Deserialize, Serialize};
 use sqlx::AnyPool;
 use uuid::Uuid;
@@ -70,28 +70,23 @@ impl Grants {
     /// Stores a new grant, and gives its ID.
     pub async fn create(&self, secrets: &Secrets) -> Result<String, Problem> {
         let (id, now) = (Uuid::new_v4().to_string(), self.clock.now());
-        sqlx::query("INSERT INTO grants (id, sealed, version, last_seen_at, expires_at) VALUES ($1, $2, 0, $3, $4)")
+        let query = sqlx::query("INSERT INTO grants (id, sealed, version, last_seen_at, expires_at) VALUES ($1, $2, 0, $3, $4)")
             .bind(&id)
             .bind(self.keyring.seal(&id, secrets)?)
             .bind(now.as_millisecond())
-            .bind((now + LIFETIME).as_millisecond())
-            .execute(&self.pool)
-            .await
-            .map_err(unavailable)?;
+            .bind((now + LIFETIME).as_millisecond());
+        in_time(query.execute(&self.pool)).await?;
         Ok(id)
     }
 
     /// `None` if it has ended, has been idle too long, or does not decrypt.
     pub async fn find(&self, id: &str) -> Result<Option<Grant>, Problem> {
         let now = self.clock.now();
-        let row: Option<(String, i64, i64)> =
-            sqlx::query_as("SELECT sealed, version, last_seen_at FROM grants WHERE id = $1 AND expires_at > $2 AND last_seen_at > $3")
-                .bind(id)
-                .bind(now.as_millisecond())
-                .bind((now - IDLE_LIMIT).as_millisecond())
-                .fetch_optional(&self.pool)
-                .await
-                .map_err(unavailable)?;
+        let query = sqlx::query_as("SELECT sealed, version, last_seen_at FROM grants WHERE id = $1 AND expires_at > $2 AND last_seen_at > $3")
+            .bind(id)
+            .bind(now.as_millisecond())
+            .bind((now - IDLE_LIMIT).as_millisecond());
+        let row: Option<(String, i64, i64)> = in_time(query.fetch_optional(&self.pool)).await?;
         Ok(row.and_then(|(sealed, version, last_seen_at)| {
             let secrets = self.keyring.open(id, &sealed);
             if secrets.is_none() {
@@ -122,11 +117,7 @@ impl Grants {
         let query = sqlx::query("UPDATE grants SET last_seen_at = $1 WHERE id = $2")
             .bind(now.as_millisecond())
             .bind(&grant.id);
-        query
-            .execute(&self.pool)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        in_time(query.execute(&self.pool)).await.map(drop)
     }
 
     /// Stores new tokens, unless the grant has since been refreshed elsewhere or ended.
@@ -137,20 +128,12 @@ impl Grants {
         .bind(self.keyring.seal(&grant.id, secrets)?)
         .bind(&grant.id)
         .bind(grant.version);
-        query
-            .execute(&self.pool)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        in_time(query.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn end(&self, id: &str) -> Result<(), Problem> {
-        sqlx::query("DELETE FROM grants WHERE id = $1")
-            .bind(id)
-            .execute(&self.pool)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        let query = sqlx::query("DELETE FROM grants WHERE id = $1").bind(id);
+        in_time(query.execute(&self.pool)).await.map(drop)
     }
 
     /// Ends a grant whose refresh token is dead, unless another replica has since replaced that.
@@ -158,11 +141,7 @@ impl Grants {
         let query = sqlx::query("DELETE FROM grants WHERE id = $1 AND version = $2")
             .bind(&grant.id)
             .bind(grant.version);
-        query
-            .execute(&self.pool)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        in_time(query.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn remove_expired(&self) -> Result<(), Problem> {
@@ -170,10 +149,6 @@ impl Grants {
         let query = sqlx::query("DELETE FROM grants WHERE expires_at <= $1 OR last_seen_at <= $2")
             .bind(now.as_millisecond())
             .bind((now - IDLE_LIMIT).as_millisecond());
-        query
-            .execute(&self.pool)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        in_time(query.execute(&self.pool)).await.map(drop)
     }
 }

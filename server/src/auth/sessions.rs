@@ -8,7 +8,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use domain::problem::Problem;
 use jiff::Timestamp;
-use portal::store::unavailable;
+use portal::store::{in_time, unavailable};
 use sqlx::AnyPool;
 use tower_sessions::{
     Expiry, Session, SessionStore,
@@ -32,8 +32,8 @@ impl Sessions {
     pub async fn start(&self, grant: &str, until: Timestamp) -> Result<String, Problem> {
         let until = OffsetDateTime::from_unix_timestamp(until.as_second()).map_err(unavailable)?;
         let session = Session::new(None, Arc::clone(&self.0), Some(Expiry::AtDateTime(until)));
-        session.insert(GRANT, grant).await.map_err(unavailable)?;
-        session.save().await.map_err(unavailable)?;
+        in_time(session.insert(GRANT, grant)).await?;
+        in_time(session.save()).await?;
         Ok(session
             .id()
             .ok_or_else(|| unavailable("a saved session has no ID"))?
@@ -41,21 +41,17 @@ impl Sessions {
     }
 
     pub async fn grant_of(&self, cookie: &str) -> Result<Option<String>, Problem> {
-        self.open(cookie).get(GRANT).await.map_err(unavailable)
+        in_time(self.open(cookie).get(GRANT)).await
     }
 
     pub async fn end(&self, cookie: &str) -> Result<(), Problem> {
-        self.open(cookie).delete().await.map_err(unavailable)
+        in_time(self.open(cookie).delete()).await
     }
 
     pub async fn remove_expired(&self, now: Timestamp) -> Result<(), Problem> {
         let query =
             sqlx::query("DELETE FROM sessions WHERE expires_at <= $1").bind(now.as_millisecond());
-        query
-            .execute(&self.0.0)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        in_time(query.execute(&self.0.0)).await.map(drop)
     }
 
     fn open(&self, cookie: &str) -> Session {

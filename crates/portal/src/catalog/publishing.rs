@@ -17,7 +17,7 @@ use super::{Listing, listing_from};
 use crate::{
     Caller, Freshness,
     rows::{about, select, to_json, write},
-    store::unavailable,
+    store::in_time,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,7 +103,7 @@ impl Caller {
         .bind(offer.contact)
         .bind(to_json(&Figures::of(&reservation, self.now()))?);
         let mut ids = select(&mut *transaction, upsert, |row| row.parsed("id")).await?;
-        transaction.commit().await.map_err(unavailable)?;
+        in_time(transaction.commit()).await?;
         Ok(ids.pop())
     }
 

@@ -14,7 +14,7 @@ use super::{Change, StepRecord};
 use crate::{
     Caller, Clock,
     rows::{self, Columns},
-    store::unavailable,
+    store::{in_time, unavailable},
 };
 
 /// A running change that has been silent for this long has lost its process.
@@ -33,7 +33,7 @@ pub(crate) struct Journal<'a> {
 impl Journal<'_> {
     /// Records a change and all its steps. False if its ID is taken, or its reservation is busy.
     pub(super) async fn begin(self, change: &Change) -> Result<bool, Problem> {
-        self.insert(change).await.map_err(unavailable)
+        in_time(self.insert(change)).await
     }
 
     async fn insert(self, change: &Change) -> Result<bool, Error> {
@@ -78,7 +78,7 @@ impl Journal<'_> {
     ///
     /// False if the change had been given up as interrupted, in which case it must send no more.
     pub(super) async fn save(self, change: &Change) -> Result<bool, Problem> {
-        self.update(change).await.map_err(unavailable)
+        in_time(self.update(change)).await
     }
 
     async fn update(self, change: &Change) -> Result<bool, Error> {
@@ -119,13 +119,11 @@ impl Journal<'_> {
     }
 
     pub(super) async fn heartbeat(self, id: Uuid) -> Result<(), Problem> {
-        sqlx::query("UPDATE changes SET updated_at = $1 WHERE id = $2 AND state = 'running'")
-            .bind(self.clock.now().as_millisecond())
-            .bind(id.to_string())
-            .execute(self.pool)
-            .await
-            .map_err(unavailable)?;
-        Ok(())
+        let statement =
+            sqlx::query("UPDATE changes SET updated_at = $1 WHERE id = $2 AND state = 'running'")
+                .bind(self.clock.now().as_millisecond())
+                .bind(id.to_string());
+        rows::write(self.pool, statement).await.map(drop)
     }
 
     /// The change that is running on `reservation`, if any.
@@ -133,14 +131,12 @@ impl Journal<'_> {
         self,
         reservation: &Reservation,
     ) -> Result<Option<Uuid>, Problem> {
-        let id: Option<String> = sqlx::query_scalar(
+        let query = sqlx::query_scalar(
             "SELECT id FROM changes WHERE owner_project = $1 AND reservation_id = $2 AND state = 'running'",
         )
         .bind(reservation.reference.project.to_string())
-        .bind(Anchor::of(reservation).reservation_id)
-        .fetch_optional(self.pool)
-        .await
-        .map_err(unavailable)?;
+        .bind(Anchor::of(reservation).reservation_id);
+        let id: Option<String> = in_time(query.fetch_optional(self.pool)).await?;
         let Some(id) = id else {
             return Ok(None);
         };
@@ -162,7 +158,7 @@ impl Journal<'_> {
         {
             return Ok(Some(change));
         }
-        self.give_up(&change).await.map_err(unavailable)?;
+        in_time(self.give_up(&change)).await?;
         self.select(id).await
     }
 
@@ -230,15 +226,13 @@ impl Caller {
         owner: &ProjectRef,
         then: Timestamp,
     ) -> Result<bool, Problem> {
-        let changes: i64 = sqlx::query_scalar(
+        let query = sqlx::query_scalar(
             "SELECT COUNT(*) FROM changes
              WHERE (owner_project = $1 OR owner_number = $1) AND state <> 'failed' AND updated_at >= $2",
         )
         .bind(owner.to_string())
-        .bind(then.as_millisecond())
-        .fetch_one(self.journal().pool)
-        .await
-        .map_err(unavailable)?;
+        .bind(then.as_millisecond());
+        let changes: i64 = in_time(query.fetch_one(self.pool())).await?;
         Ok(changes > 0)
     }
 }

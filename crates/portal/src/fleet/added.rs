@@ -8,7 +8,11 @@ use domain::{
     projects::ProjectList,
 };
 
-use crate::{Caller, fan_out, store::unavailable};
+use crate::{
+    Caller, fan_out,
+    rows::{select, write},
+    store::in_time,
+};
 
 pub const MAX_ADDED_PROJECTS: usize = 100;
 
@@ -60,44 +64,29 @@ impl Caller {
         let names = self
             .names(&directory, projects.iter().cloned().collect())
             .await;
-        let mut transaction = self
-            .portal
-            .store
-            .pool()
-            .begin()
-            .await
-            .map_err(unavailable)?;
+        let mut transaction = in_time(self.pool().begin()).await?;
         for project in &projects {
-            sqlx::query("INSERT INTO added_projects (person_sub, project) VALUES ($1, $2) ON CONFLICT DO NOTHING")
+            let statement = sqlx::query("INSERT INTO added_projects (person_sub, project) VALUES ($1, $2) ON CONFLICT DO NOTHING")
                 .bind(&self.person.sub)
-                .bind(names.get(project).label().to_string())
-                .execute(&mut *transaction)
-                .await
-                .map_err(unavailable)?;
+                .bind(names.get(project).label().to_string());
+            write(&mut *transaction, statement).await?;
         }
-        transaction.commit().await.map_err(unavailable)?;
+        in_time(transaction.commit()).await?;
         Ok(true)
     }
 
     pub async fn remove_added_project(&self, project: &ProjectRef) -> Result<(), Problem> {
-        sqlx::query("DELETE FROM added_projects WHERE person_sub = $1 AND project = $2")
-            .bind(&self.person.sub)
-            .bind(project.to_string())
-            .execute(self.portal.store.pool())
-            .await
-            .map_err(unavailable)?;
-        Ok(())
+        let statement =
+            sqlx::query("DELETE FROM added_projects WHERE person_sub = $1 AND project = $2")
+                .bind(&self.person.sub)
+                .bind(project.to_string());
+        write(self.pool(), statement).await.map(drop)
     }
 
     pub(super) async fn added_projects(&self) -> Result<BTreeSet<ProjectRef>, Problem> {
-        let rows: Vec<String> =
-            sqlx::query_scalar("SELECT project FROM added_projects WHERE person_sub = $1")
-                .bind(&self.person.sub)
-                .fetch_all(self.portal.store.pool())
-                .await
-                .map_err(unavailable)?;
-        rows.iter()
-            .map(|project| project.parse().map_err(unavailable))
-            .collect()
+        let statement = sqlx::query("SELECT project FROM added_projects WHERE person_sub = $1")
+            .bind(&self.person.sub);
+        let projects = select(self.pool(), statement, |row| row.parsed("project")).await?;
+        Ok(projects.into_iter().collect())
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     changes::{NotApplied, RECORDED_WITHIN},
     rows::{select, to_json, write},
     sharing::Review,
-    store::unavailable,
+    store::in_time,
 };
 
 impl AccessRequest {
@@ -103,7 +103,7 @@ impl Portal {
         )
         .bind(self.clock.now().as_millisecond())
         .bind(change.to_string());
-        let mut transaction = self.store.pool().begin().await.map_err(unavailable)?;
+        let mut transaction = in_time(self.store.pool().begin()).await?;
         if let Some(decision) = &request.decision
             && write(&mut *transaction, statement).await?
         {

@@ -19,7 +19,7 @@ use super::{AccessRequest, Decision};
 use crate::{
     Caller,
     rows::{to_json, write},
-    store::unavailable,
+    store::in_time,
 };
 
 impl Caller {
@@ -85,7 +85,7 @@ impl Caller {
         .bind(to_json(&facts)?)
         .bind(decision.at.as_millisecond())
         .bind(request.id.to_string());
-        let mut transaction = self.pool().begin().await.map_err(unavailable)?;
+        let mut transaction = in_time(self.pool().begin()).await?;
         if !write(&mut *transaction, statement).await? {
             return Ok(false);
         }

@@ -15,6 +15,7 @@ mod form;
 mod outage;
 mod page;
 mod process;
+mod relay;
 
 use std::time::{Duration, Instant};
 
@@ -25,6 +26,7 @@ pub use form::Form;
 pub use outage::Outage;
 pub use page::{Page, Row};
 pub use process::{Launch, Process};
+pub use relay::Relay;
 
 /// TPU7x in two blocks, degraded in places, and shared with five projects.
 pub const TRAIN: &str = "/projects/ml-infra-prod/zones/us-central1-c/reservations/ironwood-train";

@@ -1,11 +1,11 @@
-//! The database is locked, full or down.
+//! The database is locked, full, down or silent.
 
 use jiff::SignedDuration;
 
 use super::{THREE_STEPS, assert_three_steps_applied, begin_and_hold, ended, serving};
 use crate::{
-    harness::{Browser, Outage, Page, eventually, until},
-    pool::{POOL, POOL_SHARING},
+    harness::{Browser, Launch, Outage, PATIENCE, Page, Relay, eventually, until},
+    pool::{POOL, POOL_SHARING, TEAM_A, pool_shared_with},
 };
 
 async fn ready_answers(browser: &Browser, status: u16) -> Page {
@@ -95,6 +95,28 @@ async fn down_before_a_change() {
 #[ignore = "needs PostgreSQL: scripts/test postgres runs it"]
 async fn down_midway_through_a_change() {
     midway_through_a_change(Outage::Down).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: scripts/test postgres runs it"]
+async fn connections_that_fall_silent_are_given_up_and_replaced() {
+    let app = pool_shared_with([TEAM_A]).await;
+    let relay = Relay::to(app.test_database()).await;
+    let launch = Launch::serve(&app).set("BERTH_DATABASE_URL", &relay.url);
+    let berth = launch.start().await;
+    let owner = berth.app.owner().await;
+
+    // More than the pool holds, so that no sound connection is left.
+    let pages = futures::future::join_all((0..15).map(|_| owner.get(POOL_SHARING)));
+    let pages = relay.losing_connections(tokio::time::timeout(PATIENCE, pages));
+    for page in pages.await.expect("no page waits for ever") {
+        page.assert_status(503)
+            .assert_says("cannot use its database");
+    }
+
+    ready_answers(&owner, 200).await;
+    owner.apply(&owner.review(POOL, THREE_STEPS).await).await;
+    assert_three_steps_applied(&app);
 }
 
 #[tokio::test]
