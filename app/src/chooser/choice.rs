@@ -2,7 +2,8 @@
 
 use domain::{
     Keyword,
-    chooser::{Contradiction, Mistake, Request},
+    chooser::{Contradiction, Request},
+    forms::Mistake,
     links,
     query::Query,
 };

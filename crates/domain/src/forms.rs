@@ -2,13 +2,34 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{query::Query, text};
+use crate::{problem::Problem, query::Query, text};
 
 /// Something wrong with one field, in a sentence that names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mistake {
-    pub field: String,
+pub struct Mistake<F = String> {
+    pub field: F,
     pub message: String,
+}
+
+impl<F> Mistake<F> {
+    pub(crate) fn new(field: F, message: impl Into<String>) -> Self {
+        Self {
+            field,
+            message: message.into(),
+        }
+    }
+
+    /// Fails with every one of `mistakes`, if there are any.
+    pub fn refuse(mistakes: &[Self]) -> Result<(), Problem> {
+        if mistakes.is_empty() {
+            return Ok(());
+        }
+        let messages: Vec<_> = mistakes
+            .iter()
+            .map(|mistake| mistake.message.as_str())
+            .collect();
+        Err(Problem::invalid(messages.join(" ")))
+    }
 }
 
 /// A field that takes one line of text.
@@ -38,10 +59,7 @@ impl Field {
     }
 
     pub fn mistake(self, message: impl Into<String>) -> Mistake {
-        Mistake {
-            field: self.name.to_owned(),
-            message: message.into(),
-        }
+        Mistake::new(self.name.to_owned(), message)
     }
 }
 

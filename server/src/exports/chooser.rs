@@ -8,7 +8,8 @@ use axum::{
 };
 use domain::{
     Keyword,
-    chooser::{Attribute, Column, Comparison, Mistake, Needs, Note, PlanReport, Recommendation},
+    chooser::{Attribute, Column, Comparison, Needs, Note, PlanReport, Recommendation},
+    forms::Mistake,
     keywords, links,
 };
 use portal::{Caller, chooser};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Citation, ConsumptionOption, Link, Machine, Mistake, Source, parameters::Parameters};
-use crate::{Keyword, keywords, problem::Problem, query::Query};
+use super::{Citation, ConsumptionOption, Link, Machine, Source, parameters::Parameters};
+use crate::{Keyword, forms::Mistake, keywords, problem::Problem, query::Query};
 
 keywords! {
     pub enum Attribute {

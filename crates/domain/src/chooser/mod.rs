@@ -26,7 +26,6 @@ pub use guidance::Guidance;
 pub use idle::{IdleReservation, idle_reservations};
 pub use machine::Machine;
 pub use needs::{Needs, Walk};
-pub use parameters::Mistake;
 pub use plan::{MAX_PARTITIONS, PartitionName, Plan};
 pub use plan_report::{PartitionReport, PlanReport};
 pub use recommendation::Recommendation;

@@ -2,32 +2,10 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Keyword, problem::Problem, query::Query, text};
+use crate::{Keyword, forms::Mistake, problem::Problem, query::Query, text};
 
 /// Parameters that belong to the request, not to what it asks.
 pub(super) const OF_ANY_PAGE: [&str; 2] = ["format", "refresh"];
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mistake {
-    pub parameter: String,
-    pub message: String,
-}
-
-impl Mistake {
-    /// Fails with every one of `mistakes`, if there are any.
-    pub fn refuse(mistakes: &[Self]) -> Result<(), Problem> {
-        if mistakes.is_empty() {
-            return Ok(());
-        }
-        let messages: Vec<_> = mistakes
-            .iter()
-            .map(|mistake| mistake.message.as_str())
-            .collect();
-        Err(Problem::invalid(messages.join(" ")))
-    }
-}
 
 pub(super) struct Parameters<'a> {
     query: &'a Query,
@@ -53,10 +31,7 @@ impl<'a> Parameters<'a> {
     }
 
     pub fn reject(&mut self, name: &str, message: String) {
-        self.mistakes.push(Mistake {
-            parameter: name.to_owned(),
-            message,
-        });
+        self.mistakes.push(Mistake::new(name.to_owned(), message));
     }
 
     /// The mistakes, among them any parameter that nothing has read.

@@ -5,10 +5,13 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Machine, Mistake, Needs,
+    Machine, Needs,
     parameters::{OF_ANY_PAGE, Parameters},
 };
-use crate::{links, names::ResourceName, problem::Problem, query::Query, reservation::Kind, text};
+use crate::{
+    forms::Mistake, links, names::ResourceName, problem::Problem, query::Query, reservation::Kind,
+    text,
+};
 
 pub const MAX_PARTITIONS: usize = 20;
 const MAX_NAME_LENGTH: usize = 30;

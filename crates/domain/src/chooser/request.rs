@@ -5,12 +5,12 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Mistake, Needs, Plan, Question,
+    Answer, Needs, Plan, Question,
     calendar::Place,
     parameters::Parameters,
     plan::{self, PartitionName},
 };
-use crate::{Keyword, links, query::Query};
+use crate::{Keyword, forms::Mistake, links, query::Query};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
@@ -87,7 +87,7 @@ impl Request {
 
     pub fn mistakes_in(&self, parameter: &str) -> Vec<String> {
         (self.mistakes.iter())
-            .filter(|mistake| mistake.parameter == parameter)
+            .filter(|mistake| mistake.field == parameter)
             .map(|mistake| mistake.message.clone())
             .collect()
     }

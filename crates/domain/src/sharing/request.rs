@@ -1,8 +1,8 @@
 //! A proposed change as a link carries it.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Keyword, keywords, names::ProjectRef, projects::ProjectList, query::Query, text};
+use crate::{
+    Keyword, forms, keywords, names::ProjectRef, projects::ProjectList, query::Query, text,
+};
 
 keywords! {
     /// The review's parameters, which are also the names of the forms' fields.
@@ -28,21 +28,7 @@ keywords! {
     }
 }
 
-/// Something wrong with one field, in a sentence that names the item and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mistake {
-    pub field: Field,
-    pub message: String,
-}
-
-impl Mistake {
-    pub(super) fn new(field: Field, message: impl Into<String>) -> Self {
-        Self {
-            field,
-            message: message.into(),
-        }
-    }
-}
+pub type Mistake = forms::Mistake<Field>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Request {
