@@ -17,19 +17,27 @@ pub enum Exports {
 /// For a page that shows what Google said.
 #[component]
 pub fn Footer(freshness: Freshness, exports: Exports) -> impl IntoView {
-    let Freshness { read_at, shown_at, .. } = freshness;
     view! {
         <div class="page-foot">
-            <p data-live="age" data-here=request::here()>
-                "Read from Google "
-                <time datetime=read_at.to_string() data-age=shown_at.as_second().abs_diff(read_at.as_second())>
-                    {format!("{}, at {}", text::relative(read_at, shown_at), read_at.strftime("%H:%M:%S UTC"))}
-                </time>
-            </p>
+            <p data-live="age" data-here=request::here()>{age(&freshness)}</p>
             <a href=request::here_with("refresh", 1)>"Refresh"</a>
             <ExportLinks exports filter=request::query().without("page") />
         </div>
     }
+}
+
+fn age(freshness: &Freshness) -> AnyView {
+    let &Freshness { read_at, shown_at, nothing_read, .. } = freshness;
+    if nothing_read {
+        return "No reservation was read from Google".into_any();
+    }
+    view! {
+        "Read from Google "
+        <time datetime=read_at.to_string() data-age=shown_at.as_second().abs_diff(read_at.as_second())>
+            {format!("{}, at {}", text::relative(read_at, shown_at), read_at.strftime("%H:%M:%S UTC"))}
+        </time>
+    }
+    .into_any()
 }
 
 /// For a page that shows what Berth itself keeps. The children say how old that is.

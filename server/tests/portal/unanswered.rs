@@ -25,6 +25,7 @@ async fn silence_is_never_shown_as_there_being_nothing() {
             .await
             .assert_says("Google gave no answer for ml-infra-prod, so Berth cannot tell yet.")
             .assert_says("Not known yet")
+            .assert_says("No reservation was read from Google")
             .assert_omits(untruth);
     }
 }
@@ -50,6 +51,7 @@ async fn an_answer_from_the_other_projects_says_that_there_may_be_more() {
         viewer
             .get(page)
             .await
-            .assert_says("Google gave no answer for ml-infra-dev, so there may be more.");
+            .assert_says("Google gave no answer for ml-infra-dev, so there may be more.")
+            .assert_says("Read from Google just now");
     }
 }

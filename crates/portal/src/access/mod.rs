@@ -35,7 +35,7 @@ impl Caller {
                 let owner = names.get(&reservation.reference.project);
                 let consumers = names.consumers(reservation);
                 let usage = Usage::from_blocks(reservation, &unread, owner, consumers);
-                (usage, Freshness::at(self.now()))
+                (usage, Freshness::of_nothing(self.now()))
             }
         }
     }

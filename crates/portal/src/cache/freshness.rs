@@ -14,6 +14,8 @@ pub struct Freshness {
     pub shown_at: Timestamp,
     /// Why it is older than it should be.
     pub stale: Option<Problem>,
+    /// Every read failed, or none was needed, so `read_at` is only when the page was made.
+    pub nothing_read: bool,
 }
 
 impl Freshness {
@@ -22,6 +24,14 @@ impl Freshness {
             read_at: now,
             shown_at: now,
             stale: None,
+            nothing_read: false,
+        }
+    }
+
+    pub(crate) fn of_nothing(now: Timestamp) -> Self {
+        Self {
+            nothing_read: true,
+            ..Self::at(now)
         }
     }
 
@@ -31,6 +41,7 @@ impl Freshness {
             read_at: self.read_at.min(other.read_at),
             shown_at: self.shown_at.max(other.shown_at),
             stale: self.stale.or_else(|| other.stale.clone()),
+            nothing_read: self.nothing_read && other.nothing_read,
         }
     }
 

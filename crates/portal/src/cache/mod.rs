@@ -195,6 +195,7 @@ impl Cache {
                 read_at: entry.read_at,
                 shown_at: self.clock.now(),
                 stale,
+                nothing_read: false,
             },
         }
     }

@@ -58,7 +58,7 @@ impl Caller {
             other_hardware: 0,
             without_access: 0,
             gaps: Vec::new(),
-            freshness: Freshness::at(self.now()),
+            freshness: Freshness::of_nothing(self.now()),
         };
         let (question, project) = match read(query) {
             Ok(asked) => asked,

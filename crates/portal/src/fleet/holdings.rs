@@ -58,7 +58,7 @@ impl Caller {
         let mut holdings = Holdings {
             lists: BTreeMap::new(),
             gaps: Vec::new(),
-            freshness: Freshness::at(self.now()),
+            freshness: Freshness::of_nothing(self.now()),
         };
         let revision = self.portal.store.sharing_revision().await?;
         let deadline = Instant::now() + self.portal.google.limits().slow_project_after;

@@ -83,7 +83,7 @@ impl Caller {
             total: 0,
             destination: None,
             gaps: Vec::new(),
-            freshness: Freshness::at(self.now()),
+            freshness: Freshness::of_nothing(self.now()),
         };
         match Search::parse(typed)? {
             None => {}

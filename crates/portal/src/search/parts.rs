@@ -116,7 +116,7 @@ impl Caller {
         Found {
             hits: Vec::new(),
             gap: None,
-            freshness: Freshness::at(self.now()),
+            freshness: Freshness::of_nothing(self.now()),
         }
     }
 }
