@@ -68,18 +68,16 @@ fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
                 <Notice glyph=Glyph::Lock title="You can look, but not edit"><p id="read-only">{reason}</p></Notice>
             })}
             <div class="with-aside">
-                <div class="stack">
-                    <Consumers sharing draft />
-                    <div class="halves">
-                        <Panel title="Vertex AI"><VertexForm draft=vertex_draft allowed=vertex_ai /></Panel>
-                        {local_form}
-                    </div>
-                </div>
+                <div class="stack"><Consumers sharing draft /></div>
                 <div class="stack">
                     <Panel title=if is_local { "Convert to shared" } else { "Add projects" }>
                         <AddForm draft=add_draft is_local />
                     </Panel>
                     {list_forms}
+                </div>
+                <div class="halves">
+                    <Panel title="Vertex AI"><VertexForm draft=vertex_draft allowed=vertex_ai /></Panel>
+                    {local_form}
                 </div>
             </div>
             {terraform}
