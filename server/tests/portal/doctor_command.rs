@@ -76,6 +76,18 @@ async fn it_names_each_missing_permission_and_api_with_its_remedy() {
 }
 
 #[tokio::test]
+async fn a_mistyped_project_is_one_failure_and_no_warnings() {
+    let app = TestApp::start().await;
+
+    let report = doctor(&app, "owner", "ml-infra-prdo").refusal().await;
+
+    assert_says(
+        &report,
+        &["there is no project to try it on", "1 failure, 0 warnings"],
+    );
+}
+
+#[tokio::test]
 async fn it_reports_fields_and_values_that_berth_does_not_know() {
     let app = TestApp::start().await;
     app.reservation(DEV, |dev| {

@@ -141,7 +141,8 @@ async fn it_is_listed_and_revoked_by_its_maker_and_by_whoever_may_update() {
             .clone()
             .fill("id", link.strip_prefix("/snapshots/").unwrap())
     };
-    viewer.submit(&revoke).await.assert_status(200);
+    let revoked = viewer.submit(&revoke).await;
+    revoked.assert_says("The snapshot is revoked");
     owner.submit(&of(&second)).await.assert_status(200);
     viewer.submit(&of(&owners)).await.assert_status(403);
 
