@@ -64,6 +64,7 @@ pub struct Portal {
     deciders: requests::Deciders,
     outbox_filled: Arc<Notify>,
     running_changes: TaskTracker,
+    own_changes: changes::OwnChanges,
 }
 
 impl Portal {
@@ -82,6 +83,7 @@ impl Portal {
             clock,
             owner_projects: owner_projects.into(),
             running_changes: TaskTracker::new(),
+            own_changes: changes::OwnChanges::default(),
             options: Arc::new(options),
             deciders: requests::Deciders::default(),
             outbox_filled: Arc::default(),

@@ -4,18 +4,23 @@
 //! which is what both databases share.
 
 mod inspection;
+mod readiness;
 
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
 use domain::problem::{Problem, ProblemKind};
 pub use inspection::Schema;
+pub use readiness::Unready;
 use sqlx::{
     AnyConnection, AnyPool, ConnectOptions, Connection, Executor, SqlSafeStr,
     any::AnyPoolOptions,
     migrate::{Migration, MigrationType, Migrator},
     sqlite::SqliteConnectOptions,
 };
-use tokio::time::timeout;
+use tokio::{
+    sync::watch,
+    time::{Instant, timeout},
+};
 
 /// In order. Add to the end, and never edit one that has been released.
 const MIGRATIONS: &[(&str, &str)] = &[
@@ -38,15 +43,6 @@ const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout 
 /// For one call, with its wait for a connection. A host that has vanished enforces no timeouts.
 const CALL_DEADLINE: Duration = Duration::from_secs(30);
 const PING_DEADLINE: Duration = Duration::from_secs(5);
-
-const READINESS_DEADLINE: Duration = Duration::from_secs(3);
-
-/// Why a change could not be recorded now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unready {
-    Unreadable,
-    Unwritable,
-}
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum DatabaseUrl {
@@ -81,6 +77,7 @@ impl fmt::Debug for DatabaseUrl {
 #[derive(Clone, Debug)]
 pub struct Store {
     pool: AnyPool,
+    last_unready: watch::Sender<Option<Instant>>,
 }
 
 impl Store {
@@ -116,35 +113,14 @@ impl Store {
                 pool
             }
         };
-        Ok(Self { pool })
+        Ok(Self {
+            pool,
+            last_unready: watch::Sender::default(),
+        })
     }
 
     pub fn pool(&self) -> &AnyPool {
         &self.pool
-    }
-
-    /// Whether the database can be read and written, without a long wait.
-    pub async fn readiness(&self) -> Result<(), Unready> {
-        timeout(READINESS_DEADLINE, self.sharing_revision())
-            .await
-            .unwrap_or_else(|_| Err(unanswered()))
-            .map_err(|_| Unready::Unreadable)?;
-        // A task of its own, so that the deadline does not abandon a transaction halfway.
-        let write = tokio::spawn(self.clone().write_nothing());
-        match timeout(READINESS_DEADLINE, write).await {
-            Ok(Ok(Ok(()))) => Ok(()),
-            _ => Err(Unready::Unwritable),
-        }
-    }
-
-    /// Goes there and back, because SQLite does not touch the disk for a row that stays the same.
-    async fn write_nothing(self) -> Result<(), Problem> {
-        let mut transaction = in_time(self.pool.begin()).await?;
-        for step in [1_i64, -1] {
-            let query = sqlx::query("UPDATE sharing_revision SET revision = revision + $1");
-            in_time(query.bind(step).execute(&mut *transaction)).await?;
-        }
-        in_time(transaction.commit()).await
     }
 
     pub(crate) async fn sharing_revision(&self) -> Result<i64, Problem> {

@@ -214,8 +214,10 @@ async fn a_change_that_falls_silent_is_interrupted_and_sends_no_more() {
     let progress = owner.submit(&review.form("Apply")).await;
     app.sim.call_held().await;
 
+    // A process never gives up a change of its own.
+    let elsewhere = owner.on(&app.replica().await);
     // Each try jumps the clock again, in case a heartbeat has just landed.
-    while owner.json(&progress.address).await["state"] == "running" {
+    while elsewhere.json(&progress.address).await["state"] == "running" {
         app.advance(SignedDuration::from_secs(20));
     }
     app.sim.release_calls();

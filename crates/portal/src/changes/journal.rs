@@ -1,7 +1,5 @@
 //! The record of changes. A step is written here before it is sent.
 
-use std::time::Duration;
-
 use domain::{
     Keyword, anchor::Anchor, changes::ChangeState, names::ProjectRef, problem::Problem,
     query::Query, reservation::Reservation, sharing::Step,
@@ -12,13 +10,10 @@ use uuid::Uuid;
 
 use super::{Change, StepRecord};
 use crate::{
-    Caller, Clock,
+    Caller, Portal,
     rows::{self, Columns},
     store::{in_time, unavailable},
 };
-
-/// A running change that has been silent for this long has lost its process.
-pub(super) const LEASE: Duration = Duration::from_secs(15);
 
 const OUTDATE_CACHES: &str = "UPDATE sharing_revision SET revision = revision + 1";
 
@@ -26,11 +21,16 @@ type Error = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Journal<'a> {
-    pub(super) pool: &'a AnyPool,
-    pub(super) clock: &'a Clock,
+    portal: &'a Portal,
+    pool: &'a AnyPool,
 }
 
-impl Journal<'_> {
+impl<'a> Journal<'a> {
+    pub(super) fn of(portal: &'a Portal) -> Self {
+        let pool = portal.store.pool();
+        Self { portal, pool }
+    }
+
     /// Records a change and all its steps. False if its ID is taken, or its reservation is busy.
     pub(super) async fn begin(self, change: &Change) -> Result<bool, Problem> {
         in_time(self.insert(change)).await
@@ -87,7 +87,7 @@ impl Journal<'_> {
             "UPDATE changes SET state = $1, updated_at = $2 WHERE id = $3 AND state = 'running'",
         )
         .bind(change.state.keyword())
-        .bind(self.clock.now().as_millisecond())
+        .bind(self.portal.clock.now().as_millisecond())
         .bind(change.id.to_string())
         .execute(&mut *transaction)
         .await?;
@@ -121,7 +121,7 @@ impl Journal<'_> {
     pub(super) async fn heartbeat(self, id: Uuid) -> Result<(), Problem> {
         let statement =
             sqlx::query("UPDATE changes SET updated_at = $1 WHERE id = $2 AND state = 'running'")
-                .bind(self.clock.now().as_millisecond())
+                .bind(self.portal.clock.now().as_millisecond())
                 .bind(id.to_string());
         rows::write(self.pool, statement).await.map(drop)
     }
@@ -151,11 +151,7 @@ impl Journal<'_> {
         let Some(change) = self.select(id).await? else {
             return Ok(None);
         };
-        let silence = self.clock.now().duration_since(change.updated_at);
-        if change.state != ChangeState::Running
-            || silence.is_negative()
-            || silence.unsigned_abs() < LEASE
-        {
+        if !self.portal.has_lost_its_process(&change) {
             return Ok(Some(change));
         }
         in_time(self.give_up(&change)).await?;

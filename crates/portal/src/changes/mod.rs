@@ -1,6 +1,7 @@
 //! Applying a reviewed change, and following it.
 
 mod journal;
+mod lease;
 mod runner;
 
 use domain::{
@@ -15,6 +16,7 @@ use domain::{
 };
 use jiff::{SignedDuration, Timestamp};
 use journal::Journal;
+pub(crate) use lease::OwnChanges;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -245,10 +247,7 @@ impl Portal {
     }
 
     fn journal(&self) -> Journal<'_> {
-        Journal {
-            pool: self.store.pool(),
-            clock: &self.clock,
-        }
+        Journal::of(self)
     }
 }
 

@@ -12,10 +12,8 @@ use domain::{
 };
 use gcp::SendError;
 
-use super::{Change, journal};
+use super::{Change, lease::HEARTBEAT};
 use crate::Caller;
-
-const HEARTBEAT: Duration = Duration::from_secs(journal::LEASE.as_secs() / 5);
 
 /// How many times a step's effect is looked for, at growing intervals.
 const CONFIRMING_READS: usize = 5;
@@ -30,6 +28,7 @@ struct Unrecorded;
 #[tracing::instrument(name = "change", level = "error", skip_all, fields(change = %change.id))]
 pub(super) async fn run(caller: Caller, change: Change) {
     let id = change.id;
+    let _held = caller.portal.own_changes.hold(id);
     let beat = async {
         loop {
             tokio::time::sleep(HEARTBEAT).await;

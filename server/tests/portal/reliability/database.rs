@@ -120,6 +120,26 @@ async fn connections_that_fall_silent_are_given_up_and_replaced() {
 }
 
 #[tokio::test]
+async fn a_change_that_an_outage_kept_silent_is_not_taken_for_a_crash() {
+    let (app, berth, owner) = serving().await;
+    let replica = Launch::serve(&app).start().await;
+    let on_replica = owner.on(&replica.app);
+    let address = begin_and_hold(&app, &owner, THREE_STEPS).await;
+
+    let noticed = ready_answers(&on_replica, 503);
+    Outage::Locked.during(&berth, noticed).await;
+    for browser in [&owner, &on_replica] {
+        let lengthen = sqlx::query("UPDATE changes SET updated_at = updated_at - 60000");
+        lengthen.execute(app.database()).await.unwrap();
+        assert_eq!(browser.json(&address).await["state"], "running");
+    }
+
+    app.sim.release_operations();
+    assert_eq!(ended(&owner, &address).await["state"], "done");
+    assert_three_steps_applied(&app);
+}
+
+#[tokio::test]
 async fn a_lock_holds_up_one_of_a_persons_pages_and_not_all_of_them() {
     let (app, berth, owner) = serving().await;
     let idle = SignedDuration::from_mins(5).as_millis() as i64;
