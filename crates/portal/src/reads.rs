@@ -12,7 +12,7 @@ use gcp::ReservationList;
 use jiff::Timestamp;
 
 use crate::{
-    Caller,
+    Caller, Freshness,
     cache::{Cacheable, Dated, Validity},
 };
 
@@ -38,13 +38,19 @@ impl Caller {
         &self,
         reference: &ReservationRef,
     ) -> Result<Dated<Reservation>, Problem> {
-        self.until_changed(
-            &reference.project,
-            self.portal.store.sharing_revision().await?,
-            reference.to_string(),
-            Box::pin(self.fresh_reservation(reference)),
-        )
-        .await
+        let read = self.last_known_reservation(reference).await?;
+        self.unless_outdated(read, &reference.project, Some(reference))
+            .await
+    }
+
+    /// While Google fails, its sharing may be from before a change.
+    pub(crate) async fn last_known_reservation(
+        &self,
+        reference: &ReservationRef,
+    ) -> Result<Dated<Reservation>, Problem> {
+        let revision = self.portal.store.sharing_revision().await?;
+        let read = Box::pin(self.fresh_reservation(reference));
+        self.cached(reference.to_string(), revision, read).await
     }
 
     /// Reads past the cache.
@@ -74,13 +80,9 @@ impl Caller {
             let read = self.google.reservations(project).await;
             self.heeding_refusal(project, read).await
         };
-        self.until_changed(
-            project,
-            revision,
-            format!("projects/{project}"),
-            Box::pin(read),
-        )
-        .await
+        let subject = format!("projects/{project}");
+        let read = self.cached(subject, revision, Box::pin(read)).await?;
+        self.unless_outdated(read, project, None).await
     }
 
     /// Whoever is refused a project's reservations may no longer see what they read there earlier.
@@ -123,22 +125,14 @@ impl Caller {
         subject: String,
         read: BoxFuture<'_, Result<T, Problem>>,
     ) -> Result<Dated<T>, Problem> {
-        let validity = Validity {
-            max_age: self.max_age,
-            revision: 0,
-        };
-        self.portal
-            .cache
-            .get(&self.person.sub, subject, validity, read)
-            .await
+        self.cached(subject, 0, read).await
     }
 
-    /// Caches what holds share settings, so that no replica shows them as they were before a change.
-    async fn until_changed<T: Cacheable>(
+    /// With the sharing `revision`, no replica shows share settings as they were before a change.
+    async fn cached<T: Cacheable>(
         &self,
-        owner: &ProjectRef,
-        revision: i64,
         subject: String,
+        revision: i64,
         read: BoxFuture<'_, Result<T, Problem>>,
     ) -> Result<Dated<T>, Problem> {
         let validity = Validity {
@@ -146,12 +140,19 @@ impl Caller {
             revision,
         };
         let cache = &self.portal.cache;
-        let read = cache.get(&self.person.sub, subject, validity, read).await?;
-        // Old data may stand in for Google, but not when Berth knows it to be wrong.
-        if let Some(problem) = &read.freshness.stale
-            && self
-                .sharing_changed_since(owner, read.freshness.read_at)
-                .await?
+        cache.get(&self.person.sub, subject, validity, read).await
+    }
+
+    /// Old data may stand in for Google, but not when Berth knows it to be wrong.
+    async fn unless_outdated<T>(
+        &self,
+        read: Dated<T>,
+        owner: &ProjectRef,
+        only: Option<&ReservationRef>,
+    ) -> Result<Dated<T>, Problem> {
+        let Freshness { read_at, stale, .. } = &read.freshness;
+        if let Some(problem) = stale
+            && self.sharing_changed_since(owner, only, *read_at).await?
         {
             return Err(problem.clone());
         }

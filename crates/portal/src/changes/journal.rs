@@ -1,8 +1,14 @@
 //! The record of changes. A step is written here before it is sent.
 
 use domain::{
-    Keyword, anchor::Anchor, changes::ChangeState, names::ProjectRef, problem::Problem,
-    query::Query, reservation::Reservation, sharing::Step,
+    Keyword,
+    anchor::Anchor,
+    changes::ChangeState,
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    query::Query,
+    reservation::Reservation,
+    sharing::Step,
 };
 use jiff::Timestamp;
 use sqlx::AnyPool;
@@ -216,20 +222,25 @@ fn report_end(change: &Change, state: ChangeState) {
 }
 
 impl Caller {
-    /// Whether Berth may have changed the sharing of one of `owner`'s reservations since `then`.
+    /// Whether Berth may have changed, since `then`, the sharing of `owner`'s reservations, or of
+    /// `only` that one.
     pub(crate) async fn sharing_changed_since(
         &self,
         owner: &ProjectRef,
+        only: Option<&ReservationRef>,
         then: Timestamp,
     ) -> Result<bool, Problem> {
-        let query = sqlx::query_scalar(
-            "SELECT COUNT(*) FROM changes
+        let statement = sqlx::query(
+            "SELECT DISTINCT owner_project, zone, reservation_name FROM changes
              WHERE (owner_project = $1 OR owner_number = $1) AND state <> 'failed' AND updated_at >= $2",
         )
         .bind(owner.to_string())
         .bind(then.as_millisecond());
-        let changes: i64 = in_time(query.fetch_one(self.pool())).await?;
-        Ok(changes > 0)
+        let changed = rows::select(self.pool(), statement, Columns::changed_reservation).await?;
+        let matters = |each: &ReservationRef| {
+            only.is_none_or(|only| (&only.zone, &only.name) == (&each.zone, &each.name))
+        };
+        Ok(changed.iter().any(matters))
     }
 }
 

@@ -213,7 +213,7 @@ impl Caller {
     }
 
     async fn check_access_to(&self, change: &Change) -> Result<(), Problem> {
-        match self.reservation(&change.reservation).await {
+        match self.last_known_reservation(&change.reservation).await {
             Ok(read) if Anchor::of(&read.value).reservation_id == change.reservation_id => {
                 return Ok(());
             }

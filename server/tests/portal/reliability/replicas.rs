@@ -218,6 +218,23 @@ async fn the_list_from_before_a_change_does_not_stand_in_when_google_fails() {
     there.get(POOL_SHARING).await.assert_status(502);
 }
 
+#[tokio::test]
+async fn the_change_itself_and_other_reservations_still_show_when_google_fails() {
+    let (app, _berth, owner) = serving().await;
+    for page in [DEV, POOL] {
+        owner.get(page).await.assert_status(200);
+    }
+    let address = begin_and_hold(&app, &owner, "replace=team-b").await;
+
+    for read in ["/pool$", "/ironwood-dev$"] {
+        app.sim.inject(Fault::new("GET", read, Effect::Html));
+    }
+
+    owner.get(POOL).await.assert_status(502);
+    owner.get(DEV).await.assert_status(200);
+    owner.get(&address).await.assert_says("Google is applying");
+}
+
 /// The only test that waits out the real lease.
 #[tokio::test]
 async fn when_one_is_killed_the_other_notices_and_shows_what_google_went_on_to_do() {
