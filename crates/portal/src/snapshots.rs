@@ -149,11 +149,13 @@ impl Caller {
 
     pub async fn snapshots(&self) -> Result<SnapshotsView, Problem> {
         self.require_snapshots()?;
-        self.forget_expired_snapshots().await?;
+        // The list is right without it, and the failure is logged.
+        self.forget_expired_snapshots().await.ok();
         let statement = sqlx::query(
             "SELECT id, reservation, reservation_id, person_sub, person_email, project_names, created_at, expires_at
-             FROM snapshots ORDER BY created_at DESC, id",
-        );
+             FROM snapshots WHERE expires_at > $1 ORDER BY created_at DESC, id",
+        )
+        .bind(self.now().as_millisecond());
         let mut snapshots = select(self.pool(), statement, snapshot_from).await?;
         let is_mine = |snapshot: &Snapshot| snapshot.made_by.sub == self.person.sub;
         let of_others = snapshots.iter().filter(|each| !is_mine(each));

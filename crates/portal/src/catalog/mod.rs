@@ -91,8 +91,10 @@ impl Caller {
             return Ok(None);
         };
         if let Ok(Some(read)) = self.visit(&listing.anchor).await {
+            // Whatever fails keeps its old figures and their date.
             self.store_figures(&listing, &read.value, read.freshness.read_at)
-                .await?;
+                .await
+                .ok();
         }
         self.listing_at(reference).await
     }

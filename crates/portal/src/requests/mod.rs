@@ -115,7 +115,8 @@ pub struct RequestView {
 impl Caller {
     pub async fn requests(&self) -> Result<RequestsView, Problem> {
         self.portal.settle_approvals().await?;
-        self.forget_old_requests().await?;
+        // A database that cannot be written to is no reason to refuse a page. The failure is logged.
+        self.forget_old_requests().await.ok();
         let statement = sqlx::query("SELECT DISTINCT reservation, reservation_id FROM requests");
         let anchors = select(self.pool(), statement, Columns::anchor).await?;
         let managed = self.managed_among(BTreeSet::from_iter(anchors)).await?;

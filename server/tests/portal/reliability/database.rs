@@ -1,5 +1,6 @@
 //! The database is locked, full, down or silent.
 
+use futures::future::join_all;
 use jiff::SignedDuration;
 
 use super::{THREE_STEPS, assert_three_steps_applied, begin_and_hold, ended, serving};
@@ -107,7 +108,7 @@ async fn connections_that_fall_silent_are_given_up_and_replaced() {
     let owner = berth.app.owner().await;
 
     // More than the pool holds, so that no sound connection is left.
-    let pages = futures::future::join_all((0..15).map(|_| owner.get(POOL_SHARING)));
+    let pages = join_all((0..15).map(|_| owner.get(POOL_SHARING)));
     let pages = relay.losing_connections(tokio::time::timeout(PATIENCE, pages));
     for page in pages.await.expect("no page waits for ever") {
         page.assert_status(503)
@@ -140,13 +141,30 @@ async fn a_change_that_an_outage_kept_silent_is_not_taken_for_a_crash() {
 }
 
 #[tokio::test]
+async fn pages_that_tidy_up_as_they_are_read_are_served_under_a_lock() {
+    let (_app, berth, owner) = serving().await;
+    let draft = owner.get(&format!("{POOL}/listing")).await;
+    owner
+        .submit(&draft.form("List in the catalog"))
+        .await
+        .assert_says("See it there");
+    let overview = format!("{POOL}?refresh=1");
+
+    let pages = ["/requests", "/snapshots", "/catalog", &overview].map(|page| owner.get(page));
+
+    for page in Outage::Locked.during(&berth, join_all(pages)).await {
+        page.assert_status(200);
+    }
+}
+
+#[tokio::test]
 async fn a_lock_holds_up_one_of_a_persons_pages_and_not_all_of_them() {
     let (app, berth, owner) = serving().await;
     let idle = SignedDuration::from_mins(5).as_millis() as i64;
     let age = sqlx::query("UPDATE grants SET last_seen_at = last_seen_at - $1").bind(idle);
     age.execute(app.database()).await.unwrap();
 
-    let pages = futures::future::join_all((0..30).map(|_| owner.get(POOL_SHARING)));
+    let pages = join_all((0..30).map(|_| owner.get(POOL_SHARING)));
     for page in Outage::Locked.during(&berth, pages).await {
         page.assert_status(200);
     }
