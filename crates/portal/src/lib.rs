@@ -40,8 +40,9 @@ use domain::{
 use gcp::{Google, credentials::TokenSource};
 pub use notifications::Notifications;
 use store::Store;
-use tokio::sync::Notify;
+use tokio::{sync::Notify, task::JoinHandle};
 use tokio_util::task::TaskTracker;
+use tracing::Instrument;
 
 /// How many calls one use case makes at once.
 const FAN_OUT: usize = 64;
@@ -151,6 +152,11 @@ pub fn own_fault(cause: impl std::fmt::Display) -> Problem {
         "Berth failed",
         "This is a fault in Berth. Tell whoever runs it.",
     )
+}
+
+/// Starts a task that can outlive its request, and still logs under that request's ID.
+fn spawn<T: Send + 'static>(task: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
+    tokio::spawn(task.in_current_span())
 }
 
 /// Runs `task` on each item, [`FAN_OUT`] at a time, and keeps the items' order.

@@ -20,6 +20,7 @@ use uuid::Uuid;
 use crate::{
     Caller, fan_out,
     rows::{Columns, about, select, to_json, write},
+    spawn,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,7 +47,7 @@ impl Caller {
     pub async fn catalog(&self, query: &Query) -> Result<CatalogView, Problem> {
         let kind = query.keyword("kind")?;
         let (caller, stored) = (self.clone(), self.listings().await?);
-        let refreshing = tokio::spawn(async move { caller.refresh_listings(stored).await });
+        let refreshing = spawn(async move { caller.refresh_listings(stored).await });
         // It needs nothing from Google to show.
         let patience = self.portal.google.limits().slow_project_after;
         tokio::time::timeout(patience, refreshing).await.ok();

@@ -18,6 +18,7 @@ use jiff::{SignedDuration, Timestamp};
 use journal::Journal;
 pub(crate) use lease::OwnChanges;
 use serde::{Deserialize, Serialize};
+use tracing::Instrument;
 use uuid::Uuid;
 
 use crate::{
@@ -109,10 +110,8 @@ impl Caller {
         }
         // On a task of its own, so that closing the tab cannot fall between recording and running.
         let caller = self.clone();
-        let started = self
-            .portal
-            .running_changes
-            .spawn(async move { caller.start(application, request).await });
+        let start = async move { caller.start(application, request).await };
+        let started = self.portal.running_changes.spawn(start.in_current_span());
         match started.await.map_err(crate::own_fault)?? {
             Ok(()) => Ok(Ok(id)),
             // To a second click, the first looks like someone else's change.

@@ -14,7 +14,7 @@ use domain::{
 use gcp::ReservationList;
 use tokio::time::{Instant, timeout_at};
 
-use crate::{Caller, Freshness, own_fault};
+use crate::{Caller, Freshness, own_fault, spawn};
 
 /// What a number of owner projects hold, and what could not be learned of them.
 pub(crate) struct Holdings {
@@ -65,7 +65,7 @@ impl Caller {
         // Each read is a task of its own, so that a slow one ends up in the cache for the next load.
         let start = |project: &ProjectRef| {
             let (caller, project) = (self.clone(), project.clone());
-            tokio::spawn(async move { caller.reservations_at(&project, revision).await })
+            spawn(async move { caller.reservations_at(&project, revision).await })
         };
         let reads: Vec<_> = projects.iter().map(start).collect();
 

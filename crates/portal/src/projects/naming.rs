@@ -6,7 +6,7 @@ use domain::{names::ProjectRef, reservation::Reservation};
 use tokio::sync::watch;
 
 use super::Names;
-use crate::Caller;
+use crate::{Caller, spawn};
 
 /// The look-ups go on when the page stops waiting, and are cached for its next load.
 pub(crate) struct Naming {
@@ -18,7 +18,7 @@ impl Caller {
     /// Call it before the first read, which the directory need not wait for.
     pub(crate) fn prefetch_names(&self) {
         let caller = self.clone();
-        tokio::spawn(async move { caller.directory().await });
+        spawn(async move { caller.directory().await });
     }
 
     /// Starts looking up the owner and consumers of `reservation`, for a page that is whole with
@@ -38,7 +38,7 @@ impl Caller {
     fn naming(&self, wanted: BTreeSet<ProjectRef>, grace: Duration) -> Naming {
         let caller = self.clone();
         let (learned, so_far) = watch::channel(Names::default());
-        tokio::spawn(async move {
+        spawn(async move {
             let directory = caller.directory().await;
             learned.send_replace(Names::within(&directory));
             learned.send_replace(caller.names(&directory, wanted).await);

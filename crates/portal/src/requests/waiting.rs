@@ -9,6 +9,7 @@ use crate::{
     Caller,
     reads::RESERVATIONS_FRESH_FOR,
     rows::{Columns, select},
+    spawn,
 };
 
 /// How many requests wait for this person's decision.
@@ -46,7 +47,7 @@ impl Caller {
             let unsure = self.unsure_of(&waiting).await;
             if !unsure.is_empty() {
                 let caller = self.clone();
-                tokio::spawn(async move { caller.managed_among(unsure).await.map(drop) });
+                spawn(async move { caller.managed_among(unsure).await.map(drop) });
             }
             Ok::<_, Problem>(waiting)
         };

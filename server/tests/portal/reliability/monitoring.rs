@@ -64,6 +64,24 @@ async fn the_id_on_an_error_page_finds_its_cause_in_the_log() {
 }
 
 #[tokio::test]
+async fn a_read_on_a_task_of_its_own_is_logged_under_its_requests_id() {
+    let app = TestApp::start().await;
+    let berth = logging_json(&app).await;
+    let owner = berth.app.owner().await;
+    app.sim
+        .inject(Fault::new("GET", "/aggregated/", Effect::OversizedJson));
+
+    let page = owner.get("/projects/ml-infra-dev").await;
+
+    let is_failure = |event: &Value| event["cause"] == "Oversized";
+    let failure = eventually(async || events(&berth).into_iter().find(is_failure)).await;
+    assert_eq!(
+        failure["span"]["request_id"],
+        page.header("x-request-id").unwrap()
+    );
+}
+
+#[tokio::test]
 async fn a_request_cannot_choose_its_id() {
     let app = TestApp::start().await;
     let browser = app.anonymous();
