@@ -14,14 +14,16 @@ use uuid::Uuid;
 use crate::{
     Operation,
     reservations::call_on,
-    transport::{Call, Client, Google},
+    transport::{Call, Client, Failure, Google},
 };
 
 #[derive(Clone, Debug)]
 pub enum SendError {
     /// Google did not act on the step.
     Refused(Problem),
-    /// Google may have acted on it: only a fresh read can tell.
+    /// Google answered with an error of its own, and only a fresh read can tell whether it acted.
+    Errored(Problem),
+    /// No answer could be read, so Google may have acted, or may still do so.
     Unconfirmed(Problem),
 }
 
@@ -35,17 +37,17 @@ impl Client {
     ) -> Result<Operation, SendError> {
         let call = patch(reservation, step).query("requestId", request_id);
         // A refusal that follows a lost reply may only mean that the first try worked.
-        let mut in_doubt = false;
-        let sent = self
-            .send(&call, |failure| in_doubt |= failure.leaves_doubt())
-            .await;
-        match sent {
+        let (mut in_doubt, mut reply_lost) = (false, false);
+        let mut note = |failure: &Failure| {
+            in_doubt |= failure.leaves_doubt();
+            reply_lost |= failure.lost_the_reply();
+        };
+        match self.send(&call, &mut note).await.inspect_err(note) {
             Ok(reply) => {
                 Operation::started(reservation, &call, reply).map_err(SendError::Unconfirmed)
             }
-            Err(failure) if in_doubt || failure.leaves_doubt() => {
-                Err(SendError::Unconfirmed(failure.explain(&call)))
-            }
+            Err(failure) if reply_lost => Err(SendError::Unconfirmed(failure.explain(&call))),
+            Err(failure) if in_doubt => Err(SendError::Errored(failure.explain(&call))),
             Err(failure) => Err(SendError::Refused(failure.explain(&call))),
         }
     }

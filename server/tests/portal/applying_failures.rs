@@ -146,6 +146,16 @@ async fn lost_replies_to_a_slow_operation_are_not_reported_as_failure() {
 }
 
 #[tokio::test]
+async fn a_lost_reply_is_unconfirmed_even_if_the_reservation_does_not_look_busy() {
+    let app = pool_shared_with([TEAM_A]).await;
+    let cut_short = on_patch(Effect::raw(200, r#"{"name": "operation-"#));
+
+    let change = apply(&app, "add=team-b", [cut_short], "interrupted").await;
+
+    change.assert_says("Unconfirmed");
+}
+
+#[tokio::test]
 async fn a_server_error_is_a_failure_once_fresh_reads_show_no_effect() {
     let app = pool_shared_with([TEAM_A]).await;
 

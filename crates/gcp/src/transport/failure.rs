@@ -151,11 +151,12 @@ impl Failure {
 
     /// Whether Google might have acted on the request all the same.
     pub fn leaves_doubt(&self) -> bool {
-        use Cause::{ConnectionLost, Garbled, Oversized, ServerError, TimedOut};
-        matches!(
-            self.cause,
-            ServerError | ConnectionLost | TimedOut | Garbled | Oversized
-        )
+        matches!(self.cause, Cause::ServerError) || self.lost_the_reply()
+    }
+
+    pub fn lost_the_reply(&self) -> bool {
+        use Cause::{ConnectionLost, Garbled, Oversized, TimedOut};
+        matches!(self.cause, ConnectionLost | TimedOut | Garbled | Oversized)
     }
 
     pub fn explain(self, call: &Call) -> Problem {

@@ -104,17 +104,15 @@ impl Runner<'_> {
             Err(error) => Err(error),
         };
 
-        let doubt = match outcome {
-            Ok(()) => None,
-            Err(SendError::Unconfirmed(problem)) => Some(problem),
+        let if_not_shown = match outcome {
+            Ok(()) => (StepState::Failed, Some(no_effect())),
+            Err(SendError::Errored(problem)) => (StepState::Failed, Some(problem)),
+            Err(SendError::Unconfirmed(problem)) => (StepState::Sent, Some(problem)),
             Err(SendError::Refused(problem)) => return Ok((StepState::Failed, Some(problem))),
         };
-        let may_still_be_running =
-            doubt.is_some() && self.change.steps[position].operation.is_some();
         Ok(match self.shows_at_google(position).await {
             Ok(true) => (StepState::Done, None),
-            Ok(false) if may_still_be_running => (StepState::Sent, doubt),
-            Ok(false) => (StepState::Failed, Some(doubt.unwrap_or_else(no_effect))),
+            Ok(false) => if_not_shown,
             Err(problem) => (StepState::Sent, Some(problem)),
         })
     }
