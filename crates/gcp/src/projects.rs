@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
+    reservations::Granted,
     transport::{Call, Client},
     wire::Text,
 };
@@ -151,6 +152,19 @@ impl Client {
                 .map(|ResourceId { r#type, id }| format!("{type}s/{id}"))
                 .collect(),
         ))
+    }
+
+    /// Those of `permissions` that the person does not hold on `project`.
+    pub async fn missing_permissions<'a>(
+        &self,
+        project: &ProjectRef,
+        permissions: &[&'a str],
+    ) -> Result<Vec<&'a str>, Problem> {
+        let call = call_on(project, Method::POST, "v1", ":testIamPermissions")
+            .body(json!({ "permissions": permissions }));
+        let Granted { permissions: held } = self.read(&call).await?;
+        let is_missing = |permission: &&str| held.iter().all(|each| each != permission);
+        Ok(permissions.iter().copied().filter(is_missing).collect())
     }
 
     /// The policy in force on `project`. The v1 call spares operators from enabling a third API.

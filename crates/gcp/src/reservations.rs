@@ -57,8 +57,8 @@ struct FutureStatus {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Granted {
-    permissions: Vec<String>,
+pub(crate) struct Granted {
+    pub permissions: Vec<String>,
 }
 
 /// A call on `reservation`, or on the path `below` it.

@@ -1,6 +1,8 @@
 //! An authenticated API call, and the scope and IAM checks that every API shares.
 
 use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::json;
 
 use crate::{
     Effect, Settings, World,
@@ -8,7 +10,7 @@ use crate::{
     openid::{self, Grant},
     permission,
     state::State,
-    wire::{ApiError, ApiResult, Request},
+    wire::{ApiError, ApiResult, Request, non_empty},
 };
 
 /// The narrowest OAuth scope that a method accepts.
@@ -103,5 +105,15 @@ impl<'a> Context<'a> {
             .map_or(resource, |project| &project.id);
         let account = self.world.account(&self.caller.email);
         account.is_some_and(|account| account.holds(resource, permission))
+    }
+
+    /// Answers `testIamPermissions` for what the caller holds on `project`.
+    pub fn test_permissions(&self, project: &str) -> ApiResult {
+        let asked = Vec::<&str>::deserialize(&self.request.body["permissions"])
+            .map_err(|_| ApiError::invalid("Required field 'permissions' not specified"))?;
+        let held = asked
+            .into_iter()
+            .filter(|permission| self.holds(project, permission));
+        Ok(json!({"permissions": non_empty(held)}))
     }
 }

@@ -55,14 +55,16 @@ impl Doctor {
         if !self.sign_in.is_given() {
             report.skip("sign-in: none of its flags is set, and only “berth serve” needs them");
         } else {
-            let sign_in = self.sign_in.config(&self.portal.oauth_issuer);
-            match sign_in.and_then(|(url, _)| self.portal.options.parsed(&url).map(|_| url)) {
-                Ok(public_url) => report.ok(format!(
+            match self.sign_in.config(&self.portal.oauth_issuer) {
+                Ok((public_url, _)) => report.ok(format!(
                     "sign-in is set up; the OAuth client must allow the redirect URI {public_url}{}",
                     links::CALLBACK
                 )),
                 Err(error) => report.fail(error, "“berth serve --help” describes the flag."),
             }
+        }
+        if let Err(error) = self.portal.options.webhook() {
+            report.fail(error, "Give the address of an incoming webhook, or none.");
         }
         if self.portal.projects.is_empty() {
             report.warn("no owner project is listed", "Name each with --project.");

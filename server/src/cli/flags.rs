@@ -84,12 +84,15 @@ pub struct OptionFlags {
 }
 
 impl OptionFlags {
-    pub fn parsed(&self, public_url: &Endpoint) -> Result<Options, StartError> {
+    pub fn webhook(&self) -> Result<Option<Webhook>, StartError> {
         let url = self.webhook_url.as_deref().filter(|url| !url.is_empty());
         let webhook = url.map(Webhook::new).transpose();
-        let webhook = webhook.map_err(|cause| StartError::flag("webhook-url", cause))?;
+        webhook.map_err(|cause| StartError::flag("webhook-url", cause))
+    }
+
+    pub fn parsed(&self, public_url: &Endpoint) -> Result<Options, StartError> {
         Ok(Options {
-            notifications: webhook.map(|webhook| Notifications {
+            notifications: self.webhook()?.map(|webhook| Notifications {
                 webhook,
                 public_url: public_url.clone(),
             }),

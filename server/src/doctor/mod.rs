@@ -18,7 +18,7 @@ pub async fn check_database(url: &DatabaseUrl, report: &mut Report) {
             "Upgrade Berth, or give another --database-url.",
         ),
         Err(error) => report.fail(
-            format!("{url:?} cannot be opened: {error}"),
+            format!("{url:?} cannot be used: {error}"),
             "Check --database-url, that the database is running, and that this user may write to it.",
         ),
     }

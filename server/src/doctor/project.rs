@@ -11,6 +11,16 @@ use gcp::Client;
 
 use super::{Report, report::remedy};
 
+/// What calls need that cannot be tried without an operation or a VM's name, and what is lost.
+const UNTRIED: [(&str, &str); 3] = [
+    (
+        "compute.zoneOperations.get",
+        "a change cannot be followed to its end",
+    ),
+    ("compute.instances.get", "a VM's page does not open"),
+    ("compute.instances.list", "a project's VMs are not listed"),
+];
+
 /// Returns the reservations that it could list.
 pub async fn check_project(
     google: &Client,
@@ -41,6 +51,7 @@ pub async fn check_project(
         }
     };
     check_policy(google, project, report).await;
+    check_untried_permissions(google, project, report).await;
 
     let with_blocks = reservations.iter().find(|each| each.has_blocks());
     match with_blocks.or(reservations.first()) {
@@ -73,6 +84,25 @@ async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report
         );
     }
     Some(())
+}
+
+async fn check_untried_permissions(google: &Client, project: &ProjectRef, report: &mut Report) {
+    let permissions = UNTRIED.map(|(permission, _)| permission);
+    let missing = google.missing_permissions(project, &permissions).await;
+    let missing = optional(
+        report,
+        "ask about operations and VMs",
+        "their permissions are unchecked",
+        missing,
+    );
+    for (permission, cost) in UNTRIED {
+        if missing.iter().flatten().any(|each| *each == permission) {
+            report.warn(
+                format!("{permission} is missing, so {cost}"),
+                format!("Ask an administrator of {project} for a role with it."),
+            );
+        }
+    }
 }
 
 async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mut Report) {

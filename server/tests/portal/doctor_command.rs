@@ -1,5 +1,6 @@
 //! `berth doctor`, which says what is wrong and changes nothing.
 
+use portal::store::DatabaseUrl;
 use serde_json::json;
 use sim::{Effect, Fault, demo, permission};
 
@@ -66,6 +67,7 @@ async fn it_names_each_missing_permission_and_api_with_its_remedy() {
         &launch.refusal().await,
         &[
             "compute.reservations.update",
+            "compute.zoneOperations.get is missing",
             "so there is no map",
             "compute.reservationBlocks.list",
             "gcloud services enable compute.googleapis.com --project=gpu-platform",
@@ -157,10 +159,51 @@ async fn it_checks_the_set_up_of_serve_without_credentials_or_creating_a_databas
         &broken.refusal().await,
         &[
             "--secret-key: it is required",
-            "notes.txt cannot be opened",
+            "notes.txt cannot be used",
             "OpenID discovery failed",
             "gcloud auth application-default login",
             "4 failures",
         ],
     );
+}
+
+#[tokio::test]
+async fn it_checks_the_webhook_of_local_too() {
+    let app = TestApp::start().await;
+
+    let launch = doctor(&app, "owner", "ml-infra-dev").set("BERTH_WEBHOOK_URL", "our channel");
+
+    assert_says(
+        &launch.refusal().await,
+        &["FAIL  --webhook-url", "1 failure"],
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_database_that_only_others_may_write_to_is_a_failure() {
+    use std::{
+        fs::{Permissions, set_permissions},
+        os::unix::fs::PermissionsExt,
+    };
+
+    let app = TestApp::start().await;
+    let folder = tempfile::tempdir().unwrap();
+    set_permissions(&folder, Permissions::from_mode(0o575)).unwrap();
+    let mut urls = vec![format!("sqlite://{}/new/berth.db", folder.path().display())];
+    match app.test_database().url() {
+        DatabaseUrl::Postgres(url) => {
+            urls.push(format!("{url}?options[default_transaction_read_only]=on"))
+        }
+        DatabaseUrl::Sqlite(file) => {
+            set_permissions(file, Permissions::from_mode(0o464)).unwrap();
+            urls.push(app.test_database().flag());
+        }
+    }
+
+    for url in urls {
+        let launch = doctor(&app, "owner", "ml-infra-dev").set("BERTH_DATABASE_URL", &url);
+        let report = launch.bound_by_file_modes().refusal().await;
+        assert_says(&report, &["cannot be used", "1 failure"]);
+    }
 }

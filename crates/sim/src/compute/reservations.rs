@@ -1,6 +1,5 @@
 //! Reading reservations.
 
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -53,12 +52,7 @@ pub fn list(context: &Context, at: Location) -> ApiResult {
 pub fn test_permissions(context: &Context, at: Location, name: &str) -> ApiResult {
     at.require(context, RESERVATIONS_LIST)?;
     find(context, at, name)?;
-    let asked = Vec::<&str>::deserialize(&context.request.body["permissions"])
-        .map_err(|_| ApiError::invalid("Required field 'permissions' not specified"))?;
-    let held = asked
-        .into_iter()
-        .filter(|permission| context.holds(at.project, permission));
-    Ok(json!({"permissions": non_empty(held)}))
+    context.test_permissions(at.project)
 }
 
 fn render(context: &Context, reservation: &Reservation) -> Value {

@@ -24,6 +24,9 @@ pub fn route(context: &mut Context, path: &[&str]) -> ApiResult {
             ("projects", Some((project, "getEffectiveOrgPolicy"))) => {
                 org_policy::effective(context, project)
             }
+            ("projects", Some((project, "testIamPermissions"))) => {
+                context.test_permissions(project)
+            }
             ("organizations", Some((id, "getOrgPolicy"))) => org_policy::get(context, id),
             ("organizations", Some((id, "setOrgPolicy"))) => org_policy::set(context, id),
             _ => Err(ApiError::unknown_method(request)),

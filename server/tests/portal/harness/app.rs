@@ -227,7 +227,7 @@ impl TestApp {
         self.portal.store().pool()
     }
 
-    pub(super) fn test_database(&self) -> &Database {
+    pub fn test_database(&self) -> &Database {
         &self.shared.database
     }
 
@@ -250,7 +250,7 @@ impl TestApp {
     pub fn writes(&self) -> Vec<Call> {
         const READS_BY_POST: [&str; 6] = [
             "/token",
-            "/testIamPermissions",
+            "testIamPermissions",
             "/wait",
             "/advice/calendarMode",
             ":getAncestry",

@@ -90,6 +90,19 @@ impl Launch {
         launch
     }
 
+    /// Takes away root's right to write anywhere, which no other user has.
+    #[cfg(target_os = "linux")]
+    pub fn bound_by_file_modes(self) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        match self.home.path().metadata().unwrap().uid() {
+            0 => self.set(
+                "WRAPPER",
+                "/usr/bin/setpriv --bounding-set=-dac_override --inh-caps=-dac_override",
+            ),
+            _ => self,
+        }
+    }
+
     /// Runs it, and waits until it serves.
     pub async fn start(self) -> Process {
         self.app.catch_up();
@@ -151,7 +164,7 @@ impl Launch {
 #[cfg(unix)]
 fn berth() -> Command {
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#, BINARY]);
+    shell.args(["-c", r#"trap '' XFSZ; exec $WRAPPER "$0" "$@""#, BINARY]);
     shell
 }
 
