@@ -1,5 +1,15 @@
 import type { Page } from "@playwright/test";
-import { applyChange, checkPage, expect, IRONWOOD_DEV, NUMBER_OF, signIn, test, V4_POOL } from "../support";
+import {
+  applyChange,
+  checkPage,
+  expect,
+  IRONWOOD_DEV,
+  IRONWOOD_TRAIN,
+  NUMBER_OF,
+  signIn,
+  test,
+  V4_POOL,
+} from "../support";
 
 const review = (page: Page, what: string) => page.getByRole("button", { name: `Review ${what}` }).click();
 const rowsThat = (page: Page, text: string) => page.getByRole("listitem").filter({ hasText: text });
@@ -137,4 +147,12 @@ test("the viewer sees every form disabled, and why", async ({ page }) => {
   for (const control of await buttons.or(main.getByRole("textbox")).or(main.getByRole("checkbox")).all()) {
     await expect(control).toBeDisabled();
   }
+});
+
+test("a phone shows what a project uses beside its tick @js-off", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await signIn(page, "owner", `${IRONWOOD_TRAIN}/sharing`);
+  const row = page.getByRole("row").filter({ hasText: "team-llm" });
+  await expect(row.getByRole("checkbox")).toBeInViewport({ ratio: 1 });
+  await expect(row.getByText("1,280 chips")).toBeInViewport({ ratio: 1 });
 });

@@ -78,7 +78,7 @@ fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
     });
     // The table stays outside the fieldset: someone who cannot edit still scrolls it and follows its links.
     view! {
-        <form action=action>
+        <form class="consumers" action=action>
             <Table label="Consumer projects">
                 <thead>
                     <tr>
