@@ -9,11 +9,13 @@ use domain::{
     text,
     topology::{self, Block, MapOptions, SubBlock},
 };
-use html_escape::{encode_double_quoted_attribute_to_string, encode_text_to_string};
+use html_escape::{encode_double_quoted_attribute, encode_double_quoted_attribute_to_string, encode_text_to_string};
 
 /// The most cells that are drawn as wide tiles, and the most that still carry their number.
 const MAX_TILES: usize = 12;
 const MAX_NUMBERED: usize = 200;
+
+const USUAL_CELL_BYTES: usize = 350;
 
 /// The steps in which a cell's bar shows use, from none to full.
 const USE_CLASSES: [&str; 9] = ["use-0", "use-1", "use-2", "use-3", "use-4", "use-5", "use-6", "use-7", "use-8"];
@@ -52,48 +54,52 @@ pub struct Painter<'a> {
 
 impl Painter<'_> {
     pub fn cells(&self, block: &Block) -> String {
-        let mut html = String::new();
+        let link_prefix = links::sub_block_prefix(&self.reservation.reference, &block.name);
+        let link_prefix = encode_double_quoted_attribute(&link_prefix);
+        let mut html = String::with_capacity(block.sub_blocks.len() * USUAL_CELL_BYTES);
         for sub_block in &block.sub_blocks {
-            self.cell(&mut html, block, sub_block);
+            self.cell(&mut html, &link_prefix, sub_block);
         }
         html
     }
 
-    fn cell(&self, html: &mut String, block: &Block, sub_block: &SubBlock) {
+    fn cell(&self, html: &mut String, escaped_link_prefix: &str, sub_block: &SubBlock) {
         if !self.options.admits(sub_block) {
             return html.push_str(r#"<span class="cell left-out"></span>"#);
         }
         let is_picked = self.options.lens.picks(sub_block) == Some(true);
         let mark = if is_picked { ", marked" } else { "" };
         let description = topology::describe_sub_block(sub_block, &self.reservation.hardware);
-        let label = ["Sub-block ", sub_block.name.short(), mark, ". ", &description].concat();
+        let label = ["Sub-block ", sub_block.name.short(), mark, ". ", &description];
 
         let tag = if self.frozen { "span" } else { "a" };
-        html.extend(["<", tag]);
-        attribute(html, "class", &self.classes(sub_block, is_picked));
+        html.extend(["<", tag, r#" class="cell"#]);
+        html.extend(self.classes(sub_block, is_picked).flat_map(|class| [" ", class]));
+        html.push('"');
         attribute(html, "aria-label", &label);
         if self.frozen {
-            attribute(html, "role", "img");
+            html.push_str(r#" role="img""#);
             attribute(html, "title", &label);
         } else {
-            attribute(html, "href", &links::sub_block(&self.reservation.reference, &block.name, &sub_block.name));
+            html.extend([r#" href=""#, escaped_link_prefix]);
+            encode_double_quoted_attribute_to_string(sub_block.name.as_str(), html);
+            html.push('"');
         }
         html.push('>');
         self.face(html, sub_block);
         html.extend(["</", tag, ">"]);
     }
 
-    fn classes(&self, sub_block: &SubBlock, is_picked: bool) -> String {
+    fn classes(&self, sub_block: &SubBlock, is_picked: bool) -> impl Iterator<Item = &'static str> {
         let has_degraded_fabric = sub_block.degraded_fabric(&self.reservation.hardware).is_some();
         let classes = [
-            Some("cell"),
             Some(sub_block.health.keyword()),
             Some(sub_block.counts.percent_used().map_or("use-unknown", use_class)),
             (has_degraded_fabric && !sub_block.has_degraded_hosts()).then_some("fabric"),
             sub_block.maintenance.progress().map(Keyword::keyword),
             is_picked.then_some("picked"),
         ];
-        classes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        classes.into_iter().flatten()
     }
 
     fn face(&self, html: &mut String, sub_block: &SubBlock) {
@@ -115,9 +121,11 @@ impl Painter<'_> {
     }
 }
 
-fn attribute(html: &mut String, name: &'static str, value: &str) {
+fn attribute(html: &mut String, name: &'static str, parts: &[&str]) {
     html.extend([" ", name, "=\""]);
-    encode_double_quoted_attribute_to_string(value, html);
+    for part in parts {
+        encode_double_quoted_attribute_to_string(part, html);
+    }
     html.push('"');
 }
 

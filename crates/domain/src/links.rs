@@ -97,7 +97,12 @@ pub fn sub_block(
     block: &ResourceName,
     name: &ResourceName,
 ) -> String {
-    format!("/{reservation}/reservationBlocks/{block}/reservationSubBlocks/{name}")
+    sub_block_prefix(reservation, block) + name.as_str()
+}
+
+/// What comes before the name in the link to each sub-block of `block`.
+pub fn sub_block_prefix(reservation: &ReservationRef, block: &ResourceName) -> String {
+    format!("/{reservation}/reservationBlocks/{block}/reservationSubBlocks/")
 }
 
 /// One host on the page of its sub-block.

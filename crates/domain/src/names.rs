@@ -1,6 +1,6 @@
 //! Names, parsed once at the edge. Whatever one of these holds is safe in a URL path.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -40,11 +40,12 @@ macro_rules! serde_as_text {
     };
 }
 
+/// A name shares its text with its clones, of which a large map makes thousands.
 macro_rules! text_name {
     ($(#[$meta:meta])* $name:ident, $is_valid:expr, $expected:literal) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(String);
+        pub struct $name(Arc<str>);
 
         impl $name {
             pub fn as_str(&self) -> &str {
@@ -57,7 +58,7 @@ macro_rules! text_name {
 
             fn from_str(text: &str) -> Result<Self, NameError> {
                 if $is_valid(text) {
-                    Ok(Self(text.to_owned()))
+                    Ok(Self(text.into()))
                 } else {
                     Err(NameError::new(text, $expected))
                 }

@@ -177,6 +177,10 @@ impl Tenants {
 
     /// Such as `team-a and team-b`; `None` when it is certain that nobody is there.
     pub fn in_words(&self) -> Option<String> {
+        // By far the most common case, on each cell of a large map.
+        if let ([only], true) = (self.seen.as_slice(), self.is_complete) {
+            return Some(only.project.label().to_string());
+        }
         let seen = self
             .seen
             .iter()

@@ -4,7 +4,7 @@ use domain::{
     names::{ReservationRef, ResourceName},
     problem::{Problem, ProblemKind},
     reservation::Reservation,
-    topology::{Block, Tenants, Topology},
+    topology::{Block, SubBlock, Tenants, Topology},
 };
 
 use crate::{Caller, Freshness, cache::Dated, fan_out, projects::Names};
@@ -84,7 +84,7 @@ impl Caller {
             block.counts = block.counts.on(&reservation.hardware);
             let sub_blocks = freshness.absorb(sub_blocks, &mut block.gap);
             let tenants = freshness.absorb(tenants, &mut block.tenants_gap);
-            for listed in sub_blocks.iter().flat_map(|listed| listed.iter()) {
+            let filled_in = |listed: &SubBlock| {
                 let mut sub_block = listed.clone().on(&reservation.hardware);
                 let hash = sub_block.location.sub_block.as_ref();
                 let seen = tenants.as_ref().and_then(|tenants| tenants.0.get(hash?));
@@ -93,7 +93,10 @@ impl Caller {
                     .flatten()
                     .map(|tenant| names.tenant(tenant));
                 sub_block.tenants = Tenants::new(seen.collect(), sub_block.counts.vms);
-                block.sub_blocks.push(sub_block);
+                sub_block
+            };
+            if let Some(listed) = sub_blocks {
+                block.sub_blocks = listed.iter().map(filled_in).collect();
             }
         }
         Survey {
