@@ -13,7 +13,7 @@ from harness.world import IRONWOOD_DEV, IRONWOOD_FLEET
 from .peers import PythonClient, health_by_gcloud
 from .rig import ROUND_TRIP_MS, Figure, milliseconds, opening, rig
 
-RUNS = 9
+RUNS = 45
 GCLOUD_RUNS = 3
 MAP = f"{IRONWOOD_FLEET.path}/topology"
 # With the names filled in, which shows that the page did not save time by leaving them out.
