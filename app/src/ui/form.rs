@@ -3,6 +3,7 @@
 use domain::{
     forms::{Field, Mistake},
     names::ReservationRef,
+    problem::{Problem, ProblemKind},
     query::Query,
     text,
 };
@@ -21,13 +22,18 @@ const LONGEST_TEXT_KEPT: usize = 1_500;
 pub fn finish_form(outcome: Result<Option<String>, Failure>, typed: &Query, page: &str) -> Result<(), Failure> {
     match outcome {
         Ok(Some(next)) => request::redirect(&next),
-        Err(Failure(problem)) if !problem.is_passing() => return Err(Failure(problem)),
+        Err(Failure(problem)) if !is_worth_another_try(&problem) => return Err(Failure(problem)),
         Ok(None) | Err(_) => {
             let keep = |query: Query, (name, value)| query.with(name, text::excerpt(value, LONGEST_TEXT_KEPT));
             request::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));
         }
     }
     Ok(())
+}
+
+/// Whether the same form may work later, as after an outage or once an API has been enabled.
+fn is_worth_another_try(problem: &Problem) -> bool {
+    problem.is_passing() || (problem.kind == ProblemKind::Forbidden && !problem.is_refusal())
 }
 
 /// Says why a form came back. Both options are a sentence about a cause other than its `mistakes`.

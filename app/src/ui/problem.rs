@@ -16,20 +16,21 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     request::set_status(kind.http_status());
     let retry = retry.unwrap_or_else(request::here);
     let is_of_a_reservation = request::path().contains("/reservations/");
+    let is_refusal = problem.is_refusal();
     let mut text = problem.advice;
     let has_snapshots = request::caller().is_some_and(|caller| caller.has_snapshots());
-    if kind == ProblemKind::Forbidden && is_of_a_reservation && has_snapshots {
+    if kind == ProblemKind::Forbidden && is_refusal && is_of_a_reservation && has_snapshots {
         text.push_str(" To see it without a role, ask whoever sent the link for a snapshot.");
     }
     let (glyph, action) = match kind {
         ProblemKind::Invalid | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => (Glyph::Cross, None),
         ProblemKind::TooFast => (Glyph::Clock, Some(("Try again", retry))),
-        ProblemKind::Forbidden => {
+        ProblemKind::Forbidden if is_refusal => {
             (Glyph::Lock, is_of_a_reservation.then(|| ("Browse the catalog", links::CATALOG.to_owned())))
         }
         ProblemKind::NotFound => (Glyph::Search, Some(("Search", links::SEARCH.to_owned()))),
         ProblemKind::SignedOut => (Glyph::Lock, Some(("Sign in", links::login(&retry)))),
-        ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable => {
+        ProblemKind::Forbidden | ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable => {
             (Glyph::Warning, Some(("Try again", retry)))
         }
     };
@@ -37,7 +38,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
         <Document title=problem.title.clone()>
             <Screen
                 glyph
-                eyebrow=format!("{} · {}", kind.http_status(), kind.label())
+                eyebrow=format!("{} · {}", kind.http_status(), problem.code.label())
                 title=problem.title
                 text
                 detail=problem.detail

@@ -1,5 +1,7 @@
 //! Why something could not be shown or done, in words that say what to do next.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -26,7 +28,60 @@ keywords! {
     }
 }
 
+keywords! {
+    /// The cause of a problem. A kind sets only the status, and one status has many causes.
+    #[derive(Default)]
+    pub enum ProblemCode {
+        /// Of a problem that was stored before problems had codes.
+        #[default]
+        Unknown = ("unknown", "Unknown"),
+        InvalidRequest = ("invalid-request", "Not understood"),
+        BodyTooLarge = ("body-too-large", "Too large"),
+        UrlTooLong = ("url-too-long", "Too long"),
+        /// Berth's own limit. Google's is [`Self::RateLimited`].
+        TooManyRequests = ("too-many-requests", "Too many requests"),
+        SignedOut = ("signed-out", "Signed out"),
+        PermissionDenied = ("permission-denied", "No access"),
+        NotFound = ("not-found", "Not found"),
+        Loading = ("loading", "Still loading"),
+        Unavailable = ("unavailable", "Unavailable"),
+        MissingScope = ("missing-scope", "Missing scope"),
+        ApiDisabled = ("api-disabled", "API not enabled"),
+        BillingDisabled = ("billing-disabled", "Billing not enabled"),
+        QuotaProject = ("quota-project", "Quota project refused"),
+        ProjectSuspended = ("project-suspended", "Project suspended"),
+        AccountBlocked = ("account-blocked", "Account blocked"),
+        VpcServiceControls = ("vpc-service-controls", "VPC Service Controls"),
+        OrgPolicy = ("org-policy", "Organization policy"),
+        /// Google does not accept the OAuth client, or the kind of credentials.
+        ClientMisconfigured = ("client-misconfigured", "Misconfigured"),
+        RateLimited = ("rate-limited", "Rate limited"),
+        QuotaExceeded = ("quota-exceeded", "Out of quota"),
+        /// Another change to the resource is under way.
+        Busy = ("busy", "Busy"),
+        /// Google said no for a reason that Berth does not know. The detail has Google's words.
+        UpstreamRejected = ("upstream-rejected", "Refused by Google"),
+        UpstreamTimeout = ("upstream-timeout", "Google failed"),
+        UpstreamError = ("upstream-error", "Google failed"),
+    }
+}
+
 impl ProblemKind {
+    fn usual_code(self) -> ProblemCode {
+        match self {
+            Self::Invalid => ProblemCode::InvalidRequest,
+            Self::BodyTooLarge => ProblemCode::BodyTooLarge,
+            Self::UrlTooLong => ProblemCode::UrlTooLong,
+            Self::TooFast => ProblemCode::TooManyRequests,
+            Self::SignedOut => ProblemCode::SignedOut,
+            Self::Forbidden => ProblemCode::PermissionDenied,
+            Self::NotFound => ProblemCode::NotFound,
+            Self::Upstream => ProblemCode::UpstreamError,
+            Self::Loading => ProblemCode::Loading,
+            Self::Unavailable => ProblemCode::Unavailable,
+        }
+    }
+
     pub fn http_status(self) -> u16 {
         match self {
             Self::Invalid => 400,
@@ -42,25 +97,40 @@ impl ProblemKind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{title}. {advice}")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub kind: ProblemKind,
+    #[serde(default)]
+    pub code: ProblemCode,
     /// What went wrong, as a heading.
     pub title: String,
     /// What to do about it, in sentences.
     pub advice: String,
     /// Google's own words, when there are any.
     pub detail: Option<String>,
+    /// How many seconds to wait before trying again, when that is known.
+    #[serde(default)]
+    pub retry_after: Option<u64>,
 }
+
+/// On one line, with Google's own words.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}. {}", self.title, self.remedy())
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl Problem {
     pub fn new(kind: ProblemKind, title: impl Into<String>, advice: impl Into<String>) -> Self {
         Self {
             kind,
+            code: kind.usual_code(),
             title: title.into(),
             advice: advice.into(),
             detail: None,
+            retry_after: None,
         }
     }
 
@@ -103,12 +173,32 @@ impl Problem {
         self
     }
 
-    /// Whether Google gave a settled no to this person.
+    #[must_use]
+    pub fn with_code(self, code: ProblemCode) -> Self {
+        Self { code, ..self }
+    }
+
+    /// The advice and Google's own words, on one line that is safe for a terminal or a log.
+    pub fn remedy(&self) -> String {
+        match &self.detail {
+            Some(detail) => format!(
+                "{} Google said: {}",
+                self.advice,
+                detail.replace(char::is_control, " ")
+            ),
+            None => self.advice.clone(),
+        }
+    }
+
+    /// Whether the person lacks a permission, or the thing does not exist.
+    ///
+    /// Any other failure, such as a spent quota or a disabled API, says nothing about either.
     pub fn is_refusal(&self) -> bool {
-        matches!(
-            self.kind,
-            ProblemKind::Invalid | ProblemKind::Forbidden | ProblemKind::NotFound
-        )
+        let code = match self.code {
+            ProblemCode::Unknown => self.kind.usual_code(),
+            code => code,
+        };
+        matches!(code, ProblemCode::PermissionDenied | ProblemCode::NotFound)
     }
 
     /// Whether trying again later might help.

@@ -30,6 +30,8 @@ pub struct ProjectRecord {
 pub struct ProjectSearch {
     pub records: Vec<ProjectRecord>,
     pub is_complete: bool,
+    /// Why there are no records, if the search failed.
+    pub failure: Option<Problem>,
 }
 
 #[derive(Default, Deserialize)]
@@ -132,6 +134,7 @@ impl Client {
                 .filter_map(WireProject::into_record)
                 .collect(),
             is_complete: reply.next_page_token.get().is_none(),
+            failure: None,
         })
     }
 

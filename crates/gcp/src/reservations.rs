@@ -149,7 +149,20 @@ impl Client {
     }
 
     /// Whether the person may change the reservation's sharing.
+    ///
+    /// If the reservation's own test fails, the project's decides.
     pub async fn may_update(&self, reservation: &ReservationRef) -> Result<bool, Problem> {
+        match self.test_update_permission(reservation).await {
+            Err(problem) if problem.kind != ProblemKind::SignedOut => self
+                .missing_permissions(&reservation.project, &[UPDATE_PERMISSION])
+                .await
+                .map(|missing| missing.is_empty())
+                .map_err(|_| problem),
+            answer => answer,
+        }
+    }
+
+    async fn test_update_permission(&self, reservation: &ReservationRef) -> Result<bool, Problem> {
         let call = call_on(
             reservation,
             Method::POST,

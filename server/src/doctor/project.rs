@@ -9,7 +9,7 @@ use domain::{
 };
 use gcp::Client;
 
-use super::{Report, report::remedy};
+use super::Report;
 
 /// What calls need that cannot be tried without an operation or a VM's name, and what is lost.
 const UNTRIED: [(&str, &str); 3] = [
@@ -34,14 +34,14 @@ pub async fn check_project(
                 list.reservations.len()
             ));
             if let Some(problem) = list.incomplete {
-                report.warn(&problem.title, remedy(&problem));
+                report.warn(&problem.title, problem.remedy());
             }
             list.reservations
         }
         Err(problem) => {
             report.fail(
                 format!("list reservations: {}", problem.title),
-                remedy(&problem),
+                problem.remedy(),
             );
             if problem.kind == ProblemKind::NotFound {
                 report.skip("the rest: there is no project to try it on");
@@ -108,7 +108,7 @@ async fn check_untried_permissions(google: &Client, project: &ProjectRef, report
 async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mut Report) {
     match google.reservation(sample).await {
         Ok(_) => report.ok(format!("read {}", sample.name)),
-        Err(problem) => report.fail(&problem.title, remedy(&problem)),
+        Err(problem) => report.fail(&problem.title, problem.remedy()),
     }
     match google.may_update(sample).await {
         Ok(false) => report.warn(
@@ -175,7 +175,7 @@ fn optional<T>(
         Ok(_) => report.ok(call),
         Err(problem) => report.warn(
             format!("{call}: {}, so {cost}", problem.title),
-            remedy(problem),
+            problem.remedy(),
         ),
     }
     outcome.ok()
@@ -200,7 +200,7 @@ pub async fn read_all(google: &Client, reservations: &[Reservation], report: &mu
             );
         }
         match audit.problem {
-            Some(problem) => report.fail(format!("{place}: {}", problem.title), remedy(&problem)),
+            Some(problem) => report.fail(format!("{place}: {}", problem.title), problem.remedy()),
             None if surprises.is_empty() => report.ok(format!(
                 "{place}: all known, with {} and {}",
                 text::count_of(audit.blocks, "block"),

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io::Write};
 
-use domain::{problem::Problem, text};
+use domain::text;
 
 #[derive(Default)]
 pub struct Report {
@@ -46,18 +46,6 @@ impl Report {
             self.skips
         ));
         self.failures == 0
-    }
-}
-
-/// What to do about `problem`, with Google's own words made safe for a terminal.
-pub fn remedy(problem: &Problem) -> String {
-    match &problem.detail {
-        Some(detail) => format!(
-            "{} Google said: {}",
-            problem.advice,
-            detail.replace(char::is_control, " ")
-        ),
-        None => problem.advice.clone(),
     }
 }
 

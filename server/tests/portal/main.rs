@@ -32,6 +32,7 @@ mod offboarding;
 mod overview;
 mod partial_replies;
 mod pool;
+mod refusals;
 mod reliability;
 mod self_service;
 mod serve_command;

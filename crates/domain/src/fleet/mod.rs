@@ -29,10 +29,10 @@ impl Gap {
     }
 }
 
-/// The projects that may answer later, unlike those that Google refuses this person.
+/// The projects that may hold more for this person, unlike those that they have no access to.
 pub fn unanswered(gaps: &[Gap]) -> BTreeSet<&ProjectRef> {
-    let passing = gaps.iter().filter(|gap| gap.problem.is_passing());
-    passing.map(|gap| &gap.project).collect()
+    let open = gaps.iter().filter(|gap| !gap.problem.is_refusal());
+    open.map(|gap| &gap.project).collect()
 }
 
 /// One total for each unit, because chips and GPUs do not add up to anything.

@@ -11,12 +11,16 @@ use std::{
 use async_trait::async_trait;
 use domain::{
     names::ProjectId,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemCode, ProblemKind},
 };
 use gcp_auth::{CustomServiceAccount, GCloudAuthorizedUser, TokenProvider};
 use oauth2::{AccessToken, ClientSecret, RefreshToken};
 use serde::Deserialize;
-use tokio::{sync::Mutex, time::Instant};
+use tokio::{
+    runtime::Handle,
+    sync::{Mutex, oneshot},
+    time::Instant,
+};
 
 use super::{DEFAULT_SCOPES, IssuerUrl, TokenError, TokenSource, token_endpoint::TokenEndpoint};
 use crate::{Google, transport::require_private};
@@ -35,7 +39,9 @@ pub enum CredentialsError {
     Unreadable(PathBuf, std::io::Error),
     #[error("{0} is not a Google credentials file: {1}")]
     Malformed(PathBuf, String),
-    #[error("{0} holds credentials of type “{1}”; Berth takes authorized_user or service_account")]
+    #[error(
+        "{0} holds credentials of type “{1}”; Berth takes authorized_user or service_account. For any other type, sign gcloud in with it and pass --use-gcloud"
+    )]
     Unsupported(PathBuf, String),
     #[error("{0}")]
     Refused(Problem),
@@ -167,15 +173,7 @@ impl Source {
     async fn fetch(&self) -> Result<Current, Problem> {
         match self {
             Self::User(endpoint, refresh) => {
-                let tokens = endpoint
-                    .refresh(refresh)
-                    .await
-                    .map_err(|error| match error {
-                        TokenError::Unavailable => error.into(),
-                        _ => refused(
-                            "Run “gcloud auth application-default login”, then start Berth again.",
-                        ),
-                    })?;
+                let tokens = endpoint.refresh(refresh).await.map_err(explain_refresh)?;
                 Ok(Current {
                     token: tokens.access,
                     renew_at: Instant::now() + tokens.lifetime.saturating_sub(RENEW_EARLY_BY),
@@ -188,28 +186,54 @@ impl Source {
             // A provider keeps its token even after Google rejects it, so each fetch makes a new one.
             Self::ServiceAccount(key) => {
                 let advice = "Check that the service account and its key still exist, and that Google can be reached.";
-                from_provider(async { CustomServiceAccount::from_json(key) })
-                    .await
-                    .ok_or_else(|| refused(advice))
+                let fetched = token_of(async { CustomServiceAccount::from_json(key) });
+                let current = tokio::time::timeout(PROVIDER_TIMEOUT, fetched).await;
+                current.ok().flatten().ok_or_else(|| refused(advice))
             }
             Self::GcloudCommand => {
-                let advice = "Check that gcloud is installed, and run “gcloud auth login”.";
-                from_provider(GCloudAuthorizedUser::new())
-                    .await
-                    .ok_or_else(|| refused(advice))
+                let advice = "Check that gcloud is installed and that “gcloud auth print-access-token” answers \
+                              within 30 seconds. To sign in, run “gcloud auth login”.";
+                from_gcloud().await.ok_or_else(|| refused(advice))
             }
         }
     }
 }
 
-async fn from_provider(
-    provider: impl Future<Output = Result<impl TokenProvider, gcp_auth::Error>>,
-) -> Option<Current> {
-    let fetched = async { provider.await?.token(&DEFAULT_SCOPES).await };
-    let token = tokio::time::timeout(PROVIDER_TIMEOUT, fetched)
+fn explain_refresh(error: TokenError) -> Problem {
+    match error {
+        TokenError::InvalidGrant => {
+            refused("Run “gcloud auth application-default login”, then start Berth again.")
+        }
+        TokenError::Misconfigured(words) => refused(
+            "The OAuth client in the credentials file is misconfigured, disabled or deleted. Run \
+             “gcloud auth application-default login” for a new file, or pass --use-gcloud.",
+        )
+        .with_code(ProblemCode::ClientMisconfigured)
+        .with_detail(words),
+        TokenError::Refused(_) | TokenError::Unavailable => error.into(),
+    }
+}
+
+/// gcp_auth blocks while gcloud runs, which no time-out could interrupt on this thread. Nor would
+/// `spawn_blocking` do, because the runtime waits for its threads before Berth can exit.
+async fn from_gcloud() -> Option<Current> {
+    let (runtime, (answer, answered)) = (Handle::current(), oneshot::channel());
+    let run = move || {
+        let current = runtime.block_on(token_of(GCloudAuthorizedUser::new()));
+        answer.send(current).ok();
+    };
+    std::thread::Builder::new().spawn(run).ok()?;
+    tokio::time::timeout(PROVIDER_TIMEOUT, answered)
         .await
         .ok()?
-        .ok()?;
+        .ok()?
+}
+
+async fn token_of(
+    provider: impl Future<Output = Result<impl TokenProvider, gcp_auth::Error>>,
+) -> Option<Current> {
+    let provider = provider.await.ok()?;
+    let token = provider.token(&DEFAULT_SCOPES).await.ok()?;
     Some(Current {
         token: AccessToken::new(token.as_str().to_owned()),
         renew_at: Instant::now() + PROVIDER_TOKEN_LIFETIME,

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use domain::{
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemCode, ProblemKind},
     signin::Claims,
+    text,
 };
 use futures::future::BoxFuture;
 use oauth2::{
@@ -13,8 +14,8 @@ use oauth2::{
     ExtraTokenFields, HttpRequest, HttpResponse, RefreshToken, RequestTokenError,
     StandardRevocableToken, StandardTokenResponse, TokenResponse, TokenUrl,
     basic::{
-        BasicErrorResponse, BasicErrorResponseType, BasicRevocationErrorResponse,
-        BasicTokenIntrospectionResponse, BasicTokenType,
+        BasicErrorResponse, BasicRevocationErrorResponse, BasicTokenIntrospectionResponse,
+        BasicTokenType,
     },
 };
 use serde::{Deserialize, Serialize};
@@ -46,8 +47,10 @@ pub struct Tokens {
 pub enum TokenError {
     /// The code or refresh token is dead. Only a new sign-in helps.
     InvalidGrant,
-    /// The issuer refuses Berth itself, which is for the operator to mend.
-    Misconfigured,
+    /// The issuer refuses Berth itself, which is for the operator to fix. It holds the issuer's words.
+    Misconfigured(String),
+    /// The issuer said no for another reason, in these words. The grant may still be good.
+    Refused(String),
     Unavailable,
 }
 
@@ -59,11 +62,21 @@ impl From<TokenError> for Problem {
                 "Google has ended your sign-in",
                 "Sign in again to carry on.",
             ),
-            TokenError::Misconfigured => Self::new(
+            TokenError::Misconfigured(words) => Self::new(
                 ProblemKind::Unavailable,
                 "Google does not accept this portal's OAuth client",
-                "Ask its operator to check --oauth-client-id and --oauth-client-secret.",
-            ),
+                "The client is misconfigured, disabled or deleted. Ask Berth's operator to check it in Google's \
+                 console, and to check --oauth-client-id and --oauth-client-secret.",
+            )
+            .with_code(ProblemCode::ClientMisconfigured)
+            .with_detail(words),
+            TokenError::Refused(words) => Self::new(
+                ProblemKind::Upstream,
+                "Google's sign-in service gave no token",
+                "Try again in a moment. If it lasts, send this message to whoever runs Berth.",
+            )
+            .with_code(ProblemCode::UpstreamRejected)
+            .with_detail(words),
             TokenError::Unavailable => Self::new(
                 ProblemKind::Upstream,
                 "Google's sign-in service did not answer",
@@ -167,14 +180,8 @@ impl<'c> AsyncHttpClient<'c> for TokenEndpoint {
 pub(super) fn tokens_from(
     outcome: Result<Reply, RequestTokenError<NoAnswer, BasicErrorResponse>>,
 ) -> Result<Tokens, TokenError> {
-    use BasicErrorResponseType::{Extension, InvalidClient, InvalidGrant, UnauthorizedClient};
     let reply = outcome.map_err(|error| match error {
-        RequestTokenError::ServerResponse(refusal) => match refusal.error() {
-            InvalidGrant => TokenError::InvalidGrant,
-            Extension(code) if code == "admin_policy_enforced" => TokenError::InvalidGrant,
-            InvalidClient | UnauthorizedClient => TokenError::Misconfigured,
-            _ => TokenError::Unavailable,
-        },
+        RequestTokenError::ServerResponse(refusal) => classify(&refusal),
         _ => TokenError::Unavailable,
     })?;
     Ok(Tokens {
@@ -189,6 +196,21 @@ pub(super) fn tokens_from(
             .map(|scopes| scopes.iter().map(|scope| scope.to_string()).collect()),
         claims: reply.extra_fields().id_token.as_deref().and_then(claims_of),
     })
+}
+
+fn classify(refusal: &BasicErrorResponse) -> TokenError {
+    let words = text::excerpt(&refusal.to_string(), 300);
+    match refusal.error().as_ref() {
+        "invalid_grant" | "admin_policy_enforced" => TokenError::InvalidGrant,
+        "invalid_client"
+        | "unauthorized_client"
+        | "deleted_client"
+        | "disabled_client"
+        | "invalid_scope"
+        | "redirect_uri_mismatch"
+        | "unsupported_grant_type" => TokenError::Misconfigured(words),
+        _ => TokenError::Refused(words),
+    }
 }
 
 fn claims_of(id_token: &str) -> Option<Claims> {

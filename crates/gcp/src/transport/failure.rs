@@ -1,18 +1,19 @@
-//! Classes Google's errors by their reason, and says what to do about each.
+//! Classes Google's errors by their reason.
 //!
 //! Status and wording are poor guides: Compute's rate limit is a 403, and its 429 is a resource
-//! quota that waiting will not fix.
+//! quota that waiting will not fix. The reasons are those of `google/api/error_reason.proto`, and
+//! Compute's older ones.
 
 use std::time::Duration;
 
 use domain::{
-    problem::{Problem, ProblemKind},
-    sharing::OWNER_CONSTRAINT,
+    names::{ProjectRef, last_segment},
+    problem::Problem,
     text,
 };
 use serde::Deserialize;
 
-use super::{Call, Service};
+use crate::wire::Text;
 
 const MAX_MESSAGE_LENGTH: usize = 600;
 
@@ -23,7 +24,25 @@ pub(crate) enum Cause {
     MissingScope,
     MissingPermission,
     ApiDisabled,
+    BillingDisabled,
+    /// The person may not charge calls to the quota project.
+    QuotaProjectDenied,
+    /// The project that the call is charged to is deleted, or never existed.
+    ConsumerInvalid,
+    ProjectSuspended,
+    AccountDisabled,
+    BlockedByAdmin,
+    /// Google does not take this kind of credentials, or a header that came with them.
+    UnsupportedCredentials,
+    ServicePerimeter,
+    /// The policy on which projects may share.
     OrgPolicy,
+    /// A policy on which services, endpoints, locations or TLS settings may be used.
+    UsageRestricted,
+    /// A proxy's header limits which organizations can be reached.
+    OrgRestriction,
+    /// A 403 that gives no sign of being about a permission.
+    Denied,
     RateLimit,
     Quota,
     NotFound,
@@ -47,6 +66,47 @@ pub(crate) struct Failure {
     pub cause: Cause,
     pub message: String,
     pub retry_after: Option<Duration>,
+    /// The project that the call was charged to.
+    pub consumer: Option<ProjectRef>,
+    /// What finds a denial by VPC Service Controls in the audit log.
+    pub denial_id: Option<String>,
+}
+
+impl Cause {
+    /// `reason` is in lower case, without underscores.
+    fn of_reason(reason: &str) -> Option<Self> {
+        Some(match reason {
+            "ratelimitexceeded" | "userratelimitexceeded" => Self::RateLimit,
+            "quotaexceeded" | "resourcequotaexceeded" | "dailylimitexceeded" => Self::Quota,
+            "accessnotconfigured" | "servicedisabled" => Self::ApiDisabled,
+            "billingdisabled" | "billingnotenabled" => Self::BillingDisabled,
+            "userprojectdenied" => Self::QuotaProjectDenied,
+            "consumerinvalid" => Self::ConsumerInvalid,
+            "resourceprojectinvalid" => Self::NotFound,
+            "consumersuspended" | "gcpsuspended" => Self::ProjectSuspended,
+            "accountstateinvalid" => Self::AccountDisabled,
+            "userblockedbyadmin" => Self::BlockedByAdmin,
+            "accesstokenscopeinsufficient" | "insufficientpermissions" => Self::MissingScope,
+            "accesstokenexpired"
+            | "accesstokentypeunsupported"
+            | "credentialsmissing"
+            | "jwttokeninvalid" => Self::TokenRejected,
+            "credentialtypeunsupported" | "accounttypeunsupported" | "overloadedcredentials" => {
+                Self::UnsupportedCredentials
+            }
+            "securitypolicyviolated" | "vpcservicecontrols" => Self::ServicePerimeter,
+            "conditionnotmet" => Self::OrgPolicy,
+            "resourceusagerestrictionviolated"
+            | "endpointusagerestrictionviolated"
+            | "locationpolicyviolated"
+            | "locationorgpolicyviolated"
+            | "tlsorgpolicyviolated"
+            | "tlscipherrestrictionviolated" => Self::UsageRestricted,
+            "orgrestrictionviolation" | "orgrestrictionheaderinvalid" => Self::OrgRestriction,
+            "resourcenotready" => Self::Busy,
+            _ => return None,
+        })
+    }
 }
 
 impl From<Cause> for Failure {
@@ -55,6 +115,8 @@ impl From<Cause> for Failure {
             cause,
             message: String::new(),
             retry_after: None,
+            consumer: None,
+            denial_id: None,
         }
     }
 }
@@ -71,8 +133,7 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Deserialize)]
 struct ErrorReply {
     error: ErrorBody,
 }
@@ -81,26 +142,49 @@ struct ErrorReply {
 #[serde(default)]
 struct ErrorBody {
     message: String,
-    errors: Vec<Reason>,
-    details: Vec<Reason>,
+    errors: Vec<Detail>,
+    details: Vec<Detail>,
+}
+
+/// The fields of `ErrorInfo` and of `RetryInfo`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Detail {
+    reason: Text,
+    metadata: Metadata,
+    retry_delay: Text,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Reason {
-    reason: String,
+struct Metadata {
+    consumer: Text,
+    uid: Text,
 }
 
 impl Failure {
     pub fn from_reply(status: u16, body: &[u8]) -> Self {
-        let ErrorReply { error } = serde_json::from_slice(body).unwrap_or_default();
+        let Ok(ErrorReply { error }) = serde_json::from_slice(body) else {
+            // Not Google's error, so a 403 may be a proxy's.
+            return match status {
+                403 => Cause::Denied.into(),
+                _ => Self::classify(status, [], ""),
+            };
+        };
+        let details = || error.details.iter();
         // `details` is the more exact: a missing scope is a plain "forbidden" in `errors`.
-        let reasons = error
-            .details
-            .iter()
-            .chain(&error.errors)
-            .map(|entry| entry.reason.as_str());
-        Self::classify(status, reasons, &error.message)
+        let reasons = (details().chain(&error.errors)).filter_map(|each| each.reason.get());
+        Self {
+            retry_after: details().find_map(|each| {
+                let seconds = each.retry_delay.get()?.strip_suffix('s')?.parse().ok()?;
+                Duration::try_from_secs_f64(seconds).ok()
+            }),
+            consumer: details()
+                .find_map(|each| last_segment(each.metadata.consumer.get()?).parse().ok()),
+            denial_id: details()
+                .find_map(|each| Some(text::excerpt(each.metadata.uid.get()?, 200))),
+            ..Self::classify(status, reasons, &error.message)
+        }
     }
 
     /// Serves failed calls and failed operations, which spell a reason `notFound` and `NOT_FOUND`.
@@ -109,32 +193,29 @@ impl Failure {
         reasons: impl IntoIterator<Item = &'a str>,
         message: &str,
     ) -> Self {
-        let by_reason = |reason: &str| match reason.replace('_', "").to_lowercase().as_str() {
-            "ratelimitexceeded" | "userratelimitexceeded" => Some(Cause::RateLimit),
-            "quotaexceeded" => Some(Cause::Quota),
-            "accessnotconfigured" | "servicedisabled" => Some(Cause::ApiDisabled),
-            "accesstokenscopeinsufficient" | "insufficientpermissions" => Some(Cause::MissingScope),
-            "conditionnotmet" => Some(Cause::OrgPolicy),
-            "resourcenotready" => Some(Cause::Busy),
-            _ => None,
-        };
-        let cause = reasons
-            .into_iter()
-            .find_map(by_reason)
-            .unwrap_or(match status {
-                300..400 => Cause::Redirected,
-                401 => Cause::TokenRejected,
-                403 => Cause::MissingPermission,
-                404 => Cause::NotFound,
-                408 => Cause::TimedOut,
-                429 => Cause::RateLimit,
-                400..500 => Cause::Rejected,
-                _ => Cause::ServerError,
-            });
+        let reasons: Vec<_> = (reasons.into_iter())
+            .map(|reason| reason.replace('_', "").to_lowercase())
+            .collect();
+        let is_about_iam = |reason: &String| reason == "forbidden" || reason.contains("permission");
+        let by_reason = reasons.iter().find_map(|reason| Cause::of_reason(reason));
+        let cause = by_reason.unwrap_or_else(|| match status {
+            300..400 => Cause::Redirected,
+            401 => Cause::TokenRejected,
+            // Compute can give a perimeter's denial the same reason as a missing permission.
+            403 if message.contains("vpcServiceControlsUniqueIdentifier") => {
+                Cause::ServicePerimeter
+            }
+            403 if reasons.iter().all(is_about_iam) => Cause::MissingPermission,
+            403 => Cause::Denied,
+            404 => Cause::NotFound,
+            408 => Cause::TimedOut,
+            429 => Cause::RateLimit,
+            400..500 => Cause::Rejected,
+            _ => Cause::ServerError,
+        });
         Self {
-            cause,
             message: text::excerpt(message, MAX_MESSAGE_LENGTH),
-            retry_after: None,
+            ..cause.into()
         }
     }
 
@@ -158,105 +239,4 @@ impl Failure {
         use Cause::{ConnectionLost, Garbled, Oversized, TimedOut};
         matches!(self.cause, ConnectionLost | TimedOut | Garbled | Oversized)
     }
-
-    pub fn explain(self, call: &Call) -> Problem {
-        use ProblemKind::{Forbidden, Invalid, NotFound, SignedOut, Upstream};
-        let Call {
-            subject,
-            permission,
-            project,
-            ..
-        } = call;
-        let problem = |kind, title: &str, advice: &str| Problem::new(kind, title, advice);
-        let failed = |title: &str| {
-            problem(
-                Upstream,
-                title,
-                "Try again in a moment. If it lasts, check Google Cloud's status page.",
-            )
-        };
-
-        let explained = match self.cause {
-            Cause::NoToken(problem) => return problem,
-            Cause::TokenRejected => problem(
-                SignedOut,
-                "Google did not accept your sign-in",
-                "Sign in again to carry on.",
-            ),
-            Cause::MissingScope => problem(
-                Forbidden,
-                "Your sign-in does not cover this call",
-                "Sign out, sign in again, and leave every permission ticked.",
-            ),
-            Cause::MissingPermission => problem(
-                Forbidden,
-                &format!("You do not have access to {subject}"),
-                &format!(
-                    "Ask an administrator of {project} for a role with the permission {permission}."
-                ),
-            ),
-            Cause::ApiDisabled => api_disabled(call),
-            Cause::OrgPolicy => problem(
-                Forbidden,
-                "An organization policy forbids this",
-                &format!(
-                    "To share, {project} must be allowed by {OWNER_CONSTRAINT}. An organization \
-                     policy administrator can add it, which takes up to 15 minutes to apply."
-                ),
-            ),
-            Cause::RateLimit => problem(
-                Upstream,
-                "Google is limiting the rate of calls",
-                "The allowance is shared with other tools and refills each minute. Try again then.",
-            ),
-            Cause::Quota => problem(
-                Forbidden,
-                &format!("{project} is out of quota"),
-                "Waiting will not help. Request more on the Quotas page of Google's console.",
-            ),
-            Cause::NotFound => problem(
-                NotFound,
-                &format!("Google has no {subject}"),
-                "Check the project, the zone and the name. It may have been deleted.",
-            ),
-            Cause::Busy => problem(
-                Upstream,
-                "Google is busy with another change",
-                "Try again when that has finished.",
-            ),
-            Cause::Rejected => problem(
-                Invalid,
-                "Google refused the request",
-                "Its message says why. Mend that, and try again.",
-            ),
-            Cause::ServerError => failed("Google answered with an error"),
-            Cause::Unreachable => failed("Google could not be reached"),
-            Cause::ConnectionLost => failed("The connection to Google broke"),
-            Cause::TimedOut => failed("Google did not answer in time"),
-            Cause::Garbled => failed("Google's reply could not be read"),
-            Cause::Oversized => failed("Google's reply was too large"),
-            Cause::EndlessList => failed("Google's list did not end"),
-            Cause::PartialList => failed("Google left a part of its list out"),
-            Cause::Redirected => problem(
-                Upstream,
-                "Google answered with a redirect",
-                "Berth sends your token to its configured endpoints only. Ask its operator to check them.",
-            ),
-        };
-        explained.with_detail(self.message)
-    }
-}
-
-fn api_disabled(call: &Call) -> Problem {
-    let (title, advice) = match call.service {
-        Service::Compute => (
-            format!("The Compute Engine API is not enabled in {}", call.project),
-            format!("Enable it with: gcloud services enable compute.googleapis.com --project={}", call.project),
-        ),
-        Service::ResourceManager => (
-            "The Resource Manager API is not enabled".to_owned(),
-            "Enable cloudresourcemanager.googleapis.com in the project that Berth signs in through.".to_owned(),
-        ),
-    };
-    Problem::new(ProblemKind::Forbidden, title, advice)
 }

@@ -1,5 +1,6 @@
 //! One call to Google, from the person's token to a parsed reply.
 
+mod advice;
 mod call;
 mod endpoint;
 mod failure;
@@ -10,7 +11,10 @@ use std::{sync::Arc, time::Duration};
 
 use backon::{ExponentialBuilder, Retryable};
 pub(crate) use call::{API_VERSION, Call, Service};
-use domain::{names::ProjectId, problem::Problem};
+use domain::{
+    names::{ProjectId, ProjectRef},
+    problem::Problem,
+};
 pub use endpoint::{Endpoint, EndpointError, Endpoints};
 pub(crate) use endpoint::{Http, require_private};
 pub(crate) use failure::{Cause, Failure};
@@ -158,7 +162,7 @@ impl Client {
         let token = self.tokens.token(None).await.map_err(Cause::NoToken)?;
         match self.exchange(call, &token).await {
             Err(Failure {
-                cause: Cause::TokenRejected,
+                cause: Cause::TokenRejected | Cause::AccountDisabled,
                 ..
             }) => {
                 let renewed = self
@@ -197,12 +201,20 @@ impl Client {
         let body = body_within(response, self.limits().reply_bytes).await?;
 
         if status != StatusCode::OK {
+            let failure = Failure::from_reply(status.as_u16(), &body);
+            let named = self.quota_project(call).cloned().map(ProjectRef::Id);
             return Err(Failure {
-                retry_after,
-                ..Failure::from_reply(status.as_u16(), &body)
+                retry_after: retry_after.or(failure.retry_after),
+                consumer: named.or_else(|| failure.consumer.clone()),
+                ..failure
             });
         }
         serde_json::from_slice(&body).map_err(|_| Cause::Garbled.into())
+    }
+
+    /// Compute always charges the project in the URL, so only Resource Manager needs telling.
+    fn quota_project(&self, call: &Call) -> Option<&ProjectId> {
+        (self.tokens.quota_project()).filter(|_| call.service == Service::ResourceManager)
     }
 
     fn request(&self, call: &Call, token: &AccessToken) -> reqwest::RequestBuilder {
@@ -212,16 +224,10 @@ impl Client {
             .query(&call.query)
             .bearer_auth(token.secret())
             .timeout(self.limits().attempt_timeout + call.blocks_for);
-        let request = match (
-            call.service,
-            self.tokens.quota_project().map(ProjectId::as_str),
-        ) {
+        let request = match (call.service, self.quota_project(call)) {
             (Service::Compute, _) => request.header("X-Goog-Api-Version", API_VERSION),
-            // Compute always charges the project in the URL, so only this service needs telling.
-            (Service::ResourceManager, Some(project)) => {
-                request.header("X-Goog-User-Project", project)
-            }
-            (Service::ResourceManager, None) => request,
+            (_, Some(project)) => request.header("X-Goog-User-Project", project.as_str()),
+            (_, None) => request,
         };
         match &call.body {
             Some(body) => request.json(body),

@@ -11,7 +11,7 @@ use std::{
 
 use domain::{
     names::ProjectRef,
-    problem::Problem,
+    problem::{Problem, ProblemCode},
     projects::{Ancestry, Project},
 };
 use futures::future::BoxFuture;
@@ -91,8 +91,27 @@ impl Caller {
             .into_iter()
             .filter(|reference| names.record(reference).is_none())
             .collect();
-        let found = fan_out(missing, |reference| self.look_up(reference)).await;
-        names.with(found.iter().flatten())
+        // These causes stop every call to Resource Manager, so asking for each project is no use.
+        let outage = directory.failure.as_ref().filter(|problem| {
+            matches!(
+                problem.code,
+                ProblemCode::ApiDisabled | ProblemCode::QuotaProject
+            )
+        });
+        let look_up = |reference: ProjectRef| async move {
+            let outcome = match outage {
+                Some(problem) => Err(problem.clone()),
+                None => self.look_up(&reference).await,
+            };
+            (reference, outcome)
+        };
+        let outcomes = fan_out(missing, look_up).await;
+        outcomes
+            .into_iter()
+            .fold(names, |names, (reference, outcome)| match outcome {
+                Ok(record) => names.with(record.iter()),
+                Err(problem) => names.with_failure(reference, problem),
+            })
     }
 
     /// The ancestry of each of `projects` that can be read, by [`Project::key`].
@@ -121,16 +140,18 @@ impl Caller {
         let id = record.project.label();
         let ancestry = self
             .for_hours(subject, Box::pin(self.google.ancestry(&id)))
-            .await?;
+            .await
+            .ok()?;
         Some((record.project.key(), Ancestry::clone(&ancestry)))
     }
 
-    async fn look_up(&self, reference: ProjectRef) -> Option<ProjectRecord> {
-        let read = async { unless_refused(self.google.project(&reference).await).map(LookUp) };
-        self.for_hours(reference.to_string(), Box::pin(read))
-            .await?
-            .0
-            .clone()
+    /// `None` if the person may not read the project, or it does not exist.
+    async fn look_up(&self, reference: &ProjectRef) -> Result<Option<ProjectRecord>, Problem> {
+        let read = async { unless_refused(self.google.project(reference).await).map(LookUp) };
+        let found = self
+            .for_hours(reference.to_string(), Box::pin(read))
+            .await?;
+        Ok(found.0.clone())
     }
 
     async fn search_projects(&self, prefix: Option<&str>) -> Arc<ProjectSearch> {
@@ -139,30 +160,32 @@ impl Caller {
         };
         self.for_hours(prefix.unwrap_or_default().to_owned(), Box::pin(read))
             .await
-            .unwrap_or_default()
+            .unwrap_or_else(|problem| {
+                Arc::new(ProjectSearch {
+                    failure: Some(problem),
+                    ..ProjectSearch::default()
+                })
+            })
     }
 
     async fn for_hours<T: Cacheable>(
         &self,
         subject: String,
         read: BoxFuture<'_, Result<T, Problem>>,
-    ) -> Option<Arc<T>> {
+    ) -> Result<Arc<T>, Problem> {
         let validity = Validity {
             max_age: FRESH_FOR,
             revision: 0,
         };
-        Some(
-            self.portal
-                .cache
-                .get(&self.person.sub, subject, validity, read)
-                .await
-                .ok()?
-                .value,
-        )
+        let cache = &self.portal.cache;
+        Ok(cache
+            .get(&self.person.sub, subject, validity, read)
+            .await?
+            .value)
     }
 }
 
-/// Turns a refusal into an answer that can be cached. A failure that may pass stays an error.
+/// Turns a refusal into an answer that can be cached. Any other failure stays an error.
 fn unless_refused<T>(outcome: Result<T, Problem>) -> Result<Option<T>, Problem> {
     match outcome {
         Err(problem) if problem.is_refusal() => Ok(None),

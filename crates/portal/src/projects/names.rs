@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use domain::{
     names::ProjectRef,
+    problem::Problem,
     projects::{Project, sort_by_id},
     reservation::Reservation,
     topology::Tenant,
@@ -16,13 +17,14 @@ pub(crate) struct Names {
     asked_for: BTreeMap<ProjectRef, ProjectRecord>,
     /// Searched for any other, such as a project that turns up on a block.
     directory: Arc<ProjectSearch>,
+    failures: BTreeMap<ProjectRef, Problem>,
 }
 
 impl Names {
     pub(super) fn within(directory: &Arc<ProjectSearch>) -> Self {
         Self {
-            asked_for: BTreeMap::new(),
             directory: Arc::clone(directory),
+            ..Self::default()
         }
     }
 
@@ -33,6 +35,16 @@ impl Names {
             }
         }
         self
+    }
+
+    pub(super) fn with_failure(mut self, reference: ProjectRef, problem: Problem) -> Self {
+        self.failures.insert(reference, problem);
+        self
+    }
+
+    /// Why `reference` could not be looked up, unless that was a missing permission or project.
+    pub fn failure(&self, reference: &ProjectRef) -> Option<&Problem> {
+        self.failures.get(reference)
     }
 
     pub(super) fn record(&self, reference: &ProjectRef) -> Option<&ProjectRecord> {
