@@ -3,6 +3,7 @@
 mod capacity;
 mod hardware;
 mod maintenance;
+mod properties;
 mod readiness;
 
 pub(crate) use capacity::percent_of;
@@ -10,6 +11,7 @@ pub use capacity::{Capacity, Unit};
 pub use hardware::{Hardware, Kind, TpuVersion};
 use jiff::Timestamp;
 pub use maintenance::{Maintenance, MaintenanceWindow, Progress};
+pub use properties::{LocalSsd, VmProperties};
 use serde::{Deserialize, Serialize};
 
 use crate::{keywords, names::ReservationRef, sharing::Sharing};
@@ -45,6 +47,12 @@ pub struct Reservation {
     pub ends_at: Option<Timestamp>,
     pub commitments: Vec<String>,
     pub settings: Settings,
+    /// The name of its compact placement policy, which is in the owner project.
+    #[serde(default)]
+    pub placement_policy: Option<String>,
+    /// `None` in a stored copy that did not keep them. `placement_policy` is then unknown too.
+    #[serde(default)]
+    pub vm_properties: Option<VmProperties>,
 }
 
 /// Google's counts of a reservation's blocks. They need not add up.

@@ -67,6 +67,8 @@ fn cubes(most: usize) -> impl Strategy<Value = Vec<Cube>> {
 
 fn reservation(hardware: Hardware) -> Reservation {
     Reservation {
+        placement_policy: None,
+        vm_properties: None,
         reference: ReservationRef::parse("infra-prod", "us-central1-c", "pool").unwrap(),
         id: None,
         description: None,

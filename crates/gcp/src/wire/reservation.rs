@@ -2,7 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     names::{ProjectRef, ReservationRef, last_segment, segment_after},
-    reservation::{self, BlockCounts, Capacity, Hardware, Settings, TpuVersion, Unit},
+    reservation::{
+        self, BlockCounts, Capacity, Hardware, Settings, TpuVersion, Unit, VmProperties,
+    },
     sharing::{ShareType, Sharing},
 };
 use jiff::{SignedDuration, Timestamp};
@@ -34,6 +36,8 @@ pub(crate) struct Reservation {
     enable_emergent_maintenance: Option<bool>,
     commitment: Text,
     linked_commitments: Vec<String>,
+    resource_policies: BTreeMap<String, Text>,
+    confidential_compute_type: Text,
     resource_status: ResourceStatus,
 }
 
@@ -92,6 +96,16 @@ struct Specific {
 struct InstanceProperties {
     machine_type: Text,
     guest_accelerators: Vec<Accelerator>,
+    local_ssds: Vec<LocalSsd>,
+    min_cpu_platform: Text,
+    location_hint: Text,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct LocalSsd {
+    disk_size_gb: Count,
+    interface: Text,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -132,6 +146,8 @@ impl Reservation {
             reference: self.reference(asked),
             sharing: self.sharing(),
             ends_at: self.end(),
+            placement_policy: self.placement_policy(),
+            vm_properties: Some(self.vm_properties()),
             hardware,
             capacity,
             health: health.health_status.health(),
@@ -210,6 +226,34 @@ impl Reservation {
         }
     }
 
+    /// The key is of the creator's choosing, and placement is the only policy that it can have.
+    fn placement_policy(&self) -> Option<String> {
+        let link = self.resource_policies.values().find_map(Text::get)?;
+        Some(last_segment(link).to_owned())
+    }
+
+    fn vm_properties(&self) -> VmProperties {
+        let none = InstanceProperties::default();
+        let specific = self.specific_reservation.as_ref();
+        let listed = specific.map_or(&none, |specific| &specific.instance_properties);
+        let local_ssd = |disk: &LocalSsd| reservation::LocalSsd {
+            // The default, by Google's schema.
+            interface: disk.interface.get().unwrap_or("SCSI").to_owned(),
+            size_gb: disk.disk_size_gb.0,
+        };
+        let platform = listed.min_cpu_platform.0.clone();
+        let confidential = self.confidential_compute_type.get();
+        VmProperties {
+            min_cpu_platform: platform.filter(|name| !name.eq_ignore_ascii_case("automatic")),
+            local_ssds: listed.local_ssds.iter().map(local_ssd).collect(),
+            location_hint: listed.location_hint.0.clone(),
+            confidential_compute: confidential.map(|kind| {
+                kind.trim_start_matches("CONFIDENTIAL_COMPUTE_TYPE_")
+                    .to_owned()
+            }),
+        }
+    }
+
     fn end(&self) -> Option<Timestamp> {
         self.delete_at_time.time().or_else(|| {
             let lifetime =
@@ -251,6 +295,7 @@ impl Specific {
         let InstanceProperties {
             machine_type,
             guest_accelerators,
+            ..
         } = &self.instance_properties;
         let hardware = machine_type
             .get()

@@ -99,6 +99,8 @@ fn render(context: &Context, reservation: &Reservation) -> Value {
         "specificReservation": specific,
         "specificReservationRequired": reservation.specifically_targeted,
         "linkedCommitments": non_empty(commitments),
+        "resourcePolicies":
+            reservation.placement_policy_path().map(|path| json!({"policy": link(&path)})),
         "shareSettings": share_settings(reservation),
         "reservationSharingPolicy": {
             "serviceShareType": if reservation.vertex_allowed { "ALLOW_ALL" } else { "DISALLOW_ALL" },

@@ -42,6 +42,8 @@ pub struct Reservation {
     pub dense: bool,
     /// Whether it was booked in calendar mode.
     pub calendar: bool,
+    /// The name of its compact placement policy, in the owner project.
+    pub placement_policy: Option<String>,
     /// The name of a linked commitment.
     pub commitment: Option<String>,
     /// When it was created.
@@ -74,6 +76,7 @@ impl Reservation {
             specifically_targeted: true,
             dense: false,
             calendar: false,
+            placement_policy: None,
             commitment: None,
             created: Timestamp::constant(1_762_380_990, 0),
             starts: None,
@@ -155,6 +158,15 @@ impl Reservation {
         self.zone
             .rsplit_once('-')
             .map_or(&self.zone, |(region, _)| region)
+    }
+
+    /// Its placement policy's URL, without the API's root.
+    pub(crate) fn placement_policy_path(&self) -> Option<String> {
+        let (project, region) = (&self.project, self.region());
+        let name = self.placement_policy.as_ref()?;
+        Some(format!(
+            "projects/{project}/regions/{region}/resourcePolicies/{name}"
+        ))
     }
 
     pub(crate) fn has_started(&self, now: Timestamp) -> bool {
