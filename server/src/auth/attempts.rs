@@ -49,18 +49,42 @@ impl Attempts {
         in_time(insert.execute(&self.pool)).await.map(drop)
     }
 
-    /// Removes and returns the attempt in one statement, so that of two callbacks one wins.
+    /// Marks the attempt as used and returns it in one statement, so that of two callbacks one wins.
     pub async fn take(&self, browser: &str, state: &str) -> Result<Option<Waiting>, Problem> {
+        let statement = "UPDATE sign_in_attempts SET state_hash = $1
+             WHERE state_hash = $2 AND browser_hash = $3 AND expires_at > $4 RETURNING sealed";
         let state_hash = hash(state);
-        let query = sqlx::query_scalar(
-            "DELETE FROM sign_in_attempts WHERE state_hash = $1 AND browser_hash = $2 AND expires_at > $3 RETURNING sealed",
-        )
-        .bind(&state_hash)
-        .bind(hash(browser))
-        .bind(self.clock.now().as_millisecond());
-        let sealed: Vec<String> = in_time(query.fetch_all(&self.pool)).await?;
-        Ok(sealed
-            .first()
-            .and_then(|sealed| self.keyring.open(&state_hash, sealed)))
+        let query = sqlx::query_scalar(statement)
+            .bind(used(&state_hash))
+            .bind(&state_hash)
+            .bind(hash(browser))
+            .bind(self.clock.now().as_millisecond());
+        let sealed = in_time(query.fetch_all(&self.pool)).await?;
+        Ok(self.open(&state_hash, sealed))
     }
+
+    /// Where an attempt that this browser has used was to lead.
+    pub async fn destination_of_used(
+        &self,
+        browser: &str,
+        state: &str,
+    ) -> Result<Option<String>, Problem> {
+        let statement = "SELECT sealed FROM sign_in_attempts WHERE state_hash = $1 AND browser_hash = $2 AND expires_at > $3";
+        let state_hash = hash(state);
+        let query = sqlx::query_scalar(statement)
+            .bind(used(&state_hash))
+            .bind(hash(browser))
+            .bind(self.clock.now().as_millisecond());
+        let sealed = in_time(query.fetch_all(&self.pool)).await?;
+        Ok(self.open(&state_hash, sealed).map(|waiting| waiting.next))
+    }
+
+    fn open(&self, state_hash: &str, rows: Vec<String>) -> Option<Waiting> {
+        self.keyring.open(state_hash, rows.first()?)
+    }
+}
+
+/// The key of a used attempt. No state hashes to it.
+fn used(state_hash: &str) -> String {
+    format!("used:{state_hash}")
 }

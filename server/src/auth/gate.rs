@@ -90,7 +90,7 @@ fn ask_to_sign_in(request: &Request) -> Response {
 }
 
 impl SignIn {
-    async fn grant_of(&self, headers: &HeaderMap) -> Result<Option<Grant>, Problem> {
+    pub(super) async fn grant_of(&self, headers: &HeaderMap) -> Result<Option<Grant>, Problem> {
         let Some(cookie) = self.cookies.get(headers, Purpose::Session) else {
             return Ok(None);
         };

@@ -96,13 +96,21 @@ async fn callback(
         .cookies
         .get(&headers, Purpose::Browser)
         .unwrap_or_default();
-    let waiting = sign_in
-        .attempts
-        .take(&browser, query.get("state").unwrap_or_default())
-        .await;
-    let Waiting { attempt, next } = waiting
-        .and_then(|waiting| waiting.ok_or_else(stale_attempt))
-        .map_err(|problem| refusal(problem, links::HOME))?;
+    let state = query.get("state").unwrap_or_default();
+    let at_home = |problem| refusal(problem, links::HOME);
+    let waiting = sign_in.attempts.take(&browser, state).await;
+    let Some(Waiting { attempt, next }) = waiting.map_err(at_home)? else {
+        // Going Back to the issuer and choosing the account again repeats a used state.
+        let next = sign_in.attempts.destination_of_used(&browser, state).await;
+        let next = next
+            .map_err(at_home)?
+            .unwrap_or_else(|| links::HOME.to_owned());
+        return match sign_in.grant_of(&headers).await {
+            Ok(Some(_)) => Ok(Redirect::to(&next).into_response()),
+            Ok(None) => Err(refusal(stale_attempt(), &next)),
+            Err(problem) => Err(refusal(problem, &next)),
+        };
+    };
 
     let signed_in = async {
         let secrets = sign_in.identify(&query, &attempt).await?;

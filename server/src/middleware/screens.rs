@@ -10,11 +10,16 @@ use axum::{
     middleware::Next,
     response::Response,
 };
-use domain::{problem::Problem, signin::ReturnPath};
+use domain::{
+    links,
+    problem::{Problem, ProblemKind},
+    query::Query,
+    signin::{ReturnPath, refilled_form},
+};
 use portal::Caller;
 use url::{Position, Url};
 
-use super::completion::completed;
+use super::{completion::completed, size::MAX_URL_BYTES};
 use crate::{exports, pages, refusal::Refusal};
 
 /// Whether the request is a browser's, or is for something that is only ever a page.
@@ -25,6 +30,29 @@ pub fn wants_page(request: &Request) -> bool {
         .and_then(|accept| accept.to_str().ok());
     let is_for_programs = is_server_function(request.uri()) || exports::is_asked_for(request.uri());
     accepts.is_some_and(|accepts| accepts.contains("text/html")) || !is_for_programs
+}
+
+/// The address of a form's page, filled in as the form was sent.
+#[derive(Clone)]
+struct RefilledForm(String);
+
+/// Lets the screen of a refusal lead back to what was typed, through sign-in if need be.
+pub async fn remember_form(request: Request, next: Next) -> Response {
+    if request.method() != Method::POST || !wants_page(&request) {
+        return next.run(request).await;
+    }
+    let (head, body) = request.into_parts();
+    // The size limit has read the body into memory already.
+    let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
+    let sent = Query::parse(&String::from_utf8_lossy(&body));
+    let refilled = referring_page(&head)
+        .and_then(|page| refilled_form(&page, &sent))
+        .filter(|address| links::login(address).len() <= MAX_URL_BYTES);
+    let mut response = next.run(Request::from_parts(head, body.into())).await;
+    if let Some(address) = refilled {
+        response.extensions_mut().insert(RefilledForm(address));
+    }
+    response
 }
 
 pub async fn show_refusals(State(site): State<Site>, request: Request, next: Next) -> Response {
@@ -38,11 +66,19 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
     if let Some(caller) = response.extensions().get::<Caller>() {
         head.extensions.insert(caller.clone());
     }
-    let Refusal { problem, retry } = match refusal_in(response, &head).await {
+    let refilled = response
+        .extensions()
+        .get()
+        .map(|RefilledForm(address)| address.clone());
+    let Refusal { mut problem, retry } = match refusal_in(response, &head).await {
         ControlFlow::Continue(refusal) => refusal,
         ControlFlow::Break(response) => return response,
     };
-    let retry = retry.or_else(|| page_of_form(&head));
+    if refilled.is_some() && problem.kind == ProblemKind::SignedOut {
+        problem.advice =
+            "The form was not sent. Sign in again, and it is shown with what you typed.".to_owned();
+    }
+    let retry = retry.or(refilled).or_else(|| page_of_form(&head));
     // Pages link to their own address, and that of the sign-in callback holds a code.
     if let Some(address) = retry.as_ref().and_then(|retry| retry.parse().ok()) {
         head.uri = address;
@@ -78,9 +114,12 @@ fn is_server_function(uri: &Uri) -> bool {
 
 /// A form's own address cannot be opened again, so the page that it was on is offered instead.
 fn page_of_form(head: &Parts) -> Option<String> {
-    let referer = || Url::parse(head.headers.get(header::REFERER)?.to_str().ok()?).ok();
-    let path = referer()
-        .map(|url| url[Position::BeforePath..].to_owned())
-        .unwrap_or_default();
-    (head.method != Method::GET).then(|| ReturnPath::new(&path).as_str().to_owned())
+    let page =
+        || referring_page(head).map_or(links::HOME.to_owned(), |page| page.as_str().to_owned());
+    (head.method != Method::GET).then(page)
+}
+
+fn referring_page(head: &Parts) -> Option<ReturnPath> {
+    let referer = Url::parse(head.headers.get(header::REFERER)?.to_str().ok()?).ok()?;
+    Some(ReturnPath::new(&referer[Position::BeforePath..]))
 }

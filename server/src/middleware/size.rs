@@ -17,7 +17,7 @@ use domain::{
 use crate::refusal::Refusal;
 
 /// Room for the longest list of projects with every byte escaped.
-const MAX_URL_BYTES: usize = 50_000;
+pub(super) const MAX_URL_BYTES: usize = 50_000;
 
 /// Room for the longest list of projects with every byte escaped twice.
 const MAX_BODY_BYTES: usize = 128 << 10;

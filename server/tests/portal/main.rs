@@ -48,3 +48,4 @@ mod topology_map;
 mod topology_search;
 mod topology_usage;
 mod unanswered;
+mod unsent_forms;

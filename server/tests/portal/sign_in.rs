@@ -106,7 +106,7 @@ async fn a_callback_works_once_even_when_two_arrive_together() {
         HashSet::from([first.status, second.status]),
         [303, 401].into()
     );
-    browser.get(&address).await.assert_status(401);
+    assert_eq!(browser.get(&address).await.header("set-cookie"), None);
     assert_eq!(app.calls_to("/token").len(), 1);
 }
 

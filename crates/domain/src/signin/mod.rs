@@ -2,6 +2,8 @@
 
 mod claims;
 mod return_path;
+mod unsent_form;
 
 pub use claims::{Audience, Claims, Expectation, Person, Refusal};
 pub use return_path::ReturnPath;
+pub use unsent_form::refilled_form;
