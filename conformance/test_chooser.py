@@ -51,5 +51,8 @@ def test_the_booking_command_requests_what_google_offered(machine, berth, gcloud
     assert body["timeWindow"] == {"startTime": offer["start"], "endTime": offer["end"]}
     if machine == "a4":
         assert body["specificSkuProperties"]["totalCount"] == "8"
+        assert body["deploymentType"] == "DENSE"
     else:
         assert body["aggregateReservation"]["reservedResources"] == [{"accelerator": {"acceleratorCount": 8}}]
+        assert "deploymentType" not in body
+        assert "workloadType" not in body["aggregateReservation"]

@@ -29,7 +29,7 @@ async function expectPath(page: Page, answers: string[], outcome: string): Promi
 for (const [outcome, answers] of Object.entries(WALKS)) {
   test(`clicking the chart leads to ${outcome}, and so does the link in a fresh browser`, async ({ page, browser }) => {
     await page.goto("/choose");
-    for (const name of answers) await chart(page).getByRole("link", { name }).click();
+    for (const name of answers) await chart(page).getByRole("button", { name }).click();
     await expectPath(page, answers, outcome);
 
     const fresh = await browser.newContext();
@@ -44,7 +44,7 @@ test("an earlier answer can be changed on a phone", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await page.goto("/choose?high_assurance=yes&over_90_days=no&reserved=yes");
   const answers = [`${ASSURANCE} No`, `${TOLERANT} Yes`];
-  for (const name of answers) await chart(page).getByRole("link", { name }).click();
+  for (const name of answers) await chart(page).getByRole("button", { name }).click();
   await expectPath(page, answers, "Spot");
 });
 
@@ -105,4 +105,22 @@ test("a cluster plan downloads as Markdown without sign-in", async ({ page }) =>
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Markdown", exact: true }).click();
   expect((await download).suggestedFilename()).toBe("cluster-plan.md");
+});
+
+test("an edit goes along with a click on the chart, and with saving", async ({ page }) => {
+  await page.goto("/choose/plan");
+  await page.getByRole("link", { name: "open an example" }).click();
+  await page.getByRole("link", { name: "Edit training" }).click();
+
+  await page.getByLabel("Size in chips").fill("512");
+  await chart(page).getByRole("button", { name: `${OVER_90} Yes` }).click();
+  await expect(page).toHaveURL(/[?&]size=512&days/);
+  await page.getByLabel("Duration in days").fill("400");
+  await page.getByLabel("Duration in days").press("Enter");
+  await expect(page).toHaveURL(/\/choose\?.*&days=400&partition/);
+  await page.getByLabel("Partition of the plan").fill("pretraining");
+  await page.getByRole("button", { name: "Update training in the plan" }).click();
+
+  await expect(page.getByRole("row", { name: /^pretraining/ })).toContainText("512 chips, 400 days");
+  await expect(page.getByRole("row")).toHaveCount(4);
 });

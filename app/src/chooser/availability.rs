@@ -2,32 +2,32 @@
 
 use domain::{
     chooser::{
-        Request,
+        Action, Request,
         calendar::{Advice, Offer, OtherZone},
     },
-    links, text,
+    text,
 };
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::chooser::Availability;
 
 use super::{
-    form::{Input, input},
+    form::{ActionButton, Input, input},
     frame::sign_in_prompt,
 };
-use crate::ui::{CommandBlock, NOT_REPORTED, Panel, ProblemText, hidden_inputs};
+use crate::ui::{CommandBlock, NOT_REPORTED, Panel, ProblemText};
 
 #[component]
 pub fn AvailabilityPanel(availability: Availability, asked: Request) -> impl IntoView {
     let body = match availability {
         Availability::Incomplete { reason } => view! { <p class="panel-body">{reason}</p> }.into_any(),
         Availability::SignedOut => sign_in_prompt("ask Google when and where this capacity is free".to_owned()),
-        Availability::NotAsked => form(&asked),
+        Availability::NotAsked => fields(&asked),
         Availability::Failed { problem } => {
-            view! { {form(&asked)}<div class="panel-foot"><ProblemText problem /></div> }.into_any()
+            view! { {fields(&asked)}<div class="panel-foot"><ProblemText problem /></div> }.into_any()
         }
         Availability::Advised { advice, starts, command, asked_at } => {
-            view! { {form(&asked)}{reply(advice, starts, command, asked_at)} }.into_any()
+            view! { {fields(&asked)}{reply(advice, starts, command, asked_at)} }.into_any()
         }
     };
     view! {
@@ -37,18 +37,17 @@ pub fn AvailabilityPanel(availability: Availability, asked: Request) -> impl Int
     }
 }
 
-fn form(asked: &Request) -> AnyView {
+pub fn has_place_fields(availability: &Availability) -> bool {
+    !matches!(availability, Availability::Incomplete { .. } | Availability::SignedOut)
+}
+
+fn fields(asked: &Request) -> AnyView {
     view! {
-        <form
-            class="panel-body enquiry"
-            action=format!("{}#availability", links::CHOOSE)
-            aria-label="Ask for availability"
-        >
-            {hidden_inputs(asked.query_for(&asked.needs).pairs())}
+        <div class="panel-body enquiry">
             {input(asked, "project", "Project that would own it", Input::Name)}
             {input(asked, "region", "Region, such as us-central1", Input::Name)}
-            <button class="primary">"Ask Google"</button>
-        </form>
+            <ActionButton action=Action::AskGoogle label="Ask Google" anchor="availability" primary=true />
+        </div>
     }
     .into_any()
 }

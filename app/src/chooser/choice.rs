@@ -2,25 +2,24 @@
 
 use domain::{
     Keyword,
-    chooser::{Contradiction, Request},
+    chooser::{Action, Contradiction, Request},
     forms::Mistake,
-    links,
     query::Query,
 };
 use leptos::prelude::*;
 use portal::chooser::{self, ChoiceView};
 
 use super::{
-    availability::AvailabilityPanel,
+    availability::{AvailabilityPanel, has_place_fields},
     chart::Flowchart,
-    form::AnswerForm,
-    frame::ChooserFrame,
+    form::{ActionButton, ChooserForm, WorkloadPanel},
+    frame::{ChooserFrame, plan_of, tabs},
     idle::{self, IdlePanel},
     result::{Alternatives, BeyondLimits, Details},
 };
 use crate::{
     request::{self, Failure},
-    ui::{Glyph, Notice, Panel, page},
+    ui::{Glyph, Notice, Panel, hidden_inputs, page},
 };
 
 #[server(endpoint = "choose")]
@@ -30,40 +29,42 @@ async fn choose(#[server(default)] query: Query) -> Result<ChoiceView, Failure> 
 
 #[component]
 pub fn ChooserPage() -> impl IntoView {
-    page(choose(request::query()), |choice| {
+    let next = Request::after_button(&request::query());
+    // Nobody sees the page that goes with a redirect, so nothing is asked of Google for it.
+    let query = if next.is_some() { Query::default() } else { request::query() };
+    page(choose(query), move |choice| {
         let asked = choice.request.clone();
-        if !asked.mistakes.is_empty() {
+        if let Some(next) = next {
+            request::redirect(&next);
+        } else if !asked.mistakes.is_empty() {
             request::set_status(400);
-        } else if request::query().lines(Request::BUTTON).is_some() {
-            // The form sends its blank fields and the button too, which nobody wants in a link.
-            request::redirect(&asked.link_to(&asked.needs));
         }
         let recommended = choice.recommendation.recommended;
         let title = recommended
             .map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Get capacity", option.label()));
         let chart = view! { <Flowchart asked=asked.clone() recommended /> };
-        let form = view! { <AnswerForm asked=asked.clone() /> };
+        let workload = view! { <WorkloadPanel asked=asked.clone() /> };
         let (lead, contradictions) = (lead(&choice), contradictions(&choice));
+        let (mistakes, breaches) = (asked.mistakes.clone(), choice.recommendation.beyond_limits.clone());
+        let here = asked.to_query();
+        let plan = plan_of(&here);
+        let tabs = tabs(here, asked.needs.machine, plan);
         view! {
-            <ChooserFrame title tabs=tabs(&asked)>
-                <Mistakes mistakes=asked.mistakes />
-                {lead}
-                {contradictions}
-                <BeyondLimits breaches=choice.recommendation.beyond_limits.clone() />
-                <div class="with-aside chooser">
-                    <Panel title="Flowchart" id="chart" note="Click any answer">{chart}</Panel>
-                    {form}
-                </div>
-                <Outcome choice />
+            <ChooserFrame title tabs>
+                <ChooserForm asked>
+                    <Mistakes mistakes />
+                    {lead}
+                    {contradictions}
+                    <BeyondLimits breaches />
+                    <div class="with-aside chooser">
+                        <Panel title="Flowchart" id="chart" note="Click any answer">{chart}</Panel>
+                        {workload}
+                    </div>
+                    <Outcome choice />
+                </ChooserForm>
             </ChooserFrame>
         }
     })
-}
-
-fn tabs(asked: &Request) -> [Query; 3] {
-    let machine = asked.needs.machine.map(|machine| Query::default().with("machine", machine.keyword()));
-    let plan = asked.draft.as_ref().map(|draft| draft.plan.to_query());
-    [asked.query_for(&asked.needs), machine.unwrap_or_default(), plan.unwrap_or_default()]
 }
 
 fn lead(choice: &ChoiceView) -> AnyView {
@@ -75,7 +76,7 @@ fn lead(choice: &ChoiceView) -> AnyView {
             .to_owned()
     });
     let save = match &asked.draft {
-        Some(draft) if draft.plan.has(&draft.partition) => format!("Update {} in the plan", draft.partition),
+        Some(draft) if draft.replaces.is_some() => format!("Update {} in the plan", draft.partition),
         Some(draft) => format!("Add {} to the plan", draft.partition),
         None => "Start a cluster plan".to_owned(),
     };
@@ -84,7 +85,7 @@ fn lead(choice: &ChoiceView) -> AnyView {
         view! {
             <div class="actions">
                 <a class="button" class:primary=!is_drafting href="#result">"See how to get it"</a>
-                <a class="button" class:primary=is_drafting href=asked.saved().link()>{save}</a>
+                <ActionButton action=Action::Save label=save primary=is_drafting />
             </div>
         }
     });
@@ -114,13 +115,12 @@ fn Mistakes(mistakes: Vec<Mistake>) -> impl IntoView {
 }
 
 fn contradictions(choice: &ChoiceView) -> Option<AnyView> {
-    let query = choice.request.query_for(&choice.request.needs);
     let item = |Contradiction { text, parameter }| {
         let what = match parameter.as_str() {
             "start" => "Clear the date",
             _ => "Withdraw that answer",
         };
-        view! { <li>{text}" "<a href=query.without(&parameter).on(links::CHOOSE)>{what}</a></li> }
+        view! { <li>{text}" "<ActionButton action=Action::Clear(parameter) label=what /></li> }
     };
     let items: Vec<_> = choice.recommendation.contradictions.iter().cloned().map(item).collect();
     (!items.is_empty()).then(|| {
@@ -137,7 +137,11 @@ fn contradictions(choice: &ChoiceView) -> Option<AnyView> {
 fn Outcome(choice: ChoiceView) -> impl IntoView {
     let ChoiceView { recommendation, request: asked, idle, availability, .. } = choice;
     let needs = asked.needs.clone();
+    let has_place_fields = availability.as_ref().is_some_and(has_place_fields);
+    let kept_place = (asked.typed_place().filter(|_| !has_place_fields))
+        .map(|place| hidden_inputs([("project", place.project.to_string()), ("region", place.region.to_string())]));
     view! {
+        {kept_place}
         <div class="stack" id="result">
             <Alternatives asked=asked.clone() recommendation=recommendation.clone() />
             {idle.zip(needs.machine).map(|(idle, machine)| view! { <IdlePanel idle machine size=needs.size /> })}

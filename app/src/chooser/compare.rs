@@ -2,17 +2,17 @@
 
 use domain::{
     Keyword,
-    chooser::{Attribute, Column, Comparison, ConsumptionOption, Machine},
+    chooser::{Attribute, Column, Comparison, ConsumptionOption, Machine, Request},
     links,
     query::Query,
     text,
 };
 use leptos::prelude::*;
 
-use super::frame::{ChooserFrame, external};
+use super::frame::{ChooserFrame, carried_choice, external, plan_of, tabs};
 use crate::{
     request::{self, Failure},
-    ui::{ChoiceField, Panel, Table, choices, page},
+    ui::{ChoiceField, HiddenFields, Panel, Table, choices, page},
 };
 
 #[server(endpoint = "compare")]
@@ -26,16 +26,23 @@ pub fn ComparePage() -> impl IntoView {
         let lead = lead(&comparison);
         let Comparison { machine, options, .. } = comparison;
         let query = machine.map(|machine| Query::default().with("machine", machine.keyword())).unwrap_or_default();
+        let mut choice = carried_choice().unwrap_or_default();
+        if let (None, Some(machine)) = (choice.get("machine"), machine) {
+            choice = choice.with("machine", machine.keyword());
+        }
+        let plan = plan_of(&choice);
+        let unfiltered = request::query().without("machine").on(links::COMPARE);
         let headings = options.iter().map(|column| heading(column.option)).collect_view();
         let rows = Attribute::ALL.iter().map(|attribute| row(*attribute, &options)).collect_view();
         view! {
-            <ChooserFrame title="Compare · Get capacity" tabs=[query.clone(), query.clone(), Query::default()]>
+            <ChooserFrame title="Compare · Get capacity" tabs=tabs(choice, machine, plan)>
                 <p class="lead">{lead}</p>
                 <Panel title="Consumption options" id="comparison">
                     <form class="filters" action=links::COMPARE aria-label="Filter options">
                         <ChoiceField name="machine" label="Machine" options={choices::<Machine>()} query />
+                        <HiddenFields query=request::query() names=&[Request::CARRIED] />
                         <button>"Filter"</button>
-                        {machine.map(|_| view! { <a class="button quiet" href=links::COMPARE>"Clear"</a> })}
+                        {machine.map(|_| view! { <a class="button quiet" href=unfiltered>"Clear"</a> })}
                     </form>
                     <Table label="Consumption options">
                         <thead><tr><th scope="col">"Attribute"</th>{headings}</tr></thead>

@@ -1,22 +1,59 @@
-//! The questions as a form. Each answer is a submit button, so what is typed goes along with it.
+//! The chooser's one form. Every control that acts is a button of it, so nothing typed is lost.
 
 use domain::{
     Keyword,
-    chooser::{Answer, Machine, Needs, Next, Question, Request},
+    chooser::{Action, Answer, Draft, Machine, Needs, Next, Question, Request},
     links,
 };
 use leptos::prelude::*;
 
 use crate::{
     request,
-    ui::{ChoiceField, FieldMistakes, HiddenFields, Panel, choices, hidden_inputs},
+    ui::{ChoiceField, FieldMistakes, Panel, choices, hidden_inputs},
 };
 
 #[component]
-pub fn AnswerForm(asked: Request) -> impl IntoView {
+pub fn ChooserForm(asked: Request, children: Children) -> impl IntoView {
+    let Request { needs, draft, .. } = &asked;
+    let mut hidden = Needs { answers: needs.answers.clone(), option: needs.option, ..Needs::default() }.to_query();
+    if let Some(Draft { plan, replaces, .. }) = draft {
+        let replaces = replaces.as_ref().map(ToString::to_string).unwrap_or_default();
+        hidden = hidden.with("plan", plan.to_query()).with(Draft::REPLACES, replaces);
+    }
+    if let Some(place) = asked.typed_place() {
+        hidden = hidden.with(Request::ASKED, place);
+    }
+    let hidden = hidden_inputs(hidden.pairs());
+    view! {
+        <form class="stack" action=links::CHOOSE aria-label="Your workload">
+            // Enter in a field presses the first button, which must answer and save nothing.
+            <button class="visually-hidden" name=Action::PARAMETER value="" tabindex="-1" aria-hidden="true">
+                "Update"
+            </button>
+            {children()}
+            {hidden}
+        </form>
+    }
+    .into_any()
+}
+
+/// `anchor` is the part of the next page to scroll to.
+#[component]
+pub fn ActionButton(
+    action: Action,
+    #[prop(into)] label: String,
+    #[prop(optional)] anchor: Option<&'static str>,
+    #[prop(optional)] primary: bool,
+) -> impl IntoView {
+    let target = anchor.map(|anchor| format!("{}#{anchor}", links::CHOOSE));
+    view! {
+        <button class:primary=primary name=Action::PARAMETER value=action.to_string() formaction=target>{label}</button>
+    }
+}
+
+#[component]
+pub fn WorkloadPanel(asked: Request) -> impl IntoView {
     let needs = asked.needs.clone();
-    let answers = Needs { answers: needs.answers.clone(), ..Needs::default() }.to_query();
-    let carried = hidden_inputs(answers.pairs());
     let questions = (1..).zip(Question::ALL).map(|(number, question)| question_row(&needs, number, *question));
     let questions = questions.collect_view();
     let size_label = match needs.machine {
@@ -31,7 +68,7 @@ pub fn AnswerForm(asked: Request) -> impl IntoView {
     let start_over = asked.link_to(&Needs::default());
     view! {
         <Panel title="Your workload" note="Machine, size and dates are optional">
-            <form class="answers" action=links::CHOOSE aria-label="Your workload">
+            <div class="answers">
                 <div class="workload">
                     {partition}
                     <ChoiceField
@@ -43,15 +80,12 @@ pub fn AnswerForm(asked: Request) -> impl IntoView {
                     />
                     {size}{days}{start}
                     <div class="actions">
-                        // It comes first so that Enter in a field presses it, and answers nothing.
-                        <button name=Request::BUTTON value="">"Update"</button>
+                        <button name=Action::PARAMETER value="">"Update"</button>
                         <a class="button quiet" href=start_over>"Start over"</a>
                     </div>
                 </div>
                 {questions}
-                {carried}
-                <HiddenFields query=request::query() names=&["plan"] />
-            </form>
+            </div>
         </Panel>
     }
     .into_any()
@@ -69,9 +103,9 @@ fn question_row(needs: &Needs, number: usize, question: Question) -> AnyView {
         _ => question.hint().to_owned(),
     };
     let button = |answer: &Answer| {
-        let value = format!("{}:{}", question.keyword(), answer.keyword());
+        let value = Action::Answer(question, *answer).to_string();
         let pressed = (given == Some(*answer)).to_string();
-        view! { <button name=Request::BUTTON value=value aria-pressed=pressed>{answer.label()}</button> }
+        view! { <button name=Action::PARAMETER value=value aria-pressed=pressed>{answer.label()}</button> }
     };
     let [label_id, hint_id] = ["label", "hint"].map(|part| format!("{}-{part}", question.keyword()));
     view! {

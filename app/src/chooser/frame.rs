@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Citation, Link, Note, Source},
+    chooser::{Citation, Link, Machine, Note, Request, Source},
     links,
     query::Query,
 };
@@ -13,7 +13,24 @@ use crate::{
     ui::{Document, Exports, ExternalLink, Heading, RecordFooter},
 };
 
-/// `tabs` is the query of the flowchart, the comparison and the plan, so that each keeps what it can.
+/// The queries of the flowchart, the comparison and the plan. Each keeps the flowchart's, `choice`.
+pub fn tabs(choice: Query, machine: Option<Machine>, plan: Query) -> [Query; 3] {
+    let is_blank = choice == Query::default();
+    let carrying = |query: Query| if is_blank { query } else { query.with(Request::CARRIED, &choice) };
+    let filter = machine.map(|machine| Query::default().with("machine", machine.keyword()));
+    [choice.clone(), carrying(filter.unwrap_or_default()), carrying(plan)]
+}
+
+/// The flowchart's query, if the person came from there.
+pub fn carried_choice() -> Option<Query> {
+    request::query().get(Request::CARRIED).map(Query::parse)
+}
+
+/// The query of the plan that `choice` is a part of.
+pub fn plan_of(choice: &Query) -> Query {
+    Query::parse(choice.get("plan").unwrap_or_default())
+}
+
 #[component]
 pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Children) -> impl IntoView {
     let path = request::path();

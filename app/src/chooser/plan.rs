@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{MAX_PARTITIONS, PartitionReport, Plan, PlanReport},
+    chooser::{Draft, MAX_PARTITIONS, Needs, PartitionReport, Plan, PlanReport},
     links,
     query::Query,
     text,
@@ -10,7 +10,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::chooser;
 
-use super::frame::{ChooserFrame, notes};
+use super::frame::{ChooserFrame, carried_choice, notes, tabs};
 use crate::{
     request::{self, Failure},
     ui::{ActionHeader, CommandBlock, Empty, Glyph, Notice, Panel, Table, page},
@@ -30,12 +30,16 @@ pub fn PlanPage() -> impl IntoView {
     page(load_plan(request::query()), |report| {
         let plan = report.plan();
         let (lead, table, form) = (lead(&report), table(&report, &plan), add_form(&report, &plan));
+        let choice = carried_choice().unwrap_or_else(|| {
+            if report.partitions.is_empty() {
+                Query::default()
+            } else {
+                Draft::adding_to(plan.clone()).query_for(&Needs::default())
+            }
+        });
         let markdown = (!report.partitions.is_empty()).then(|| markdown(report.to_markdown()));
         view! {
-            <ChooserFrame
-                title="Cluster plan · Get capacity"
-                tabs=[Query::default(), Query::default(), plan.to_query()]
-            >
+            <ChooserFrame title="Cluster plan · Get capacity" tabs=tabs(choice, None, plan.to_query())>
                 <p class="lead">{lead}</p>
                 <Panel title="Partitions" id="partitions" note="The whole plan is in this page's link">
                     {table}
@@ -108,8 +112,7 @@ fn add_form(report: &PlanReport, plan: &Plan) -> AnyView {
         return view! { <p class="panel-foot muted">{format!("A plan holds up to {MAX_PARTITIONS} partitions.")}</p> }
             .into_any();
     }
-    let unused =
-        ["training", "inference", "login"].into_iter().find(|name| name.parse().is_ok_and(|name| !plan.has(&name)));
+    let unused = plan.unused_name().to_string();
     view! {
         <div class="panel-foot">
             <form class="inline-form" action=links::CHOOSE aria-label="Add a partition">
@@ -123,6 +126,7 @@ fn add_form(report: &PlanReport, plan: &Plan) -> AnyView {
                     autocapitalize="none"
                 />
                 <input type="hidden" name="plan" value=plan.to_query().to_string() />
+                <input type="hidden" name=Draft::REPLACES value="" />
                 <button class="primary">"Add a partition"</button>
             </form>
         </div>

@@ -2,11 +2,14 @@
 
 use domain::{
     Keyword,
-    chooser::{Alternative, Attribute, Guidance, Machine, Needs, Recommendation, Request, Source},
+    chooser::{Action, Alternative, Attribute, Guidance, Machine, Recommendation, Request, Source},
 };
 use leptos::prelude::*;
 
-use super::frame::{external, notes, source_tag};
+use super::{
+    form::ActionButton,
+    frame::{external, notes, source_tag},
+};
 use crate::ui::{Badge, Fact, Facts, Glyph, Notice, Panel};
 
 #[component]
@@ -32,8 +35,8 @@ pub fn Alternatives(asked: Request, recommendation: Recommendation) -> impl Into
         let action = if recommendation.recommended == Some(option) {
             view! { <Badge glyph=Glyph::Check label="Shown below" /> }.into_any()
         } else {
-            let link = asked.link_to(&Needs { option: Some(option), ..asked.needs.clone() });
-            view! { <a href=format!("{link}#result")>{format!("Take {}", option.label())}</a> }.into_any()
+            let label = format!("Take {}", option.label());
+            view! { <ActionButton action=Action::Take(option) label anchor="result" /> }.into_any()
         };
         view! {
             <li>

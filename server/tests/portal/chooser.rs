@@ -190,7 +190,7 @@ async fn a_farther_alternative_can_be_taken() {
     page.assert_says("Use Calendar mode, the nearest option")
         .assert_says("Google may preempt the VMs");
 
-    let page = visitor.click(&page, "Take Spot").await;
+    let page = visitor.submit(&page.form("Take Spot")).await;
     assert_eq!(page.fact("Provisioning model"), "Spot");
 }
 
@@ -236,7 +236,7 @@ async fn contradictions_are_pointed_out_and_can_be_withdrawn() {
         let page = visitor.get(&format!("/choose?{query}")).await;
         page.assert_status(200).assert_says(words);
         visitor
-            .click(&page, "Withdraw that answer")
+            .submit(&page.form("Withdraw that answer"))
             .await
             .assert_omits("contradict");
     }

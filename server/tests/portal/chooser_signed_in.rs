@@ -171,3 +171,61 @@ async fn no_offer_and_an_unreadable_offer_are_told_apart() {
             .assert_omits("gcloud");
     }
 }
+
+#[tokio::test]
+async fn asking_google_takes_what_was_just_typed_and_the_place_stays_in_the_form() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let page = ask(&owner, "machine=a4&size=8").await;
+
+    let page = owner
+        .submit(&page.form("Ask Google").fill("size", "16"))
+        .await;
+    page.assert_says("--total-count=16");
+
+    let too_many = owner.submit(&page.form("Update").fill("size", "81")).await;
+    let page = owner
+        .submit(&too_many.form("Update").fill("size", "4"))
+        .await;
+    assert_eq!(page.form("Ask Google").values("region"), ["us-east5"]);
+    assert_eq!(app.calls_to(ADVICE).len(), 2);
+
+    // Enter in the field presses Update.
+    let page = owner
+        .submit(&page.form("Update").fill("region", "us-west4"))
+        .await;
+    page.assert_says("Google suggests us-west4-");
+}
+
+#[tokio::test]
+async fn only_gpus_are_booked_with_a_deployment_type() {
+    let owner = TestApp::start().await.owner().await;
+
+    ask(&owner, "machine=v6e&size=8")
+        .await
+        .assert_says("--chip-count=8")
+        .assert_omits("--deployment-type")
+        .assert_omits("--workload-type");
+    ask(&owner, "machine=a4&size=8")
+        .await
+        .assert_says("--deployment-type=DENSE");
+}
+
+#[tokio::test]
+async fn gpus_can_be_booked_60_days_ahead_and_no_further() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let starting = |day| {
+        format!("{CALENDAR}&machine=a4&size=8&project=ml-infra-dev&region=us-east5&start={day}")
+    };
+
+    let late = owner.get(&starting("2027-01-15")).await;
+    late.assert_says("Calendar mode shows GPUs 60 days ahead, so the latest start is 5 Jan 2027.");
+    assert!(app.calls_to(ADVICE).is_empty());
+
+    let last = owner.json(&starting("2027-01-05")).await;
+    assert_eq!(
+        last["availability"]["starts"],
+        json!(["2027-01-05T00:00:00Z", "2027-01-05T08:00:00Z"])
+    );
+}

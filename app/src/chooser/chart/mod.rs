@@ -1,10 +1,11 @@
-//! The flowchart, drawn from the table. Every answer on it is a link.
+//! The flowchart, drawn from the table. Every answer on it is a button of the chooser's form.
 
 mod layout;
 
 use domain::{
     Keyword,
-    chooser::{Answer, ConsumptionOption, Next, Question, Request, Walk},
+    chooser::{Action, Answer, ConsumptionOption, Next, Question, Request, Walk},
+    links,
 };
 use layout::{Edge, Layout, NARROW, PILL_HEIGHT, Rectangle, WIDE, wrap};
 use leptos::prelude::*;
@@ -59,34 +60,33 @@ impl Drawing<'_> {
         let is_taken = self.walk.answer(question) == Some(answer);
         let is_open = self.walk.end == Next::Ask(question);
         let width = self.layout.pill_width;
+        let (left, top) = (x - width / 2, y - PILL_HEIGHT / 2);
         view! {
             <g class="branch" class:taken=is_taken class:open=is_open>
                 <path d=path />
-                <a
-                    href=self.link(question, answer)
-                    aria-label=format!("{} {}", question.label(), answer.label())
-                    aria-current=is_taken.then_some("true")
-                >
-                    <rect
-                        x={x - width / 2}
-                        y={y - PILL_HEIGHT / 2}
-                        width=width
-                        height=PILL_HEIGHT
-                        rx={PILL_HEIGHT / 2}
-                    />
-                    <text x=x y=y>{answer.label()}</text>
-                </a>
+                <g class="answer">
+                    <rect x=left y=top width=width height=PILL_HEIGHT rx={PILL_HEIGHT / 2} />
+                    <text x=x y=y aria-hidden="true">{answer.label()}</text>
+                    // SVG has no button, so a clear one lies over the drawing.
+                    <foreignObject x=left y=top width=width height=PILL_HEIGHT>
+                        <button
+                            name=Action::PARAMETER
+                            value=Action::Answer(question, answer).to_string()
+                            formaction=self.target(question, answer)
+                            aria-label=format!("{} {}", question.label(), answer.label())
+                            aria-current=is_taken.then_some("true")
+                        ></button>
+                    </foreignObject>
+                </g>
             </g>
         }
         .into_any()
     }
 
-    fn link(&self, question: Question, answer: Answer) -> String {
-        let needs = self.asked.needs.answering(question, answer);
-        // A phone cannot show the chart and the result at once, so it is taken to the one that matters.
-        let is_unfinished = needs.walk().outcome().is_none();
-        let anchor = if self.layout == NARROW && is_unfinished { "#chart" } else { "" };
-        self.asked.link_to(&needs) + anchor
+    /// A phone cannot show the chart and the result at once, so it is taken to the one that matters.
+    fn target(&self, question: Question, answer: Answer) -> Option<String> {
+        let is_unfinished = self.asked.needs.answering(question, answer).walk().outcome().is_none();
+        (self.layout == NARROW && is_unfinished).then(|| format!("{}#chart", links::CHOOSE))
     }
 
     fn outcome(&self, question: Question, answer: Answer) -> Option<AnyView> {

@@ -93,7 +93,8 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
-        let mut parameters = Parameters::of(query);
+        let query = query.without(super::Request::CARRIED);
+        let mut parameters = Parameters::of(&query);
         let machine = parameters.keyword("machine");
         Mistake::refuse(&parameters.finish())?;
         let (offered, not_offered): (Vec<_>, Vec<_>) = (ConsumptionOption::ALL.iter().copied())

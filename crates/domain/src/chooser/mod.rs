@@ -3,10 +3,12 @@
 //! `table` holds what Google publishes: the questions, where each answer leads, and the facts of
 //! each option. Everything else here, and the drawing of the flowchart, is worked out from it.
 
+mod action;
 mod alternatives;
 pub mod calendar;
 mod comparison;
 mod contradictions;
+mod draft;
 mod guidance;
 mod idle;
 mod machine;
@@ -19,9 +21,11 @@ mod request;
 mod sources;
 mod table;
 
+pub use action::Action;
 pub use alternatives::Alternative;
 pub use comparison::{Attribute, Column, Comparison};
 pub use contradictions::Contradiction;
+pub use draft::Draft;
 pub use guidance::Guidance;
 pub use idle::{IdleReservation, idle_reservations};
 pub use machine::Machine;
@@ -29,6 +33,6 @@ pub use needs::{Needs, Walk};
 pub use plan::{MAX_PARTITIONS, PartitionName, Plan};
 pub use plan_report::{PartitionReport, PlanReport};
 pub use recommendation::Recommendation;
-pub use request::{Draft, Request};
+pub use request::Request;
 pub use sources::{Citation, Link, Note, Source};
 pub use table::{Answer, ConsumptionOption, Next, Profile, Question};

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Machine, Needs,
+    Machine, Needs, Request,
     parameters::{OF_ANY_PAGE, Parameters},
 };
 use crate::{
@@ -51,7 +51,8 @@ pub struct Plan {
 impl Plan {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         let mut names: Vec<PartitionName> = Vec::new();
-        for (key, _) in query.pairs().filter(|(key, _)| !OF_ANY_PAGE.contains(key)) {
+        let is_own = |key: &&str| !OF_ANY_PAGE.contains(key) && *key != Request::CARRIED;
+        for key in query.pairs().map(|(key, _)| key).filter(is_own) {
             let name = partition_of(key)?;
             if !names.contains(&name) {
                 names.push(name);
@@ -98,6 +99,15 @@ impl Plan {
         self.partitions.iter().any(|(name, _)| name == partition)
     }
 
+    /// A name to suggest for a further partition.
+    pub fn unused_name(&self) -> PartitionName {
+        let usual = ["training", "inference", "login"].map(str::to_owned);
+        let numbered = (1..=MAX_PARTITIONS + 1).map(|number| format!("partition-{number}"));
+        (usual.into_iter().chain(numbered).map(PartitionName))
+            .find(|name| !self.has(name))
+            .unwrap_or_else(|| PartitionName::usual_for(None))
+    }
+
     /// Replaces `partition` where it stands, or adds it at the end.
     #[must_use]
     pub fn with(mut self, partition: PartitionName, needs: Needs) -> Self {
@@ -108,6 +118,14 @@ impl Plan {
         {
             Some((_, old)) => *old = needs,
             None => self.partitions.push((partition, needs)),
+        }
+        self
+    }
+
+    #[must_use]
+    pub(super) fn renamed(mut self, old: &PartitionName, new: &PartitionName) -> Self {
+        if let Some((name, _)) = self.partitions.iter_mut().find(|(name, _)| name == old) {
+            name.clone_from(new);
         }
         self
     }

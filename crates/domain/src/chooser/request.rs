@@ -1,73 +1,101 @@
 //! The chooser's URL.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Answer, Needs, Plan, Question,
-    calendar::Place,
-    parameters::Parameters,
-    plan::{self, PartitionName},
-};
-use crate::{Keyword, forms::Mistake, links, query::Query};
+use super::{Action, Draft, Needs, PartitionName, Plan, calendar::Place, parameters::Parameters};
+use crate::{forms::Mistake, links, query::Query};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
     pub needs: Needs,
     /// Where to ask for calendar-mode advice. Links leave it out, so Google is asked on request only.
     pub place: Option<Place>,
+    /// A place that stays in the form, and is not to be asked about again.
+    #[serde(default)]
+    pub kept_place: Option<Place>,
     pub draft: Option<Draft>,
     /// What could not be read. The rest stands without it.
     pub mistakes: Vec<Mistake>,
 }
 
-/// The cluster plan that these answers are for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Draft {
-    pub plan: Plan,
-    pub partition: PartitionName,
-}
-
-/// What a button of the form sends, such as `reserved:yes`.
-struct Pressed(Question, Answer);
-
-impl FromStr for Pressed {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let (question, answer) = text.split_once(':').ok_or(())?;
-        (Question::from_keyword(question).zip(Answer::from_keyword(answer)))
-            .map(|(question, answer)| Self(question, answer))
-            .ok_or(())
-    }
-}
-
 impl Request {
-    /// The parameter of the form's buttons. It overrides the answers that the form carries.
-    pub const BUTTON: &str = "answer";
+    /// Names the place that was asked about last. Google is asked if the form has another.
+    pub const ASKED: &str = "asked";
+
+    /// Carries the chooser's query through the comparison and the plan, for the way back.
+    pub const CARRIED: &str = "choice";
 
     pub fn from_query(query: &Query) -> Self {
+        Self::read(query).0
+    }
+
+    /// Where the button that was pressed leads. `None` without one, or with a mistake to show.
+    ///
+    /// The form sends its blank fields and the button too, which nobody wants in a link.
+    pub fn after_button(query: &Query) -> Option<String> {
+        query.lines(Action::PARAMETER)?;
+        let (request, action) = Self::read(query);
+        request.mistakes.is_empty().then(|| match action {
+            Some(Action::Save) => request.saved().link(),
+            _ if request.place.is_some() => {
+                request.to_query().without(Self::ASKED).on(links::CHOOSE)
+            }
+            _ => request.to_query().on(links::CHOOSE),
+        })
+    }
+
+    fn read(query: &Query) -> (Self, Option<Action>) {
         let mut parameters = Parameters::of(query);
         let mut needs = Needs::read(&mut parameters);
-        if let Some(Pressed(question, answer)) = parameters.parsed(
-            Self::BUTTON,
+        let action: Option<Action> = parameters.parsed(
+            Action::PARAMETER,
             "a question and its answer, such as reserved:yes",
-        ) {
-            needs = needs.answering(question, answer);
+        );
+        if let Some(action) = &action {
+            needs = action.apply(needs);
         }
-        Self {
-            needs,
-            place: Place::read(&mut parameters, query),
-            draft: Draft::read(&mut parameters, query),
-            mistakes: parameters.finish(),
+        let place = Place::read(&mut parameters, query);
+        let asked: Option<String> = parameters.parsed(Self::ASKED, "a project and a region");
+        let is_new =
+            action == Some(Action::AskGoogle) || asked != place.as_ref().map(Place::to_string);
+        let (place, kept_place) = if is_new { (place, None) } else { (None, place) };
+        let draft = Draft::read(&mut parameters, query);
+        if let (Some(draft), Some(Action::Save)) = (&draft, &action) {
+            draft.check_room(&mut parameters);
+        }
+        let mistakes = parameters.finish();
+        (
+            Self {
+                needs,
+                place,
+                kept_place,
+                draft,
+                mistakes,
+            },
+            action,
+        )
+    }
+
+    /// The place in the form, whether or not Google is to be asked about it.
+    pub fn typed_place(&self) -> Option<&Place> {
+        self.place.as_ref().or(self.kept_place.as_ref())
+    }
+
+    /// The query that fills the form in as it is now, and asks Google nothing.
+    pub fn to_query(&self) -> Query {
+        let query = self.query_for(&self.needs);
+        match self.typed_place() {
+            Some(place) => (query.with("project", &place.project))
+                .with("region", &place.region)
+                .with(Self::ASKED, place),
+            None => query,
         }
     }
 
     /// The chooser's query for `needs`, within the same plan.
     pub fn query_for(&self, needs: &Needs) -> Query {
         match &self.draft {
-            Some(Draft { plan, partition }) => plan.chooser_query(partition, needs),
+            Some(draft) => draft.query_for(needs),
             None => needs.to_query(),
         }
     }
@@ -78,11 +106,12 @@ impl Request {
 
     /// The plan with these answers in it: the draft's, or else a new one.
     pub fn saved(&self) -> Plan {
-        let Draft { plan, partition } = self.draft.clone().unwrap_or_else(|| Draft {
+        let draft = self.draft.clone().unwrap_or_else(|| Draft {
             plan: Plan::default(),
             partition: PartitionName::usual_for(self.needs.machine),
+            replaces: None,
         });
-        plan.with(partition, self.needs.clone())
+        draft.saved(self.needs.clone())
     }
 
     pub fn mistakes_in(&self, parameter: &str) -> Vec<String> {
@@ -90,29 +119,5 @@ impl Request {
             .filter(|mistake| mistake.field == parameter)
             .map(|mistake| mistake.message.clone())
             .collect()
-    }
-}
-
-impl Draft {
-    fn read(parameters: &mut Parameters, query: &Query) -> Option<Self> {
-        let partition = parameters.parsed("partition", plan::NAME_RULE);
-        let encoded: Option<String> = parameters.parsed("plan", "a plan");
-        if encoded.is_some() && query.get("partition").is_none() {
-            parameters.reject(
-                "partition",
-                format!(
-                    "“partition” is needed with “plan”. Give {}.",
-                    plan::NAME_RULE
-                ),
-            );
-        }
-        let plan =
-            Plan::from_query(&Query::parse(&encoded.unwrap_or_default())).map_err(|problem| {
-                parameters.reject("plan", format!("“plan” cannot be read. {}", problem.advice))
-            });
-        Some(Self {
-            plan: plan.ok()?,
-            partition: partition?,
-        })
     }
 }

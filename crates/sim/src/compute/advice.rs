@@ -28,6 +28,8 @@ struct Demand<'a> {
     machine: &'a str,
     /// The least notice that Google takes for this kind of machine.
     notice: SignedDuration,
+    /// How far ahead Google looks.
+    horizon: SignedDuration,
     /// The simulated queue, which is longer for larger requests.
     queue: SignedDuration,
 }
@@ -44,7 +46,15 @@ pub(super) fn calendar_mode(context: &Context, at: Location, region: &str) -> Ap
     let duration = longest_duration(range)?;
     let soonest = shifted(context.now, demand.notice);
     let earliest = time(range, "startTimeNotEarlierThan")?.unwrap_or(soonest);
-    let latest = time(range, "startTimeNotLaterThan")?.unwrap_or(Timestamp::MAX);
+    let horizon = shifted(context.now, demand.horizon);
+    let latest =
+        time(range, "startTimeNotLaterThan")?.map_or(horizon, |latest| latest.min(horizon));
+    if earliest > horizon {
+        let days = demand.horizon.as_hours() / 24;
+        return Err(ApiError::invalid(format!(
+            "The start time is more than {days} days ahead."
+        )));
+    }
     if latest < earliest.max(soonest) {
         let notice = demand.notice.as_hours();
         return Err(ApiError::invalid(format!(
@@ -93,6 +103,7 @@ fn demand(target: &Value) -> ApiResult<Demand<'_>> {
             Ok(Demand {
                 machine,
                 notice: hours(6),
+                horizon: days(120),
                 queue: days(chips / 64),
             })
         }
@@ -106,6 +117,7 @@ fn demand(target: &Value) -> ApiResult<Demand<'_>> {
             Ok(Demand {
                 machine,
                 notice: hours(87),
+                horizon: days(60),
                 queue: days(vms / 8),
             })
         }

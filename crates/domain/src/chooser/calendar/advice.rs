@@ -43,6 +43,12 @@ pub struct Place {
     pub region: Region,
 }
 
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.project, self.region)
+    }
+}
+
 impl Place {
     pub(in crate::chooser) fn read(parameters: &mut Parameters, query: &Query) -> Option<Self> {
         let project = parameters.parsed("project", "a project ID or number");
@@ -132,8 +138,7 @@ impl Enquiry {
         });
         let earliest_start = wanted.map_or(soonest, |wanted| wanted.max(soonest));
         let window_end = hours_after(earliest_start, 24 * Self::WINDOW_DAYS);
-        let latest_start =
-            latest_start(machine, now).map_or(window_end, |horizon| horizon.min(window_end));
+        let latest_start = latest_start(machine, now).min(window_end);
         Ok(Self {
             machine,
             product,
@@ -157,18 +162,17 @@ impl Enquiry {
         let command = match self.product {
             Product::Tpu(version) => command
                 .flag("tpu-version", version.keyword().to_uppercase())
-                .flag("chip-count", self.size)
-                .flag("workload-type", "BATCH"),
+                .flag("chip-count", self.size),
             Product::Gpu { machine_type } => command
                 .flag("machine-type", machine_type)
-                .flag("total-count", self.size),
+                .flag("total-count", self.size)
+                .flag("deployment-type", "DENSE"),
         };
         let command = command
             .flag("start-time", format!("{:.0}", offer.start))
             .flag("end-time", format!("{:.0}", offer.end))
             .flag("reservation-name", &name)
             .flag("reservation-mode", "CALENDAR")
-            .flag("deployment-type", "DENSE")
             .flag("planning-status", "SUBMITTED")
             .line("--require-specific-reservation")
             .line("--auto-delete-auto-created-reservations");

@@ -12,6 +12,7 @@ const MAX_GPU_VMS: u32 = 80;
 const TPU_CHIP_COUNTS: [u32; 10] = [1, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
 const GPU_NOTICE_HOURS: i64 = 87;
 const TPU_NOTICE_HOURS: i64 = 6;
+const GPU_HORIZON_DAYS: i64 = 60;
 const TPU_HORIZON_DAYS: i64 = 120;
 
 /// Each limit that `needs` breaks, as a sentence that says what would do.
@@ -72,11 +73,23 @@ fn start_breach(machine: Machine, start: Date, now: Timestamp) -> Option<String>
             "Calendar mode needs {hours} hours' notice, so the earliest start is {earliest}."
         ));
     }
-    let latest = latest_start(machine, now).filter(|latest| start > date_of(*latest))?;
-    Some(format!(
-        "Calendar mode shows TPUs {TPU_HORIZON_DAYS} days ahead, so the latest start is {}.",
-        text::date(latest)
-    ))
+    let latest = latest_start(machine, now);
+    let (hardware, days) = horizon(machine);
+    (start > date_of(latest)).then(|| {
+        format!(
+            "Calendar mode shows {hardware} {days} days ahead, so the latest start is {}.",
+            text::date(latest)
+        )
+    })
+}
+
+/// The kind of hardware, and how many days ahead it can be booked.
+fn horizon(machine: Machine) -> (&'static str, i64) {
+    if machine.kind() == Kind::Tpu {
+        ("TPUs", TPU_HORIZON_DAYS)
+    } else {
+        ("GPUs", GPU_HORIZON_DAYS)
+    }
 }
 
 fn notice_hours(machine: Machine) -> i64 {
@@ -91,9 +104,8 @@ pub(super) fn earliest_start(machine: Machine, now: Timestamp) -> Timestamp {
     hours_after(now, notice_hours(machine))
 }
 
-/// `None` for GPUs, whose horizon Berth has no source for.
-pub(super) fn latest_start(machine: Machine, now: Timestamp) -> Option<Timestamp> {
-    (machine.kind() == Kind::Tpu).then(|| hours_after(now, 24 * TPU_HORIZON_DAYS))
+pub(super) fn latest_start(machine: Machine, now: Timestamp) -> Timestamp {
+    hours_after(now, 24 * horizon(machine).1)
 }
 
 pub(super) fn hours_after(time: Timestamp, hours: i64) -> Timestamp {
