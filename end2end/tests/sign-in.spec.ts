@@ -32,6 +32,27 @@ test("a form that is sent after the session ends goes on after sign-in", async (
   await expect(page.getByRole("listitem").filter({ hasText: "Gains access" })).toContainText("team-vision");
 });
 
+test("a reason that is typed before the session ends is kept, and not applied", async ({ page, context }) => {
+  await signIn(page, "owner", `${IRONWOOD_DEV}/sharing/review?add=team-vision`);
+  await page.getByLabel("Reason").fill("For the launch & after");
+  await context.clearCookies();
+  await page.getByRole("button", { name: "Apply change" }).click();
+  await expect(page.getByText("The form was not sent.")).toBeVisible();
+  await page.getByRole("main").getByRole("link", { name: "Sign in" }).click();
+  await chooseRole(page, "owner");
+
+  await expect(page.getByLabel("Reason")).toHaveValue("For the launch & after");
+  await expect(page.getByRole("listitem").filter({ hasText: "Gains access" })).toContainText("team-vision");
+});
+
+test("going Back and choosing the account again opens the page that was asked for", async ({ page }) => {
+  await signIn(page, "owner", IRONWOOD_DEV);
+  await page.goBack();
+  await chooseRole(page, "owner");
+
+  await expect(page).toHaveURL(IRONWOOD_DEV);
+});
+
 test("signing out ends the session", async ({ page }) => {
   await signIn(page, "owner");
   await page.getByRole("button", { name: "Sign out" }).click();
