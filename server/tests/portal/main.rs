@@ -33,6 +33,7 @@ mod overview;
 mod partial_replies;
 mod pool;
 mod refusals;
+mod released;
 mod reliability;
 mod self_service;
 mod serve_command;

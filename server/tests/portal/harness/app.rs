@@ -59,11 +59,16 @@ impl Builder {
     }
 
     pub async fn start(self) -> TestApp {
+        self.start_on(Database::create().await).await
+    }
+
+    /// Starts on a database that already has rows.
+    pub async fn start_on(self, database: Database) -> TestApp {
         let loopback = ([127, 0, 0, 1], 0).into();
         let sim = Simulator::start(self.world, loopback).await.unwrap();
         sim.set_now(NOW);
         let shared = Shared {
-            database: Database::create().await,
+            database,
             now: Arc::new(Mutex::new(NOW)),
             limits: self.limits,
             adjustments: self.adjustments,

@@ -37,6 +37,14 @@ impl Browser {
         }
     }
 
+    /// The same browser, holding a cookie from an earlier visit.
+    pub fn with_cookie(self, name: &str, value: &str) -> Self {
+        let mut cookies = self.cookies.lock().unwrap();
+        cookies.insert(name.to_owned(), value.to_owned());
+        drop(cookies);
+        self
+    }
+
     /// The `Cookie` header that it would send now.
     pub fn cookies(&self) -> String {
         let cookies = self.cookies.lock().unwrap();

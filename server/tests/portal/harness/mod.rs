@@ -10,6 +10,7 @@
 
 mod app;
 mod browser;
+mod chat;
 mod database;
 mod form;
 mod outage;
@@ -19,8 +20,9 @@ mod relay;
 
 use std::time::{Duration, Instant};
 
-pub use app::{NOW, SECRET_KEY, TestApp};
+pub use app::{Builder, NOW, SECRET_KEY, TestApp};
 pub use browser::Browser;
+pub use chat::Chat;
 pub use database::Database;
 pub use form::Form;
 pub use outage::Outage;
@@ -52,4 +54,15 @@ pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
         assert!(started.elapsed() < PATIENCE, "the condition never held");
         tokio::time::sleep(POLLING_PAUSE).await;
     }
+}
+
+/// The pattern of the page that answers `address`, or else its path.
+pub fn pattern_of(address: &str) -> &str {
+    let path = address.split('?').next().unwrap();
+    let matches = |pattern: &&str| {
+        let mut parts = pattern.split('/').zip(path.split('/'));
+        pattern.matches('/').count() == path.matches('/').count()
+            && parts.all(|(wanted, found)| wanted == found || wanted.starts_with('{'))
+    };
+    server::page_paths().find(matches).unwrap_or(path)
 }

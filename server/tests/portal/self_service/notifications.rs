@@ -1,70 +1,12 @@
 //! What the webhook is told, and that its failures cost nothing.
 
-use std::sync::{Arc, Mutex};
-
-use axum::{Json, Router, http::StatusCode, routing::post};
+use axum::http::StatusCode;
 use gcp::Webhook;
 use jiff::SignedDuration;
-use portal::Notifications;
-use serde_json::Value;
 use sim::{Effect, Fault};
-use tokio::{net::TcpListener, sync::watch};
 
 use super::{Asked, ask_form, list};
-use crate::harness::{DEV, Launch, TestApp, until};
-
-/// A chat service on loopback.
-struct Chat {
-    url: String,
-    /// `None` leaves calls unanswered.
-    answer: watch::Sender<Option<StatusCode>>,
-    calls: Arc<Mutex<Vec<Value>>>,
-}
-
-impl Chat {
-    async fn start(answer: Option<StatusCode>) -> Self {
-        let (answer, answers) = watch::channel(answer);
-        let calls = Arc::<Mutex<Vec<Value>>>::default();
-        let seen = Arc::clone(&calls);
-        let receive = async move |Json(body): Json<Value>| {
-            let mut answers = answers.clone();
-            let at_once = *answers.borrow();
-            seen.lock().unwrap().push(body);
-            match at_once {
-                Some(status) => status,
-                None => answers.wait_for(Option::is_some).await.unwrap().unwrap(),
-            }
-        };
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}/hook?key=hunter2", listener.local_addr().unwrap());
-        tokio::spawn(
-            axum::serve(listener, Router::new().route("/hook", post(receive))).into_future(),
-        );
-        Self { url, answer, calls }
-    }
-
-    async fn with_berth(answer: Option<StatusCode>) -> (Self, TestApp) {
-        let chat = Self::start(answer).await;
-        let webhook = Webhook::new(&chat.url).unwrap();
-        let app = TestApp::builder().config(move |config| {
-            config.options.notifications = Some(Notifications {
-                webhook: webhook.clone(),
-                public_url: config.public_url.clone(),
-            });
-        });
-        (chat, app.start().await)
-    }
-
-    /// The texts so far, once there are at least `count`.
-    async fn texts(&self, count: usize) -> Vec<String> {
-        until(|| self.calls.lock().unwrap().len() >= count).await;
-        let text = |body: &Value| {
-            assert_eq!(body.as_object().unwrap().len(), 1, "{body}");
-            body["text"].as_str().unwrap().to_owned()
-        };
-        self.calls.lock().unwrap().iter().map(text).collect()
-    }
-}
+use crate::harness::{Chat, DEV, Launch, TestApp, until};
 
 async fn outbox_size(app: &TestApp) -> i64 {
     let count = sqlx::query_scalar("SELECT COUNT(*) FROM outbox");
