@@ -73,6 +73,9 @@ fn lead(change: &Change) -> String {
     };
     match change.state {
         ChangeState::Running => "Google is applying the change. It carries on if you close this page.".to_owned(),
+        ChangeState::Done if change.steps.iter().any(|record| record.problem.is_some()) => {
+            "Google accepted the change, but a fresh read could confirm only part of it.".to_owned()
+        }
         ChangeState::Done => "Google applied the change, and a fresh read confirmed it.".to_owned(),
         ChangeState::Failed => "The change failed, and none of it was applied.".to_owned(),
         ChangeState::Partial => {

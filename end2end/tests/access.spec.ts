@@ -40,11 +40,17 @@ test("the owner finds a project in the matrix, offboards it, and reverts one rem
   expect((await simulator.sharing(IRONWOOD_TRAIN)).consumers).not.toContain(evals);
 });
 
+test("the review of a GPU reservation has Terraform for each apply", async ({ page }) => {
+  const gpus = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
+  await signIn(page, "owner", `${gpus}/sharing/review?replace=team-vision`);
+  await page.getByText("Terraform for the sharing after this change").click();
+  await expect(page.getByText('project_id = "team-vision"')).toHaveCount(2);
+  await expect(page.getByText('project_id = "team-ranking"')).toHaveCount(1);
+  await checkPage(page);
+});
+
 test("the history notices a change that was made elsewhere", async ({ page, simulator }) => {
   await signIn(page, "owner", `${IRONWOOD_DEV}/sharing/review?add=team-vision`);
-  await page.getByText("Terraform for the sharing after this change").click();
-  await expect(page.getByText('project_id = "team-vision"')).toBeVisible();
-  await checkPage(page);
   await applyChange(page);
 
   const speech = NUMBER_OF["team-speech"];

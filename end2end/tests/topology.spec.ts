@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { checkPage, expect, IRONWOOD_TRAIN, signIn, test, waitForIslands } from "../support";
+import { checkPage, expect, IRONWOOD_DEV, IRONWOOD_TRAIN, signIn, test, waitForIslands } from "../support";
 
 const MAP = `${IRONWOOD_TRAIN}/topology`;
 
@@ -90,6 +90,51 @@ test.describe("islands", { tag: "@js-on" }, () => {
     await expect(page.getByText(/^Live · read \d+ s ago/)).toBeVisible();
     await expect(cell(page, "0001", "0007")).toBeFocused();
     await expect(page.getByLabel("Projects to add")).toHaveValue("half-typed");
+  });
+
+  test("an open map says that it cannot refresh, and why, until it can", async ({ page, simulator }) => {
+    await page.clock.install();
+    await signIn(page, "owner", MAP);
+    await waitForIslands(page);
+
+    await simulator.inject({
+      path: "/reservationBlocks$",
+      effect: { type: "error", status: 403, reason: "forbidden", message: "No." },
+    });
+    await page.request.get(`${MAP}?refresh=1`);
+    await page.clock.fastForward("03:00");
+    await expect(page.getByText("Cannot refresh · read 3 min ago")).toBeVisible();
+    await expect(page.getByRole("alert")).toContainText("compute.reservationBlocks.list");
+    await checkPage(page);
+
+    await simulator.clearFaults();
+    await page.clock.fastForward("00:30");
+    await expect(page.getByText(/^Live · read \d+ s ago/)).toBeVisible();
+    await expect(page.getByRole("alert")).toBeHidden();
+  });
+
+  test("maintenance that is announced while a map is open shows in its panel", async ({ page, simulator }) => {
+    const map = `${IRONWOOD_DEV}/topology`;
+    await page.clock.install();
+    await signIn(page, "owner", map);
+    await waitForIslands(page);
+    const panel = page.locator("#maintenance");
+    await expect(panel).toContainText("None is announced");
+
+    const path = "/reservationBlocks/ironwood-dev-block-0001/reservationSubBlocks";
+    const list = await simulator.read<{ items: object[] }>(IRONWOOD_DEV + path);
+    const reservationSubBlockMaintenance = {
+      maintenancePendingCount: 16,
+      upcomingGroupMaintenance: { maintenanceStatus: "PENDING", canReschedule: true },
+    };
+    const items = list.items.map((item) => ({ ...item, reservationSubBlockMaintenance }));
+    await simulator.inject({ path: `${path}$`, effect: { type: "raw", status: 200, body: JSON.stringify({ items }) } });
+    await page.request.get(`${map}?refresh=1`);
+    await page.clock.fastForward("00:30");
+
+    await expect(page.getByRole("link", { name: "2 pending" })).toBeVisible();
+    await expect(panel).toContainText("Projects affected");
+    await expect(panel.getByRole("button", { name: "Copy" })).toBeVisible();
   });
 
   test("/ focuses the search, except while typing", async ({ page }) => {

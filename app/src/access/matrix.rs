@@ -154,6 +154,6 @@ fn cell(Column { reservation, usage }: &Column, project: &Project) -> AnyView {
         };
     };
     let role = (of.access != Access::Consumer).then(|| view! { <span class="role">{of.access.label()}</span> });
-    view! { <td class:granted={of.access != Access::Unlisted}><ProjectAmount reservation usage of />{role}</td> }
-        .into_any()
+    let has_access = matches!(of.access, Access::Owner | Access::Consumer);
+    view! { <td class:granted=has_access><ProjectAmount reservation usage of />{role}</td> }.into_any()
 }

@@ -5,14 +5,14 @@ mod offboarding;
 mod outcome;
 mod project;
 
-use domain::{links, names::ReservationRef, projects::Project};
+use domain::{Keyword, access::Skipped, links, names::ReservationRef, problem::Problem, projects::Project};
 use leptos::prelude::*;
 pub use matrix::AccessPage;
 pub use offboarding::OffboardingPage;
 pub use outcome::OffboardingOutcomePage;
 pub use project::ProjectPage;
 
-use crate::ui::{Crumb, whereabouts};
+use crate::ui::{Badge, Crumb, Glyph, whereabouts};
 
 /// A project's ID, or else its number, as a link to its page.
 pub fn project_link(project: &Project) -> AnyView {
@@ -35,6 +35,24 @@ fn reservation_link(reservation: &ReservationRef, page: fn(&ReservationRef) -> S
         <span class="hint">{whereabouts(reservation)}</span>
     }
     .into_any()
+}
+
+/// An offboarding's row for a reservation that the project owns.
+fn owned_row(reservation: &ReservationRef) -> AnyView {
+    view! {
+        <li>
+            <span><Badge glyph=Glyph::Lock label="Keeps access" /></span>
+            <div>{reservation_link(reservation, links::sharing)}</div>
+            <p>{Skipped::Owned.label()}</p>
+        </li>
+    }
+    .into_any()
+}
+
+fn owns_gap_note(gap: Option<Problem>) -> Option<AnyView> {
+    let note =
+        format!("The project keeps any reservations that it owns. Berth could not list them all: {}.", gap?.title);
+    Some(view! { <p class="panel-foot muted">{note}</p> }.into_any())
 }
 
 fn crumbs_into(project: &Project) -> Vec<Crumb> {

@@ -8,7 +8,7 @@ use portal::{
     sharing::Review,
 };
 
-use super::{crumbs_into, reservation_link};
+use super::{crumbs_into, owned_row, owns_gap_note, reservation_link};
 use crate::{
     request::{self, Failure, as_caller},
     sharing::{LONGEST_REASON_KEPT, ReasonField},
@@ -29,6 +29,7 @@ async fn apply_offboarding(
     project: ProjectRef,
     #[server(default)] removals: Vec<Removal>,
     #[server(default)] reason: String,
+    #[server(default)] skipped: String,
 ) -> Result<(), Failure> {
     let next = as_caller(|caller| async move {
         if changes::reason(&reason).is_err() {
@@ -36,7 +37,7 @@ async fn apply_offboarding(
                 .with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT))
                 .on(&links::offboarding(&project)));
         }
-        let receipt = caller.offboard(&project, removals, &reason).await?;
+        let receipt = caller.offboard(&project, removals, &Query::parse(&skipped), &reason).await?;
         Ok(receipt.to_query().on(&links::offboarding_outcome(&project)))
     });
     request::redirect(&next.await?);
@@ -47,30 +48,32 @@ async fn apply_offboarding(
 pub fn OffboardingPage() -> impl IntoView {
     let load = async { load_offboarding(request::parameter("project")?).await };
     page(load, |offboarding| {
-        let Offboarding { project, reservations, owns, coverage, freshness } = offboarding;
+        let skipped = offboarding.skipped().to_query();
+        let Offboarding { project, reservations, owns, owned, owns_gap, coverage, freshness } = offboarding;
         let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
         let title = format!("Offboard {}", project.label());
         let lead = hedged(lead(&project, ready.len(), reservations.len()), reservations.is_empty(), &coverage.gaps);
-        let (confirm, partial) = (confirm(&project, &ready), partial_notice(&coverage, &project));
-        let owned = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
-        let list = if reservations.is_empty() {
+        let (confirm, partial) = (confirm(&project, &ready, &skipped), partial_notice(&coverage, &project));
+        let keeps = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
+        let list = if reservations.is_empty() && owned.is_empty() {
             not_known(&coverage.gaps).unwrap_or_else(|| {
                 view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }
                     .into_any()
             })
         } else {
-            view! { <ul class="rows removals">{reservations.iter().map(row).collect_view()}</ul> }.into_any()
+            let rows: Vec<_> = reservations.iter().map(row).chain(owned.iter().map(owned_row)).collect();
+            view! { <ul class="rows removals">{rows}</ul> }.into_any()
         };
         view! {
             <Document title=title.clone()>
                 <Heading title crumbs=crumbs_into(&project) />
                 <StaleNotice freshness=freshness.clone() />
                 <p class="lead">{lead}</p>
-                <p class="description">"Nothing has been sent yet."{owned}</p>
+                <p class="description">"Nothing has been sent yet."{keeps}</p>
                 {partial}
                 <CoverageNote coverage />
                 <div class="with-aside">
-                    <Panel title="Reservations">{list}</Panel>
+                    <Panel title="Reservations">{list}{owns_gap_note(owns_gap)}</Panel>
                     {confirm}
                 </div>
                 <Footer freshness exports=Exports::Json />
@@ -116,7 +119,7 @@ fn row(Target { reservation, standing }: &Target) -> AnyView {
     let (glyph, label, details) = match standing {
         Standing::Ready { review } => (Glyph::Minus, "Loses access", findings(review)),
         Standing::Blocked { review } => (Glyph::Cross, "Blocked", findings(review)),
-        Standing::Left { reason } => (Glyph::Question, "Left out", view! { <p>{reason.clone()}</p> }.into_any()),
+        Standing::Left { reason, .. } => (Glyph::Question, "Left out", view! { <p>{reason.clone()}</p> }.into_any()),
     };
     let strong = !matches!(standing, Standing::Ready { .. });
     view! {
@@ -149,7 +152,7 @@ fn findings(review: &Review) -> AnyView {
     view! { <p>{lines.join(" ")}" "<a href=link aria-label=label>"Full review"</a></p> }.into_any()
 }
 
-fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
+fn confirm(project: &Project, ready: &[&Review], skipped: &Query) -> AnyView {
     let back = view! { <a class="button" href=links::project(project.label())>"Back to the project"</a> }.into_any();
     if ready.is_empty() {
         let advice = view! { <p>"This page reads Google afresh, so reload it once something has changed."</p> };
@@ -160,7 +163,8 @@ fn confirm(project: &Project, ready: &[&Review]) -> AnyView {
         }
         .into_any();
     }
-    let mut fields = vec![("project".to_owned(), project.key().to_string())];
+    let mut fields =
+        vec![("project".to_owned(), project.key().to_string()), ("skipped".to_owned(), skipped.to_string())];
     for (index, review) in ready.iter().enumerate() {
         let place = &review.reservation.reference;
         let values = [

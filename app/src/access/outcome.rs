@@ -1,10 +1,10 @@
 //! How an offboarding went, for each reservation.
 
-use domain::{changes::ChangeState, links, names::ProjectRef, query::Query, text};
+use domain::{access::Presence, changes::ChangeState, fleet, links, names::ProjectRef, query::Query, text};
 use leptos::prelude::*;
 use portal::access::{Fate, OffboardingOutcome};
 
-use super::{crumbs_into, offboarding::partial_notice, reservation_link};
+use super::{crumbs_into, offboarding::partial_notice, owned_row, owns_gap_note, reservation_link};
 use crate::{
     history::StateBadge,
     request::{self, Failure, as_caller},
@@ -21,7 +21,7 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
     let load = async { load_outcome(request::parameter("project")?, request::query()).await };
     page(load, |outcome| {
         let is_running = outcome.is_running();
-        let OffboardingOutcome { project, reservations, coverage, freshness } = outcome;
+        let OffboardingOutcome { project, reservations, owned, owns_gap, coverage, freshness } = outcome;
         let (label, all) = (project.label(), reservations.len());
         let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
         let lead = if is_running {
@@ -30,11 +30,12 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
         } else {
             format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))
         };
-        let again = (!is_running && removed < all)
+        let may_be_more = !fleet::unanswered(&coverage.gaps).is_empty();
+        let again = (!is_running && (removed < all || may_be_more))
             .then(|| view! { <a class="button primary" href=links::offboarding(&label)>"Review the rest"</a> });
         let history = Query::default().with("project", &label).on(links::HISTORY);
         let (title, partial) = (format!("Offboarding of {label}"), partial_notice(&coverage, &project));
-        let rows = reservations.into_iter().map(row).collect_view();
+        let rows = reservations.into_iter().map(row).chain(owned.iter().map(owned_row)).collect_view();
         view! {
             <Document title=title.clone()>
                 <Heading title crumbs=crumbs_into(&project) />
@@ -42,7 +43,7 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
                 <p class="lead" role="status">{lead}</p>
                 {partial}
                 <CoverageNote coverage />
-                <Panel title="Reservations"><ul class="rows removals">{rows}</ul></Panel>
+                <Panel title="Reservations"><ul class="rows removals">{rows}</ul>{owns_gap_note(owns_gap)}</Panel>
                 <p class="actions">{again}<a class="button" href=history>"History of its access"</a></p>
                 <Footer freshness exports=Exports::Json />
             </Document>
@@ -50,17 +51,19 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
     })
 }
 
-fn row(Fate { reservation, change, state, still_listed, explanation }: Fate) -> AnyView {
+fn row(Fate { reservation, change, state, presence, explanation, .. }: Fate) -> AnyView {
     let badge = match state {
         Some(state) => view! { <StateBadge state /> }.into_any(),
         None => view! { <Badge glyph=Glyph::Dashed label="Not sent" strong=true /> }.into_any(),
     };
-    let standing = match (state, still_listed) {
+    let standing = match (state, presence) {
         (Some(ChangeState::Running), _) => "Waiting for Google.",
-        (Some(ChangeState::Done), false) => "Removed, and a fresh read confirmed it.",
-        (Some(ChangeState::Done), true) => "It was removed, but is on the list again.",
-        (_, true) => "Not removed.",
-        (_, false) => "Google's lists do not show the project there now.",
+        (Some(ChangeState::Done), Presence::NotListed) => "Removed, and a fresh read confirmed it.",
+        (Some(ChangeState::Done), Presence::Listed) => "It was removed, but is on the list again.",
+        (Some(ChangeState::Done), Presence::Unknown) => "Removed at the time. Its access now is unknown.",
+        (_, Presence::Listed) => "Not removed.",
+        (_, Presence::NotListed) => "Google's lists do not show the project there now.",
+        (_, Presence::Unknown) => "Unknown: the project may still have access.",
     };
     let label = format!("See the change to {}", reservation.name);
     let link = change.map(|id| view! { " "<a href=links::change(id) aria-label=label>"See the change"</a> });

@@ -3,7 +3,10 @@ use std::time::Duration;
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Document, DomParser, Element, RequestInit, RequestRedirect, Response, SupportedType, js_sys::Date};
+use web_sys::{
+    Document, DomParser, Element, RequestInit, RequestRedirect, Response, SupportedType,
+    js_sys::{Date, Function, Reflect},
+};
 
 use super::dom;
 
@@ -11,11 +14,11 @@ use super::dom;
 const REFRESH_SECONDS: u32 = 20;
 
 /// Fetches the page again while its tab is visible, swaps in the parts marked `data-live`, and
-/// says how old they are.
+/// says how old they are. When the page cannot be refreshed, it says why.
 #[island]
 pub fn LiveRegions() -> impl IntoView {
     let age = RwSignal::new(None::<u32>);
-    let (is_paused, has_failed) = (RwSignal::new(false), RwSignal::new(false));
+    let (is_paused, failure) = (RwSignal::new(false), RwSignal::new(None::<String>));
     let (read_at, tried_at) = (StoredValue::new(0), StoredValue::new(0));
     let last_served = StoredValue::new(Vec::new());
 
@@ -25,9 +28,13 @@ pub fn LiveRegions() -> impl IntoView {
         if is_due && !is_paused.get_untracked() && !document().hidden() {
             tried_at.set_value(seconds_now());
             spawn_local(async move {
-                let fetched = fetch_page().await;
-                has_failed.set(fetched.is_err());
-                if let Ok(page) = fetched {
+                let page = match fetch_page().await {
+                    Ok(page) => page,
+                    Err(why) => return failure.set(Some(why)),
+                };
+                failure.set(why_not_live(&page));
+                // A page without the map would renew the age, and leave the old picture under it.
+                if find_in(&page, "[data-live='map']").is_some() {
                     last_served.update_value(|last| swap_changed(&page, last));
                     read_at.set_value(time_of_reading());
                 }
@@ -38,12 +45,13 @@ pub fn LiveRegions() -> impl IntoView {
         read_at.set_value(time_of_reading());
         tried_at.set_value(seconds_now());
         last_served.set_value(regions(&document()));
+        failure.set(why_not_live(&document()));
         tick();
         set_interval(tick, Duration::from_secs(1));
     });
 
     let status = move || {
-        let state = match (is_paused.get(), has_failed.get()) {
+        let state = match (is_paused.get(), failure.with(Option::is_some)) {
             (true, _) => "Paused",
             (false, true) => "Cannot refresh",
             (false, false) => "Live",
@@ -60,6 +68,9 @@ pub fn LiveRegions() -> impl IntoView {
                 {move || if is_paused.get() { "Resume" } else { "Pause" }}
             </button>
         </div>
+        <p class="live-failure" role="alert" hidden=move || failure.with(Option::is_none)>
+            {move || failure.get().map(|why| format!("This map is out of date. {why}"))}
+        </p>
     }
 }
 
@@ -73,17 +84,37 @@ fn time_of_reading() -> u32 {
     seconds_now().saturating_sub(age.unwrap_or_default())
 }
 
-async fn fetch_page() -> Result<Document, JsValue> {
+fn find_in(page: &Document, selector: &str) -> Option<Element> {
+    page.query_selector(selector).ok()?
+}
+
+/// What a page says when it has old data, or none, in place of a fresh map.
+fn why_not_live(page: &Document) -> Option<String> {
+    find_in(page, "[data-cannot-refresh]")?.get_attribute("data-cannot-refresh")
+}
+
+/// The page, or else why it could not be had.
+async fn fetch_page() -> Result<Document, String> {
+    let no_answer = || "Berth did not answer.".to_owned();
+    match request_page().await.map_err(|_| no_answer())? {
+        (200, page) => Ok(page),
+        // A redirect that is not followed has status 0.
+        (0 | 401, _) => Err("You are signed out. Reload the page to sign in.".to_owned()),
+        (_, page) => {
+            let heading = find_in(&page, ".screen h1").and_then(|heading| heading.text_content());
+            Err(heading.map_or_else(no_answer, |heading| format!("{heading}. Reload the page for details.")))
+        }
+    }
+}
+
+async fn request_page() -> Result<(u16, Document), JsValue> {
     let options = RequestInit::new();
     // A redirect leads to sign-in, which a fetch cannot go through.
     options.set_redirect(RequestRedirect::Manual);
     let here = dom::find("[data-here]").and_then(|link| link.get_attribute("data-here")).ok_or(JsValue::NULL)?;
     let response: Response = JsFuture::from(window().fetch_with_str_and_init(&here, &options)).await?.dyn_into()?;
-    if !response.ok() {
-        return Err(response.into());
-    }
     let html = JsFuture::from(response.text()?).await?.as_string().unwrap_or_default();
-    DomParser::new()?.parse_from_string(&html, SupportedType::TextHtml)
+    Ok((response.status(), DomParser::new()?.parse_from_string(&html, SupportedType::TextHtml)?))
 }
 
 /// The name and the markup of each live part.
@@ -98,12 +129,22 @@ fn swap_changed(page: &Document, last: &mut Vec<(String, String)>) {
     for (name, html) in served.iter().filter(|region| !last.contains(region)) {
         if let Some(region) = dom::find(&format!("[data-live='{name}']")) {
             replace_keeping_focus(&region, html);
+            hydrate_islands(&region).ok();
         }
     }
     *last = served;
     if let Ok(event) = web_sys::Event::new(super::map_keys::REDRAWN) {
         window().dispatch_event(&event).ok();
     }
+}
+
+/// New markup is inert until it is hydrated, through the hook that Leptos's own router uses.
+fn hydrate_islands(region: &Element) -> Result<(), JsValue> {
+    let hydrate: Function = Reflect::get(&window(), &"__hydrateIsland".into())?.dyn_into()?;
+    for island in dom::elements(region.query_selector_all("leptos-island")) {
+        hydrate.call2(&JsValue::NULL, &island, &island.get_attribute("data-component").into())?;
+    }
+    Ok(())
 }
 
 fn replace_keeping_focus(region: &Element, html: &str) {

@@ -19,13 +19,20 @@ use crate::{
 
 #[component]
 pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
-    let note = format!("{} of {MAX_CONSUMERS}", sharing.list.consumers.len());
+    let note = match sharing.list.share_type.has_no_list() {
+        true => String::new(),
+        false => format!("{} of {MAX_CONSUMERS}", sharing.list.consumers.len()),
+    };
     let body = match (sharing.list.consumers.is_empty(), sharing.list.share_type) {
         (false, _) => view! { <RemovalForm sharing draft /> }.into_any(),
         (true, ShareType::Local | ShareType::Projects) => view! {
             <Empty title="Not shared with any project">
                 "Name a project in the same organization to lend it this capacity."
             </Empty>
+        }
+        .into_any(),
+        (true, ShareType::Unknown) => view! {
+            <Empty title="The list is unknown">"Google did not say which projects may use this reservation."</Empty>
         }
         .into_any(),
         (true, other) => view! {

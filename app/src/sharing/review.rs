@@ -51,7 +51,8 @@ fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
     let back = review.request.on(&links::sharing(&reservation.reference));
     let notes = proposal.notes.iter().map(|note| view! { <Notice title=note.clone() /> }).collect_view();
     let (headline, verdict) = (proposal.headline(), verdict(&review));
-    let body = if proposal.plan.steps.is_empty() {
+    let terraform = super::terraform::proposed(&reservation, &proposal);
+    let body = if proposal.plan.steps.is_empty() && !review.is_blocked() {
         view! { <p class="actions"><a class="button" href=back>"Back to sharing"</a></p> }.into_any()
     } else {
         view! { <Details review grants back /> }.into_any()
@@ -67,7 +68,7 @@ fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
             {approval}
             {notes}
             {body}
-            {super::terraform::proposed(&proposal)}
+            {terraform}
         </ReservationFrame>
     }
 }
@@ -75,13 +76,15 @@ fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
 fn verdict(review: &Review) -> String {
     let with = |outcome| review.checks.iter().filter(|check| check.outcome == outcome).count();
     match (with(Outcome::Blocked), with(Outcome::Unknown)) {
-        _ if review.proposal.plan.steps.is_empty() => {
+        (0, _) if review.proposal.plan.steps.is_empty() => {
             "The sharing is already as you ask, so there is nothing to send.".to_owned()
         }
         (0, 0) => "Every check passes. Nothing has been sent yet.".to_owned(),
         (0, unknown) => format!(
-            "{} could not be made. You can still apply: Google has the last word. Nothing has been sent yet.",
-            text::count_of(unknown, "check")
+            "{} could not be made, so read the {} below. You can still apply: Google has the last word. \
+             Nothing has been sent yet.",
+            text::count_of(unknown, "check"),
+            text::agree(unknown, "warning", "warnings")
         ),
         (blocked, _) => {
             format!("This change is blocked by {}. Nothing has been sent.", text::count_of(blocked, "check"))

@@ -1,21 +1,36 @@
 //! The sharing as Terraform, for teams whose next apply would otherwise undo a change.
 
-use domain::{sharing::Proposal, terraform};
+use domain::{reservation::Reservation, sharing::Proposal, terraform};
 use leptos::prelude::*;
 use portal::sharing::SharingView;
 
 use crate::ui::CommandBlock;
 
-pub fn current(sharing: &SharingView) -> Option<AnyView> {
-    terraform::current(&sharing.reservation.sharing, &sharing.list.consumers)
-        .map(|blocks| panel(blocks, "as it is now"))
+pub fn current(SharingView { reservation, list, .. }: &SharingView) -> Option<AnyView> {
+    let blocks = terraform::current(&reservation.sharing, &list.consumers)?;
+    terraform::can_describe(&reservation.hardware).then(|| panel(vec![blocks], "as it is now"))
 }
 
-pub fn proposed(proposal: &Proposal) -> Option<AnyView> {
-    terraform::proposed(proposal).map(|blocks| panel(blocks, "after this change"))
+pub fn proposed(reservation: &Reservation, proposal: &Proposal) -> Option<AnyView> {
+    let applies = terraform::proposed(proposal);
+    (terraform::can_describe(&reservation.hardware) && !applies.is_empty()).then(|| panel(applies, "after this change"))
 }
 
-fn panel(blocks: String, when: &str) -> AnyView {
+fn panel(applies: Vec<String>, when: &str) -> AnyView {
+    let count = applies.len();
+    let order = (count > 1).then(|| {
+        view! {
+            <p>
+                <strong>"Add and remove projects in separate applies, in this order."</strong>
+                " Google refuses a request that does both."
+            </p>
+        }
+    });
+    let apply = |(index, command): (usize, String)| {
+        let heading = (count > 1).then(|| view! { <p class="eyebrow">{format!("Apply {} of {count}", index + 1)}</p> });
+        view! { {heading}<CommandBlock command /> }
+    };
+    let applies: Vec<_> = applies.into_iter().enumerate().map(apply).collect();
     view! {
         <details class="panel terraform">
             <summary>{format!("Terraform for the sharing {when}")}</summary>
@@ -35,8 +50,9 @@ fn panel(blocks: String, when: &str) -> AnyView {
                         <code>"share_settings"</code>" and "<code>"reservation_sharing_policy"</code>
                         " in "<code>"ignore_changes"</code>"."
                     </p>
+                    {order}
                 </div>
-                <CommandBlock command=blocks />
+                <div class="stack">{applies}</div>
             </div>
         </details>
     }

@@ -21,7 +21,7 @@ use crate::{
     launch::launch_fact,
     request,
     sharing::SharingPanel,
-    ui::{Exports, Fact, Facts, Panel, Part, ProblemPage, ReservationFrame, Tab, Time, page},
+    ui::{Exports, Fact, Facts, Live, Panel, Part, ProblemPage, ReservationFrame, Tab, Time, page},
 };
 
 #[component]
@@ -37,9 +37,10 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     let MapView { reservation, topology, freshness, sharing, .. } = view;
     let (reference, now) = (&reservation.reference, freshness.shown_at);
     let part = Part { block: block.name.clone(), sub_block: None, health: block.health };
-    let (health, table) = (health_and_map(view), view! { <SubBlockTable view /> });
+    let maintenance = MaintenancePanel::of_block(reference, topology, block);
+    let (health, table) = (health_and_map(view, &maintenance), view! { <SubBlockTable view /> });
     let facts = facts(reservation, block, now);
-    let maintenance = MaintenancePanel::of_block(reference, topology, block).draw(now);
+    let maintenance = maintenance.draw(now);
     let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
     let preview = preview_notice(reservation);
     view! {
@@ -52,7 +53,7 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
         >
             {health}
             {table}
-            <div class="with-aside"><div class="stack">{facts}{maintenance}</div>{sharing}</div>
+            <div class="with-aside"><div class="stack"><Live name="details">{facts}</Live>{maintenance}</div>{sharing}</div>
             {preview}
         </ReservationFrame>
     }

@@ -4,7 +4,7 @@ use domain::{
     projects::Project,
     query::Query,
     text,
-    topology::{HostCounts, Lens},
+    topology::{HostCounts, Lens, MapOptions},
 };
 use leptos::prelude::*;
 use portal::topology::MapView;
@@ -29,12 +29,13 @@ pub fn Controls<'a>(view: &'a MapView) -> AnyView {
         link(query.without("only"), "All", !view.map.only_degraded),
         link(query.with("only", "degraded"), "Only degraded", view.map.only_degraded),
     ];
-    let option = |project: Project| (project.label().to_string(), project.label().to_string());
+    let option = |project: Project| (project.key().to_string(), project.label().to_string());
     let options: Vec<_> = view.topology.projects_on(|_| true).into_iter().map(option).collect();
+    let chosen = view.footprint.as_ref().map(|project| Query::default().with("project", project.key()));
     let footprint = (!options.is_empty()).then(|| {
         view! {
             <form class="footprint" action=request::path()>
-                <ChoiceField name="project" label="Project" none="Every project" options query=query.clone() />
+                <ChoiceField name="project" label="Project" none="Every project" options query=chosen.unwrap_or_default() />
                 <HiddenFields query names=&["only", "show", "sort", "order"] />
                 <button>"Show"</button>
             </form>
@@ -48,9 +49,15 @@ pub fn Controls<'a>(view: &'a MapView) -> AnyView {
     .into_any()
 }
 
+/// Links carry a project's number, which everyone can match. The map says its ID where it is known.
+pub fn named_options(view: &MapView) -> MapOptions {
+    let lens = view.footprint.as_ref().map_or_else(|| view.map.lens.clone(), |project| Lens::Project(project.label()));
+    MapOptions { lens, only_degraded: view.map.only_degraded }
+}
+
 /// What a lens that picks sub-blocks out has found.
 pub fn lens_caption(view: &MapView) -> Option<String> {
-    let (lens, topology) = (&view.map.lens, &view.topology);
+    let (lens, topology) = (&named_options(view).lens, &view.topology);
     let picked: Vec<_> = topology.sub_blocks().filter(|(_, each)| lens.picks(each) == Some(true)).collect();
     let sub_blocks = text::count_of(picked.len(), "sub-block");
     Some(match lens {

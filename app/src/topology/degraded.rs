@@ -50,7 +50,7 @@ pub fn tenant_links(reservation: &ReservationRef, tenants: &Tenants) -> AnyView 
         let project = tenant.project.label();
         view! {
             <span>
-                <a class="name" href=links::footprint(reservation, &project)>{project.to_string()}</a>
+                <a class="name" href=links::footprint(reservation, tenant.project.key())>{project.to_string()}</a>
                 <span class="muted">{format!(" {}", text::count(tenant.vms, "VM"))}</span>
             </span>
         }

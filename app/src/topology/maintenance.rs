@@ -15,7 +15,7 @@ use domain::{
 use jiff::Timestamp;
 use leptos::prelude::*;
 
-use crate::ui::{CommandBlock, Empty, ExternalLink, Fact, Facts, Panel, Table, Time};
+use crate::ui::{CommandBlock, Empty, ExternalLink, Fact, Facts, Live, Panel, Table, Time};
 
 pub struct MaintenancePanel {
     reservation: ReservationRef,
@@ -24,6 +24,8 @@ pub struct MaintenancePanel {
     affected: Vec<Project>,
     /// Whether `affected` can be trusted to be everyone.
     is_complete: bool,
+    /// Whether every level was read.
+    is_whole: bool,
     command: Command,
 }
 
@@ -45,6 +47,7 @@ impl MaintenancePanel {
             levels: vec![(format!("Sub-block {}", sub_block.name.short()), sub_block.maintenance.clone())],
             affected: sub_block.tenants.seen.iter().map(|tenant| tenant.project.clone()).collect(),
             is_complete: sub_block.tenants.is_complete,
+            is_whole: true,
             command: commands::start_maintenance(reservation, Scope::SubBlock(block, &sub_block.name)),
         }
     }
@@ -52,27 +55,42 @@ impl MaintenancePanel {
     fn over(
         reservation: &ReservationRef,
         topology: &Topology,
-        levels: Vec<(String, Maintenance)>,
+        mut levels: Vec<(String, Maintenance)>,
         scope: Scope,
     ) -> Self {
         let is_due = |sub_block: &SubBlock| sub_block.maintenance.progress().is_some();
         // Maintenance that is announced only above the sub-blocks could reach any of them.
         let says_where = topology.sub_blocks().any(|(_, each)| is_due(each));
+        // The levels are read apart, so a sub-block can show maintenance before its block does.
+        let ahead =
+            topology.sub_blocks().filter(|(block, each)| is_due(each) && block.maintenance.progress().is_none());
+        levels.extend(ahead.map(|(block, each)| (text::capitalized(&block.place_of(each)), each.maintenance.clone())));
         Self {
             reservation: reservation.clone(),
             levels,
+            is_whole: topology.is_whole(),
             affected: topology.projects_on(|each| is_due(each) || !says_where),
             is_complete: topology.shows_every_vm(),
             command: commands::start_maintenance(reservation, scope),
         }
     }
 
-    pub fn draw(mut self, now: Timestamp) -> AnyView {
+    pub fn is_announced(&self) -> bool {
+        self.levels.iter().any(|(_, maintenance)| maintenance.progress().is_some())
+    }
+
+    pub fn draw(self, now: Timestamp) -> AnyView {
+        let panel = self.panel(now);
+        view! { <Live name="maintenance">{panel}</Live> }.into_any()
+    }
+
+    fn panel(mut self, now: Timestamp) -> AnyView {
         self.levels.retain(|(_, maintenance)| maintenance.progress().is_some());
         let Some(progress) = self.levels.iter().filter_map(|(_, maintenance)| maintenance.progress()).max() else {
+            let title = if self.is_whole { "None is announced" } else { "None in the parts that could be read" };
             return view! {
                 <Panel title="Maintenance" id="maintenance">
-                    <Empty title="None is announced">
+                    <Empty title>
                         "When Google plans some, its window and the projects that it affects show here."
                     </Empty>
                 </Panel>
@@ -100,7 +118,7 @@ impl MaintenancePanel {
     fn affected_links(&self) -> AnyView {
         let link = |project: &Project| {
             view! {
-                <a class="name" href=links::footprint(&self.reservation, project.label())>
+                <a class="name" href=links::footprint(&self.reservation, project.key())>
                     {project.label().to_string()}
                 </a>
                 " "

@@ -13,7 +13,7 @@ use portal::topology::MapView;
 
 use super::{
     Map,
-    controls::{Controls, lens_caption},
+    controls::{Controls, lens_caption, named_options},
     degraded::DegradedList,
     maintenance::MaintenancePanel,
     preview_notice,
@@ -41,11 +41,12 @@ pub fn TopologyPage() -> impl IntoView {
     page(load, |view| {
         let MapView { reservation, freshness, sharing, .. } = &view;
         let has_blocks = !view.topology.blocks.is_empty();
+        let maintenance = MaintenancePanel::of_reservation(reservation, &view.topology);
         let (health, table) = match has_blocks {
-            true => (health_and_map(&view), Some(view! { <SubBlockTable view=&view /> })),
+            true => (health_and_map(&view, &maintenance), Some(view! { <SubBlockTable view=&view /> })),
             false => (no_map(&view), None),
         };
-        let maintenance = MaintenancePanel::of_reservation(reservation, &view.topology).draw(freshness.shown_at);
+        let maintenance = maintenance.draw(freshness.shown_at);
         let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
         let preview = preview_notice(reservation);
         view! {
@@ -65,15 +66,16 @@ pub fn TopologyPage() -> impl IntoView {
 }
 
 /// The answer, the figures, the picture and the degraded sub-blocks, kept up to date.
-pub(super) fn health_and_map(view: &MapView) -> AnyView {
-    let MapView { summary, topology, reservation, map, .. } = view;
-    let (summary, stats) = (summary.clone(), stats(topology));
+pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenancePanel) -> AnyView {
+    let MapView { summary, topology, reservation, freshness, .. } = view;
+    let (summary, stats) = (summary.clone(), stats(topology, maintenance.is_announced()));
+    let (map, stale) = (&named_options(view), freshness.stale.as_ref().map(ToString::to_string));
     let caption = lens_caption(view).map(|caption| view! { <p class="map-caption">{caption}</p> });
     let picture = view! { <Map reservation topology options=map /> };
     let degraded = view! { <DegradedList reservation topology /> };
     view! {
         <Live name="answer">
-            <p class="lead">{summary}</p>
+            <p class="lead" data-cannot-refresh=stale>{summary}</p>
             <div class="stats">{stats}</div>
         </Live>
         <section class="panel" id="map" aria-label="Map">
@@ -86,7 +88,7 @@ pub(super) fn health_and_map(view: &MapView) -> AnyView {
     .into_any()
 }
 
-fn stats(topology: &Topology) -> AnyView {
+fn stats(topology: &Topology, has_maintenance: bool) -> AnyView {
     let count = |is_counted: &dyn Fn(&SubBlock) -> bool| {
         topology.sub_blocks().filter(|(_, each)| is_counted(each)).count() as u64
     };
@@ -101,6 +103,7 @@ fn stats(topology: &Topology) -> AnyView {
     let hosts = HostCounts::total(topology.blocks.iter().map(|block| block.counts));
     let of_all = format!("of {}", text::count(all, "sub-block"));
     let (under_maintenance, of_all_too) = (progress[0].0 + progress[1].0, of_all.clone());
+    let elsewhere = if has_maintenance { "Announced, for no sub-block yet" } else { "None announced" };
     view! {
         <Stat label="Healthy" value=text::number(healthy) unit=format!("{of_all}{partial}")>
             <p>{breakdown(&health, "None degraded")}</p>
@@ -114,7 +117,7 @@ fn stats(topology: &Topology) -> AnyView {
             <p>{format!("{} idle and healthy", text::count(idle, "sub-block"))}</p>
         </Stat>
         <Stat label="Maintenance" value=text::number(under_maintenance) unit=format!("{of_all_too}{partial}")>
-            <p><a href="#maintenance">{breakdown(&progress, "None announced")}</a></p>
+            <p><a href="#maintenance">{breakdown(&progress, elsewhere)}</a></p>
         </Stat>
     }
     .into_any()
@@ -143,5 +146,6 @@ fn no_map(MapView { summary, topology, reservation, .. }: &MapView) -> AnyView {
             .into_any()
         }
     };
-    view! { <p class="lead">{summary.clone()}</p>{explanation} }.into_any()
+    let why = topology.gap.as_ref().map_or_else(|| summary.clone(), ToString::to_string);
+    view! { <p class="lead" data-cannot-refresh=why>{summary.clone()}</p>{explanation} }.into_any()
 }

@@ -16,7 +16,7 @@ use crate::{
 #[component]
 pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView {
     let row = |each: &ProjectUse| {
-        let project = each.project.label().to_string();
+        let project = each.project.key();
         let place = match each.places.len() {
             0 => ().into_any(),
             places if reservation.has_blocks() => view! {
@@ -43,7 +43,7 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
             <tr>
                 <th scope="row">"Unattributed"</th>
                 <td><span class="use"><Meter percent />{amount}</span></td>
-                <td class="muted wraps">"Google-managed services, or projects that could not be read"</td>
+                <td class="muted wraps">"Cloud TPU API nodes, Vertex AI, or projects that could not be read"</td>
             </tr>
         }
         .into_any()

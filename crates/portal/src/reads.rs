@@ -1,6 +1,6 @@
 //! Reservations, read through the person's cache.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use domain::{
     names::{ProjectRef, ReservationRef},
@@ -39,7 +39,9 @@ impl Caller {
         reference: &ReservationRef,
     ) -> Result<Dated<Reservation>, Problem> {
         let read = self.last_known_reservation(reference).await?;
-        self.unless_outdated(read, &reference.project, Some(reference))
+        // The journal always has the ID and the name, which `reference` may give as numbers.
+        let named = read.value.reference.clone();
+        self.unless_outdated(read, &named.project, Some(&named))
             .await
     }
 
@@ -59,7 +61,9 @@ impl Caller {
         reference: &ReservationRef,
     ) -> Result<Reservation, Problem> {
         let read = self.google.reservation(reference).await;
-        self.heeding_refusal(&reference.project, read).await
+        let reservation = self.heeding_refusal(&reference.project, read).await?;
+        self.note_owner(&reference.project, &reservation).await;
+        Ok(reservation)
     }
 
     pub(crate) async fn reservations(
@@ -78,11 +82,25 @@ impl Caller {
     ) -> Result<Dated<ReservationList>, Problem> {
         let read = async {
             let read = self.google.reservations(project).await;
-            self.heeding_refusal(project, read).await
+            let list = self.heeding_refusal(project, read).await?;
+            if let Some(reservation) = list.reservations.first() {
+                self.note_owner(project, reservation).await;
+            }
+            Ok(list)
         };
         let subject = format!("projects/{project}");
         let read = self.cached(subject, revision, Box::pin(read)).await?;
-        self.unless_outdated(read, project, None).await
+        let first = read.value.reservations.first();
+        let owner = first
+            .map_or(project, |each| &each.reference.project)
+            .clone();
+        self.unless_outdated(read, &owner, None).await
+    }
+
+    /// A reservation that was asked for by project number gives the project's ID.
+    async fn note_owner(&self, asked: &ProjectRef, reservation: &Reservation) {
+        let owner = &reservation.reference.project;
+        self.portal.cache.link_names(asked, owner).await;
     }
 
     /// Whoever is refused a project's reservations may no longer see what they read there earlier.
@@ -92,7 +110,13 @@ impl Caller {
         read: Result<T, Problem>,
     ) -> Result<T, Problem> {
         if matches!(&read, Err(problem) if problem.kind == ProblemKind::Forbidden) {
-            self.portal.cache.forget(&self.person.sub, project).await;
+            let cache = &self.portal.cache;
+            // A read by ID does not give the number, so only Resource Manager can link those.
+            if matches!(project, ProjectRef::Number(_)) {
+                let names = self.names_in_time(BTreeSet::from([project.clone()])).await;
+                cache.link_names(project, &names.get(project).label()).await;
+            }
+            cache.forget(&self.person.sub, project).await;
         }
         read
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use sim::{Effect, Fault, Hardware, Reservation, World, demo};
+use sim::{Effect, Fault, Hardware, Reservation, World, demo, permission};
 
 use crate::{
     harness::{Page, TestApp},
@@ -106,7 +106,12 @@ async fn each_reservation_has_its_own_outcome() {
         "Not sent",
         "the sharing changed after you reviewed it",
     );
-    assert_row(&outcome, "busy", "Not sent", "Not removed");
+    assert_row(
+        &outcome,
+        "busy",
+        "Not sent",
+        "Not removed. It was blocked at the review, because the project had VMs on it.",
+    );
     assert_row(&outcome, "open", "Not sent", "whole organization");
     assert_eq!(consumers(&app), [TEAM_A, TEAM_B, TEAM_C]);
     owner
@@ -267,4 +272,86 @@ async fn an_owner_project_that_is_still_loading_makes_it_incomplete() {
     review
         .assert_says("This offboarding may be incomplete")
         .assert_says("ml-infra-prod is still loading");
+}
+
+/// Besides its two loans, `team-a` runs on `busy`, and owns `own`.
+fn blocked_and_owned(world: &mut World) {
+    two_loans(world);
+    world.add_reservation(shared_with_team_a("busy").running(TEAM_A, 1, "job"));
+    world.add_reservation(
+        Reservation::new("team-a", "us-west1-a", "own", Hardware::N2).with_size(1),
+    );
+    world.grant(demo::OWNER, "team-a", permission::READ_RESERVATIONS);
+}
+
+#[tokio::test]
+async fn an_unreachable_zone_leaves_access_unknown_and_every_row_in_place() {
+    let app = TestApp::with_world(blocked_and_owned).await;
+    let owner = app.owner().await;
+    let review = owner.get(REVIEW).await;
+    assert_row(&review, "own", "Keeps access", "The project owns it");
+    app.sim
+        .configure(|settings| settings.unreachable_zones = ["us-west1-a".to_owned()].into());
+
+    let outcome = owner.apply(&review).await;
+
+    outcome
+        .assert_says("removed from 1 of 3")
+        .assert_omits("do not show the project");
+    assert_row(&outcome, "pool", "Done", "Removed");
+    assert_row(
+        &outcome,
+        "solo",
+        "Not sent",
+        "Unknown: the project may still have access.",
+    );
+    assert_row(
+        &outcome,
+        "busy",
+        "Not sent",
+        "may still have access. It was blocked at the review",
+    );
+    assert_row(&outcome, "own", "Keeps access", "The project owns it");
+    let busy = &owner.json(&outcome.address).await["reservations"][1];
+    assert_eq!(
+        [
+            &busy["reservation"]["name"],
+            &busy["presence"],
+            &busy["still_listed"]
+        ],
+        [&json!("busy"), &json!("unknown"), &json!(true)]
+    );
+}
+
+#[tokio::test]
+async fn a_list_that_is_slow_or_fails_does_not_say_that_the_project_has_gone() {
+    let outage = Effect::error(503, "backendError", "Later.");
+    for fault in [
+        Fault::new("GET", "ml-infra-prod/aggregated", Effect::Hold),
+        Fault::new("GET", "projects/ml-infra-prod/", outage),
+    ] {
+        let app = TestApp::builder()
+            .world(blocked_and_owned)
+            .limits(|limits| limits.slow_project_after = Duration::from_secs(3))
+            .start()
+            .await;
+        let owner = app.owner().await;
+        let address = owner.apply(&owner.get(REVIEW).await).await.address;
+        app.sim.inject(fault);
+
+        let outcome = owner.on(&app.replica().await).get(&address).await;
+
+        assert_row(
+            &outcome,
+            "solo",
+            "Done",
+            "Removed at the time. Its access now is unknown.",
+        );
+        assert_row(
+            &outcome,
+            "busy",
+            "Not sent",
+            "Unknown: the project may still have access.",
+        );
+    }
 }

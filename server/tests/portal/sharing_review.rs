@@ -1,5 +1,6 @@
 //! The review: who gains and loses, each check, the reminders and the command.
 
+use serde_json::json;
 use sim::{Effect, Fault, demo, permission};
 
 use crate::{
@@ -132,7 +133,7 @@ async fn a_tpu_must_be_v4_or_later() {
         .assert_status(200)
         .assert_omits(rule);
 
-    let future = serde_json::json!({ "aggregateReservation": { "vmFamily": "VM_FAMILY_NEW" } });
+    let future = json!({ "aggregateReservation": { "vmFamily": "VM_FAMILY_NEW" } });
     app.reservation(DEV, |dev| dev.overrides = future);
     assert_check(
         &owner,
@@ -299,4 +300,119 @@ async fn it_warns_that_an_automatic_reservation_may_be_used_at_once() {
             .assert_says("may start using it at once")
             .has_button("Apply")
     );
+}
+
+#[tokio::test]
+async fn a_policy_that_gcloud_cannot_edit_is_explained_and_one_by_id_is_unknown() {
+    let owner_number = format!("projects/{}", demo::ML_INFRA_DEV);
+    for (policy, outcome, finding, has_command) in [
+        (
+            json!({ "allValues": "DENY" }),
+            "Blocks",
+            "denies all projects",
+            false,
+        ),
+        (
+            json!({ "deniedValues": [owner_number] }),
+            "Blocks",
+            "list of denied values",
+            false,
+        ),
+        (
+            json!({ "allowedValues": ["projects/1"], "deniedValues": ["projects/2"] }),
+            "Blocks",
+            "list of denied values",
+            false,
+        ),
+        (
+            json!({ "deniedValues": ["projects/ml-infra-dev"] }),
+            "Unknown",
+            "by ID",
+            false,
+        ),
+        (
+            json!({ "allowedValues": ["projects/ml-infra-dev"] }),
+            "Unknown",
+            "by ID",
+            true,
+        ),
+        (
+            json!({ "allowedValues": ["under:projects/ml-infra-dev"] }),
+            "Unknown",
+            "by ID",
+            true,
+        ),
+        (
+            json!({ "allowedValues": ["projects/ml-infra-prod"] }),
+            "Blocks",
+            "does not allow",
+            true,
+        ),
+        (json!({ "allValues": "ALLOW" }), "Passes", "may own", false),
+    ] {
+        let app = TestApp::with_world(|world| {
+            world.organizations[0].sharing_policy = serde_json::from_value(policy).unwrap();
+        })
+        .await;
+        let (owner, query) = (app.owner().await, "add=team-llm");
+
+        assert_check(
+            &owner,
+            (DEV, query),
+            "Organization policy",
+            outcome,
+            finding,
+        )
+        .await;
+        let review = owner.review(DEV, query).await;
+        assert_eq!(
+            review.text().contains("org-policies allow"),
+            has_command,
+            "{review}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn disallowing_vertex_ai_warns_of_jobs_that_berth_cannot_see() {
+    let app = TestApp::start().await;
+    let (owner, rule) = (app.owner().await, "No Vertex AI jobs on it");
+
+    assert_check(
+        &owner,
+        (TRAIN, "vertex=disallow"),
+        rule,
+        "Unknown",
+        "cannot see",
+    )
+    .await;
+    owner
+        .review(TRAIN, "vertex=disallow")
+        .await
+        .assert_omits("Every check passes");
+}
+
+#[tokio::test]
+async fn sharing_a_reservation_that_has_a_placement_policy_warns() {
+    let app = TestApp::start().await;
+    let (owner, rule) = (app.owner().await, "No placement policy");
+    owner.review(GPU, "add=team-llm").await.assert_omits(rule);
+    app.reservation(GPU, |gpus| {
+        gpus.consumers.clear();
+        gpus.placement_policy = Some("close".to_owned());
+    });
+
+    assert_check(
+        &owner,
+        (GPU, "add=team-llm"),
+        rule,
+        "Unknown",
+        "placement policy close",
+    )
+    .await;
+    let review = owner.review(GPU, "add=team-llm").await;
+    owner
+        .apply(&review)
+        .await
+        .assert_says("none of it was applied");
 }

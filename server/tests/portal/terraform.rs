@@ -1,12 +1,18 @@
 //! The `share_settings` block that matches a reservation, or a change to it.
 
 use serde_json::json;
-use sim::demo;
+use sim::{Hardware, demo};
 
 use crate::{
-    harness::Page,
+    harness::{Page, TestApp},
     pool::{POOL, POOL_SHARING, TEAM_A, TEAM_B, pool_shared_with},
 };
+
+async fn gpus_shared_with(consumers: impl IntoIterator<Item = u64>) -> TestApp {
+    let app = pool_shared_with(consumers).await;
+    app.reservation(POOL, |pool| pool.hardware = Hardware::A4);
+    app
+}
 
 fn blocks(page: &Page) -> String {
     page.assert_status(200).texts(".terraform pre").concat()
@@ -14,7 +20,7 @@ fn blocks(page: &Page) -> String {
 
 #[tokio::test]
 async fn the_sharing_page_gives_every_consumer_by_id_or_else_by_number() {
-    let app = pool_shared_with([TEAM_A, demo::TEAM_STEALTH]).await;
+    let app = gpus_shared_with([TEAM_A, demo::TEAM_STEALTH]).await;
 
     let page = app.viewer().await.get(POOL_SHARING).await;
 
@@ -39,10 +45,11 @@ async fn the_sharing_page_gives_every_consumer_by_id_or_else_by_number() {
 
 #[tokio::test]
 async fn the_review_gives_what_the_sharing_page_will_give_once_it_is_applied() {
-    let app = pool_shared_with([TEAM_A, TEAM_B]).await;
+    let app = gpus_shared_with([TEAM_A, TEAM_B]).await;
     let owner = app.owner().await;
     for (query, expected) in [
-        ("add=team-c&remove=team-a", r#"id = "team-c""#),
+        ("add=team-c", r#"id = "team-c""#),
+        ("remove=team-a", r#"id = "team-b""#),
         ("vertex=allow", r#"service_share_type = "ALLOW_ALL""#),
         ("share=local", r#"share_settings { share_type = "LOCAL" }"#),
     ] {
@@ -56,7 +63,7 @@ async fn the_review_gives_what_the_sharing_page_will_give_once_it_is_applied() {
 
 #[tokio::test]
 async fn sharing_that_terraform_cannot_express_gets_no_block() {
-    let app = pool_shared_with([]).await;
+    let app = gpus_shared_with([]).await;
     app.reservation(POOL, |pool| {
         pool.overrides = json!({ "shareSettings": { "shareType": "ORGANIZATION" } })
     });
@@ -64,4 +71,40 @@ async fn sharing_that_terraform_cannot_express_gets_no_block() {
 
     assert_eq!(blocks(&owner.get(POOL_SHARING).await), "");
     assert_eq!(blocks(&owner.review(POOL, "add=team-a").await), "");
+}
+
+#[tokio::test]
+async fn a_tpu_reservation_has_no_terraform_panel() {
+    let app = pool_shared_with([TEAM_A]).await;
+    let owner = app.owner().await;
+
+    for page in [
+        owner.get(POOL_SHARING).await,
+        owner.review(POOL, "add=team-b").await,
+    ] {
+        page.assert_status(200).assert_omits("Terraform");
+    }
+}
+
+#[tokio::test]
+async fn adding_and_removing_take_separate_applies() {
+    let app = gpus_shared_with([TEAM_A]).await;
+
+    let review = app
+        .owner()
+        .await
+        .review(POOL, "replace=team-b&vertex=allow")
+        .await;
+
+    review.assert_says("Add and remove projects in separate applies");
+    let applies = review.texts(".terraform pre");
+    let holds = |words| {
+        applies
+            .iter()
+            .map(|hcl| hcl.contains(words))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(holds("team-a"), [true, false]);
+    assert_eq!(holds("team-b"), [true, true]);
+    assert_eq!(holds("ALLOW_ALL"), [true, true]);
 }

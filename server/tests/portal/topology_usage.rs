@@ -3,7 +3,10 @@
 use serde_json::json;
 use sim::{Effect, Fault, demo, permission};
 
-use crate::harness::{Page, TRAIN, TestApp};
+use crate::{
+    harness::{DEV, Page, TRAIN, TestApp},
+    pool::{POOL, POOL_SHARING, TEAM_A, TEAM_B, pool_shared_with},
+};
 
 const SERVE: &str = "/projects/ml-infra-prod/zones/us-east5-b/reservations/trillium-serve";
 const V5P: &str = "/projects/ml-infra-prod/zones/us-east5-a/reservations/v5p-finetune";
@@ -67,6 +70,7 @@ async fn without_blocks_each_project_is_asked_and_the_unreadable_are_unknown() {
         uses(&owner.get(V5P).await),
         [
             "team-llm: 192 chips",
+            "ml-infra-prod Owner: Unknown",
             "943068521637: Unknown",
             "Unattributed: 8 chips"
         ]
@@ -74,7 +78,11 @@ async fn without_blocks_each_project_is_asked_and_the_unreadable_are_unknown() {
     assert_eq!(uses(&owner.get(A4).await), ["team-ranking: 24 GPUs"]);
     assert_eq!(
         uses(&app.viewer().await.get(A4).await),
-        ["team-ranking: Unknown", "Unattributed: 24 GPUs"]
+        [
+            "gpu-platform Owner: Unknown",
+            "team-ranking: Unknown",
+            "Unattributed: 24 GPUs"
+        ]
     );
 
     let rows = owner.csv(V5P).await;
@@ -134,11 +142,7 @@ async fn removing_a_project_with_vms_is_blocked_with_the_count_and_the_place() {
             "team-vision has 126 VMs",
         ),
         (TRAIN, "share=local", "team-llm has 320 VMs"),
-        (
-            SERVE,
-            "remove=team-ranking,team-translate",
-            "team-ranking has 80 VMs",
-        ),
+        (SERVE, "remove=team-ranking", "team-ranking has 80 VMs"),
         (
             A4,
             "remove=team-ranking",
@@ -204,4 +208,103 @@ async fn a_review_does_not_rest_on_cached_use() {
         .assert_says("Nothing was sent")
         .assert_says("team-evals has 1 VM");
     assert!(app.writes().is_empty());
+}
+
+#[tokio::test]
+async fn ending_the_sharing_has_one_verdict_however_it_is_asked_for() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    for (is_targeted, verdict) in [(false, "Passes"), (true, "Blocks")] {
+        app.reservation(SERVE, |serve| serve.specifically_targeted = is_targeted);
+        for query in ["share=local", "remove=team-ranking,team-translate"] {
+            let review = owner.review(SERVE, query).await;
+            assert!(usage_check(&review).starts_with(verdict), "{review}");
+            assert_eq!(
+                review.text().contains("no longer on reserved capacity"),
+                !is_targeted
+            );
+        }
+    }
+}
+
+/// Google counts 256 chips as in use, as it does for Cloud TPU API nodes, which are not VMs.
+fn use_without_vms(app: &TestApp, path: &str) {
+    let in_use = json!([{ "accelerator": { "acceleratorCount": 256 } }]);
+    app.reservation(path, |reservation| {
+        reservation.overrides = json!({ "aggregateReservation": { "inUseResources": in_use } });
+    });
+}
+
+#[tokio::test]
+async fn while_any_use_is_unattributed_zero_is_unknown() {
+    let app = pool_shared_with([TEAM_A, TEAM_B]).await;
+    app.reservation(POOL, |pool| pool.size = 512);
+    use_without_vms(&app, POOL);
+    let owner = app.owner().await;
+
+    let overview = owner.get(POOL).await;
+    assert_eq!(
+        uses(&overview),
+        [
+            "ml-infra-dev Owner: Unknown",
+            "team-a: Unknown",
+            "team-b: Unknown",
+            "Unattributed: 256 chips"
+        ]
+    );
+    overview.assert_omits("have access and use nothing");
+    let sharing = owner.get(POOL_SHARING).await;
+    assert_eq!(
+        sharing.column("Consumer projects", "In use"),
+        ["Unknown"; 2]
+    );
+    let project = owner.get("/projects/team-a").await;
+    assert_eq!(project.column("May use", "This project uses"), ["Unknown"]);
+    owner
+        .get("/access?q=team-a&show=idle")
+        .await
+        .assert_says("No project matches");
+    for export in [POOL_SHARING, "/projects/team-a", "/access?q=team-a"] {
+        assert_eq!(owner.csv(export).await[0]["in_use"], "", "{export}");
+    }
+
+    let review = owner.review(POOL, "remove=team-a").await;
+    assert!(
+        usage_check(&review).starts_with(
+            "Unknown No VMs on it No VM of team-a is listed on this reservation, but 256 chips in \
+             use cannot be traced to a project."
+        ),
+        "{review}"
+    );
+    assert!(review.has_button("Apply"));
+    let offboarding = owner.get("/projects/team-a/offboarding").await;
+    offboarding
+        .assert_says("cannot be traced")
+        .assert_omits("Every check passes");
+}
+
+#[tokio::test]
+async fn blocks_without_vms_prove_nobody_idle_while_google_counts_more() {
+    let app = TestApp::start().await;
+    app.reservation(DEV, |dev| dev.consumers.insert(demo::TEAM_EVALS));
+    use_without_vms(&app, DEV);
+    let owner = app.owner().await;
+
+    assert!(uses(&owner.get(DEV).await).contains(&"team-evals: Unknown".to_owned()));
+    owner
+        .get(&format!("{DEV}/topology?project=team-evals"))
+        .await
+        .assert_says("No VM of team-evals shows here")
+        .assert_omits("runs nothing here");
+}
+
+#[tokio::test]
+async fn a_project_is_idle_once_the_others_account_for_all_use() {
+    let app = pool_shared_with([TEAM_A, TEAM_B]).await;
+    app.reservation(POOL, |pool| *pool = pool.clone().running(TEAM_B, 2, "job"));
+    let owner = app.owner().await;
+
+    let project = owner.get("/projects/team-a").await;
+    assert_eq!(project.column("May use", "This project uses"), ["Nothing"]);
+    assert!(usage_check(&owner.review(POOL, "remove=team-a").await).starts_with("Passes"));
 }

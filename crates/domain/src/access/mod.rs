@@ -4,4 +4,4 @@ mod matrix;
 mod offboarding;
 
 pub use matrix::{COLUMNS_PER_PAGE, Column, Matrix, Selection, Show};
-pub use offboarding::{MAX_REMOVALS, why_not_removable};
+pub use offboarding::{MAX_REMOVALS, Presence, Skipped};

@@ -24,8 +24,9 @@ pub struct Drift {
 }
 
 impl Drift {
-    /// How `found` differs from what Berth `left`, if it does.
-    pub fn between(left: &Sharing, found: &Sharing) -> Option<Self> {
+    /// How `found` differs from what `entry` left, if that is known and it does.
+    fn after(entry: &Entry, found: &Sharing) -> Option<Self> {
+        let left = &entry.after()?;
         let only_in = |these: &Sharing, those: &Sharing| -> Vec<_> {
             let keys = these.consumers.difference(&those.consumers);
             keys.cloned().map(Project::Unreadable).collect()
@@ -33,11 +34,15 @@ impl Drift {
         let (mut gained, mut lost) = (only_in(found, left), only_in(left, found));
         // Google answers in numbers, so a project that was added by ID comes back as a stranger.
         let added_by_id = lost.iter().filter(|each| each.number().is_none()).count();
-        if added_by_id <= gained.len() {
+        if added_by_id <= gained.len() + entry.proposal.possible_repeats() {
             lost.retain(|each| each.number().is_some());
         }
         if added_by_id >= gained.len() {
             gained.clear();
+        }
+        // Without a list, nobody is known to have lost access.
+        if found.share_type.has_no_list() {
+            lost.clear();
         }
         let drift = Self {
             gained,
@@ -52,8 +57,7 @@ impl Drift {
     pub fn since(entries: &[Entry], found: &Sharing, read_at: Timestamp) -> Option<Self> {
         let last = entries.iter().find(|entry| may_have_applied(entry))?;
         // A read from before the change says nothing about what followed it.
-        let left = last.after().filter(|_| read_at >= last.updated_at)?;
-        Self::between(&left, found)
+        Self::after(last, found).filter(|_| read_at >= last.updated_at)
     }
 
     pub fn projects(&self) -> impl Iterator<Item = ProjectRef> {
@@ -88,12 +92,12 @@ impl Drift {
 
 /// Notes on each of one reservation's `entries`, newest first, what changed just before it.
 pub fn mark_drift(entries: &mut [Entry]) {
-    let mut left: Option<Sharing> = None;
+    let mut previous: Option<&Entry> = None;
     for entry in entries.iter_mut().rev() {
         if may_have_applied(entry) {
             entry.changed_elsewhere_before =
-                left.and_then(|left| Drift::between(&left, entry.before()));
-            left = entry.after();
+                previous.and_then(|previous| Drift::after(previous, entry.before()));
+            previous = Some(entry);
         }
     }
 }

@@ -71,11 +71,9 @@ impl Entry {
     }
 
     fn after_steps(&self, counted: &[StepState]) -> Sharing {
-        let steps = self.proposal.plan.steps.iter().zip(&self.steps);
-        steps
-            .filter(|(_, state)| counted.contains(state))
-            .fold(self.before().clone(), |sharing, (step, _)| {
-                step.applied_to(sharing)
-            })
+        let states = self.steps.iter().enumerate();
+        let applied = states.filter(|(_, state)| counted.contains(state));
+        self.proposal
+            .sharing_after(applied.map(|(position, _)| position))
     }
 }

@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    MAX_CONSUMERS, OWNER_CONSTRAINT, OwnerPolicy, Proposal, Step, UPDATE_PERMISSION, in_use,
-};
+use super::{MAX_CONSUMERS, OwnerPolicy, Proposal, Step, UPDATE_PERMISSION, in_use, policy};
 use crate::{
     keywords, links,
     names::ProjectRef,
+    problem::Problem,
     projects::{Ancestry, Project},
     reservation::{Hardware, Reservation, TpuVersion},
     text,
@@ -30,6 +29,8 @@ keywords! {
         OrgPolicy = ("org-policy", "Organization policy"),
         Started = ("started", "Reservation has started"),
         NotInUse = ("not-in-use", "No VMs on it"),
+        NoVertexJobs = ("no-vertex-jobs", "No Vertex AI jobs on it"),
+        PlacementPolicy = ("placement-policy", "No placement policy"),
     }
 }
 
@@ -40,6 +41,7 @@ impl Rule {
             Self::ShareType | Self::Permission | Self::NotInUse => {
                 "/compute/docs/instances/reservations-modify"
             }
+            Self::PlacementPolicy => "/compute/docs/instances/reservations-overview",
             _ => "/tpu/docs/share-reservation",
         })
     }
@@ -81,16 +83,16 @@ pub struct Evidence {
     pub may_update: Option<bool>,
     /// By [`Project::key`], for the owner and the projects that gain access.
     pub ancestries: BTreeMap<ProjectRef, Ancestry>,
+    /// Why Resource Manager could not be asked about a project in the request.
+    pub lookup_failure: Option<Problem>,
     pub policy: Option<OwnerPolicy>,
     pub starts_at: Option<Timestamp>,
     /// For the projects that lose access.
     pub usage: Option<Usage>,
-    /// Whether the person asked for a conversion, rather than for removals that amount to one.
-    pub asks_single_project: bool,
 }
 
 impl Evidence {
-    fn ancestry_of(&self, project: &Project) -> Option<&Ancestry> {
+    pub(super) fn ancestry_of(&self, project: &Project) -> Option<&Ancestry> {
         self.ancestries.get(&project.key())
     }
 }
@@ -117,16 +119,20 @@ pub fn run_checks(
     if gains {
         checks.push(same_organization(&proposal.gaining, evidence));
         checks.push(not_owner(&proposal.gaining, &evidence.owner));
-        checks.push(org_policy(evidence));
+        checks.push(policy::check(evidence));
+        checks.extend(placement_policy(reservation));
     }
     if gains || !proposal.losing.is_empty() {
-        checks.push(consumer_count(proposal.plan.after.consumers.len()));
+        checks.push(consumer_count(proposal));
     }
     if !proposal.losing.is_empty() {
         checks.push(in_use::check(reservation, proposal, evidence));
     }
     if allows_vertex {
         checks.push(started(reservation, evidence));
+    }
+    if proposal.plan.steps.contains(&Step::DisallowVertex) {
+        checks.push(in_use::vertex_jobs());
     }
     checks.sort_by_key(|check| (check.outcome, check.rule));
     checks
@@ -181,10 +187,12 @@ fn tpu_version(hardware: &Hardware) -> Option<Check> {
 fn same_organization(gaining: &[Project], evidence: &Evidence) -> Check {
     let rule = Rule::SameOrganization;
     let owner = evidence.owner.label();
+    let failure = evidence.lookup_failure.as_ref().map(Problem::to_string);
     let Some(ancestry) = evidence.ancestry_of(&evidence.owner) else {
+        let why = failure.map(|why| format!(" {why}")).unwrap_or_default();
         return rule.finds(
             Outcome::Unknown,
-            format!("The organization of {owner} could not be read."),
+            format!("The organization of {owner} could not be read.{why}"),
         );
     };
     let Some(organization) = ancestry.organization() else {
@@ -211,9 +219,12 @@ fn same_organization(gaining: &[Project], evidence: &Evidence) -> Check {
         )
     } else if !unread.is_empty() {
         let unread = text::and_list(unread);
+        let why = failure
+            .as_deref()
+            .unwrap_or("Check the spelling: a project that does not exist looks the same.");
         rule.finds(
             Outcome::Unknown,
-            format!("{unread} could not be read. Check the spelling: a project that does not exist looks the same."),
+            format!("{unread} could not be read. {why}"),
         )
     } else {
         rule.finds(
@@ -249,7 +260,8 @@ fn not_owner(gaining: &[Project], owner: &Project) -> Check {
     Rule::NotOwner.finds(outcome, finding)
 }
 
-fn consumer_count(count: usize) -> Check {
+fn consumer_count(proposal: &Proposal) -> Check {
+    let count = proposal.plan.after.consumers.len();
     let projects = text::count_of(count, "project");
     let (outcome, finding) = match count {
         0 => (
@@ -257,6 +269,13 @@ fn consumer_count(count: usize) -> Check {
             "No project is left, so the reservation becomes single-project.".to_owned(),
         ),
         1..=MAX_CONSUMERS => (Outcome::Passed, format!("The list will have {projects}.")),
+        _ if count <= MAX_CONSUMERS + proposal.possible_repeats() => (
+            Outcome::Unknown,
+            format!(
+                "The list would have {projects}, which is over the limit of {MAX_CONSUMERS}, unless \
+                 some of the new ones are already listed by number."
+            ),
+        ),
         _ => (
             Outcome::Blocked,
             format!(
@@ -268,43 +287,14 @@ fn consumer_count(count: usize) -> Check {
     Rule::ConsumerCount.finds(outcome, finding)
 }
 
-fn org_policy(evidence: &Evidence) -> Check {
-    let owner = evidence.owner.label();
-    let number = evidence.owner.number();
-    let ancestry = evidence.ancestry_of(&evidence.owner);
-    let allowed = evidence
-        .policy
-        .as_ref()
-        .zip(number)
-        .and_then(|(policy, number)| policy.allows(number, ancestry));
-    let (outcome, finding) = match allowed {
-        Some(true) => {
-            return Rule::OrgPolicy.finds(
-                Outcome::Passed,
-                format!("{owner} may own shared reservations."),
-            );
-        }
-        Some(false) => (
-            Outcome::Blocked,
-            format!(
-                "{OWNER_CONSTRAINT} does not allow {owner} to share. An organization policy \
-                 administrator can allow it, which takes up to 15 minutes to apply."
-            ),
-        ),
-        None => (
-            Outcome::Unknown,
-            format!(
-                "{OWNER_CONSTRAINT} could not be read. Google refuses the change unless it allows {owner}."
-            ),
-        ),
-    };
-    let remedy = number
-        .zip(ancestry.and_then(Ancestry::organization))
-        .map(|(number, organization)| OwnerPolicy::allow_command(number, organization).to_string());
-    Check {
-        remedy,
-        ..Rule::OrgPolicy.finds(outcome, finding)
-    }
+/// It only warns, because the reservation does not say what kind of policy it has.
+fn placement_policy(reservation: &Reservation) -> Option<Check> {
+    let policy = reservation.placement_policy.as_ref()?;
+    let finding = format!(
+        "This reservation has the placement policy {policy}. Google allows a compact placement \
+         policy only on a single-project reservation, so it may refuse the change."
+    );
+    Some(Rule::PlacementPolicy.finds(Outcome::Unknown, finding))
 }
 
 fn started(reservation: &Reservation, evidence: &Evidence) -> Check {

@@ -1,19 +1,27 @@
 //! Google does not take a reservation from a project that is running on it.
 
 use super::{Check, Evidence, Outcome, Proposal, Rule};
-use crate::{projects::Project, reservation::Reservation, text, topology::ProjectUse};
+use crate::{
+    Keyword,
+    projects::Project,
+    reservation::Reservation,
+    text,
+    topology::{ProjectUse, Usage},
+};
 
 pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &Evidence) -> Check {
-    if evidence.asks_single_project && !reservation.specifically_targeted {
+    // The verdict follows the step that is sent, however the change was asked for.
+    if proposal.plan.ends_sharing() && !reservation.specifically_targeted {
         return Rule::NotInUse.finds(
             Outcome::Passed,
             "VMs use this reservation automatically, so any in other projects carry on without it.",
         );
     }
     let on = if reservation.has_blocks() { "on " } else { "" };
-    let (mut running, mut unknown) = (Vec::new(), Vec::new());
+    let usage = evidence.usage.as_ref();
+    let (mut running, mut unproven, mut unread) = (Vec::new(), Vec::new(), Vec::new());
     for project in &proposal.losing {
-        match evidence.usage.as_ref().and_then(|usage| usage.of(project)) {
+        match usage.and_then(|usage| usage.of(project)) {
             Some(ProjectUse { vms: Some(0), .. }) => {}
             Some(ProjectUse {
                 vms: Some(vms),
@@ -25,19 +33,33 @@ pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &E
                 text::count(*vms, "VM"),
                 text::short_list(places)
             )),
-            _ => unknown.push(project.label()),
+            Some(used) if used.lists_no_vms => unproven.push(project.label()),
+            _ => unread.push(project.label()),
         }
     }
 
+    let mut doubts = Vec::new();
+    if !unread.is_empty() {
+        let unread = text::short_list(unread);
+        doubts.push(format!("The VMs of {unread} could not be read."));
+    }
+    if let Some(usage) = usage.filter(|_| !unproven.is_empty()) {
+        doubts.push(format!(
+            "No VM of {} is listed on this reservation, but {}. Cloud TPU API nodes and Vertex AI \
+             jobs are not listed as VMs.",
+            text::short_list(unproven),
+            unaccounted(usage)
+        ));
+    }
     let (outcome, finding) = if !running.is_empty() {
         (
             Outcome::Blocked,
             format!("{} Stop or delete them first.", running.join(" ")),
         )
-    } else if !unknown.is_empty() {
-        let unknown = text::short_list(unknown);
+    } else if !doubts.is_empty() {
         let finding = format!(
-            "The VMs of {unknown} could not be read. Google refuses the change if any uses this reservation."
+            "{} Google refuses to remove a project that uses this reservation.",
+            doubts.join(" ")
         );
         (Outcome::Unknown, finding)
     } else {
@@ -49,4 +71,22 @@ pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &E
         )
     };
     Rule::NotInUse.finds(outcome, finding)
+}
+
+fn unaccounted(usage: &Usage) -> String {
+    match usage.unattributed {
+        Some(amount) => format!(
+            "{} in use cannot be traced to a project",
+            text::count(amount, usage.unit.label())
+        ),
+        None => "Google does not report how much is in use".to_owned(),
+    }
+}
+
+/// No call of Compute Engine's lists them, so this can only warn.
+pub(super) fn vertex_jobs() -> Check {
+    Rule::NoVertexJobs.finds(
+        Outcome::Unknown,
+        "Berth cannot see Vertex AI jobs or deployed models. Check that none uses this reservation.",
+    )
 }

@@ -4,6 +4,7 @@
 //! its projects are looked up, the [`Plan`] of steps, and the [`Check`]s on that plan.
 
 mod checks;
+mod confirmation;
 mod in_use;
 mod plan;
 mod policy;
@@ -15,6 +16,7 @@ mod step;
 use std::collections::BTreeSet;
 
 pub use checks::{Check, Evidence, Outcome, Rule, run_checks};
+pub use confirmation::{Addition, Confirmation};
 pub use plan::Plan;
 pub use policy::{OWNER_CONSTRAINT, OwnerPolicy};
 pub use proposal::Proposal;
@@ -57,8 +59,8 @@ impl ShareType {
                  to change that, so Berth only shows it.",
             ),
             Self::Unknown => Some(
-                "This reservation is shared in a way that Berth does not know, so Berth only \
-                 shows it. Its raw JSON has the details.",
+                "The list of projects is unknown: Google sent none, or the reservation is shared \
+                 in a way that Berth does not know. Berth only shows it. Its raw JSON has the details.",
             ),
         }
     }

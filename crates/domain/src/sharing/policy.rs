@@ -1,6 +1,11 @@
 //! The organization policy that says which projects may own a shared reservation.
 
-use crate::{names::ProjectNumber, projects::Ancestry, shell::Command};
+use super::{Check, Evidence, Outcome, Rule};
+use crate::{
+    names::{ProjectNumber, ProjectRef},
+    projects::{Ancestry, Project},
+    shell::Command,
+};
 
 pub const OWNER_CONSTRAINT: &str = "compute.sharedReservationsOwnerProjects";
 
@@ -14,8 +19,14 @@ pub struct OwnerPolicy {
 }
 
 impl OwnerPolicy {
-    /// Whether `owner` may share; `None` when that hangs on an ancestry that is unknown.
+    /// [`Self::allows_project`] for an owner whose ID is not at hand.
     pub fn allows(&self, owner: ProjectNumber, ancestry: Option<&Ancestry>) -> Option<bool> {
+        self.allows_project(&Project::Unreadable(ProjectRef::Number(owner)), ancestry)
+    }
+
+    /// Whether `owner` may share; `None` when the policy lists it by ID, or the answer hangs on a
+    /// name or an ancestry that is unknown.
+    pub fn allows_project(&self, owner: &Project, ancestry: Option<&Ancestry>) -> Option<bool> {
         if self.all.is_some() {
             return self.all;
         }
@@ -33,6 +44,27 @@ impl OwnerPolicy {
         }
     }
 
+    /// Why `gcloud resource-manager org-policies allow` may refuse to edit it, and what to do.
+    fn why_no_command(&self, value: &str) -> Option<String> {
+        if self.all.is_some() {
+            return Some(format!(
+                "It denies all projects, which is also its default. An organization policy \
+                 administrator must replace that rule with one that allows {value}."
+            ));
+        }
+        (!self.denied.is_empty()).then(|| {
+            format!(
+                "It has a list of denied values, which wins over the allowed ones. An organization \
+                 policy administrator must edit it, so that it allows {value} and does not deny it."
+            )
+        })
+    }
+
+    fn lists_by_id(&self, owner: &Project) -> bool {
+        let mut listed = self.allowed.iter().chain(&self.denied);
+        owner.id().is_some() && listed.any(|value| project_in(value) == Some(owner.label()))
+    }
+
     /// The command with which an organization policy administrator allows `owner`.
     pub fn allow_command(owner: ProjectNumber, organization: &str) -> Command {
         Command::new("gcloud resource-manager org-policies allow")
@@ -42,26 +74,79 @@ impl OwnerPolicy {
     }
 }
 
-fn names_project(
-    values: &[String],
-    owner: ProjectNumber,
-    ancestry: Option<&Ancestry>,
-) -> Option<bool> {
-    let project = format!("projects/{owner}");
-    let mut undecided = false;
-    for value in values {
-        let subtree = value.strip_prefix("under:");
-        if subtree.or(value.strip_prefix("is:")).unwrap_or(value) == project {
-            return Some(true);
+pub(super) fn check(evidence: &Evidence) -> Check {
+    let (owner, policy) = (&evidence.owner, evidence.policy.as_ref());
+    let (label, ancestry) = (owner.label(), evidence.ancestry_of(owner));
+    let (outcome, finding) = match policy
+        .map(|policy| (policy, policy.allows_project(owner, ancestry)))
+    {
+        Some((_, Some(true))) => {
+            let finding = format!("{label} may own shared reservations.");
+            return Rule::OrgPolicy.finds(Outcome::Passed, finding);
         }
-        // Google does not expand `under:`, so it is compared with the ancestry here.
-        match (subtree, ancestry) {
-            (Some(root), Some(ancestry)) if ancestry.0.iter().any(|above| above == root) => {
-                return Some(true);
-            }
-            (Some(root), None) if !root.starts_with("projects/") => undecided = true,
-            _ => {}
-        }
+        Some((_, Some(false))) => (
+            Outcome::Blocked,
+            format!("{OWNER_CONSTRAINT} does not allow {label} to share."),
+        ),
+        Some((policy, None)) if policy.lists_by_id(owner) => (
+            Outcome::Unknown,
+            format!(
+                "{OWNER_CONSTRAINT} lists {label} by ID. Google documents only project numbers \
+                 there, so the entry may have no effect."
+            ),
+        ),
+        Some((_, None)) => (
+            Outcome::Unknown,
+            format!(
+                "{label} could not be looked up in full, so Berth cannot tell whether \
+                 {OWNER_CONSTRAINT} allows it."
+            ),
+        ),
+        None => (
+            Outcome::Unknown,
+            format!(
+                "{OWNER_CONSTRAINT} could not be read. Google refuses the change unless it allows {label}."
+            ),
+        ),
+    };
+
+    let value = owner.number().map_or_else(
+        || format!("the project number of {label}"),
+        |number| format!("projects/{number}"),
+    );
+    let by_hand = policy.and_then(|policy| policy.why_no_command(&value));
+    let remedy = (owner.number().filter(|_| by_hand.is_none()))
+        .zip(ancestry.and_then(Ancestry::organization))
+        .map(|(number, organization)| OwnerPolicy::allow_command(number, organization).to_string());
+    let advice = by_hand
+        .unwrap_or_else(|| format!("An organization policy administrator can allow {value}."));
+    let finding = format!("{finding} {advice} That takes up to 15 minutes to apply.");
+    Check {
+        remedy,
+        ..Rule::OrgPolicy.finds(outcome, finding)
     }
-    (!undecided).then_some(false)
+}
+
+/// The project in a value such as `projects/1`, `is:projects/1` or `under:projects/1`.
+fn project_in(value: &str) -> Option<ProjectRef> {
+    let resource = (value.strip_prefix("under:"))
+        .or(value.strip_prefix("is:"))
+        .unwrap_or(value);
+    resource.strip_prefix("projects/")?.parse().ok()
+}
+
+fn names_project(values: &[String], owner: &Project, ancestry: Option<&Ancestry>) -> Option<bool> {
+    let names_it = |value: &String| match (project_in(value), value.strip_prefix("under:")) {
+        (Some(ProjectRef::Number(number)), _) => Some(owner.number()? == number),
+        // Google documents only numbers, so the owner's own ID settles nothing.
+        (Some(ProjectRef::Id(id)), _) => (*owner.id()? != id).then_some(false),
+        // Google does not expand `under:`, so it is compared with the ancestry here.
+        (None, Some(root)) => Some(ancestry?.0.iter().any(|above| above == root)),
+        (None, None) => Some(false),
+    };
+    let answers: Vec<_> = values.iter().map(names_it).collect();
+    if answers.contains(&Some(true)) {
+        return Some(true);
+    }
+    (!answers.contains(&None)).then_some(false)
 }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Mistake, Plan, Request, Sharing, VertexChoice};
+use super::{Addition, Field, Mistake, Plan, Request, Sharing, VertexChoice};
 use crate::{
     names::ProjectRef,
+    problem::Problem,
     projects::{Project, sort_by_id},
     text,
 };
@@ -17,14 +18,19 @@ pub struct Proposal {
     pub plan: Plan,
     /// Parts of the request that change nothing, so that none is dropped in silence.
     pub notes: Vec<String>,
+    /// What Google's list gained from each step that named a project by ID, once that was read.
+    #[serde(default)]
+    pub additions: Vec<Addition>,
 }
 
 impl Proposal {
-    /// `look_up` gives what the person can know of a project.
+    /// `look_up` gives what the person can know of a project, and `lookup_failure` says why, if
+    /// Resource Manager could not be asked.
     pub fn new(
         before: &Sharing,
         request: &Request,
         look_up: impl Fn(&ProjectRef) -> Project,
+        lookup_failure: Option<&Problem>,
     ) -> Result<Self, Vec<Mistake>> {
         let current = distinct(&before.consumers, &look_up);
         let add = distinct(&request.add, &look_up);
@@ -50,8 +56,12 @@ impl Proposal {
 
         let mut mistakes = added_and_removed(&add, &remove);
         let gaining_field = if replaces { Field::Replace } else { Field::Add };
-        mistakes.extend(unmatchable(&gaining, &losing, gaining_field));
-        mistakes.extend(unmatchable(&absent, &keeping, Field::Remove));
+        let advice = lookup_failure.map_or_else(
+            || "Check the spelling, or give its project number.".to_owned(),
+            |problem| format!("Give its project number. {problem}"),
+        );
+        mistakes.extend(unmatchable(&gaining, &losing, gaining_field, &advice));
+        mistakes.extend(unmatchable(&absent, &keeping, Field::Remove, &advice));
         if !mistakes.is_empty() {
             return Err(mistakes);
         }
@@ -74,24 +84,58 @@ impl Proposal {
                 "already have access",
             ));
         }
-        notes.extend(unchanged(
-            &absent,
-            "is not on the list",
-            "are not on the list",
-        ));
-        Ok(Self {
+        if !before.share_type.has_no_list() {
+            notes.extend(unchanged(
+                &absent,
+                "is not on the list",
+                "are not on the list",
+            ));
+        }
+        let mut proposal = Self {
             gaining,
             losing,
             keeping,
             plan,
             notes,
+            additions: Vec::new(),
+        };
+        proposal.notes.extend(proposal.possible_repeats_note());
+        Ok(proposal)
+    }
+
+    /// How many of the new projects may be on the list already, under their numbers.
+    pub fn possible_repeats(&self) -> usize {
+        let (ids, numbers) = self.unmatched();
+        ids.len().min(numbers.len())
+    }
+
+    /// The new projects known only by ID, and the projects that stay or come known only by number.
+    fn unmatched(&self) -> (Vec<ProjectRef>, Vec<ProjectRef>) {
+        let ids = self.gaining.iter().filter(|each| each.number().is_none());
+        let listed = self.keeping.iter().chain(&self.gaining);
+        let numbers = listed.filter(|each| each.id().is_none());
+        (
+            ids.map(Project::key).collect(),
+            numbers.map(Project::key).collect(),
+        )
+    }
+
+    fn possible_repeats_note(&self) -> Option<String> {
+        let (ids, numbers) = self.unmatched();
+        (self.possible_repeats() > 0).then(|| {
+            format!(
+                "{} could not be looked up, and may already be listed by number: the list has {}, \
+                 which you cannot look up either. To be sure, add by project number.",
+                text::short_list(ids),
+                text::short_list(numbers)
+            )
         })
     }
 
-    /// Names a project that one of the steps mentions.
+    /// Names a project that is on the list before or after.
     pub fn label_of(&self, key: &ProjectRef) -> ProjectRef {
-        let mut changing = self.gaining.iter().chain(&self.losing);
-        changing
+        let mut everyone = self.gaining.iter().chain(&self.losing).chain(&self.keeping);
+        everyone
             .find(|project| project.answers_to(key))
             .map_or_else(|| key.clone(), Project::label)
     }
@@ -154,7 +198,7 @@ fn added_and_removed(add: &[Project], remove: &[Project]) -> Vec<Mistake> {
 
 /// An ID that cannot be looked up might be one of the `listed` projects known only by number.
 /// Guessing could take access from a project that was meant to keep it, or the reverse.
-fn unmatchable(typed: &[Project], listed: &[Project], field: Field) -> Vec<Mistake> {
+fn unmatchable(typed: &[Project], listed: &[Project], field: Field, advice: &str) -> Vec<Mistake> {
     let nameless: Vec<_> = listed
         .iter()
         .filter(|project| project.id().is_none())
@@ -168,7 +212,7 @@ fn unmatchable(typed: &[Project], listed: &[Project], field: Field) -> Vec<Mista
         .map(|project| {
             let message = format!(
                 "“{}” could not be looked up, so Berth cannot tell it from {numbers} on the list. \
-                 Check the spelling, or give its project number.",
+                 {advice}",
                 project.label()
             );
             Mistake::new(field, message)

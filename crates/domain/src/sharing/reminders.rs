@@ -60,6 +60,12 @@ pub fn reminders(reservation: &Reservation, proposal: &Proposal) -> Vec<Reminder
             MODIFY,
         ),
         (
+            plan.ends_sharing() && !reservation.specifically_targeted,
+            "Running VMs",
+            "VMs in other projects keep running, but no longer on reserved capacity.",
+            MODIFY,
+        ),
+        (
             plan.steps.contains(&Step::AllowVertex),
             "Other Google services",
             "The setting covers every Google-managed service, not Vertex AI alone.",

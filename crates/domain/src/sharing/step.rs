@@ -35,30 +35,6 @@ impl Step {
         sharing
     }
 
-    /// Whether a fresh read shows this step's effect.
-    ///
-    /// Google answers in numbers, so a project added by ID shows only as one more consumer
-    /// that is not among the `named` ones, whose IDs are known to be different.
-    pub fn shows_in(&self, read: &Sharing, named: &[ProjectRef]) -> bool {
-        match self {
-            Self::Share(projects) | Self::Add(projects) => {
-                let missing: Vec<_> = projects
-                    .iter()
-                    .filter(|key| !read.consumers.contains(key))
-                    .collect();
-                let is_nameless =
-                    |key: &&ProjectRef| !named.contains(key) && !projects.contains(key);
-                read.share_type == ShareType::Projects
-                    && missing.iter().all(|key| matches!(key, ProjectRef::Id(_)))
-                    && missing.len() <= read.consumers.iter().filter(is_nameless).count()
-            }
-            Self::Remove(projects) => projects.iter().all(|key| !read.consumers.contains(key)),
-            Self::MakeLocal => read.share_type == ShareType::Local,
-            Self::AllowVertex => read.vertex_ai,
-            Self::DisallowVertex => !read.vertex_ai,
-        }
-    }
-
     /// The step in words, with each project as `label_of` names it.
     pub fn describe(&self, label_of: impl Fn(&ProjectRef) -> ProjectRef) -> String {
         let names = |projects: &[ProjectRef]| text::short_list(projects.iter().map(&label_of));

@@ -72,6 +72,11 @@ impl HostCounts {
         sum.unwrap_or_default()
     }
 
+    /// The fewest VMs that can be there: a host in use carries one, even if Google counts none.
+    pub fn fewest_vms(self) -> Option<u64> {
+        self.vms.map(|vms| vms.max(self.hosts_in_use.unwrap_or(0)))
+    }
+
     pub fn percent_used(self) -> Option<u64> {
         percent_of(self.hosts_in_use?, self.hosts?)
     }

@@ -19,6 +19,8 @@ keywords! {
         Consumer = ("consumer", "Consumer"),
         /// Such as the project in which Google runs a Vertex AI job.
         Unlisted = ("unlisted", "Not on the list"),
+        /// It runs VMs on a reservation whose list of projects is unknown.
+        Unknown = ("unknown", "Access unknown"),
     }
 }
 
@@ -45,6 +47,10 @@ pub struct ProjectUse {
     pub is_partial: bool,
     /// The sub-blocks that it is on or, without those, its VMs.
     pub places: Vec<String>,
+    /// Whether its VMs were read and none is on the reservation. That makes its use zero only
+    /// when all use is attributed, since Cloud TPU API nodes and Vertex AI jobs are never listed.
+    #[serde(default)]
+    pub lists_no_vms: bool,
 }
 
 impl ProjectUse {
@@ -56,6 +62,7 @@ impl ProjectUse {
             amount: None,
             is_partial: true,
             places: Vec::new(),
+            lists_no_vms: false,
         }
     }
 
@@ -72,10 +79,6 @@ impl ProjectUse {
         } else {
             amount
         }
-    }
-
-    fn settle_as_idle(&mut self) {
-        (self.vms, self.amount, self.is_partial) = (Some(0), Some(0), false);
     }
 }
 
@@ -105,8 +108,7 @@ impl Usage {
                     each.amount = per_vm.map(|per_vm| vms.saturating_mul(per_vm));
                     each.is_partial = !sees_all;
                 }
-                None if is_unused || (sees_all && !could_be_stranger) => each.settle_as_idle(),
-                None => {}
+                None => each.lists_no_vms = is_unused || (sees_all && !could_be_stranger),
             }
         }
         let has_mixed_sizes = reservation.hardware.tpu_version() == Some(TpuVersion::V6e);
@@ -148,7 +150,7 @@ impl Usage {
                 each.amount = vms
                     .iter()
                     .try_fold(0, |sum: u64, vm| Some(sum.saturating_add(size(vm)?)));
-                each.is_partial = false;
+                (each.is_partial, each.lists_no_vms) = (false, vms.is_empty());
                 let place = |vm: &Instance| {
                     vm.sub_block
                         .as_ref()
@@ -169,6 +171,11 @@ impl Usage {
             .find(|each| each.project.key() == project.key())
     }
 
+    /// Whether the projects' amounts account for all that Google counts as in use.
+    pub fn is_all_attributed(&self) -> bool {
+        self.unattributed == Some(0)
+    }
+
     /// Consumers that have access and are known to use nothing.
     pub fn idle_consumers(&self) -> impl Iterator<Item = &Project> {
         let is_idle = |each: &&ProjectUse| each.access == Access::Consumer && each.vms == Some(0);
@@ -185,6 +192,10 @@ impl Usage {
             .accelerators()
             .and_then(|capacity| capacity.in_use);
         self.unattributed = in_use.map(|in_use| in_use.saturating_sub(attributed));
+        let zero = self.is_all_attributed().then_some(0);
+        for each in self.projects.iter_mut().filter(|each| each.lists_no_vms) {
+            (each.vms, each.amount, each.is_partial) = (zero, zero, zero.is_none());
+        }
         self.projects.sort_by_cached_key(|each| {
             (
                 each.vms == Some(0),
@@ -206,7 +217,8 @@ fn has_strangers(projects: &[ProjectUse]) -> bool {
 fn add_tenants(projects: &mut Vec<ProjectUse>, reservation: &Reservation, topology: &Topology) {
     let newcomer = match reservation.sharing.share_type {
         ShareType::Organization => Access::Consumer,
-        _ => Access::Unlisted,
+        ShareType::Unknown => Access::Unknown,
+        ShareType::Local | ShareType::Projects => Access::Unlisted,
     };
     for (_, sub_block) in topology.sub_blocks() {
         for tenant in &sub_block.tenants.seen {

@@ -209,6 +209,8 @@ impl Reservation {
         let share_type = match self.share_settings.share_type.get() {
             Some("LOCAL") => ShareType::Local,
             None if keys.len() == 0 => ShareType::Local,
+            // A shared reservation has at least one consumer, so its list was left out.
+            Some("SPECIFIC_PROJECTS") if consumers.is_empty() => ShareType::Unknown,
             // A list with a key that is no project cannot be edited safely.
             Some("SPECIFIC_PROJECTS") if consumers.len() == keys.len() => ShareType::Projects,
             Some("ORGANIZATION") => ShareType::Organization,

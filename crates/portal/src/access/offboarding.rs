@@ -1,7 +1,8 @@
 //! Taking a project off every reservation. Each removal is an ordinary change, with its own review.
 
 use domain::{
-    access::{MAX_REMOVALS, why_not_removable},
+    Keyword,
+    access::{MAX_REMOVALS, Skipped},
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
@@ -31,6 +32,9 @@ pub struct Offboarding {
     pub reservations: Vec<Target>,
     /// What the project owns, which offboarding leaves alone.
     pub owns: usize,
+    pub owned: Vec<ReservationRef>,
+    /// Why `owned` may be incomplete.
+    pub owns_gap: Option<Problem>,
     #[serde(flatten)]
     pub coverage: Coverage,
     pub freshness: Freshness,
@@ -55,7 +59,35 @@ pub enum Standing {
     /// There is no review, and `reason` says why.
     Left {
         reason: String,
+        cause: Skipped,
     },
+}
+
+impl Standing {
+    fn left(cause: Skipped) -> Self {
+        let reason = cause.label().to_owned();
+        Self::Left { reason, cause }
+    }
+}
+
+impl Offboarding {
+    /// What applying it leaves alone. The form sends this on, so that the outcome has a row for
+    /// each of them even when Google's lists fail by then.
+    pub fn skipped(&self) -> Receipt {
+        let with_cause = |target: &Target| {
+            let cause = match &target.standing {
+                Standing::Ready { .. } => return None,
+                Standing::Blocked { review } => {
+                    Skipped::for_review(&review.checks, review.running_change.is_some())
+                }
+                Standing::Left { cause, .. } => *cause,
+            };
+            Some((target.reservation.clone(), cause))
+        };
+        let owned = self.owned.iter().map(|each| (each.clone(), Skipped::Owned));
+        let shared = self.reservations.iter().filter_map(with_cause);
+        Receipt::skipping(shared.chain(owned).collect())
+    }
 }
 
 /// What the form sends of one review.
@@ -80,10 +112,8 @@ impl Caller {
             .partition(|(_, access)| *access == Access::Owner);
         let request = &removal_of(&reach.project.key());
         let target = |(reservation, access): (ReservationRef, Access)| async move {
-            let standing = match why_not_removable(access) {
-                Some(reason) => Standing::Left {
-                    reason: reason.to_owned(),
-                },
+            let standing = match Skipped::for_access(access) {
+                Some(cause) => Standing::left(cause),
                 None => standing_of(self.review(&reservation, request).await),
             };
             Target {
@@ -94,25 +124,26 @@ impl Caller {
         let mut reservations = fan_out(shared, target).await;
         let is_ready = |each: &&mut Target| matches!(each.standing, Standing::Ready { .. });
         for later in reservations.iter_mut().filter(is_ready).skip(MAX_REMOVALS) {
-            let reason = format!(
-                "One offboarding takes {MAX_REMOVALS} reservations. Run it again for this one."
-            );
-            later.standing = Standing::Left { reason };
+            later.standing = Standing::left(Skipped::OverLimit);
         }
         Ok(Offboarding {
             project: reach.project,
             reservations,
             owns: owned.len(),
+            owned: owned.into_iter().map(|(each, _)| each).collect(),
+            owns_gap: reach.owns_gap,
             coverage: reach.coverage,
             freshness: reach.freshness,
         })
     }
 
-    /// Starts each of `removals`. One that cannot start stops no other.
+    /// Starts each of `removals`. One that cannot start stops no other. `skipped` is the query
+    /// of [`Offboarding::skipped`].
     pub async fn offboard(
         &self,
         project: &ProjectRef,
         removals: Vec<Removal>,
+        skipped: &Query,
         reason: &str,
     ) -> Result<Receipt, Problem> {
         if !(1..=MAX_REMOVALS).contains(&removals.len()) {
@@ -131,7 +162,7 @@ impl Caller {
             };
             (removal.reservation, self.apply(application).await)
         };
-        let mut receipt = Receipt::default();
+        let mut receipt = Receipt::skipping(Receipt::skipped_in(skipped)?);
         for batch in removals.chunks(STARTED_AT_ONCE) {
             for (reservation, applied) in fan_out(batch.to_vec(), start).await {
                 let why = match applied {
@@ -171,5 +202,6 @@ fn standing_of(reviewed: Result<ReviewOutcome, Problem>) -> Standing {
         }
         Err(problem) => problem.to_string(),
     };
-    Standing::Left { reason }
+    let cause = Skipped::NotReviewed;
+    Standing::Left { reason, cause }
 }

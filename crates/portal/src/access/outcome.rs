@@ -1,10 +1,11 @@
 //! How an offboarding ended. Its link names the changes, and the rest is read from Google.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use domain::{
     Keyword,
-    access::{MAX_REMOVALS, why_not_removable},
+    access::{MAX_REMOVALS, Presence, Skipped},
     changes::ChangeState,
-    launch::Access,
     names::{ProjectRef, ReservationRef},
     problem::Problem,
     projects::Project,
@@ -13,19 +14,42 @@ use domain::{
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::project::reservation_in;
-use crate::{Caller, Freshness, changes::NotApplied, coverage::Coverage, fan_out};
+use super::project::{Reach, reservation_in};
+use crate::{
+    Caller, Freshness,
+    changes::{Change, NotApplied},
+    coverage::Coverage,
+    fan_out,
+};
 
 const STARTED: &str = "changes";
+const LEFT_OUT: &str =
+    "It was left out of this offboarding. A new review says what stands in the way.";
 
 /// What became of each removal when it was applied.
 #[derive(Clone, Debug, Default)]
 pub struct Receipt {
     pub started: Vec<Uuid>,
     pub not_sent: Vec<(ReservationRef, NotApplied)>,
+    /// What the review showed and did not offer to remove.
+    skipped: Vec<(ReservationRef, Skipped)>,
 }
 
 impl Receipt {
+    /// Keeps as many as a link can hold. The outcome finds any others in Google's lists.
+    pub(super) fn skipping(mut skipped: Vec<(ReservationRef, Skipped)>) -> Self {
+        skipped.sort_by_key(|(_, cause)| *cause);
+        skipped.truncate(MAX_REMOVALS);
+        Self {
+            skipped,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn skipped_in(query: &Query) -> Result<Vec<(ReservationRef, Skipped)>, Problem> {
+        reservations_by_keyword(query)
+    }
+
     /// Holds only IDs, names and keywords, so that no link can forge a message.
     pub fn to_query(&self) -> Query {
         let mut query = Query::default();
@@ -41,21 +65,19 @@ impl Receipt {
         for (reservation, why) in &self.not_sent {
             append(why.keyword(), reservation.to_string());
         }
+        for (reservation, why) in &self.skipped {
+            append(why.keyword(), reservation.to_string());
+        }
         query
     }
 
     fn from_query(query: &Query) -> Result<Self, Problem> {
-        let items = |name| query.get(name).into_iter().flat_map(|list| list.split(','));
-        let mut receipt = Self::default();
-        for id in items(STARTED) {
+        let mut receipt = Self::skipping(Self::skipped_in(query)?);
+        for id in items(query, STARTED) {
             let mistake = |_| Problem::invalid(format!("“{id}” is not the ID of a change."));
             receipt.started.push(id.parse().map_err(mistake)?);
         }
-        for why in NotApplied::ALL {
-            for path in items(why.keyword()) {
-                receipt.not_sent.push((reservation_in(path)?, *why));
-            }
-        }
+        receipt.not_sent = reservations_by_keyword(query)?;
         if !(1..=MAX_REMOVALS).contains(&(receipt.started.len() + receipt.not_sent.len())) {
             return Err(Problem::invalid(format!(
                 "The outcome of an offboarding names 1 to {MAX_REMOVALS} changes. Check that the whole link was copied."
@@ -65,10 +87,28 @@ impl Receipt {
     }
 }
 
+fn items<'a>(query: &'a Query, name: &'a str) -> impl Iterator<Item = &'a str> {
+    query.get(name).into_iter().flat_map(|list| list.split(','))
+}
+
+fn reservations_by_keyword<K: Keyword>(query: &Query) -> Result<Vec<(ReservationRef, K)>, Problem> {
+    let mut reservations = Vec::new();
+    for why in K::ALL {
+        for path in items(query, why.keyword()) {
+            reservations.push((reservation_in(path)?, *why));
+        }
+    }
+    Ok(reservations)
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OffboardingOutcome {
     pub project: Project,
     pub reservations: Vec<Fate>,
+    /// What the project owns, and so keeps.
+    pub owned: Vec<ReservationRef>,
+    /// Why `owned` may be incomplete.
+    pub owns_gap: Option<Problem>,
     #[serde(flatten)]
     pub coverage: Coverage,
     pub freshness: Freshness,
@@ -81,8 +121,10 @@ pub struct Fate {
     /// `None`, like `state`, when nothing was sent.
     pub change: Option<Uuid>,
     pub state: Option<ChangeState>,
-    /// Whether Google's lists show, now, that the project has or may have access.
+    /// Whether the project has or may have access: it is listed, or was never seen to leave.
     pub still_listed: bool,
+    /// What Google's lists say now.
+    pub presence: Presence,
     pub explanation: Option<String>,
 }
 
@@ -94,13 +136,25 @@ impl OffboardingOutcome {
 }
 
 impl Fate {
-    fn not_sent(reservation: ReservationRef, why: &str) -> Self {
+    fn new(
+        reservation: ReservationRef,
+        change: Option<&Change>,
+        explanation: Option<String>,
+        reach: &Reach,
+    ) -> Self {
+        let (presence, state) = (reach.presence_on(&reservation), change.map(|of| of.state));
+        let still_listed = match presence {
+            Presence::Listed => true,
+            Presence::NotListed => false,
+            Presence::Unknown => state != Some(ChangeState::Done),
+        };
         Self {
             reservation,
-            change: None,
-            state: None,
-            still_listed: false,
-            explanation: Some(why.to_owned()),
+            change: change.map(|change| change.id),
+            state,
+            still_listed,
+            presence,
+            explanation,
         }
     }
 
@@ -117,12 +171,12 @@ impl Caller {
     ) -> Result<OffboardingOutcome, Problem> {
         let receipt = Receipt::from_query(query)?;
         // The changes come first, so that the lists are never older than a change shown as done.
-        let changes = fan_out(receipt.started, |id| self.change(id)).await;
+        let changes = fan_out(receipt.started, |id| self.removal(id)).await;
         let reach = self.reach(reference).await?;
 
-        let mut fates = Vec::new();
-        for view in changes {
-            let change = view?.change;
+        let mut fates = BTreeMap::new();
+        for change in changes {
+            let change = change?;
             let is_it =
                 |each: &Project| each.answers_to(reference) || each.key() == reach.project.key();
             if !change.proposal.losing.iter().any(is_it) {
@@ -132,36 +186,52 @@ impl Caller {
                 )));
             }
             let problem = change.steps.iter().find_map(|step| step.problem.as_ref());
-            fates.push(Fate {
-                explanation: problem.map(ToString::to_string),
-                reservation: change.reservation,
-                change: Some(change.id),
-                state: Some(change.state),
-                still_listed: false,
-            });
+            let (place, why) = (&change.reservation, problem.map(ToString::to_string));
+            let fate = Fate::new(place.clone(), Some(&change), why, &reach);
+            fates.insert(place.clone(), fate);
         }
-        for (reservation, why) in receipt.not_sent {
-            fates.push(Fate::not_sent(reservation, explain(why)));
-        }
-        for (reservation, access) in reach.reservations {
-            let place = reservation.reference;
-            if let Some(fate) = fates.iter_mut().find(|fate| fate.reservation == place) {
-                fate.still_listed = true;
-            } else if access != Access::Owner {
-                let why = why_not_removable(access).unwrap_or("It was left out of this offboarding. A new review says what stands in the way.");
-                fates.push(Fate {
-                    still_listed: true,
-                    ..Fate::not_sent(place, why)
-                });
+
+        let mut not_sent: Vec<_> = (receipt.not_sent.into_iter())
+            .map(|(place, why)| (place, explain(why)))
+            .collect();
+        let reviewed = (receipt.skipped.into_iter()).map(|(place, cause)| (place, Some(cause)));
+        let listed = (reach.reservations.iter())
+            .map(|(each, access)| (each.reference.clone(), Skipped::for_access(*access)));
+        let mut owned = BTreeSet::new();
+        for (place, cause) in reviewed.chain(listed) {
+            if cause == Some(Skipped::Owned) {
+                owned.insert(place);
+            } else {
+                not_sent.push((place, cause.map_or(LEFT_OUT, Keyword::label)));
             }
         }
-        fates.sort_by(|a, b| a.reservation.cmp(&b.reservation));
+        for (place, why) in not_sent {
+            let fate = |place: &ReservationRef| {
+                Fate::new(place.clone(), None, Some(why.to_owned()), &reach)
+            };
+            fates.entry(place).or_insert_with_key(fate);
+        }
         Ok(OffboardingOutcome {
             project: reach.project,
-            reservations: fates,
+            reservations: fates.into_values().collect(),
+            owned: owned.into_iter().collect(),
+            owns_gap: reach.owns_gap,
             coverage: reach.coverage,
             freshness: reach.freshness,
         })
+    }
+
+    /// Its maker still sees how a change ended while Google cannot say who may read it.
+    async fn removal(&self, id: Uuid) -> Result<Change, Problem> {
+        match self.change(id).await {
+            Ok(view) => Ok(view.change),
+            Err(problem) if problem.is_passing() => {
+                let change = self.portal.find_change(id).await?;
+                let own = change.filter(|change| change.made_by.sub == self.person.sub);
+                own.ok_or(problem)
+            }
+            Err(problem) => Err(problem),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
+    access::Presence,
     launch::{self, Access, Choices, LaunchFacts, Settings},
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind},
@@ -55,11 +56,28 @@ pub(super) struct Reach {
     pub reservations: Vec<(Reservation, Access)>,
     pub coverage: Coverage,
     pub freshness: Freshness,
-    owns_gap: Option<Problem>,
+    pub owns_gap: Option<Problem>,
+    /// The reservations that were read and that it cannot reach.
+    out_of_reach: BTreeSet<ReservationRef>,
     names: Names,
 }
 
 impl Reach {
+    /// What the lists say of the project's access to `place`.
+    pub fn presence_on(&self, place: &ReservationRef) -> Presence {
+        let mut reached = self.reservations.iter();
+        let access = (reached.find(|(each, _)| each.reference == *place))
+            .map(|(_, access)| *access)
+            .or_else(|| self.out_of_reach.contains(place).then_some(Access::Missing));
+        let owner = self.names.get(&place.project);
+        let read_in_full = (self.coverage.covered.iter()).any(|each| owner.answers_to(each));
+        match Presence::of(access, read_in_full) {
+            // An old list that stands in for Google says nothing of now.
+            Presence::NotListed if self.freshness.stale.is_some() => Presence::Unknown,
+            presence => presence,
+        }
+    }
+
     /// Refuses a project of which nothing at all can be learned, as a mistyped one is.
     pub fn of_a_visible_project(self) -> Result<Self, Problem> {
         let is_listed =
@@ -74,6 +92,9 @@ impl Reach {
             && !self.reservations.iter().any(is_listed);
         if !is_hidden {
             return Ok(self);
+        }
+        if let Some(problem) = self.names.failure(&self.project.key()) {
+            return Err(problem.clone());
         }
         Err(Problem::new(
             ProblemKind::Forbidden,
@@ -173,10 +194,13 @@ impl Caller {
         let project = names.get(reference);
         let with_access = |reservation: Reservation| {
             let access = Access::of(&project, &reservation, |other| names.get(other));
-            (access != Access::Missing).then_some((reservation, access))
+            (reservation, access)
         };
+        let (reservations, others): (Vec<_>, Vec<_>) = (all.into_values().map(with_access))
+            .partition(|(_, access)| *access != Access::Missing);
         Ok(Reach {
-            reservations: all.into_values().filter_map(with_access).collect(),
+            reservations,
+            out_of_reach: others.into_iter().map(|(each, _)| each.reference).collect(),
             owns_gap: own.gaps.first().map(|gap| gap.problem.clone()),
             freshness: held.freshness.and(&own.freshness),
             project,

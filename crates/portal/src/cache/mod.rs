@@ -71,6 +71,8 @@ pub(crate) struct Cache {
     /// By person and project. An entry counts only under the admission that it was read with, so
     /// removing one drops all of them without a search.
     admissions: moka::future::Cache<(String, String), Uuid>,
+    /// Each project's ID by its number and the reverse, where known. It is never shown to anyone.
+    other_names: moka::future::Cache<ProjectRef, ProjectRef>,
 }
 
 impl Cache {
@@ -88,6 +90,10 @@ impl Cache {
                 .time_to_live(Duration::from_secs(1))
                 .build(),
             admissions: moka::future::Cache::builder()
+                .max_capacity(MAX_ENTRIES)
+                .eviction_policy(EvictionPolicy::lru())
+                .build(),
+            other_names: moka::future::Cache::builder()
                 .max_capacity(MAX_ENTRIES)
                 .eviction_policy(EvictionPolicy::lru())
                 .build(),
@@ -160,10 +166,21 @@ impl Cache {
         Ok(self.dated(found, stale))
     }
 
-    /// Drops all that one person has read in `project`.
+    /// Drops all that one person has read in `project`, under either of its names.
     pub async fn forget(&self, sub: &str, project: &ProjectRef) {
-        let scope = (sub.to_owned(), project.to_string());
-        self.admissions.invalidate(&scope).await;
+        let other_name = self.other_names.get(project).await;
+        for name in [project].into_iter().chain(&other_name) {
+            let scope = (sub.to_owned(), name.to_string());
+            self.admissions.invalidate(&scope).await;
+        }
+    }
+
+    /// Notes that these name the same project.
+    pub async fn link_names(&self, one: &ProjectRef, other: &ProjectRef) {
+        if one != other {
+            self.other_names.insert(one.clone(), other.clone()).await;
+            self.other_names.insert(other.clone(), one.clone()).await;
+        }
     }
 
     async fn find<T: Cacheable>(&self, key: &Key, admission: Option<Uuid>) -> Option<Found> {

@@ -80,7 +80,7 @@ impl<'a> Journal<'a> {
         Ok(true)
     }
 
-    /// Stores the state of `change` and its steps, and outdates cached reservations.
+    /// Stores the state of `change`, its proposal and its steps, and outdates cached reservations.
     ///
     /// False if the change had been given up as interrupted, in which case it must send no more.
     pub(super) async fn save(self, change: &Change) -> Result<bool, Problem> {
@@ -90,10 +90,11 @@ impl<'a> Journal<'a> {
     async fn update(self, change: &Change) -> Result<bool, Error> {
         let mut transaction = self.pool.begin().await?;
         let held = sqlx::query(
-            "UPDATE changes SET state = $1, updated_at = $2 WHERE id = $3 AND state = 'running'",
+            "UPDATE changes SET state = $1, updated_at = $2, proposal = $3 WHERE id = $4 AND state = 'running'",
         )
         .bind(change.state.keyword())
         .bind(self.portal.clock.now().as_millisecond())
+        .bind(serde_json::to_string(&change.proposal)?)
         .bind(change.id.to_string())
         .execute(&mut *transaction)
         .await?;

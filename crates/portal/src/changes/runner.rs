@@ -6,14 +6,13 @@ use backon::{BackoffBuilder, Retryable};
 use domain::{
     anchor::Anchor,
     changes::{ChangeState, StepState},
-    names::ProjectRef,
     problem::{Problem, ProblemKind},
-    projects::Project,
+    sharing::{Addition, Confirmation, Sharing},
 };
 use gcp::SendError;
 
 use super::{Change, lease::HEARTBEAT};
-use crate::Caller;
+use crate::{Caller, projects::Names};
 
 /// How many times a step's effect is looked for, at growing intervals.
 const CONFIRMING_READS: usize = 5;
@@ -104,17 +103,32 @@ impl Runner<'_> {
             Err(error) => Err(error),
         };
 
+        let was_accepted = outcome.is_ok();
         let if_not_shown = match outcome {
             Ok(()) => (StepState::Failed, Some(no_effect())),
             Err(SendError::Errored(problem)) => (StepState::Failed, Some(problem)),
             Err(SendError::Unconfirmed(problem)) => (StepState::Sent, Some(problem)),
             Err(SendError::Refused(problem)) => return Ok((StepState::Failed, Some(problem))),
         };
-        Ok(match self.shows_at_google(position).await {
-            Ok(true) => (StepState::Done, None),
-            Ok(false) => if_not_shown,
-            Err(problem) => (StepState::Sent, Some(problem)),
-        })
+        let addition = match self.confirm(position).await {
+            Ok(Confirmation::Shown(addition)) => addition,
+            Ok(Confirmation::MaybeListed(addition)) if !addition.added.is_empty() => Some(addition),
+            Ok(Confirmation::MaybeListed(addition)) if was_accepted => {
+                return Ok((StepState::Failed, addition.doubt().map(not_confirmed)));
+            }
+            Ok(Confirmation::MaybeListed(_) | Confirmation::NotShown) => return Ok(if_not_shown),
+            Ok(Confirmation::NoList) => {
+                let doubt =
+                    "A fresh read has no list of projects, so the step may have been applied.";
+                return Ok((StepState::Sent, Some(not_confirmed(doubt.to_owned()))));
+            }
+            Err(problem) => return Ok((StepState::Sent, Some(problem))),
+        };
+        let doubt = addition.as_ref().and_then(Addition::doubt);
+        if let Some(addition) = addition {
+            self.change.proposal.record(addition);
+        }
+        Ok((StepState::Done, doubt.map(not_confirmed)))
     }
 
     /// Google has no conditional write, so this read, made under the lock, is the nearest thing.
@@ -140,18 +154,8 @@ impl Runner<'_> {
         ))
     }
 
-    /// Whether a fresh read shows the step. An error means that Google would not say.
-    async fn shows_at_google(&self, position: usize) -> Result<bool, Problem> {
-        let proposal = &self.change.proposal;
-        let everyone = proposal
-            .keeping
-            .iter()
-            .chain(&proposal.losing)
-            .chain(&proposal.gaining);
-        let named: Vec<ProjectRef> = everyone
-            .filter(|project| project.id().is_some())
-            .map(Project::key)
-            .collect();
+    /// What a fresh read shows of the step. An error means that Google would not say.
+    async fn confirm(&self, position: usize) -> Result<Confirmation, Problem> {
         let backoff = self.caller.portal.google.limits().backoff();
         let mut pauses = backoff.with_max_times(CONFIRMING_READS - 1).build();
         loop {
@@ -160,20 +164,29 @@ impl Runner<'_> {
                 .google
                 .reservation(&self.change.reservation)
                 .await?;
-            if self.change.steps[position]
-                .step
-                .shows_in(&read.sharing, &named)
-            {
-                return Ok(true);
+            let names = self.names_of_newcomers(&read.sharing).await;
+            let proposal = &self.change.proposal;
+            let confirmation = proposal.confirm(position, &read.sharing, |key| names.get(key));
+            if matches!(confirmation, Confirmation::Shown(_)) {
+                return Ok(confirmation);
             }
             match pauses.next() {
                 Some(pause) => tokio::time::sleep(pause).await,
-                None if read.is_updating() => {
-                    return Err(still_updating());
-                }
-                None => return Ok(false),
+                None if read.is_updating() => return Err(still_updating()),
+                None => return Ok(confirmation),
             }
         }
+    }
+
+    /// Tells a project that was added by ID from one that someone else added meanwhile.
+    async fn names_of_newcomers(&self, read: &Sharing) -> Names {
+        let proposal = &self.change.proposal;
+        if proposal.gaining.iter().all(|each| each.number().is_some()) {
+            return Names::default();
+        }
+        let newcomers = read.consumers.difference(&proposal.plan.before.consumers);
+        let newcomers = newcomers.cloned().collect();
+        self.caller.names_in_time(newcomers).await
     }
 
     async fn save(&self) -> Result<(), Unrecorded> {
@@ -194,6 +207,10 @@ fn no_effect() -> Problem {
         "Google reported success, but a fresh read does not show it",
         "Someone may have changed the sharing at the same moment. Review the change again.",
     )
+}
+
+fn not_confirmed(doubt: String) -> Problem {
+    Problem::new(ProblemKind::Upstream, "Not confirmed", doubt)
 }
 
 fn still_updating() -> Problem {

@@ -107,7 +107,13 @@ impl Caller {
             .chain(request.projects())
             .chain([&reference.project]);
         let names = self.names(&directory, mentioned.cloned().collect()).await;
-        let proposal = match Proposal::new(before, request, |project| names.get(project)) {
+        let lookup_failure = request.projects().find_map(|each| names.failure(each));
+        let proposal = match Proposal::new(
+            before,
+            request,
+            |project| names.get(project),
+            lookup_failure,
+        ) {
             Ok(proposal) => proposal,
             Err(mistakes) => return Ok(Err(mistakes)),
         };
@@ -127,8 +133,8 @@ impl Caller {
             now,
             may_update: may_update.ok(),
             ancestries,
+            lookup_failure: lookup_failure.cloned(),
             usage,
-            asks_single_project: request.make_local,
             policy,
             starts_at: starts_at.flatten(),
             owner,

@@ -3,9 +3,10 @@
 use domain::{
     names::{ProjectRef, ReservationRef, ResourceName},
     problem::{Problem, ProblemKind},
+    projects::Project,
     query::Query,
     reservation::Reservation,
-    topology::{Block, Lens, MapOptions, SubBlock, TableOptions, Topology},
+    topology::{Block, Lens, MapOptions, SubBlock, TableOptions, Topology, Usage},
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ pub struct MapView {
     #[serde(flatten)]
     pub topology: Topology,
     pub map: MapOptions,
+    /// The project that the lens picks out, as far as the person can name it.
+    pub footprint: Option<Project>,
     /// Why the project that the lens picks out may run on more than is shown.
     pub footprint_gap: Option<Problem>,
     pub table: TableOptions,
@@ -60,13 +63,21 @@ impl Caller {
                 .gap
                 .unwrap_or_else(|| no_such_block(reference, block)));
         }
-        let footprint_gap = match &map.lens {
-            Lens::Project(project) if !topology.shows_all_of(&names.get(project)) => {
-                Some(may_run_elsewhere(project))
-            }
+        let footprint = match &map.lens {
+            Lens::Project(project) => Some(names.get(project)),
             _ => None,
         };
+        // Google's total is for the whole reservation, so one block cannot be held against it.
+        let has_unseen_use = || {
+            let owner = names.get(&reservation.reference.project);
+            let usage = Usage::from_blocks(&reservation, &topology, owner, Vec::new());
+            block.is_none() && usage.unattributed > Some(0)
+        };
+        let footprint_gap = (footprint.as_ref())
+            .filter(|project| !topology.shows_all_of(project) || has_unseen_use())
+            .map(|project| may_run_elsewhere(&project.label()));
         Ok(MapView {
+            footprint,
             footprint_gap,
             summary: match &topology.gap {
                 Some(_) => "Its blocks could not be read.".to_owned(),

@@ -92,7 +92,7 @@ impl Caller {
                     .into_iter()
                     .flatten()
                     .map(|tenant| names.tenant(tenant));
-                sub_block.tenants = Tenants::new(seen.collect(), sub_block.counts.vms);
+                sub_block.tenants = Tenants::new(seen.collect(), sub_block.counts.fewest_vms());
                 sub_block
             };
             if let Some(listed) = sub_blocks {

@@ -1,12 +1,19 @@
 //! Who uses a reservation: from its blocks, and else from each project's own VMs.
 
-use domain::{projects::Project, topology::Usage};
+use std::sync::Arc;
+
+use domain::{
+    names::ReservationRef,
+    projects::Project,
+    topology::{Instance, Usage},
+};
 
 use super::Survey;
-use crate::{Caller, fan_out};
+use crate::{Caller, Freshness, fan_out};
 
 impl Caller {
-    /// Asks a project for its VMs only if the blocks leave it in doubt and it `matters`.
+    /// Asks a project for its VMs only if the blocks leave it in doubt and it `matters`, or if it
+    /// may account for use that could otherwise belong to one that matters.
     pub(crate) async fn usage(
         &self,
         survey: &mut Survey,
@@ -20,28 +27,39 @@ impl Caller {
         } = survey;
         let reference = &reservation.reference;
         let (owner, consumers) = (names.get(&reference.project), names.consumers(reservation));
-        let usage = Usage::from_blocks(reservation, topology, owner, consumers);
+        let mut usage = Usage::from_blocks(reservation, topology, owner, consumers);
 
-        let in_doubt: Vec<_> = usage
-            .in_doubt()
-            .filter(|each| matters(each))
-            .cloned()
-            .collect();
+        let (first, others): (Vec<_>, Vec<_>) =
+            usage.in_doubt().cloned().partition(|each| matters(each));
+        for projects in [first, others] {
+            let lists = self.vms_of(projects, reference, freshness).await;
+            let lists = lists.iter().map(|(project, vms)| (project, vms.as_slice()));
+            usage = usage.with_instances(reservation, lists);
+            let mut projects = usage.projects.iter();
+            let seems_idle = projects.any(|each| each.lists_no_vms && matters(&each.project));
+            if !seems_idle || usage.is_all_attributed() {
+                break;
+            }
+        }
+        usage
+    }
+
+    /// The VMs on `reservation` of those `projects` whose VMs can be read.
+    async fn vms_of(
+        &self,
+        projects: Vec<Project>,
+        reservation: &ReservationRef,
+        freshness: &mut Freshness,
+    ) -> Vec<(Project, Arc<Vec<Instance>>)> {
         let list = |project: Project| async move {
             (
-                self.instances_on(reference, &project.label()).await,
+                self.instances_on(reservation, &project.label()).await,
                 project,
             )
         };
-        let mut lists = Vec::new();
-        for (listed, project) in fan_out(in_doubt, list).await {
-            lists.extend(
-                freshness
-                    .absorb(listed, &mut None)
-                    .map(|vms| (project, vms)),
-            );
-        }
-        let lists = lists.iter().map(|(project, vms)| (project, vms.as_slice()));
-        usage.with_instances(reservation, lists)
+        let lists = fan_out(projects, list).await.into_iter();
+        lists
+            .filter_map(|(listed, project)| Some((project, freshness.absorb(listed, &mut None)?)))
+            .collect()
     }
 }

@@ -32,6 +32,11 @@ pub fn consumers_after(
             "Only reservations of TPU v4 or later can be shared.",
         ));
     }
+    if !change.add.is_empty() && reservation.placement_policy.is_some() {
+        return Err(ApiError::invalid(
+            "A reservation with a compact placement policy cannot be shared.",
+        ));
+    }
     check_vertex(reservation, change, now)?;
 
     let shared = change.shared.unwrap_or(!reservation.consumers.is_empty());
