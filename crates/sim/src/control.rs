@@ -5,13 +5,14 @@ use std::sync::Arc;
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{Request, State},
+    extract::{Path, Request, State},
     http::{StatusCode, header::ORIGIN},
     middleware::{self, Next},
     response::Response,
     routing::{get, post},
 };
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
 
 use crate::{
     Call, Settings,
@@ -25,6 +26,10 @@ pub fn router(shared: Arc<Shared>) -> Router<Arc<Shared>> {
         .route("/calls", get(calls).delete(clear_calls))
         .route("/faults", post(inject).delete(clear_faults))
         .route("/settings", post(configure))
+        .route(
+            "/projects/{project}/zones/{zone}/reservations/{name}",
+            post(edit_reservation),
+        )
         .layer(middleware::from_fn_with_state(
             shared,
             refuse_foreign_origin,
@@ -80,6 +85,31 @@ async fn configure(State(shared): State<Arc<Shared>>, body: Bytes) -> ApiResult<
     let mut state = shared.lock();
     state.settings = state.settings.with_fields(parse(&body)?).map_err(invalid)?;
     Ok(Json(state.settings.clone()))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReservationEdit {
+    specifically_targeted: Option<bool>,
+    overrides: Option<Value>,
+}
+
+async fn edit_reservation(
+    State(shared): State<Arc<Shared>>,
+    Path((project, zone, name)): Path<(String, String, String)>,
+    body: Bytes,
+) -> ApiResult<StatusCode> {
+    let edit: ReservationEdit = parse(&body)?;
+    let mut state = shared.lock();
+    let found = state.world.reservation_mut(&project, &zone, &name);
+    let reservation = found.ok_or_else(|| ApiError::not_found(&name))?;
+    if let Some(is_targeted) = edit.specifically_targeted {
+        reservation.specifically_targeted = is_targeted;
+    }
+    if let Some(overrides) = edit.overrides {
+        reservation.overrides = overrides;
+    }
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Unlike axum's extractor this ignores `Content-Type`, so that a plain `curl -d` works.

@@ -55,7 +55,7 @@ pub fn test_permissions(context: &Context, at: Location, name: &str) -> ApiResul
     context.test_permissions(at.project)
 }
 
-fn render(context: &Context, reservation: &Reservation) -> Value {
+pub fn render(context: &Context, reservation: &Reservation) -> Value {
     let Reservation {
         project,
         zone,

@@ -173,9 +173,11 @@ impl Reservation {
         self.starts.is_none_or(|starts| starts <= now)
     }
 
-    /// Dense and calendar capacity takes only VMs of the reservation-bound provisioning model.
+    /// Dense capacity, calendar capacity and TPUs take only reservation-bound VMs, which must name
+    /// the reservation.
     pub(crate) fn is_reservation_bound(&self) -> bool {
-        self.dense || self.calendar
+        self.specifically_targeted
+            && (self.dense || self.calendar || self.hardware.vm_family().is_some())
     }
 
     /// Capacity once it has started, in chips for TPUs and otherwise in VMs.

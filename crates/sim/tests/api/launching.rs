@@ -41,6 +41,126 @@ async fn a_vm_needs_access_the_right_path_and_the_right_model() {
     requester.get(&format!("{VMS}/probe")).await.ok();
 }
 
+const GPU_ZONE: &str = "/compute/v1/projects/gpu-platform/zones/us-central1-b";
+
+/// Gives `login-nodes`, which has room for two more VMs, every property that a VM must match.
+async fn particular_reservation(specifically_targeted: bool) -> Google {
+    let google = Google::start().await.with_token("sim-admin");
+    let properties = json!({
+        "machineType": "n1-standard-8",
+        "minCpuPlatform": "Intel Skylake",
+        "guestAccelerators": [{"acceleratorType": "nvidia-tesla-t4", "acceleratorCount": 1}],
+        "localSsds": [{"diskSizeGb": "375", "interface": "NVME"}],
+        "locationHint": "near",
+    });
+    google.edit(|world| {
+        let reservation = world
+            .reservation_mut("gpu-platform", "us-central1-b", "login-nodes")
+            .unwrap();
+        reservation.specifically_targeted = specifically_targeted;
+        reservation.placement_policy = Some("close".into());
+        reservation.overrides = json!({"specificReservation": {"instanceProperties": properties}});
+    });
+    google
+}
+
+fn matching_vm(name: &str) -> Value {
+    json!({
+        "name": name,
+        "machineType": "zones/us-central1-b/machineTypes/n1-standard-8",
+        "minCpuPlatform": "Intel Skylake",
+        "guestAccelerators": [{"acceleratorType": "acceleratorTypes/nvidia-tesla-t4", "acceleratorCount": 1}],
+        "disks": [{"type": "PERSISTENT"}, {"type": "SCRATCH", "interface": "NVME"}],
+        "resourcePolicies": ["regions/us-central1/resourcePolicies/close"],
+        "scheduling": {"onHostMaintenance": "TERMINATE", "locationHint": "near"},
+    })
+}
+
+#[tokio::test]
+async fn a_targeted_reservation_refuses_a_vm_that_differs_in_any_property() {
+    let google = particular_reservation(true).await;
+    let address = format!("{GPU_ZONE}/instances");
+    let mut matching = matching_vm("probe");
+    matching["reservationAffinity"] = vm("login-nodes", "STANDARD")["reservationAffinity"].take();
+
+    let differences = [
+        ("/machineType", json!("n1-standard-4"), "machine type"),
+        ("/minCpuPlatform", Value::Null, "minimum CPU platform"),
+        ("/guestAccelerators", json!([]), "GPU type and count"),
+        (
+            "/guestAccelerators/0/acceleratorCount",
+            json!(2),
+            "GPU type and count",
+        ),
+        ("/disks", json!([]), "Local SSD"),
+        ("/disks/1/interface", json!("SCSI"), "Local SSD"),
+        ("/resourcePolicies", json!([]), "placement policy"),
+        ("/scheduling/locationHint", Value::Null, "location hint"),
+        (
+            "/scheduling/onHostMaintenance",
+            json!("MIGRATE"),
+            "TERMINATE",
+        ),
+    ];
+    for (field, value, why) in differences {
+        let mut different = matching.clone();
+        *different.pointer_mut(field).unwrap() = value;
+        google
+            .post(&address, different)
+            .await
+            .refused(400, "invalid", why);
+    }
+    google.post(&address, matching).await.ok();
+}
+
+#[tokio::test]
+async fn an_automatic_reservation_takes_matching_vms_until_it_is_full_and_the_rest_are_on_demand() {
+    let google = particular_reservation(false).await;
+    let mut without_gpu = matching_vm("without-gpu");
+    without_gpu["guestAccelerators"] = json!([]);
+
+    let vms = [
+        (without_gpu, false),
+        (matching_vm("first"), true),
+        (matching_vm("second"), true),
+        (matching_vm("third"), false),
+    ];
+    for (vm, consumes) in vms {
+        let name = vm["name"].as_str().unwrap().to_owned();
+        google.post(&format!("{GPU_ZONE}/instances"), vm).await.ok();
+        let created = google
+            .get(&format!("{GPU_ZONE}/instances/{name}"))
+            .await
+            .ok();
+        let consumed =
+            &created["resourceStatus"]["reservationConsumptionInfo"]["consumedReservation"];
+        assert_eq!(consumed.is_string(), consumes, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_tpu_reservation_that_is_not_dense_still_needs_reservation_bound_vms() {
+    let google = Google::start().await;
+    let calendar = google
+        .get(&format!(
+            "{PROD}/zones/us-east5-a/reservations/v5p-finetune"
+        ))
+        .await
+        .ok();
+    assert_eq!(calendar.get("deploymentType"), None);
+
+    let mut standard = vm("trillium-lab", "STANDARD");
+    standard["machineType"] = json!("ct6e-standard-4t");
+    google
+        .with_token("sim-admin")
+        .post(
+            "/compute/v1/projects/research-sandbox/zones/us-east5-b/instances",
+            standard,
+        )
+        .await
+        .refused(400, "invalid", "RESERVATION_BOUND");
+}
+
 #[tokio::test]
 async fn calendar_advice_keeps_to_the_limits() {
     let google = Google::start().await;

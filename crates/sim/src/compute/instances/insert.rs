@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{RESERVATION_NAME_KEY, find};
+use super::{RESERVATION_NAME_KEY, find, matching::obstacle};
 use crate::{
     Instance, Reservation,
     compute::{
@@ -18,7 +18,7 @@ use crate::{
 
 const AFFINITY: &str = "resource.reservationAffinity";
 
-/// Checks the request and records the VM, which takes none of the reservation's capacity.
+/// Checks the request and records the VM, outside any block.
 pub fn insert(context: &mut Context, at: Location) -> ApiResult {
     context.require_scope(Scope::Compute)?;
     at.require(context, INSTANCES_CREATE)?;
@@ -46,20 +46,22 @@ pub fn insert(context: &mut Context, at: Location) -> ApiResult {
         .text("/machineType")
         .and_then(|url| url.rsplit('/').next()))
     .ok_or_else(|| ApiError::invalid("Required field 'resource.machineType' not specified"))?;
-    if request.text("/reservationAffinity/consumeReservationType") == Some("SPECIFIC_RESERVATION") {
-        let reservation = targeted_reservation(context, at)?;
-        check_fit(context, reservation, machine_type)?;
-    }
+    let consumed = consumed(context, at)?;
 
     let instance = Instance {
         overrides: json!({"machineType": link(&at.path(&format!("machineTypes/{machine_type}")))}),
         ..Instance::new(at.project_number, Some(name.into()))
     };
     let id = Placed::unreserved(at.zone, &instance, 0).id();
-    context
-        .world
-        .unreserved_instances
-        .push((at.zone.into(), instance));
+    let world = &mut *context.world;
+    match world
+        .reservations
+        .iter_mut()
+        .find(|each| Some(each.id) == consumed)
+    {
+        Some(reservation) => reservation.instances.push(instance),
+        None => world.unreserved_instances.push((at.zone.into(), instance)),
+    }
     Ok(operations::record_insert(context, at, Target { path, id }))
 }
 
@@ -116,32 +118,36 @@ fn targeted_reservation<'a>(context: &'a Context, at: Location) -> ApiResult<&'a
     }
 }
 
-fn check_fit(context: &Context, reservation: &Reservation, machine_type: &str) -> ApiResult<()> {
-    let scheduling = |field| context.request.body["scheduling"][field].as_str();
-    let hardware = reservation.hardware;
-    let is_tpu = hardware.vm_family().is_some();
-    // A TPU reservation counts chips, so it takes any machine type of its series.
-    let same_series = machine_type.split('-').next() == hardware.machine_type().split('-').next();
-    let bound = scheduling("provisioningModel") == Some("RESERVATION_BOUND");
-    let why = if machine_type != hardware.machine_type() && !(is_tpu && same_series) {
-        "The machine type does not match the reservation."
-    } else if !reservation.has_started(context.now) {
-        "The reservation has not started."
-    } else if reservation.is_reservation_bound() && !bound {
-        "The reservation requires the RESERVATION_BOUND provisioning model."
-    } else if is_tpu && scheduling("onHostMaintenance") != Some("TERMINATE") {
-        "TPU instances require onHostMaintenance to be TERMINATE."
-    } else if reservation.calendar
-        && !matches!(
-            scheduling("instanceTerminationAction"),
-            Some("STOP" | "DELETE")
-        )
+/// The ID of the reservation that the VM will use. Without one, it is created on demand.
+fn consumed(context: &Context, at: Location) -> ApiResult<Option<u64>> {
+    match context
+        .request
+        .text("/reservationAffinity/consumeReservationType")
     {
-        "A calendar-mode reservation requires an instanceTerminationAction."
-    } else {
-        return Ok(());
-    };
-    Err(ApiError::invalid_field(AFFINITY, &reservation.name, why))
+        Some("SPECIFIC_RESERVATION") => {
+            let reservation = targeted_reservation(context, at)?;
+            match obstacle(context, reservation) {
+                Some(why) => Err(ApiError::invalid_field(AFFINITY, &reservation.name, why)),
+                None => Ok(Some(reservation.id)),
+            }
+        }
+        Some("NO_RESERVATION") => Ok(None),
+        _ => {
+            // TPUs use only specifically targeted reservations.
+            let is_usable = |reservation: &&Reservation| {
+                !reservation.specifically_targeted
+                    && reservation.hardware.vm_family().is_none()
+                    && reservation.zone == at.zone
+                    && (reservation.project == at.project
+                        || reservation.consumers.contains(&at.project_number))
+                    && obstacle(context, reservation).is_none()
+            };
+            let usable = context.world.reservations.iter().filter(is_usable);
+            // Single-project reservations are used before shared ones.
+            let first = usable.min_by_key(|reservation| !reservation.consumers.is_empty());
+            Ok(first.map(|reservation| reservation.id))
+        }
+    }
 }
 
 fn is_resource_name(name: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod filter;
 mod insert;
+mod matching;
 
 use serde_json::{Value, json};
 

@@ -64,7 +64,6 @@ fn production(now: Timestamp) -> [Reservation; 3] {
         Reservation {
             description: "Booked for this quarter's fine-tuning runs.".into(),
             calendar: true,
-            dense: true,
             created: day(now, -55),
             starts: Some(day(now, -48)),
             ends: Some(day(now, 12)),
