@@ -67,7 +67,7 @@ pub fn AnywherePage() -> impl IntoView {
 
 fn form(AnywhereView { kind, mistake, .. }: &AnywhereView) -> AnyView {
     let (kind, mistaken) = (*kind, mistake.as_ref().map(|mistake| mistake.field));
-    let example = if kind == Kind::Tpu { "4x4x8, v6e-64 or 128" } else { "16, or 64 GPUs" };
+    let example = if kind == Kind::Tpu { "4x4x8, v6e-64 or 128" } else { "16, 64 GPUs or 1x72" };
     view! {
         <AskForm label="Will it fit?" button="Check the fit" mistake=mistake.clone()>
             <SizeFields kind example mistaken />
@@ -104,10 +104,14 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
     let best = agreeing.first().filter(|_| verdict <= Verdict::MayFit);
     let action = best.map(|best| ("See where", fit_link(best)));
 
-    let reservations = |count| text::count_of(count, &format!("{} reservation", anywhere.kind.label()));
+    let reservations = |count| text::count_of(count, &format!("{} reservation", kinds(anywhere)));
     let project = anywhere.project.as_ref().map(|project| project.label().to_string()).unwrap_or_default();
+    let is_tpu = anywhere.kind == Kind::Tpu;
     let left_out = [
-        (anywhere.other_hardware, "that cannot form this slice".to_owned()),
+        (
+            anywhere.other_hardware,
+            format!("that cannot form {}", if is_tpu { "this slice" } else { "an NVLink domain" }),
+        ),
         (anywhere.without_access, format!("that {project} may not use")),
     ];
     let left_out =
@@ -117,6 +121,12 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
     view! { <VerdictCard verdict headline action><p>{checked}</p></VerdictCard> }.into_any()
 }
 
+/// What the checked reservations hold. A number of VMs is asked of those without GPUs too.
+fn kinds(anywhere: &AnywhereView) -> &'static str {
+    let has_cpus = anywhere.reservations.iter().any(|each| each.hardware.kind() == Kind::Other);
+    if has_cpus { "VM" } else { anywhere.kind.label() }
+}
+
 fn fit_link(candidate: &Candidate) -> String {
     let query = candidate.answer.as_ref().map(|answer| answer.job.to_query());
     with_project(query.unwrap_or_default()).on(&links::fit(&candidate.reference))
@@ -124,7 +134,7 @@ fn fit_link(candidate: &Candidate) -> String {
 
 fn table(anywhere: &AnywhereView) -> AnyView {
     let (is_asked, is_tpu) = (anywhere.verdict.is_some(), anywhere.kind == Kind::Tpu);
-    let title = format!("{} reservations", anywhere.kind.label());
+    let title = format!("{} reservations", kinds(anywhere));
     let count = count_note(anywhere.reservations.len(), anywhere.reservations.len());
     let note = match &anywhere.project {
         Some(project) => format!("{count} for {}", project.label()),

@@ -9,4 +9,4 @@ mod verdict;
 pub use anywhere::AnywherePage;
 pub use form::{AskForm, SizeFields, TextField};
 pub use page::FitPage;
-pub use verdict::LargestLink;
+pub use verdict::{LargestLink, verdict_glyph};

@@ -95,11 +95,12 @@ fn form(FitView { reservation, mistake, answer, .. }: &FitView) -> AnyView {
 
 fn example(hardware: &Hardware) -> String {
     match (hardware.kind(), hardware.tpu_version()) {
-        (_, Some(TpuVersion::V6e)) => "8x16, v6e-128 or 128".to_owned(),
+        (_, Some(version @ (TpuVersion::V5e | TpuVersion::V6e))) => format!("8x16, {}-128 or 128", version.keyword()),
         (_, Some(version @ (TpuVersion::Tpu7x | TpuVersion::V5p | TpuVersion::V4))) => {
             format!("4x4x8, {}-256 or 128", version.keyword())
         }
         (Kind::Tpu, _) => "4x4 or 16".to_owned(),
+        _ if hardware.has_nvlink_domains() => "16, 64 GPUs or 1x72".to_owned(),
         (Kind::Gpu, _) => "16, or 64 GPUs".to_owned(),
         (Kind::Other, _) => "4".to_owned(),
     }
@@ -110,7 +111,6 @@ fn verdict(reservation: &Reservation, answer: Answer) -> AnyView {
     let Answer { job, verdict, reason, spots, remedy, warnings } = answer;
     let action = match verdict {
         Verdict::Fits | Verdict::MayFit => Some(("Launch settings", launch_link(reservation, &job, &spots))),
-        _ if reservation.hardware.kind() == Kind::Other => None,
         Verdict::Unknown | Verdict::No => Some(("Look elsewhere", with_project(job.to_query()).on(links::FIT))),
     };
     let remedy = remedy.as_ref().map(Remedy::summary);

@@ -21,9 +21,9 @@ use crate::{
 /// More rows than this are folded away, so that the page stays short.
 const OPEN_ROWS: usize = 12;
 
-/// The settings for `job`, aimed at `spots` as closely as one path can be.
+/// The settings for `job`, aimed at `spots` as closely as paths can be.
 pub fn launch_link(reservation: &Reservation, job: &Job, spots: &[Spot]) -> String {
-    let place = if reservation.specifically_targeted { Place::around(spots) } else { Place::Reservation };
+    let place = if reservation.specifically_targeted { Place::around(job, spots) } else { Place::Reservation };
     with_project(place.added_to(&job.to_query())).on(&links::launch(&reservation.reference))
 }
 
@@ -40,7 +40,7 @@ pub fn places(reservation: &Reservation, topology: &Topology, answer: Option<&An
         _ if topology.blocks.is_empty() => return ().into_any(),
         (Some(Answer { job, spots, .. }), _) => {
             let note = if reservation.specifically_targeted {
-                "The tightest room that holds it, so that larger holes stay whole"
+                "Smallest free space that fits, healthy first"
             } else {
                 "There is room here, but Google chooses the place in an automatically consumed reservation"
             };

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use crate::ui::{Badge, Glyph, Icon, Stat};
 
-fn glyph(verdict: Verdict) -> Glyph {
+pub fn verdict_glyph(verdict: Verdict) -> Glyph {
     match verdict {
         Verdict::Fits => Glyph::Check,
         Verdict::MayFit => Glyph::Question,
@@ -22,7 +22,7 @@ fn glyph(verdict: Verdict) -> Glyph {
 
 #[component]
 pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
-    view! { <Badge glyph=glyph(verdict) label=verdict.label() strong={verdict == Verdict::Fits} /> }
+    view! { <Badge glyph=verdict_glyph(verdict) label=verdict.label() strong={verdict == Verdict::Fits} /> }
 }
 
 /// The page's answer. The children are its reasons, and `action` is a label and a link.
@@ -35,7 +35,7 @@ pub fn VerdictCard(
 ) -> impl IntoView {
     view! {
         <div class=format!("verdict verdict-{}", verdict.keyword())>
-            <div class="verdict-mark"><Icon glyph=glyph(verdict) /></div>
+            <div class="verdict-mark"><Icon glyph=verdict_glyph(verdict) /></div>
             <div class="verdict-words">
                 <p class="lead">{headline}</p>
                 {children()}

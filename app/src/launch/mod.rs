@@ -1,5 +1,6 @@
 //! How a project starts a job on a reservation, a block or a sub-block.
 
+mod room;
 mod settings;
 
 use domain::{
@@ -20,7 +21,7 @@ pub use settings::LaunchSettings;
 use crate::{
     fit::{AskForm, SizeFields, TextField},
     request::{self, Failure, as_caller},
-    ui::{ChoiceField, Exports, Fact, Glyph, Notice, ReservationFrame, Tab, UnreadNotice, page},
+    ui::{ChoiceField, Exports, Fact, Glyph, HiddenFields, Notice, ReservationFrame, Tab, UnreadNotice, page},
 };
 
 #[server(endpoint = "launch")]
@@ -53,7 +54,7 @@ pub fn launch_fact(reservation: &Reservation, place: &Place) -> Option<AnyView> 
     reservation.specifically_targeted.then(fact)
 }
 
-fn lead(LaunchView { access, reservation, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {
+fn lead(LaunchView { access, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {
     let may = match access {
         Access::Owner => "owns this reservation",
         Access::Consumer => "may use this reservation",
@@ -63,22 +64,14 @@ fn lead(LaunchView { access, reservation, .. }: &LaunchView, Choices { project, 
     };
     let place = match place {
         Place::Reservation => "anywhere in it".to_owned(),
-        Place::Block { block } => format!("in block {}", block.short()),
-        Place::SubBlock { block, sub_block } => {
-            format!("in sub-block {} of block {}", sub_block.short(), block.short())
-        }
+        place => format!("in {place}"),
     };
     let what = match job {
         None => "one VM".to_owned(),
         Some(Job::Vms { vms, .. }) => text::count(*vms, "VM"),
         Some(slices) => slices.to_string(),
     };
-    let check = job.as_ref().map(|job| {
-        let link = job.to_query().with("project", project).on(&links::fit(&reservation.reference));
-        view! { " " <a href=link>"Will it fit?"</a> }
-    });
-    view! { <p class="lead">{format!("{project} {may}. These settings are for {what}, {place}.")}{check}</p> }
-        .into_any()
+    view! { <p class="lead">{format!("{project} {may}. These settings are for {what}, {place}.")}</p> }.into_any()
 }
 
 fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -> AnyView {
@@ -86,8 +79,9 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
     let owner = reservation.reference.project.to_string();
     let option = |project: &Project| view! { <option value=project.label().to_string()></option> };
     let projects: Vec<_> = projects.iter().map(option).collect();
-    let blocks = part_field(Field::Block, "Any block", &parts.blocks);
-    let sub_blocks = part_field(Field::SubBlock, "Any sub-block", &parts.sub_blocks);
+    let query = if parts.cleared.is_some() { request::query().without("sub_block") } else { request::query() };
+    let blocks = part_field(Field::Block, "Any block", &parts.blocks, query.clone());
+    let sub_blocks = part_field(Field::SubBlock, "Any sub-block", &parts.sub_blocks, query);
     let example = smallest_job(&reservation.hardware);
     view! {
         <AskForm label="What to launch" button="Show settings" mistake=mistake.clone()>
@@ -96,6 +90,7 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
             {blocks}
             {sub_blocks}
             <SizeFields kind example mistaken />
+            <HiddenFields query=request::query() names=&["within"] />
         </AskForm>
     }
     .into_any()
@@ -113,18 +108,21 @@ pub fn size_form(hardware: &Hardware, mistake: Option<Mistake>) -> AnyView {
 
 fn smallest_job(hardware: &Hardware) -> &'static str {
     match (hardware.kind(), hardware.tpu_version()) {
-        (_, Some(TpuVersion::V6e)) => "2x2",
+        (_, Some(TpuVersion::V3 | TpuVersion::V5e | TpuVersion::V6e)) => "2x2",
         (Kind::Tpu, _) => "2x2x1",
         _ => "1",
     }
 }
 
-/// A menu of `names`. Where none could be listed, it keeps the one that the link came with.
-fn part_field(field: Field, none: &'static str, names: &[ResourceName]) -> Option<AnyView> {
-    let query = request::query();
-    let linked: Vec<ResourceName> = query.get(field.keyword()).and_then(|name| name.parse().ok()).into_iter().collect();
+/// A menu of `names`. It keeps what the link came with: several blocks, or a name where none could be listed.
+fn part_field(field: Field, none: &'static str, names: &[ResourceName], query: Query) -> Option<AnyView> {
+    let typed = query.get(field.keyword()).unwrap_or_default();
+    let linked: Vec<ResourceName> = typed.parse().into_iter().collect();
     let names = if names.is_empty() { &linked } else { names };
-    let options: Vec<_> = names.iter().map(|name| (name.to_string(), name.short().to_owned())).collect();
+    let mut options: Vec<_> = names.iter().map(|name| (name.to_string(), name.short().to_owned())).collect();
+    if let (Field::Block, Ok(place @ Place::Blocks { .. })) = (field, Place::from_query(&query)) {
+        options.push((typed.to_owned(), text::capitalized(&place.to_string())));
+    }
     (!options.is_empty())
         .then(|| view! { <ChoiceField name=field.keyword() label=field.label() none options query /> }.into_any())
 }
@@ -150,20 +148,20 @@ fn notices(launch: &LaunchView) -> AnyView {
     });
     let degraded = match launch.choices.as_ref().map(|choices| &choices.place) {
         Some(Place::SubBlock { sub_block, .. }) if parts.degraded.contains(sub_block) => {
-            let (title, fit) =
-                (format!("Sub-block {} is degraded", sub_block.short()), links::fit(&reservation.reference));
+            let (title, link) = (format!("Sub-block {} is degraded", sub_block.short()), room::fit_link(launch));
             Some(view! {
                 <Notice glyph=Glyph::Warning title strong=true>
-                    <p>
-                        "A job that is aimed at it may not start, or may run slowly. "
-                        <a href=fit>"Find where it fits"</a>
-                    </p>
+                    <p>"A job that is aimed at it may not start, or may run slowly. " {link}</p>
                 </Notice>
             })
         }
         _ => None,
     };
-    (access_notice(launch), degraded, by_number, empty, unchecked).into_any()
+    let cleared = parts.cleared.as_ref().map(|sub_block| {
+        view! { <Notice title=format!("Sub-block {} was cleared, because the block changed", sub_block.short()) /> }
+    });
+    let room = (!reservation.is_empty()).then(|| room::notices(launch));
+    (access_notice(launch), cleared, room, degraded, by_number, empty, unchecked).into_any()
 }
 
 fn access_notice(LaunchView { access, project, reservation, .. }: &LaunchView) -> Option<AnyView> {

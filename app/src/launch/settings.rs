@@ -5,13 +5,16 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{CommandBlock, Notice, Panel};
+use crate::ui::{CommandBlock, Glyph, Notice, Panel};
 
 /// The reservation's path, and how to use it with each tool. It reads nothing from the request.
 #[component]
 pub fn LaunchSettings(settings: Settings) -> impl IntoView {
-    let Settings { path, recipes, omitted } = settings;
-    let unnamed = path.is_none().then(|| {
+    let Settings { path, recipes, omitted, warning } = settings;
+    let incomplete = warning.map(|warning| {
+        view! { <Notice glyph=Glyph::Warning title="These settings may be incomplete" strong=true><p>{warning}</p></Notice> }
+    });
+    let unnamed = (path.is_none() && !recipes.is_empty()).then(|| {
         view! {
             <Notice title="These commands name no reservation, because this one is consumed automatically">
                 <p>
@@ -28,6 +31,7 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
     });
     let omitted: Vec<_> = omitted.chunk_by(|a, b| a.reason == b.reason).map(omissions).collect();
     view! {
+        {incomplete}
         {unnamed}
         <Panel title="Launch settings" note="Names that begin with my- are yours to change">
             <ul class="recipes">

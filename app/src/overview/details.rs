@@ -1,7 +1,9 @@
 //! A reservation's fields in plain words.
 
 use domain::{
-    Keyword, links,
+    Keyword,
+    launch::LaunchFacts,
+    links,
     reservation::{Hardware, Reservation},
     text,
 };
@@ -20,6 +22,7 @@ pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
         Hardware::Vm { machine_type } => (Some(machine_type), None, None),
         Hardware::Unknown => (None, None, None),
     };
+    let vm_properties = vm_properties(&reservation);
     let usable = reservation.capacity.and_then(|capacity| Some(text::count(capacity.assured?, capacity.unit.label())));
     view! {
         <Panel title="Capacity">
@@ -28,12 +31,34 @@ pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
                 {machine_type.map(|name| view! { <Fact label="Machine type" value=Some(name) mono=true /> })}
                 {accelerator.map(|name| view! { <Fact label="Accelerator type" value=Some(name) mono=true /> })}
                 {gpus_per_vm.map(|gpus| view! { <Fact label="GPUs in each VM" value=Some(gpus.to_string()) /> })}
+                {vm_properties}
                 <Fact label="In use" value=Some(reservation.use_in_words()) />
                 {usable.map(|usable| view! { <Fact label="Usable now" value=Some(usable) /> })}
                 <Fact label="Blocks" value=reservation.blocks.total.map(text::number) />
             </Facts>
         </Panel>
     }
+}
+
+/// What else a VM must match to use the reservation.
+fn vm_properties(reservation: &Reservation) -> Option<AnyView> {
+    let properties = reservation.vm_properties.as_ref()?;
+    let of_machine = reservation.hardware.machine_type().map(|machine_type| {
+        let unlisted = if machine_type.includes_local_ssds() { "Included with the machine type" } else { "None" };
+        let disks = properties.local_ssds_in_words().unwrap_or_else(|| unlisted.to_owned());
+        let platform = properties.min_cpu_platform.clone().unwrap_or_else(|| "Automatic".to_owned());
+        [("Local SSDs", disks), ("Minimum CPU platform", platform)]
+    });
+    let is_bound = LaunchFacts::of(reservation).reservation_bound;
+    let optional = [
+        ("Placement policy", reservation.placement_policy.clone()),
+        ("Location hint", properties.location_hint.clone()),
+        ("Confidential Computing", properties.confidential_compute.clone()),
+        ("Provisioning model", is_bound.then(|| "Reservation-bound".to_owned())),
+    ];
+    let optional = optional.into_iter().filter_map(|(label, value)| Some((label, value?)));
+    let fact = |(label, value): (&'static str, String)| view! { <Fact label value=Some(value) /> };
+    Some(of_machine.into_iter().flatten().chain(optional).map(fact).collect_view().into_any())
 }
 
 #[component]

@@ -33,6 +33,15 @@ impl Command {
         self
     }
 
+    /// Adds `--name=key=value,key=value` on a new line.
+    #[must_use]
+    pub fn flag_with_keys(mut self, name: &'static str, pairs: &[(&'static str, String)]) -> Self {
+        let pair = |(key, value): &(&str, String)| format!("{key}={}", quote(value));
+        let pairs: Vec<_> = pairs.iter().map(pair).collect();
+        self.lines.push(format!("--{name}={}", pairs.join(",")));
+        self
+    }
+
     /// Adds Berth's own text, unquoted, on a new line.
     #[must_use]
     pub fn line(mut self, text: &'static str) -> Self {

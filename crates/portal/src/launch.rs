@@ -2,7 +2,7 @@
 
 use domain::{
     fit::{Field, Mistake},
-    launch::{self, Access, Choices, LaunchFacts, Settings},
+    launch::{self, Access, Choices, LaunchFacts, Place, Room, Settings},
     names::{ReservationRef, ResourceName},
     problem::Problem,
     projects::Project,
@@ -11,7 +11,7 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness};
+use crate::{Caller, Freshness, topology::Survey};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LaunchView {
@@ -26,6 +26,8 @@ pub struct LaunchView {
     /// The owner, then the consumers.
     pub projects: Vec<Project>,
     pub parts: Parts,
+    /// Whether the job fits in each place that the settings aim at.
+    pub room: Vec<Room>,
     pub facts: LaunchFacts,
     pub reservation: Reservation,
     pub freshness: Freshness,
@@ -39,6 +41,8 @@ pub struct Parts {
     pub sub_blocks: Vec<ResourceName>,
     /// Those of `sub_blocks` that are degraded.
     pub degraded: Vec<ResourceName>,
+    /// A sub-block that was asked for, and dropped because the block was changed.
+    pub cleared: Option<ResourceName>,
     /// Why they could not be listed, which leaves the chosen names unchecked.
     pub gap: Option<Problem>,
 }
@@ -49,34 +53,35 @@ impl Caller {
         reference: &ReservationRef,
         query: &Query,
     ) -> Result<LaunchView, Problem> {
-        self.prefetch_names();
-        let read = self.reservation(reference).await?;
-        let (reservation, mut freshness) = (Reservation::clone(&read.value), read.freshness);
-        let (owner, consumers) = (
-            &reservation.reference.project,
-            &reservation.sharing.consumers,
-        );
+        let mut survey = self.survey(reference).await?;
+        let reservation = survey.reservation.clone();
+        let owner = &reservation.reference.project;
 
         let chosen = Field::project_in(query);
+        let consumers = reservation.sharing.consumers.iter();
         let wanted = consumers
-            .iter()
             .chain([owner])
             .chain(chosen.iter().flatten())
             .cloned()
             .collect();
-        let block = Field::Block.read(query, str::parse).unwrap_or_default();
-        let (names, parts) = tokio::join!(
-            self.names_in_time(wanted),
-            self.parts(&reservation, block, &mut freshness)
-        );
+        let names = self.names_in_time(wanted).await;
         let project = names.get(chosen.iter().flatten().next().unwrap_or(owner));
 
+        let parts = Parts::of(&survey, query);
+        let query = match parts.cleared {
+            Some(_) => query.without("sub_block"),
+            None => query.clone(),
+        };
         let facts = LaunchFacts::of(&reservation);
         let listed = parts
             .gap
             .is_none()
             .then_some((parts.blocks.as_slice(), parts.sub_blocks.as_slice()));
-        let choices = chosen.and_then(|_| Choices::read(query, project.label(), &facts, listed));
+        let choices = chosen.and_then(|_| Choices::read(&query, project.label(), &facts, listed));
+        let room = match &choices {
+            Ok(choices) => self.room(&mut survey, choices).await,
+            Err(_) => Vec::new(),
+        };
         Ok(LaunchView {
             settings: choices
                 .as_ref()
@@ -91,39 +96,53 @@ impl Caller {
                 .collect(),
             project,
             parts,
+            room,
             facts,
             reservation,
-            freshness,
+            freshness: survey.freshness,
         })
     }
 
-    async fn parts(
-        &self,
-        reservation: &Reservation,
-        block: Option<ResourceName>,
-        freshness: &mut Freshness,
-    ) -> Parts {
-        let mut parts = Parts::default();
-        if !reservation.specifically_targeted || !(reservation.has_blocks() || block.is_some()) {
-            return parts;
+    async fn room(&self, survey: &mut Survey, choices: &Choices) -> Vec<Room> {
+        let check = |survey: &Survey| {
+            Room::check(choices, &survey.reservation, &survey.topology, self.now())
+        };
+        let in_doubt =
+            |room: &Room| room.worth_a_closer_look(&survey.reservation, &survey.topology);
+        let wanted = check(survey).iter().flat_map(in_doubt).collect();
+        self.count_shapes(survey, wanted).await;
+        check(survey)
+    }
+}
+
+impl Parts {
+    fn of(
+        Survey {
+            reservation,
+            topology,
+            ..
+        }: &Survey,
+        query: &Query,
+    ) -> Self {
+        if !reservation.specifically_targeted {
+            return Self::default();
         }
-        let reference = &reservation.reference;
-        let blocks = freshness
-            .absorb(self.blocks(reference).await, &mut parts.gap)
-            .unwrap_or_default();
-        parts.blocks = blocks.iter().map(|block| block.name.clone()).collect();
-        if let Some(block) = block.filter(|block| parts.blocks.contains(block)) {
-            let sub_blocks = freshness
-                .absorb(self.sub_blocks(reference, &block).await, &mut parts.gap)
-                .unwrap_or_default();
-            for listed in sub_blocks.iter() {
-                let sub_block = listed.clone().on(&reservation.hardware);
-                if sub_block.health == Health::Degraded {
-                    parts.degraded.push(sub_block.name.clone());
-                }
-                parts.sub_blocks.push(sub_block.name);
-            }
+        let chosen = topology
+            .blocks
+            .iter()
+            .find(|block| query.get("block") == Some(block.name.as_str()));
+        let sub_blocks = || chosen.into_iter().flat_map(|block| &block.sub_blocks);
+        let degraded = sub_blocks().filter(|each| each.health == Health::Degraded);
+        Self {
+            blocks: topology
+                .blocks
+                .iter()
+                .map(|block| block.name.clone())
+                .collect(),
+            sub_blocks: sub_blocks().map(|each| each.name.clone()).collect(),
+            degraded: degraded.map(|each| each.name.clone()).collect(),
+            cleared: Place::leftover_sub_block(query, topology),
+            gap: topology.gap.clone().or_else(|| chosen?.gap.clone()),
         }
-        parts
     }
 }

@@ -351,3 +351,105 @@ async fn a_refused_shape_is_kept_as_typed_with_its_rule_and_a_way_on() {
         "no"
     );
 }
+
+#[tokio::test]
+async fn a_healthy_cube_is_preferred_to_a_degraded_one_with_as_much_room() {
+    let (_app, owner) = one_block([
+        cube().with_degraded_hosts(2),
+        cube().used_by(TEAM_SPEECH, 0..2),
+    ])
+    .await;
+
+    let page = owner.get(&format!("{POOL}/fit?shape=2x2x1")).await;
+
+    assert_eq!(
+        page.column("Proposed sub-blocks", "Sub-block"),
+        ["pool-block-0001-subblock-0002"]
+    );
+    owner
+        .click(&page, "Launch settings")
+        .await
+        .assert_says("fits now")
+        .assert_omits("degraded");
+}
+
+#[tokio::test]
+async fn a_cube_with_a_degraded_switch_is_never_counted_as_whole() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+
+    owner
+        .get(&format!("{TRAIN}/fit?shape=6+cubes"))
+        .await
+        .assert_says("needs 6 whole cubes in one block, and no block has more than 4.")
+        .assert_says("That leaves out 1 idle cube not known to be healthy")
+        .assert_says("Largest slice now 4x8x8");
+    owner
+        .get(&format!("{TRAIN}/fit?shape=1+cube&slices=10"))
+        .await
+        .assert_says("there is room for 8 at most")
+        .assert_says("Whole 8 cubes");
+}
+
+#[tokio::test]
+async fn two_slices_in_two_blocks_lead_to_a_command_for_each() {
+    let (_app, owner) = pool(Tpu7x, vec![Block::new([cube()]), Block::new([cube()])]).await;
+
+    let fit = owner.get(&format!("{POOL}/fit?shape=4x4x4&slices=2")).await;
+    let launch = owner.click(&fit, "Launch settings").await;
+    let again = owner
+        .submit(&launch.form("Show settings").fill("project", "team-speech"))
+        .await;
+
+    for page in [&launch, &again] {
+        let mut groups = page.texts(".command code");
+        groups.retain(|command| command.contains("instance-groups"));
+        assert_eq!(groups.len(), 2);
+        assert!(groups[0].contains("pool/reservationBlocks/pool-block-0001 "));
+        assert!(groups[1].contains("pool/reservationBlocks/pool-block-0002 "));
+        page.assert_says("Block 0002: One 4x4x4 slice fits now.");
+    }
+    owner
+        .submit(&launch.form("Show settings").fill("slices", "3"))
+        .await
+        .assert_status(400)
+        .assert_says("Those blocks were chosen for 2 slices");
+}
+
+#[tokio::test]
+async fn a_shape_is_held_to_its_versions_rule_or_said_to_be_unchecked() {
+    let (app, owner) = pool(V6e, Vec::new()).await;
+    let become_a = |family: &str| {
+        let overrides =
+            json!({"aggregateReservation": {"vmFamily": format!("VM_FAMILY_CLOUD_TPU_{family}")}});
+        app.reservation(POOL, |pool| {
+            (pool.size, pool.overrides) = (1_024, overrides)
+        });
+    };
+
+    become_a("LITE_POD_SLICE_CT5LP");
+    for (shape, rule) in [
+        ("2x8", "2x8 is not a TPU v5e shape"),
+        ("v5litepod-512", "No TPU v5e slice has 512 chips"),
+    ] {
+        owner
+            .get(&format!("{POOL}/fit?shape={shape}"))
+            .await
+            .assert_status(400)
+            .assert_says(rule);
+    }
+    owner
+        .get(&format!("{POOL}/fit?shape=4x4"))
+        .await
+        .assert_says("may fit")
+        .assert_omits("not checked");
+
+    for family in ["POD_SLICE_CT3P", "POD_SLICE_TPU9"] {
+        become_a(family);
+        app.advance(SignedDuration::from_mins(5));
+        owner
+            .get(&format!("{POOL}/fit?shape=2x8&refresh=1"))
+            .await
+            .assert_says("The shape was not checked");
+    }
+}

@@ -108,8 +108,46 @@ async fn gpu_vms_have_a_form_of_their_own() {
         .form("Check the fit");
     let page = owner.submit(&form.fill("vms", "12")).await;
 
-    assert_eq!(page.column("Reservations", "Answer"), ["Fits", "May fit"]);
-    assert_eq!(page.column("Reservations", "Hardware"), ["A4X", "A4"]);
+    assert_eq!(
+        page.column("Reservations", "Answer"),
+        ["Fits", "May fit", "Does not fit"]
+    );
+    assert_eq!(page.column("Reservations", "Hardware"), ["A4X", "A4", "N2"]);
+}
+
+#[tokio::test]
+async fn vms_are_asked_of_cpu_reservations_too_and_1x72_of_a4x_alone() {
+    let app = TestApp::builder()
+        .owner_projects(&["gpu-platform"])
+        .start()
+        .await;
+    let owner = app.owner().await;
+
+    let expected: [(_, &[&str]); 3] = [
+        ("2", &["a4x-pretrain", "a4-inference", "login-nodes"]),
+        ("8+GPUs", &["a4x-pretrain", "a4-inference"]),
+        ("1x72", &["a4x-pretrain"]),
+    ];
+    for (vms, names) in expected {
+        let rows = owner.csv(&format!("/fit?vms={vms}")).await;
+        assert_eq!(
+            rows.iter().map(|row| &row["name"]).collect::<Vec<_>>(),
+            names,
+            "{vms}"
+        );
+    }
+    let domain = owner.get("/fit?vms=1x72").await;
+    owner
+        .click(&domain, "See where")
+        .await
+        .assert_says("18 VMs in one sub-block fit now.");
+
+    let mistyped = owner.get("/fit?vms=1x27").await;
+    mistyped
+        .assert_status(400)
+        .assert_says("an NVLink domain (1x72)")
+        .assert_omits("v6e");
+    assert_eq!(mistyped.form("Check the fit").values("vms"), ["1x27"]);
 }
 
 #[tokio::test]

@@ -1,9 +1,12 @@
 //! Launch settings for a reservation, a block and a sub-block.
 
+use serde_json::json;
+
 use crate::harness::{DEV, TRAIN, TestApp};
 
 const BLOCK: &str = "ironwood-train-block-0002";
 const SUB_BLOCK: &str = "ironwood-train-block-0002-subblock-0021";
+const LOGIN: &str = "/projects/gpu-platform/zones/us-central1-b/reservations/login-nodes";
 const PATH: &str = "projects/ml-infra-prod/reservations/ironwood-train";
 
 #[tokio::test]
@@ -56,15 +59,16 @@ async fn the_pages_of_a_block_and_a_sub_block_lead_to_their_settings() {
 }
 
 #[tokio::test]
-async fn dense_and_calendar_reservations_need_reservation_bound_vms_and_others_do_not() {
+async fn dense_reservations_and_targeted_tpus_need_reservation_bound_vms_and_others_do_not() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
     let bound = "--provisioning-model=reservation-bound";
     let dense = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
     let calendar = "/projects/ml-infra-prod/zones/us-east5-a/reservations/v5p-finetune";
-    let ordinary = "/projects/research-sandbox/zones/us-east5-b/reservations/trillium-lab";
+    let not_dense = "/projects/research-sandbox/zones/us-east5-b/reservations/trillium-lab";
+    app.reservation(LOGIN, |login| login.specifically_targeted = true);
 
-    for reservation in [dense, calendar] {
+    for reservation in [dense, calendar, not_dense] {
         owner
             .get(&format!("{reservation}/launch"))
             .await
@@ -72,34 +76,190 @@ async fn dense_and_calendar_reservations_need_reservation_bound_vms_and_others_d
             .assert_says("--instance-termination-action=DELETE");
     }
     owner
-        .get(&format!("{ordinary}/launch"))
+        .get(&format!("{LOGIN}/launch"))
         .await
-        .assert_says("--reservation=trillium-lab")
+        .assert_says("--reservation=login-nodes")
         .assert_omits(bound);
 }
 
 #[tokio::test]
-async fn an_automatically_consumed_reservation_is_not_named_and_the_page_says_why() {
+async fn an_automatically_consumed_reservation_is_not_named_and_has_no_command_for_tpus() {
     let app = TestApp::start().await;
+    let owner = app.owner().await;
     let serve = "/projects/ml-infra-prod/zones/us-east5-b/reservations/trillium-serve";
+
+    owner
+        .get(&format!("{LOGIN}/launch"))
+        .await
+        .assert_says("These commands name no reservation")
+        .assert_says("--reservation-affinity=any");
+    for query in ["block=trillium-serve-block-0001", "shape=4x4"] {
+        let page = owner
+            .get(&format!("{serve}/launch?project=team-ranking&{query}"))
+            .await;
+        page.assert_status(200)
+            .assert_says("Instance groups and GKE need a specifically targeted reservation");
+        assert!(page.texts(".command code").is_empty());
+    }
+}
+
+#[tokio::test]
+async fn what_a_vm_must_match_is_on_the_overview_and_in_the_command() {
+    let app = TestApp::start().await;
+    let properties = json!({
+        "machineType": "n1-standard-8",
+        "minCpuPlatform": "Intel Skylake",
+        "guestAccelerators": [{"acceleratorType": "nvidia-tesla-t4", "acceleratorCount": 1}],
+        "localSsds": [{"diskSizeGb": "375", "interface": "SCSI"}, {"diskSizeGb": "375"}],
+        "locationHint": "near",
+    });
+    app.reservation(LOGIN, |login| {
+        login.placement_policy = Some("close".into());
+        login.overrides = json!({"specificReservation": {"instanceProperties": properties}});
+    });
+    let owner = app.owner().await;
+
+    let (overview, launch) = (
+        owner.get(LOGIN).await,
+        owner.get(&format!("{LOGIN}/launch")).await,
+    );
+
+    let expected = [
+        (
+            "Accelerator type",
+            "nvidia-tesla-t4",
+            "--accelerator=type=nvidia-tesla-t4,count=1",
+        ),
+        (
+            "Local SSDs",
+            "2 × 375 GB SCSI",
+            "--local-ssd=interface=SCSI \\ --local-ssd=interface=SCSI",
+        ),
+        (
+            "Minimum CPU platform",
+            "Intel Skylake",
+            "--min-cpu-platform='Intel Skylake'",
+        ),
+        ("Placement policy", "close", "--resource-policies=close"),
+        ("Location hint", "near", "--location-hint=near"),
+    ];
+    for (label, value, flag) in expected {
+        assert_eq!(overview.fact(label), value);
+        launch.assert_says(flag);
+    }
+}
+
+#[tokio::test]
+async fn the_page_checks_the_very_place_and_size_that_it_aims_at() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let in_sub_block =
+        |number: &str| format!("{TRAIN}/launch?block={BLOCK}&sub_block={BLOCK}-subblock-{number}");
+
+    let expected = [
+        (in_sub_block("0001"), "no", "This cube is full."),
+        (
+            in_sub_block("0020"),
+            "no",
+            "This cube is under maintenance.",
+        ),
+        (
+            in_sub_block("0019") + "&shape=4x4x4",
+            "no",
+            "This cube has 8 usable idle hosts",
+        ),
+        (
+            in_sub_block("0019"),
+            "fits",
+            "Sub-block 0019 of block 0002: One 2x2x1 slice fits now.",
+        ),
+        (
+            in_sub_block("0021"),
+            "fits",
+            "Maintenance of sub-block 0021 starts in 9 days",
+        ),
+        (
+            format!("{TRAIN}/launch?block={BLOCK}&shape=5+cubes"),
+            "no",
+            "this block has 4.",
+        ),
+        (
+            format!("{TRAIN}/launch?shape=5+cubes"),
+            "may-fit",
+            "degraded optical switch",
+        ),
+        (
+            format!("{DEV}/launch?shape=8x8x8"),
+            "no",
+            "One 8x8x8 slice does not fit now.",
+        ),
+        (format!("{LOGIN}/launch?vms=3"), "no", "That is 1 VM short."),
+    ];
+    for (address, verdict, words) in expected {
+        owner
+            .get(&address)
+            .await
+            .assert_status(200)
+            .assert_says(words)
+            .assert_says("gcloud compute");
+        assert_eq!(
+            owner.json(&address).await["room"][0]["verdict"],
+            verdict,
+            "{address}"
+        );
+    }
+    owner
+        .get(&format!("{TRAIN}/launch?block=ironwood-train-block-0001"))
+        .await
+        .assert_omits("Maintenance of");
+}
+
+#[tokio::test]
+async fn a_place_that_cannot_be_read_is_not_said_to_have_room() {
+    let app = TestApp::start().await;
+    app.reservation(TRAIN, |train| train.blocks[1].unreadable = true);
 
     let page = app
         .owner()
         .await
         .get(&format!(
-            "{serve}/launch?project=team-ranking&block=trillium-serve-block-0001"
+            "{TRAIN}/launch?block={BLOCK}&sub_block={SUB_BLOCK}"
         ))
         .await;
 
-    page.assert_says("because this one is consumed automatically")
-        .assert_says("GKE supports All Capacity mode on TPU7x only");
-    let commands = page.texts(".command code").concat();
-    assert!(
-        commands.contains("instances create")
-            && !commands.contains("trillium")
-            && !commands.contains("reservation-bound"),
-        "{commands}"
-    );
+    page.assert_says("It is not known whether one 2x2x1 slice fits.")
+        .assert_says(&format!("/{SUB_BLOCK} "));
+}
+
+#[tokio::test]
+async fn changing_the_block_clears_the_sub_block() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let page = owner
+        .get(&format!(
+            "{TRAIN}/launch?block={BLOCK}&sub_block={SUB_BLOCK}&shape=2x2x2"
+        ))
+        .await;
+
+    let other = "ironwood-train-block-0001";
+    for (block, path) in [
+        (other, format!("ironwood-train/reservationBlocks/{other}")),
+        ("", "ironwood-train".into()),
+    ] {
+        let changed = owner
+            .submit(&page.form("Show settings").fill("block", block))
+            .await;
+
+        changed
+            .assert_status(200)
+            .assert_says("Sub-block 0021 was cleared");
+        assert_eq!(changed.texts(".command code")[0], path);
+        let form = changed.form("Show settings");
+        assert_eq!(
+            (form.values("sub_block").concat(), form.values("shape")),
+            (String::new(), vec!["2x2x2"])
+        );
+    }
 }
 
 #[tokio::test]
@@ -157,8 +317,16 @@ async fn a_mistake_gives_its_cause_and_no_command() {
         ("block=%24(x)".to_owned(), "is not a resource name"),
         (format!("sub_block={SUB_BLOCK}"), "Choose the block"),
         (
-            format!("block=ironwood-train-block-0001&sub_block={SUB_BLOCK}"),
-            "Block 0001 has no sub-block",
+            format!("block={BLOCK}&sub_block=elsewhere"),
+            "Block 0002 has no sub-block",
+        ),
+        (
+            format!("block={BLOCK}:0&shape=4x4x4"),
+            "a whole number from 1 up",
+        ),
+        (
+            format!("block={BLOCK},elsewhere&shape=4x4x4&slices=2"),
+            "no block elsewhere",
         ),
         (
             format!("block={BLOCK}&sub_block={SUB_BLOCK}&shape=4x4x8"),

@@ -4,14 +4,15 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Basis, Job, Remedy, Spot, Within,
+    Area, Basis, Job, Remedy, Spot,
     layout::{Demand, Layout, Tier},
+    shortfall::shortfall,
     sub_block_noun,
     warnings::warnings,
 };
 use crate::{
     Keyword, keywords,
-    reservation::{Kind, Reservation},
+    reservation::{Kind, Reservation, TpuVersion},
     text,
     topology::Topology,
 };
@@ -40,14 +41,32 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(job: Job, reservation: &Reservation, topology: &Topology, now: Timestamp) -> Self {
-        let mut answer = match (
-            reservation.why_unusable(),
-            Layout::of(&reservation.hardware, topology),
-        ) {
+        Self::in_area(job, reservation, topology, Area::Reservation, now)
+    }
+
+    /// The verdict on `area` alone, whatever room there is elsewhere.
+    pub fn in_area(
+        job: Job,
+        reservation: &Reservation,
+        topology: &Topology,
+        area: Area,
+        now: Timestamp,
+    ) -> Self {
+        let (hardware, inside) = (&reservation.hardware, area.of(topology));
+        let mut answer = match (reservation.why_unusable(), Layout::of(hardware, &inside)) {
             (Some(reason), _) => Self::plain(job, Verdict::No, reason),
-            (None, Some(layout)) => Self::from_layout(job, reservation, &layout),
-            (None, None) => Self::from_counts(job, reservation, topology),
+            (None, Some(layout)) => Self::from_layout(job, reservation, &layout, area),
+            (None, None) => Self::from_counts(job, reservation, &inside),
         };
+        if hardware.kind() == Kind::Tpu
+            && !hardware
+                .tpu_version()
+                .is_some_and(TpuVersion::has_known_shapes)
+        {
+            answer.reason.push_str(
+                " The shape was not checked, because Berth has no list of shapes for this TPU.",
+            );
+        }
         if answer.verdict != Verdict::No {
             answer.warnings = warnings(reservation, topology, &answer.spots, now);
         }
@@ -111,7 +130,7 @@ impl Answer {
         Self::plain(job, verdict, format!("{counts} {rest}"))
     }
 
-    fn from_layout(job: Job, reservation: &Reservation, layout: &Layout) -> Self {
+    fn from_layout(job: Job, reservation: &Reservation, layout: &Layout, area: Area) -> Self {
         let demand = layout.demand(&job);
         let noun = sub_block_noun(&reservation.hardware);
         if let Some(spots) = layout.place(&demand, Tier::Proven) {
@@ -141,7 +160,7 @@ impl Answer {
             let reason = "There is no room in what could be read, but the use of some sub-blocks is not known.";
             return Self::plain(job, Verdict::Unknown, reason.to_owned());
         }
-        let reason = shortfall(&job, layout, &demand, noun);
+        let reason = shortfall(&job, layout, &demand, area, noun);
         Self {
             remedy: layout.remedy(&demand),
             ..Self::plain(job, Verdict::No, reason)
@@ -206,40 +225,4 @@ fn doubts(spots: &[Spot], kind: Kind, noun: &str) -> String {
         .filter_map(doubt)
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-fn shortfall(job: &Job, layout: &Layout, demand: &Demand, noun: &str) -> String {
-    let most = layout.most_pieces(demand, Tier::Possible);
-    let needs = match job {
-        Job::Vms { within, .. } => {
-            let usable = text::count(most, "usable idle host");
-            return match within {
-                Some(Within::Block) => format!("The emptiest block has {usable}."),
-                Some(Within::SubBlock) => format!("The emptiest {noun} has {usable}."),
-                None => format!("The reservation has {usable}."),
-            };
-        }
-        _ if demand.pieces_per_slice > 1 => {
-            format!(
-                "{} in one block",
-                text::count(demand.pieces_per_slice, &format!("whole {noun}"))
-            )
-        }
-        _ if demand.takes_whole_sub_blocks => format!("a whole {noun}"),
-        _ => format!(
-            "{} together in one {noun}",
-            text::count(demand.piece, "idle chip")
-        ),
-    };
-    match layout.room(demand, Tier::Possible) {
-        0 if most > 0 => format!(
-            "A slice needs {needs}, and no block has more than {}.",
-            text::number(most)
-        ),
-        0 => format!("A slice needs {needs}, and there is no such room."),
-        room => format!(
-            "Each slice needs {needs}, and there is room for {} at most.",
-            text::number(room)
-        ),
-    }
 }

@@ -224,12 +224,13 @@ impl<'a> Cell<'a> {
         busy.map_or(0, |busy| self.hosts.saturating_sub(busy + self.degraded))
     }
 
+    pub fn is_healthy(&self) -> bool {
+        self.sub_block.health == Health::Healthy && !self.is_slow
+    }
+
     /// Whether all of it is known to be idle, healthy and ready.
     pub fn is_whole(&self) -> bool {
-        self.is_full_size
-            && self.idle_hosts() == self.hosts
-            && self.sub_block.health == Health::Healthy
-            && !self.is_slow
+        self.is_full_size && self.idle_hosts() == self.hosts && self.is_healthy()
     }
 
     /// How many of `demand`'s pieces it has room for.

@@ -4,16 +4,19 @@
 //! [`Job`], and a job held against a reservation and its topology gets an [`Answer`].
 
 mod answer;
+mod area;
 mod headroom;
 mod layout;
 mod placement;
 mod question;
 mod remedy;
 mod shape;
+mod shortfall;
 mod size;
 mod warnings;
 
 pub use answer::{Answer, Verdict};
+pub use area::Area;
 pub use headroom::{Headroom, worth_a_closer_look};
 pub use layout::Basis;
 pub use placement::Spot;
@@ -26,12 +29,10 @@ use crate::reservation::{Hardware, TpuVersion};
 
 /// What people call a sub-block of `hardware`.
 pub fn sub_block_noun(hardware: &Hardware) -> &'static str {
-    match (hardware, hardware.tpu_version()) {
-        (_, Some(TpuVersion::Tpu7x)) => "cube",
-        (_, Some(TpuVersion::V6e)) => "pod",
-        (Hardware::Gpu { machine_type, .. }, _) if machine_type.starts_with("a4x-") => {
-            "NVLink domain"
-        }
+    match hardware.tpu_version() {
+        Some(TpuVersion::Tpu7x) => "cube",
+        Some(TpuVersion::V6e) => "pod",
+        _ if hardware.has_nvlink_domains() => "NVLink domain",
         _ => "sub-block",
     }
 }

@@ -51,12 +51,23 @@ impl Layout<'_> {
             return None;
         }
 
-        // The tightest group goes first, and a sub-block that is broken into before a whole one,
-        // so that large holes stay whole. The sort is stable, and the groups come by block.
+        // Healthy room goes first. Then the tightest group, and a sub-block that is broken into
+        // before a whole one, so that large holes stay whole. The sort is stable, and the groups
+        // come by block.
         let mut groups = self.groups(demand.scope);
-        groups.sort_by_cached_key(|group| match group.as_slice() {
-            [cell] if demand.scope == Scope::SubBlock => (cell.is_whole(), cell.idle_hosts()),
-            _ => (false, pieces(group, demand, tier)),
+        groups.sort_by_cached_key(|group| {
+            let healthy: Vec<_> = group
+                .iter()
+                .copied()
+                .filter(|cell| cell.is_healthy())
+                .collect();
+            let needs_unhealthy = pieces(&healthy, demand, tier) < demand.pieces_per_slice;
+            match group.as_slice() {
+                [cell] if demand.scope == Scope::SubBlock => {
+                    (needs_unhealthy, cell.is_whole(), cell.idle_hosts())
+                }
+                _ => (needs_unhealthy, false, pieces(group, demand, tier)),
+            }
         });
         // Every slice that can be proven is, before any is taken on trust.
         let mut shares = vec![0; groups.len()];
@@ -80,7 +91,13 @@ impl Layout<'_> {
 }
 
 fn take(mut group: Vec<&Cell>, slices: u64, demand: &Demand, tier: Tier) -> Vec<Spot> {
-    group.sort_by_key(|cell| (cell.pieces(demand, Tier::Proven) == 0, cell.is_slow));
+    group.sort_by_key(|cell| {
+        (
+            cell.pieces(demand, Tier::Proven) == 0,
+            !cell.is_healthy(),
+            cell.is_slow,
+        )
+    });
     let mut left = slices * demand.pieces_per_slice;
     let spot = |cell: &Cell| {
         let pieces = cell.pieces(demand, tier).min(left);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    shape::{Slice, Unformable},
+    shape::{CUBE_CHIPS, Slice, Unformable},
     size::{self, Amount, Size},
 };
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
     reservation::{Hardware, Kind, TpuVersion, Unit},
     text,
 };
+
+const NVLINK_DOMAIN_VMS: u64 = 18;
 
 keywords! {
     /// The parameters of the fit and launch pages, which are also their forms' fields.
@@ -159,7 +161,10 @@ impl Question {
     /// Whether `query` is about TPUs or GPUs: by its size, or else by the form that it came from.
     pub fn kind_in(query: &Query) -> Kind {
         let is_about_tpus = match Self::from_query(query) {
-            Ok(Some(question)) => question.is_about_tpus(),
+            Ok(Some(question)) if question.check_against_any_hardware().is_ok() => {
+                question.is_about_tpus()
+            }
+            Ok(Some(question)) => question.field == Field::Shape,
             _ => query.lines(Field::Vms.keyword()).is_none(),
         };
         if is_about_tpus { Kind::Tpu } else { Kind::Gpu }
@@ -168,8 +173,19 @@ impl Question {
     fn is_about_tpus(&self) -> bool {
         matches!(
             self.size.amount,
-            Amount::Shape(_) | Amount::Count(_, Unit::Chip)
+            Amount::Shape(_) | Amount::Cubes(_) | Amount::Count(_, Unit::Chip)
         )
+    }
+
+    /// Whether `hardware` is of a kind that a page about `kind` checks. A number of VMs, unlike
+    /// one of GPUs, can be asked of machines without GPUs.
+    pub fn concerns(question: Option<&Self>, kind: Kind, hardware: &Hardware) -> bool {
+        let counts_vms =
+            question.is_none_or(|asked| matches!(asked.size.amount, Amount::Count(_, Unit::Vm)));
+        match hardware {
+            Hardware::Vm { .. } => kind == Kind::Gpu && counts_vms,
+            _ => hardware.kind() == kind,
+        }
     }
 
     /// Refuses a slice that no TPU version can form, by the rule of the likeliest version.
@@ -177,12 +193,19 @@ impl Question {
         let likeliest = match &self.size.amount {
             Amount::Shape(shape) if shape.0.len() == 2 => Some(TpuVersion::V6e),
             Amount::Shape(_) => Some(TpuVersion::Tpu7x),
-            Amount::Count(..) => None,
+            Amount::Count(..) | Amount::Cubes(_) | Amount::NvLinkDomain => None,
         };
-        match self.size.version.or(likeliest) {
-            Some(version) => self.slice(Some(version)).map(drop),
-            None => Ok(()),
-        }
+        let Some(version) = self.size.version.or(likeliest) else {
+            return Ok(());
+        };
+        self.slice(Some(version)).map(drop).map_err(|mistake| {
+            match (self.field, &self.size.amount) {
+                (Field::Vms, Amount::Shape(shape)) => {
+                    Field::Vms.mistake(format!("“{shape}” is not {}.", size::EXPECTED_VMS))
+                }
+                _ => mistake,
+            }
+        })
     }
 
     pub fn on(&self, hardware: &Hardware) -> Result<Job, Mistake> {
@@ -202,6 +225,11 @@ impl Question {
             (Hardware::Unknown, _) => Err(self
                 .field
                 .mistake("Berth does not know what this reservation holds.")),
+            (_, Amount::NvLinkDomain) if hardware.has_nvlink_domains() => Ok(Job::Vms {
+                vms: NVLINK_DOMAIN_VMS,
+                within: Some(Within::SubBlock),
+            }),
+            (_, Amount::NvLinkDomain) => Err(holds("1x72 is an NVLink domain of A4X.")),
             (Hardware::Tpu { version, .. }, _) => match self.size.version {
                 Some(named) if Some(named) != *version => Err(holds(&format!(
                     "That is the name of a {} slice.",
@@ -226,6 +254,12 @@ impl Question {
             (Amount::Count(chips, Unit::Chip), Some(version)) => {
                 Ok(version.slice_of_chips(*chips)?)
             }
+            (Amount::Cubes(cubes), Some(version)) if version.has_cubes() => {
+                Ok(version.slice_of_chips(cubes * CUBE_CHIPS)?)
+            }
+            (Amount::Cubes(_), _) => Err(self
+                .field
+                .mistake("Cubes are for TPU7x, v5p and v4. Ask for a shape or a number of chips.")),
             (Amount::Shape(shape), None) => Ok(Slice {
                 chips: shape.chips(),
                 shape: Some(shape.to_string()),
@@ -234,7 +268,7 @@ impl Question {
                 chips: *chips,
                 shape: None,
             }),
-            (Amount::Count(..), _) => Err(self
+            (Amount::Count(..) | Amount::NvLinkDomain, _) => Err(self
                 .field
                 .mistake("TPUs come in slices. Ask for a shape or a number of chips.")),
         }

@@ -9,7 +9,7 @@ use crate::{Keyword, reservation::TpuVersion, text};
 pub(crate) const CUBE_CHIPS: u64 = 64;
 const CUBE_SIDE: u64 = 4;
 const BELOW_A_CUBE: [[u64; 3]; 4] = [[2, 2, 1], [2, 2, 2], [2, 2, 4], [2, 4, 4]];
-const V6E_SHAPES: [[u64; 2]; 8] = [
+const POD_SHAPES: [[u64; 2]; 8] = [
     [1, 1],
     [2, 2],
     [2, 4],
@@ -95,9 +95,18 @@ impl TpuVersion {
         match self {
             Self::Tpu7x => Some(Fabric::Cubes { most: 144 }),
             Self::V5p => Some(Fabric::Cubes { most: 96 }),
-            Self::V6e => Some(Fabric::Pod),
-            Self::V3 | Self::V4 | Self::V5e => None,
+            Self::V4 => Some(Fabric::Cubes { most: 64 }),
+            Self::V5e | Self::V6e => Some(Fabric::Pod),
+            Self::V3 => None,
         }
+    }
+
+    pub(super) fn has_known_shapes(self) -> bool {
+        self.fabric().is_some()
+    }
+
+    pub fn has_cubes(self) -> bool {
+        matches!(self.fabric(), Some(Fabric::Cubes { .. }))
     }
 
     /// Slice names such as `v5p-128` count TensorCores.
@@ -128,14 +137,14 @@ impl TpuVersion {
                 let small = BELOW_A_CUBE.iter().map(|sides| Shape(sides.into()));
                 small.chain((1..=most).map(most_compact)).collect()
             }
-            Some(Fabric::Pod) => V6E_SHAPES.iter().map(|sides| Shape(sides.into())).collect(),
+            Some(Fabric::Pod) => POD_SHAPES.iter().map(|sides| Shape(sides.into())).collect(),
             None => Vec::new(),
         };
         shapes.iter().map(Slice::of).collect()
     }
 
     pub(super) fn slice_of_chips(self, chips: u64) -> Result<Slice, Unformable> {
-        if self.fabric().is_none() {
+        if !self.has_known_shapes() {
             return Ok(Slice { chips, shape: None });
         }
         let exact = self.slices().into_iter().find(|slice| slice.chips == chips);
@@ -169,8 +178,7 @@ impl TpuVersion {
     fn broken_rule(self, shape: &Shape) -> Option<String> {
         let is_listed = self.slices().contains(&Slice::of(shape));
         let Some(fabric) = self.fabric() else {
-            let sides = if self == Self::V4 { 3 } else { 2 };
-            return (shape.0.len() != sides).then(|| format!("it needs {sides} sides"));
+            return (shape.0.len() != 2).then(|| "it needs 2 sides".to_owned());
         };
         match fabric {
             _ if is_listed => None,

@@ -1,6 +1,6 @@
 //! Sizes as people type them: `4x4x8`, `4 × 4 × 8`, `tpu7x-256`, `1,024 chips`, `72 GPUs`.
 
-use super::shape::{CUBE_CHIPS, Shape};
+use super::shape::Shape;
 use crate::{
     reservation::{TpuVersion, Unit},
     text,
@@ -9,6 +9,8 @@ use crate::{
 /// Far beyond any reservation, and small enough that no arithmetic on it overflows.
 const LARGEST_NUMBER: u64 = 1_000_000;
 const QUOTED_LENGTH: usize = 40;
+pub(super) const EXPECTED_VMS: &str =
+    "a whole number of VMs (16) or of GPUs (128 GPUs), or an NVLink domain (1x72)";
 
 const VERSIONS: [(&str, TpuVersion); 10] = [
     ("v7x", TpuVersion::Tpu7x),
@@ -23,20 +25,23 @@ const VERSIONS: [(&str, TpuVersion); 10] = [
     ("v3", TpuVersion::V3),
 ];
 
-/// Each word for a unit, and how many of the unit it stands for.
-const UNITS: [(&str, Unit, u64); 6] = [
-    ("chip", Unit::Chip, 1),
-    ("cube", Unit::Chip, CUBE_CHIPS),
-    ("gpu", Unit::Gpu, 1),
-    ("vm", Unit::Vm, 1),
-    ("node", Unit::Vm, 1),
-    ("instance", Unit::Vm, 1),
+const UNITS: [(&str, Unit); 5] = [
+    ("chip", Unit::Chip),
+    ("gpu", Unit::Gpu),
+    ("vm", Unit::Vm),
+    ("node", Unit::Vm),
+    ("instance", Unit::Vm),
 ];
+
+/// Google's name for the topology of an A4X sub-block.
+const NVLINK_DOMAIN: [u64; 2] = [1, 72];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Amount {
     Shape(Shape),
     Count(u64, Unit),
+    Cubes(u64),
+    NvLinkDomain,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +63,7 @@ impl Size {
     pub fn parse(typed: &str, bare_unit: Unit) -> Result<Self, String> {
         let expected = match bare_unit {
             Unit::Chip => "a shape (4x4x8), a slice name (tpu7x-256) or a number of chips",
-            Unit::Gpu | Unit::Vm => "a whole number of VMs (16) or of GPUs (128 GPUs)",
+            Unit::Gpu | Unit::Vm => EXPECTED_VMS,
         };
         let cleaned = clean(typed);
         let (version, rest) = split_version(&cleaned);
@@ -75,6 +80,7 @@ impl Size {
                 }
                 Amount::Count(cores / version.cores_per_chip(), Unit::Chip)
             }
+            (Ok(Amount::Shape(shape)), None) if shape.0 == NVLINK_DOMAIN => Amount::NvLinkDomain,
             (Ok(amount), _) => amount,
         };
         Ok(Self { version, amount })
@@ -129,9 +135,12 @@ fn split_version(cleaned: &str) -> (Option<TpuVersion>, &str) {
 
 fn amount(cleaned: &str, bare_unit: Unit) -> Result<Amount, Flaw> {
     let singular = cleaned.strip_suffix('s').unwrap_or(cleaned);
-    for (word, unit, each) in UNITS {
+    if let Some(count) = singular.strip_suffix("cube") {
+        return Ok(Amount::Cubes(number(count)?));
+    }
+    for (word, unit) in UNITS {
         if let Some(count) = singular.strip_suffix(word) {
-            return Ok(Amount::Count(number(count)? * each, unit));
+            return Ok(Amount::Count(number(count)?, unit));
         }
     }
     // `1,024` is a number and `4,4,8` is a shape.

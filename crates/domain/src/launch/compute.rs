@@ -1,37 +1,49 @@
 //! `gcloud compute`: one VM, or a template and a managed instance group for several.
 
-use super::{Recipe, Snippet, Target, Tool, TpuMachine, target::POLICY_NAME};
+use super::{LaunchFacts, Recipe, Snippet, Target, Tool, TpuMachine};
 use crate::{
     fit::Job,
-    reservation::Hardware,
+    reservation::Kind,
     shell::{Command, in_sequence},
     text,
 };
 
-const TEMPLATE_NAME: &str = "my-template";
-
 pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
-    let (snippet, note) = match &target.facts.hardware {
-        Hardware::Gpu { machine_type, .. } => {
-            let note = "Add the image, disks, network interfaces and placement policy that this machine type needs.";
-            (whole_vms(target, machine_type), Some(note.to_owned()))
-        }
-        Hardware::Vm { machine_type } => (whole_vms(target, machine_type), None),
-        Hardware::Tpu { .. } | Hardware::Unknown => {
+    let facts = target.facts;
+    // The only kind of Confidential VM that both a reservation and gcloud have.
+    if let Some(kind) = facts.confidential_compute().filter(|kind| *kind != "TDX") {
+        return Err(format!(
+            "gcloud has no flag for this reservation's Confidential Computing type, {kind}."
+        ));
+    }
+    let (snippet, note) = match facts.hardware.machine_type() {
+        Some(machine_type) => (whole_vms(target, machine_type.0), still_to_add(facts)),
+        None => {
             let tpu = target.tpu()?;
+            let thing = if tpu.vms == 1 { "VM" } else { "group" };
             (
                 slice(target, &tpu),
-                tpu.repetition(if tpu.vms == 1 { "VM" } else { "group" }),
+                tpu.repetition(thing, &target.choices.place),
             )
         }
     };
-    let ending =
-        is_bound(target).then(|| "The VMs are deleted when the reservation ends.".to_owned());
+    let ending = facts
+        .binds_vms()
+        .then(|| "The VMs are deleted when the reservation ends.".to_owned());
     Ok(Recipe {
         tool: Tool::Compute,
         snippets: vec![snippet],
         notes: note.into_iter().chain(ending).collect(),
     })
+}
+
+/// What a GPU machine needs that the reservation does not decide.
+fn still_to_add(facts: &LaunchFacts) -> Option<String> {
+    let needs_policy = facts.hardware.has_nvlink_domains() && facts.placement_policy.is_none();
+    let needs = ["image", "boot disk", "network interfaces"].into_iter();
+    let needs = text::and_list(needs.chain(needs_policy.then_some("placement policy")));
+    (facts.hardware.kind() == Kind::Gpu)
+        .then(|| format!("Add the {needs} that this machine type needs."))
 }
 
 fn slice(target: Target, tpu: &TpuMachine) -> Snippet {
@@ -47,9 +59,10 @@ fn slice(target: Target, tpu: &TpuMachine) -> Snippet {
         );
     }
     let policy = format!(
-        "projects/{}/regions/{}/resourcePolicies/{POLICY_NAME}",
+        "projects/{}/regions/{}/resourcePolicies/{}",
         target.choices.project,
-        target.region()
+        target.region(),
+        target.name("policy")
     );
     // A slice is no use in part, so its VMs are created together and not replaced one by one.
     let group = group(target, tpu.vms)
@@ -84,41 +97,68 @@ fn whole_vms(target: Target, machine_type: &str) -> Snippet {
 }
 
 fn instance(target: Target) -> Command {
-    Command::new("gcloud compute instances create my-vm")
+    Command::new("gcloud compute instances create")
+        .argument(target.name("vm"))
         .flag("project", &target.choices.project)
         .flag("zone", &target.facts.reservation.zone)
 }
 
 fn template(target: Target) -> Command {
     Command::new("gcloud compute instance-templates create")
-        .argument(TEMPLATE_NAME)
+        .argument(target.name("template"))
         .flag("project", &target.choices.project)
 }
 
 fn group(target: Target, vms: u64) -> Command {
-    Command::new("gcloud compute instance-groups managed create my-group")
+    Command::new("gcloud compute instance-groups managed create")
+        .argument(target.name("group"))
         .flag("project", &target.choices.project)
         .flag("zone", &target.facts.reservation.zone)
-        .flag("template", TEMPLATE_NAME)
+        .flag("template", target.name("template"))
         .flag("size", vms)
 }
 
 /// Adds the flags that an instance and a template share.
 fn machine(target: Target, command: Command, machine_type: &str) -> Command {
-    let mut command = target.consuming(command.flag("machine-type", machine_type));
-    if is_bound(target) {
+    let facts = target.facts;
+    let mut command = target.consuming(matching(facts, command.flag("machine-type", machine_type)));
+    if facts.binds_vms() {
         command = command
             .flag("provisioning-model", "reservation-bound")
             .flag("instance-termination-action", "DELETE");
     }
-    // Nothing with an accelerator can be moved while it runs.
-    if is_bound(target) || !matches!(target.facts.hardware, Hardware::Vm { .. }) {
+    if facts.stops_for_maintenance() {
         command = command.flag("maintenance-policy", "TERMINATE");
     }
     command
 }
 
-/// A VM can be bound only to a reservation that it names.
-fn is_bound(target: Target) -> bool {
-    target.facts.reservation_bound && target.facts.specifically_targeted
+/// Adds what a VM must match besides its machine type.
+fn matching(facts: &LaunchFacts, mut command: Command) -> Command {
+    if let Some((model, count)) = facts.attached_gpus() {
+        command = command.flag_with_keys(
+            "accelerator",
+            &[("type", model.to_owned()), ("count", count.to_string())],
+        );
+    }
+    for disk in facts.attached_local_ssds() {
+        let mut keys = vec![("interface", disk.interface.clone())];
+        keys.extend(
+            disk.unusual_size_gb()
+                .map(|size| ("size", format!("{size}GB"))),
+        );
+        command = command.flag_with_keys("local-ssd", &keys);
+    }
+    let flags = [
+        ("min-cpu-platform", facts.min_cpu_platform()),
+        ("resource-policies", facts.placement_policy.as_deref()),
+        ("location-hint", facts.location_hint()),
+        ("confidential-compute-type", facts.confidential_compute()),
+    ];
+    for (name, value) in flags {
+        if let Some(value) = value {
+            command = command.flag(name, value);
+        }
+    }
+    command
 }

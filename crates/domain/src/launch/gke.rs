@@ -1,9 +1,6 @@
 //! `gcloud container node-pools create`.
 
-use super::{
-    Recipe, Snippet, Target, Tool,
-    target::{CLUSTER_NAME, POLICY_NAME},
-};
+use super::{Recipe, Snippet, Target, Tool, target::CLUSTER_NAME};
 use crate::{
     reservation::TpuVersion,
     shell::{Command, in_sequence},
@@ -12,7 +9,8 @@ use crate::{
 
 pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
     let tpu = target.gke_tpu()?;
-    let pool = Command::new("gcloud container node-pools create my-pool")
+    let pool = Command::new("gcloud container node-pools create")
+        .argument(target.name("pool"))
         .flag("project", &target.choices.project)
         .flag("cluster", CLUSTER_NAME)
         .flag("location", target.region())
@@ -24,7 +22,7 @@ pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
         (1, _) => vec![pool],
         (_, TpuVersion::Tpu7x) => vec![
             target.workload_policy(&tpu.shape),
-            pool.flag("placement-policy", POLICY_NAME),
+            pool.flag("placement-policy", target.name("policy")),
         ],
         _ => vec![
             pool.flag("tpu-topology", &tpu.shape)
@@ -41,7 +39,7 @@ pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
         tool: Tool::Gke,
         snippets: vec![Snippet::new(title, in_sequence(commands))],
         notes: tpu
-            .repetition("pool")
+            .repetition("pool", &target.choices.place)
             .into_iter()
             .chain([location])
             .collect(),

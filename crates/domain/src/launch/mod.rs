@@ -4,115 +4,25 @@
 //! whom Google does not let read the reservation.
 
 mod access;
+mod choices;
 mod compute;
+mod facts;
 mod gke;
 mod place;
+mod room;
 mod target;
 mod toolkit;
 mod xpk;
 
 pub use access::Access;
+pub use choices::Choices;
+pub use facts::LaunchFacts;
 pub use place::Place;
+pub use room::Room;
 use serde::{Deserialize, Serialize};
 use target::{Target, TpuMachine};
 
-use crate::{
-    Keyword,
-    fit::{Field, Job, Mistake, Question},
-    keywords,
-    names::{ProjectRef, ReservationRef, ResourceName},
-    query::Query,
-    reservation::{Hardware, Reservation},
-    text,
-};
-
-/// All that launch settings need to know of a reservation.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LaunchFacts {
-    /// The owner project, the zone and the name.
-    pub reservation: ReservationRef,
-    pub hardware: Hardware,
-    /// Whether only VMs that name the reservation may use it.
-    pub specifically_targeted: bool,
-    /// Whether its VMs need the reservation-bound provisioning model.
-    pub reservation_bound: bool,
-    pub all_capacity: bool,
-}
-
-impl LaunchFacts {
-    pub fn of(reservation: &Reservation) -> Self {
-        // Compute v1 does not mark calendar mode, but every calendar reservation is dense.
-        let is_dense = reservation.settings.deployment_type.as_deref() == Some("DENSE");
-        Self {
-            reservation: reservation.reference.clone(),
-            hardware: reservation.hardware.clone(),
-            specifically_targeted: reservation.specifically_targeted,
-            reservation_bound: is_dense || reservation.is_all_capacity(),
-            all_capacity: reservation.is_all_capacity(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Choices {
-    /// The project that the VMs will belong to.
-    pub project: ProjectRef,
-    pub place: Place,
-    /// `None` for a single VM.
-    pub job: Option<Job>,
-}
-
-impl Choices {
-    /// One VM of `project`, anywhere in the reservation.
-    pub fn for_project(project: ProjectRef) -> Self {
-        Self {
-            project,
-            place: Place::Reservation,
-            job: None,
-        }
-    }
-
-    /// What a URL asks for. `listed` is the blocks, and the sub-blocks of the chosen one; without
-    /// it, their names go unchecked.
-    pub fn read(
-        query: &Query,
-        project: ProjectRef,
-        facts: &LaunchFacts,
-        listed: Option<(&[ResourceName], &[ResourceName])>,
-    ) -> Result<Self, Mistake> {
-        let mut place = Place::Reservation;
-        // Nothing can be aimed at a part of a reservation that cannot be named.
-        if facts.specifically_targeted {
-            place = Place::from_query(query)?;
-            if let Some((blocks, sub_blocks)) = listed {
-                place.check_among(blocks, sub_blocks)?;
-            }
-        }
-        let choices = Self {
-            project,
-            place,
-            job: Question::job_in(query, &facts.hardware)?,
-        };
-        choices.check(&facts.hardware)?;
-        Ok(choices)
-    }
-
-    /// Refuses a slice that is larger than the sub-block it is aimed at.
-    pub fn check(&self, hardware: &Hardware) -> Result<(), Mistake> {
-        let room = hardware
-            .tpu_version()
-            .and_then(|version| version.sub_block_chips());
-        match (&self.place, &self.job, room) {
-            (Place::SubBlock { .. }, Some(job), Some(room)) if job.total() > room => {
-                let wanted = text::count(job.total(), "chip");
-                Err(Field::SubBlock.mistake(format!(
-                    "A sub-block has {room} chips, and this takes {wanted}. Aim at the whole block."
-                )))
-            }
-            _ => Ok(()),
-        }
-    }
-}
+use crate::{Keyword, keywords, text};
 
 keywords! {
     pub enum Tool {
@@ -160,21 +70,32 @@ pub struct Settings {
     pub path: Option<String>,
     pub recipes: Vec<Recipe>,
     pub omitted: Vec<Omission>,
+    /// Why they may be incomplete.
+    pub warning: Option<String>,
 }
 
+const INCOMPLETE: &str = "They were saved without the reservation's Local SSDs, minimum CPU platform, placement \
+    policy and location hint. A VM that differs in any of these does not use the reservation, and may be billed on \
+    demand. Ask the owner for the settings on the reservation's Launch page.";
+
 pub fn settings(facts: &LaunchFacts, choices: &Choices) -> Settings {
-    let target = Target { facts, choices };
+    let target = Target {
+        facts,
+        choices,
+        number: None,
+    };
     let mut settings = Settings {
         path: target.path(),
         recipes: Vec::new(),
         omitted: Vec::new(),
+        warning: facts.vm_properties.is_none().then(|| INCOMPLETE.to_owned()),
     };
     for &tool in Tool::ALL {
         let recipe = match tool {
-            Tool::Compute => compute::recipe(target),
-            Tool::Gke => gke::recipe(target),
+            Tool::Compute => for_each_place(target, compute::recipe),
+            Tool::Gke => for_each_place(target, gke::recipe),
             Tool::Xpk => xpk::recipe(target),
-            Tool::Toolkit => toolkit::recipe(target),
+            Tool::Toolkit => for_each_place(target, toolkit::recipe),
         };
         match recipe {
             Ok(recipe) => settings.recipes.push(recipe),
@@ -182,4 +103,32 @@ pub fn settings(facts: &LaunchFacts, choices: &Choices) -> Settings {
         }
     }
     settings
+}
+
+/// One path aims at one block, so slices in several blocks get settings for each.
+fn for_each_place(
+    target: Target,
+    recipe: fn(Target) -> Result<Recipe, String>,
+) -> Result<Recipe, String> {
+    let mut whole = recipe(target)?;
+    if !matches!(target.choices.place, Place::Blocks { .. }) {
+        return Ok(whole);
+    }
+    (whole.snippets, whole.notes) = (Vec::new(), Vec::new());
+    for (number, choices) in (1..).zip(&target.choices.by_place()) {
+        let part = recipe(Target {
+            choices,
+            number: Some(number),
+            ..target
+        })?;
+        let place = text::capitalized(&choices.place.to_string());
+        let titled = |Snippet { title, text }| Snippet::new(format!("{place}: {title}"), text);
+        whole.snippets.extend(part.snippets.into_iter().map(titled));
+        for note in part.notes {
+            if !whole.notes.contains(&note) {
+                whole.notes.push(note);
+            }
+        }
+    }
+    Ok(whole)
 }

@@ -1,10 +1,17 @@
+use std::{collections::BTreeMap, fmt, num::NonZeroU32};
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    fit::{Field, Mistake, Spot},
+    fit::{Area, Field, Job, Mistake, Spot},
     names::ResourceName,
     query::Query,
+    text,
+    topology::{Block, Topology},
 };
+
+/// The most blocks that one link aims at.
+const MAX_BLOCKS: usize = 64;
 
 /// The part of a reservation that VMs are aimed at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +25,10 @@ pub enum Place {
         block: ResourceName,
         sub_block: ResourceName,
     },
+    /// How many of a job's slices go to each of several blocks.
+    Blocks {
+        slices: BTreeMap<ResourceName, u64>,
+    },
 }
 
 impl Place {
@@ -27,6 +38,12 @@ impl Place {
                 typed.parse().map_err(|error| format!("{error}."))
             })
         };
+        if let Some(Some(slices)) = Field::Block.read(query, slices_by_block)? {
+            return match name(Field::SubBlock)? {
+                None => Ok(Self::Blocks { slices }),
+                Some(_) => Err(Field::Block.mistake("Choose one block, or no sub-block.")),
+            };
+        }
         match (name(Field::Block)?, name(Field::SubBlock)?) {
             (None, None) => Ok(Self::Reservation),
             (Some(block), None) => Ok(Self::Block { block }),
@@ -37,8 +54,23 @@ impl Place {
         }
     }
 
-    /// The smallest that holds all of `spots`.
-    pub fn around(spots: &[Spot]) -> Self {
+    /// The sub-block in `query`, if it is left over from before the block was changed.
+    pub fn leftover_sub_block(query: &Query, topology: &Topology) -> Option<ResourceName> {
+        let sub_block: ResourceName = Field::SubBlock.read(query, str::parse).ok()??;
+        // A form sends its block even when that is "any".
+        let chosen = query.all("block").next()?.trim();
+        let holds_it = |block: &&Block| match block.gap {
+            None => block.sub_blocks.iter().any(|each| each.name == sub_block),
+            Some(_) => sub_block.as_str().starts_with(&format!("{}-", block.name)),
+        };
+        let home = topology.blocks.iter().find(holds_it);
+        let is_leftover =
+            chosen.is_empty() || home.is_some_and(|home| home.name.as_str() != chosen);
+        is_leftover.then_some(sub_block)
+    }
+
+    /// The smallest that holds `job`, which was placed on `spots`.
+    pub fn around(job: &Job, spots: &[Spot]) -> Self {
         match spots {
             [
                 Spot {
@@ -53,7 +85,45 @@ impl Place {
                     block: block.clone(),
                 }
             }
-            _ => Self::Reservation,
+            _ => Self::blocks_of(job, spots).unwrap_or(Self::Reservation),
+        }
+    }
+
+    fn blocks_of(job: &Job, spots: &[Spot]) -> Option<Self> {
+        let Job::Slices { slice, .. } = job else {
+            return None;
+        };
+        let in_block = |spots: &[Spot]| {
+            let chips: u64 = spots.iter().map(|spot| spot.takes).sum();
+            Some((
+                spots.first()?.block.clone(),
+                chips.checked_div(slice.chips)?,
+            ))
+        };
+        let slices: BTreeMap<_, _> = spots
+            .chunk_by(|a, b| a.block == b.block)
+            .filter_map(in_block)
+            .collect();
+        (1..=MAX_BLOCKS)
+            .contains(&slices.len())
+            .then_some(Self::Blocks { slices })
+    }
+
+    /// The blocks that it lies in. Empty for anywhere in the reservation.
+    pub fn blocks(&self) -> Vec<&ResourceName> {
+        match self {
+            Self::Reservation => Vec::new(),
+            Self::Block { block } | Self::SubBlock { block, .. } => vec![block],
+            Self::Blocks { slices } => slices.keys().collect(),
+        }
+    }
+
+    /// The one area that holds all of it.
+    pub(super) fn area(&self) -> Area<'_> {
+        match self {
+            Self::Reservation | Self::Blocks { .. } => Area::Reservation,
+            Self::Block { block } => Area::Block(block),
+            Self::SubBlock { block, sub_block } => Area::SubBlock(block, sub_block),
         }
     }
 
@@ -63,10 +133,14 @@ impl Place {
         blocks: &[ResourceName],
         sub_blocks: &[ResourceName],
     ) -> Result<(), Mistake> {
+        if let Some(block) = self
+            .blocks()
+            .into_iter()
+            .find(|block| !blocks.contains(block))
+        {
+            return Err(Field::Block.mistake(format!("This reservation has no block {block}.")));
+        }
         match self {
-            Self::Block { block } | Self::SubBlock { block, .. } if !blocks.contains(block) => {
-                Err(Field::Block.mistake(format!("This reservation has no block {block}.")))
-            }
             Self::SubBlock { block, sub_block } if !sub_blocks.contains(sub_block) => {
                 Err(Field::SubBlock.mistake(format!(
                     "Block {} has no sub-block {sub_block}. Choose one of its own.",
@@ -85,6 +159,49 @@ impl Place {
             Self::SubBlock { block, sub_block } => {
                 query.with("block", block).with("sub_block", sub_block)
             }
+            Self::Blocks { slices } => {
+                let shares: Vec<_> = slices
+                    .iter()
+                    .map(|(block, slices)| format!("{block}:{slices}"))
+                    .collect();
+                query.with("block", shares.join(","))
+            }
         }
     }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let blocks = self.blocks();
+        let noun = text::agree(blocks.len(), "block", "blocks");
+        let blocks = text::short_list(blocks.iter().map(|block| block.short()));
+        match self {
+            Self::Reservation => f.write_str("this reservation"),
+            Self::Block { .. } | Self::Blocks { .. } => write!(f, "{noun} {blocks}"),
+            Self::SubBlock { sub_block, .. } => {
+                write!(f, "sub-block {} of block {blocks}", sub_block.short())
+            }
+        }
+    }
+}
+
+/// Reads `BLOCK:SLICES,BLOCK:SLICES`, where a count of 1 may be left out. `None` for one name.
+fn slices_by_block(typed: &str) -> Result<Option<BTreeMap<ResourceName, u64>>, String> {
+    if !typed.contains([',', ':']) {
+        return Ok(None);
+    }
+    let mut slices = BTreeMap::new();
+    for share in typed.split(',') {
+        let (block, count) = share.split_once(':').unwrap_or((share, "1"));
+        let block: ResourceName = block.trim().parse().map_err(|error| format!("{error}."))?;
+        let count: NonZeroU32 = count
+            .trim()
+            .parse()
+            .map_err(|_| format!("The slices in {block} must be a whole number from 1 up."))?;
+        *slices.entry(block).or_default() += u64::from(count.get());
+    }
+    if slices.len() > MAX_BLOCKS {
+        return Err(format!("Choose at most {MAX_BLOCKS} blocks."));
+    }
+    Ok(Some(slices))
 }

@@ -1,16 +1,26 @@
 //! What the tools have in common: the reservation's path, and the machine that a job runs on.
 
 use super::{Choices, LaunchFacts, Place};
-use crate::{fit::Job, names::ReservationRef, reservation::TpuVersion, shell::Command};
+use crate::{
+    fit::Job,
+    names::ReservationRef,
+    reservation::{Kind, TpuVersion},
+    shell::Command,
+};
 
-pub(super) const POLICY_NAME: &str = "my-policy";
 pub(super) const CLUSTER_NAME: &str = "my-cluster";
-const CHIPS_PER_VM: u64 = 4;
+pub(super) const CHIPS_PER_VM: u64 = 4;
+const NOT_TARGETED: &str = "Instance groups and GKE need a specifically targeted reservation for TPUs, and Google \
+    documents no other way for a single TPU VM. Berth gives no command, because this one is consumed automatically \
+    and the TPUs could be billed on demand. Before TPU7x, the owner project can use it through the Cloud TPU API, \
+    with --reserved.";
 
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {
     pub facts: &'a LaunchFacts,
     pub choices: &'a Choices,
+    /// Which of several places this is, which keeps the names of their resources apart.
+    pub number: Option<usize>,
 }
 
 /// A slice in the terms of the tools.
@@ -31,7 +41,7 @@ impl Target<'_> {
         self.facts
             .specifically_targeted
             .then(|| match &self.choices.place {
-                Place::Reservation => name.to_string(),
+                Place::Reservation | Place::Blocks { .. } => name.to_string(),
                 Place::Block { block } => format!("{name}/reservationBlocks/{block}"),
                 Place::SubBlock { block, sub_block } => {
                     format!("{name}/reservationBlocks/{block}/reservationSubBlocks/{sub_block}")
@@ -42,11 +52,34 @@ impl Target<'_> {
     pub fn path(self) -> Option<String> {
         let ReservationRef { project: owner, .. } = &self.facts.reservation;
         let path = self.local_path()?;
-        Some(if *owner == self.choices.project {
+        Some(if self.is_owner() {
             path
         } else {
             format!("projects/{owner}/reservations/{path}")
         })
+    }
+
+    fn is_owner(self) -> bool {
+        self.facts.reservation.project == self.choices.project
+    }
+
+    /// For the tools that read the reservation before they use it.
+    pub fn permission_note(self) -> Option<String> {
+        let owner = &self.facts.reservation.project;
+        (!self.is_owner()).then(|| {
+            format!(
+                "This tool reads the reservation, so whoever runs it needs compute.reservations.get on the owner \
+                 project, {owner}. Sharing does not grant that."
+            )
+        })
+    }
+
+    /// The name of a resource to create, such as `my-group`.
+    pub fn name(self, thing: &str) -> String {
+        match self.number {
+            Some(number) => format!("my-{thing}-{number}"),
+            None => format!("my-{thing}"),
+        }
     }
 
     pub fn region(&self) -> &str {
@@ -66,7 +99,7 @@ impl Target<'_> {
     /// The policy that joins the hosts of a slice.
     pub fn workload_policy(self, shape: &str) -> Command {
         Command::new("gcloud compute resource-policies create workload-policy")
-            .argument(POLICY_NAME)
+            .argument(self.name("policy"))
             .flag("project", &self.choices.project)
             .flag("region", self.region())
             .flag("type", "HIGH_THROUGHPUT")
@@ -82,18 +115,13 @@ impl Target<'_> {
                 self.facts.hardware.label()
             )
         };
+        if self.facts.hardware.kind() == Kind::Tpu && !self.facts.specifically_targeted {
+            return Err(NOT_TARGETED.to_owned());
+        }
         let version = self.facts.hardware.tpu_version().ok_or_else(unknown)?;
-        let (slice, slices) = match &self.choices.job {
-            Some(Job::Slices { slice, slices }) => (Some(slice.clone()), *slices),
-            _ => (
-                version
-                    .slices()
-                    .into_iter()
-                    .find(|slice| slice.chips == CHIPS_PER_VM),
-                1,
-            ),
+        let Some(Job::Slices { slice, slices }) = self.choices.job_on(&self.facts.hardware) else {
+            return Err(unknown());
         };
-        let slice = slice.ok_or_else(unknown)?;
         let (machine_type, image_family) = match version {
             TpuVersion::Tpu7x => ("tpu7x-standard-4t", "ubuntu-accel-2404-amd64-tpu-tpu7x"),
             TpuVersion::V6e if slice.chips == 1 => ("ct6e-standard-1t", OLDER_IMAGE),
@@ -132,10 +160,10 @@ impl Target<'_> {
 
 impl TpuMachine {
     /// For the tools that make one `thing` for each slice.
-    pub fn repetition(&self, thing: &str) -> Option<String> {
+    pub fn repetition(&self, thing: &str, place: &Place) -> Option<String> {
         (self.slices > 1).then(|| {
             format!(
-                "A {thing} is one slice. Create {} of them, each under its own name.",
+                "A {thing} is one slice. Create {} of them in {place}, each under its own name.",
                 self.slices
             )
         })

@@ -5,7 +5,12 @@ use crate::{Keyword, fit::CUBE_CHIPS, shell::Command, text};
 
 pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
     let tpu = target.gke_tpu()?;
-    let path = target.required_path()?;
+    // One cluster takes the paths of all its blocks.
+    let places = target.choices.by_place();
+    let paths = places
+        .iter()
+        .map(|choices| Target { choices, ..target }.required_path());
+    let path = paths.collect::<Result<Vec<_>, _>>()?.join(",");
     let cluster = |shape: &str| {
         Command::new("xpk cluster create")
             .flag("cluster", CLUSTER_NAME)
@@ -26,7 +31,10 @@ pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
     // Super-slicing joins the cubes of one block.
     if target.facts.all_capacity
         && tpu.chips > CUBE_CHIPS
-        && matches!(target.choices.place, Place::Block { .. })
+        && matches!(
+            target.choices.place,
+            Place::Block { .. } | Place::Blocks { .. }
+        )
     {
         let cubes = (tpu.chips / CUBE_CHIPS).saturating_mul(tpu.slices);
         snippets.push(Snippet::new(
@@ -42,6 +50,6 @@ pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
     Ok(Recipe {
         tool: Tool::Xpk,
         snippets,
-        notes: Vec::new(),
+        notes: target.permission_note().into_iter().collect(),
     })
 }

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::MachineType;
 use crate::{Keyword, keywords};
 
 keywords! {
@@ -58,13 +59,9 @@ pub enum Hardware {
 impl Hardware {
     /// What a reservation of whole VMs holds. `gpus` is the count that Google attached, if any.
     pub fn of_machine(machine_type: &str, accelerator: Option<String>, gpus: Option<u64>) -> Self {
-        // Accelerator-optimized types such as `a4-highgpu-8g` end in their number of GPUs.
-        let named_gpus = || {
-            machine_type
-                .split('-')
-                .find_map(|part| part.strip_suffix('g')?.parse().ok())
-        };
-        let gpus = gpus.filter(|gpus| *gpus > 0).or_else(named_gpus);
+        let implied = MachineType(machine_type);
+        let gpus = gpus.filter(|gpus| *gpus > 0).or_else(|| implied.gpus());
+        let accelerator = accelerator.or_else(|| implied.accelerator().map(str::to_owned));
         let machine_type = machine_type.to_owned();
         match gpus {
             Some(gpus_per_vm) => Self::Gpu {
@@ -82,6 +79,21 @@ impl Hardware {
             Self::Gpu { .. } => Kind::Gpu,
             Self::Vm { .. } | Self::Unknown => Kind::Other,
         }
+    }
+
+    /// `None` for TPUs, whose reservations count chips and take several machine types.
+    pub fn machine_type(&self) -> Option<MachineType<'_>> {
+        match self {
+            Self::Gpu { machine_type, .. } | Self::Vm { machine_type } => {
+                Some(MachineType(machine_type))
+            }
+            Self::Tpu { .. } | Self::Unknown => None,
+        }
+    }
+
+    pub fn has_nvlink_domains(&self) -> bool {
+        self.machine_type()
+            .is_some_and(MachineType::has_nvlink_domains)
     }
 
     pub fn tpu_version(&self) -> Option<TpuVersion> {

@@ -2,6 +2,7 @@
 
 mod capacity;
 mod hardware;
+mod machine_type;
 mod maintenance;
 mod properties;
 mod readiness;
@@ -10,6 +11,7 @@ pub(crate) use capacity::percent_of;
 pub use capacity::{Capacity, Unit};
 pub use hardware::{Hardware, Kind, TpuVersion};
 use jiff::Timestamp;
+pub use machine_type::MachineType;
 pub use maintenance::{Maintenance, MaintenanceWindow, Progress};
 pub use properties::{LocalSsd, VmProperties};
 use serde::{Deserialize, Serialize};

@@ -23,6 +23,15 @@ pub struct LocalSsd {
     pub size_gb: Option<u64>,
 }
 
+impl LocalSsd {
+    /// The size that a VM gets unless it asks for another.
+    pub const USUAL_GB: u64 = 375;
+
+    pub fn unusual_size_gb(&self) -> Option<u64> {
+        self.size_gb.filter(|size| *size != Self::USUAL_GB)
+    }
+}
+
 impl VmProperties {
     /// Such as `2 × 375 GB SCSI`. `None` when Google lists none.
     pub fn local_ssds_in_words(&self) -> Option<String> {

@@ -5,7 +5,7 @@ use domain::{
     query::Query,
     reservation::{
         Hardware,
-        TpuVersion::{self, Tpu7x, V4, V5p, V6e},
+        TpuVersion::{self, Tpu7x, V4, V5e, V5p, V6e},
     },
 };
 use proptest::prelude::*;
@@ -125,6 +125,12 @@ fn a_size_that_cannot_be_formed_is_refused_with_its_rule() {
         (Tpu7x, "2x2x3", "below a cube"),
         (Tpu7x, "8x8", "3 sides"),
         (V4, "8x8", "3 sides"),
+        (V4, "4x4x6", "multiple of 4"),
+        (V4, "v4-16384", "No TPU v4 slice has 8,192 chips"),
+        (V5e, "2x8", "8x16 and 16x16"),
+        (V5e, "v5litepod-512", "No TPU v5e slice has 512 chips"),
+        (V6e, "2 cubes", "Cubes are for TPU7x, v5p and v4"),
+        (Tpu7x, "1x72", "NVLink domain of A4X"),
         (V6e, "16x32", "8x16 and 16x16"),
         (Tpu7x, "tpu7x-7", "TensorCores"),
         (Tpu7x, "v6e-128", "name of a TPU v6e slice"),
@@ -182,7 +188,7 @@ fn parameters_that_contradict_each_other_are_refused() {
 
 #[test]
 fn every_slice_that_is_offered_is_accepted_by_shape_and_by_chips() {
-    for version in [Tpu7x, V5p, V6e] {
+    for version in [Tpu7x, V4, V5e, V5p, V6e] {
         for offered in version.slices() {
             let expected = Job::Slices {
                 slice: offered.clone(),

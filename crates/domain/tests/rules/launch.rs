@@ -6,7 +6,7 @@ use domain::{
     launch::{Choices, LaunchFacts, Place, Settings, Tool, settings},
     names::ReservationRef,
     query::Query,
-    reservation::{Hardware, TpuVersion},
+    reservation::{Hardware, LocalSsd, TpuVersion, VmProperties},
 };
 
 fn tpu(version: TpuVersion) -> Hardware {
@@ -23,6 +23,38 @@ fn pool(hardware: Hardware) -> LaunchFacts {
         specifically_targeted: true,
         reservation_bound: true,
         all_capacity: true,
+        vm_properties: Some(VmProperties::default()),
+        placement_policy: None,
+    }
+}
+
+/// An ordinary reservation of whole VMs.
+fn machines(
+    machine_type: &str,
+    gpus: Option<(&str, u64)>,
+    properties: VmProperties,
+) -> LaunchFacts {
+    let (model, count) = gpus.unzip();
+    LaunchFacts {
+        reservation_bound: false,
+        all_capacity: false,
+        vm_properties: Some(properties),
+        ..pool(Hardware::of_machine(
+            machine_type,
+            model.map(str::to_owned),
+            count,
+        ))
+    }
+}
+
+fn local_ssds(count: usize, interface: &str, size_gb: u64) -> VmProperties {
+    let disk = LocalSsd {
+        interface: interface.to_owned(),
+        size_gb: Some(size_gb),
+    };
+    VmProperties {
+        local_ssds: vec![disk; count],
+        ..VmProperties::default()
     }
 }
 
@@ -144,8 +176,20 @@ fn a_slice_of_two_cubes_has_settings_for_every_tool() {
       --super-slicing \
       --num-cubes=2
 
+    gcloud compute resource-policies create workload-policy my-policy \
+      --project=team-a \
+      --region=us-central1 \
+      --type=HIGH_THROUGHPUT \
+      --accelerator-topology=4x4x8
+
     machine_type: "tpu7x-standard-4t"
     zones: ["us-central1-c"]
+    num_slices: 1
+    static_node_count: 32
+    placement_policy:
+      type: COMPACT
+      name: "my-policy"
+      tpu_topology: "4x4x8"
     reservation_affinity:
       consume_reservation_type: SPECIFIC_RESERVATION
       specific_reservations:
@@ -183,7 +227,7 @@ fn only_the_tools_that_support_the_machine_are_offered() {
             pool(Hardware::of_machine("a4x-highgpu-4g", None, None)),
             &["compute", "toolkit"],
         ),
-        (automatic, &["compute", "gke"]),
+        (automatic, &[]),
         (pool(tpu(TpuVersion::V4)), &[]),
         (pool(Hardware::Unknown), &[]),
     ];
@@ -217,15 +261,215 @@ fn a_machine_type_from_google_stays_one_value_in_a_shell_and_in_yaml() {
 }
 
 #[test]
-fn stored_facts_read_back() {
+fn facts_saved_without_vm_properties_read_back_and_say_that_they_may_be_incomplete() {
     let stored = r#"{
         "reservation": {"project": "infra-prod", "zone": "us-central1-c", "name": "pool"},
-        "hardware": {"kind": "tpu", "version": "tpu7x", "accelerator": null},
-        "specifically_targeted": true, "reservation_bound": true, "all_capacity": true
+        "hardware": {"kind": "tpu", "version": "v5p", "accelerator": null},
+        "specifically_targeted": true, "reservation_bound": false, "all_capacity": false
     }"#;
 
+    let settings = launch(&serde_json::from_str(stored).unwrap(), "team-a", "");
+
+    assert!(text(&settings, Tool::Compute).contains("--provisioning-model=reservation-bound"));
+    assert!(
+        settings
+            .warning
+            .unwrap()
+            .contains("saved without the reservation's Local SSDs")
+    );
     assert_eq!(
-        serde_json::from_str::<LaunchFacts>(stored).unwrap(),
-        pool(tpu(TpuVersion::Tpu7x))
+        launch(&pool(tpu(TpuVersion::V5p)), "team-a", "").warning,
+        None
+    );
+}
+
+#[test]
+fn every_property_that_must_match_is_in_every_tools_settings() {
+    let facts = LaunchFacts {
+        placement_policy: Some("close".to_owned()),
+        ..machines(
+            "n1-standard-8",
+            Some(("nvidia-tesla-t4", 1)),
+            local_ssds(2, "NVME", 375),
+        )
+    };
+
+    let settings = launch(&facts, "infra-prod", "");
+
+    let texts = [Tool::Compute, Tool::Toolkit].map(|tool| text(&settings, tool));
+    insta::assert_snapshot!(texts.join("\n\n"), @r#"
+    gcloud compute instances create my-vm \
+      --project=infra-prod \
+      --zone=us-central1-c \
+      --machine-type=n1-standard-8 \
+      --accelerator=type=nvidia-tesla-t4,count=1 \
+      --local-ssd=interface=NVME \
+      --local-ssd=interface=NVME \
+      --resource-policies=close \
+      --reservation-affinity=specific \
+      --reservation=pool \
+      --maintenance-policy=TERMINATE
+
+    machine_type: "n1-standard-8"
+    zone: "us-central1-c"
+    reservation_name: "pool"
+    guest_accelerator:
+    - type: "nvidia-tesla-t4"
+      count: 1
+    additional_disks:
+    - {device_name: local-ssd-0, disk_type: local-ssd, disk_size_gb: 375, auto_delete: true, boot: false}
+    - {device_name: local-ssd-1, disk_type: local-ssd, disk_size_gb: 375, auto_delete: true, boot: false}
+    enable_placement: false # Slurm applies the reservation's policy, "close"
+
+    machine_type: "n1-standard-8"
+    zones: ["us-central1-c"]
+    guest_accelerator:
+    - type: "nvidia-tesla-t4"
+      count: 1
+    local_ssd_count_nvme_block: 2
+    placement_policy:
+      type: COMPACT
+      name: "close"
+    reservation_affinity:
+      consume_reservation_type: SPECIFIC_RESERVATION
+      specific_reservations:
+      - name: "pool"
+        project: "infra-prod"
+    "#);
+}
+
+#[test]
+fn a_tool_that_cannot_match_a_property_is_not_offered() {
+    let scsi = launch(
+        &machines("n2-standard-2", None, local_ssds(2, "SCSI", 375)),
+        "team-a",
+        "vms=3",
+    );
+    assert_eq!(
+        text(&scsi, Tool::Compute)
+            .matches("--local-ssd=interface=SCSI")
+            .count(),
+        2
+    );
+    assert_eq!(offered(&scsi), ["compute"]);
+    assert!(scsi.omitted[2].reason.contains("SCSI Local SSDs"));
+
+    let platform = VmProperties {
+        min_cpu_platform: Some("Intel Ice Lake".to_owned()),
+        ..VmProperties::default()
+    };
+    let settings = launch(&machines("n2-standard-2", None, platform), "team-a", "");
+    assert!(text(&settings, Tool::Compute).contains("--min-cpu-platform='Intel Ice Lake'"));
+    let toolkit = text(&settings, Tool::Toolkit);
+    assert!(
+        toolkit.ends_with(r#"min_cpu_platform: "Intel Ice Lake""#),
+        "{toolkit}"
+    );
+}
+
+#[test]
+fn a_machine_type_implies_its_gpus_and_local_ssds() {
+    let implied = [
+        ("g2-standard-8", "nvidia-l4", 1),
+        ("g2-standard-32", "nvidia-l4", 1),
+        ("g2-standard-24", "nvidia-l4", 2),
+        ("g2-custom-48-196608", "nvidia-l4", 4),
+        ("g4-standard-384", "nvidia-rtx-pro-6000", 8),
+        ("a2-megagpu-16g", "nvidia-tesla-a100", 16),
+        ("a3-megagpu-8g", "nvidia-h100-mega-80gb", 8),
+    ];
+    for (machine_type, model, gpus_per_vm) in implied {
+        let expected = Hardware::Gpu {
+            machine_type: machine_type.to_owned(),
+            accelerator: Some(model.to_owned()),
+            gpus_per_vm,
+        };
+        assert_eq!(Hardware::of_machine(machine_type, None, None), expected);
+    }
+
+    // Each with two Local SSDs in Google's reply.
+    let flags = [
+        ("a2-ultragpu-2g", Some(("nvidia-a100-80gb", 2)), [0, 0, 1]),
+        ("a2-highgpu-2g", Some(("nvidia-tesla-a100", 2)), [0, 2, 1]),
+        ("g2-standard-24", None, [0, 2, 1]),
+        ("g2-standard-24", Some(("nvidia-l4-vws", 2)), [1, 2, 1]),
+        ("c3-standard-8-lssd", None, [0, 0, 0]),
+    ];
+    for (machine_type, gpus, expected) in flags {
+        let settings = launch(
+            &machines(machine_type, gpus, local_ssds(2, "NVME", 375)),
+            "team-a",
+            "",
+        );
+        let command = text(&settings, Tool::Compute);
+        let counts =
+            ["--accelerator", "--local-ssd", "TERMINATE"].map(|flag| command.matches(flag).count());
+        assert_eq!(counts, expected, "{command}");
+    }
+}
+
+#[test]
+fn tools_that_read_the_reservation_tell_a_consumer_which_permission_they_need() {
+    let facts = pool(tpu(TpuVersion::Tpu7x));
+    let noted = |project| {
+        let recipes = launch(&facts, project, "").recipes.into_iter();
+        let needs_it = |note: &String| {
+            note.contains("compute.reservations.get on the owner project, infra-prod")
+        };
+        recipes
+            .filter(|recipe| recipe.notes.iter().any(needs_it))
+            .map(|recipe| recipe.tool)
+            .collect::<Vec<_>>()
+    };
+
+    assert_eq!(noted("team-a"), [Tool::Xpk, Tool::Toolkit]);
+    assert_eq!(noted("infra-prod"), []);
+}
+
+#[test]
+fn cluster_toolkit_gets_the_shape_of_any_slice() {
+    for (version, query, shape) in [
+        (TpuVersion::V6e, "shape=32", "4x8"),
+        (TpuVersion::V5p, "", "2x2x1"),
+    ] {
+        let facts = LaunchFacts {
+            all_capacity: false,
+            ..pool(tpu(version))
+        };
+        let toolkit = text(&launch(&facts, "team-a", query), Tool::Toolkit);
+        assert!(
+            toolkit.contains(&format!("  type: COMPACT\n  tpu_topology: \"{shape}\"")),
+            "{toolkit}"
+        );
+    }
+}
+
+#[test]
+fn slices_in_several_blocks_get_settings_of_their_own_and_one_xpk_cluster() {
+    let settings = launch(
+        &pool(tpu(TpuVersion::Tpu7x)),
+        "infra-prod",
+        "shape=4x4x4&slices=3&block=b-1:2,b-2",
+    );
+
+    let compute = &settings.recipes[0];
+    for (number, snippet) in (1..).zip(&compute.snippets) {
+        assert!(
+            snippet
+                .text
+                .contains(&format!("--reservation=pool/reservationBlocks/b-{number} "))
+        );
+        assert!(
+            snippet
+                .text
+                .contains(&format!("managed create my-group-{number} "))
+        );
+    }
+    assert_eq!(compute.snippets.len(), 2);
+    assert!(compute.notes[0].contains("Create 2 of them in block 1"));
+    let xpk = text(&settings, Tool::Xpk);
+    assert!(
+        xpk.contains("=pool/reservationBlocks/b-1,pool/reservationBlocks/b-2 ")
+            && xpk.ends_with("--num-slices=3")
     );
 }

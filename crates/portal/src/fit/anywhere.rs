@@ -21,7 +21,7 @@ pub struct AnywhereView {
     /// The best of the candidates'. `None` when nothing was asked, or there is a `mistake`.
     pub verdict: Option<Verdict>,
     pub mistake: Option<Mistake>,
-    /// Whether this is about TPUs or GPUs.
+    /// Whether this is about TPUs, or about GPUs and other VMs.
     pub kind: Kind,
     pub project: Option<Project>,
     /// Best first, and among equals the one with the least to spare.
@@ -71,7 +71,9 @@ impl Caller {
         };
         let holdings = self.holdings(self.owners().await?).await?;
         let mut all = holdings.reservations();
-        all.retain(|reservation| reservation.hardware.kind() == view.kind);
+        all.retain(|reservation| {
+            Question::concerns(question.as_ref(), view.kind, &reservation.hardware)
+        });
         let names = self.names_for_access(project.as_ref(), &all).await;
         view.project = project.map(|project| names.get(&project));
         view.gaps.clone_from(&holdings.gaps);

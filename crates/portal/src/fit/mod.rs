@@ -5,7 +5,7 @@ mod anywhere;
 pub use anywhere::{AnywhereView, Candidate};
 use domain::{
     fit::{self, Answer, Headroom, Job, Mistake, Question},
-    names::ReservationRef,
+    names::{ReservationRef, ResourceName},
     problem::Problem,
     query::Query,
     reservation::Reservation,
@@ -75,8 +75,17 @@ impl Caller {
     /// Adds Google's own count of available shapes where it could change the answer. A count that
     /// cannot be read leaves a "may fit" as it was.
     pub(crate) async fn look_closer(&self, survey: &mut Survey, job: Option<&Job>) {
+        let wanted = fit::worth_a_closer_look(&survey.reservation, &survey.topology, job);
+        self.count_shapes(survey, wanted).await;
+    }
+
+    /// `wanted` is sub-blocks, each after its block, most promising first.
+    pub(crate) async fn count_shapes(
+        &self,
+        survey: &mut Survey,
+        mut wanted: Vec<(ResourceName, ResourceName)>,
+    ) {
         let reference = &survey.reservation.reference;
-        let mut wanted = fit::worth_a_closer_look(&survey.reservation, &survey.topology, job);
         wanted.truncate(CLOSER_LOOKS);
         let read = |(block, name)| async move {
             (self.full_sub_block(reference, &block, &name).await, block)

@@ -1,0 +1,99 @@
+//! Why a job does not fit, in words.
+
+use super::{
+    Area, Job, Within,
+    layout::{Cell, Demand, Layout, Outage, Tier},
+};
+use crate::text;
+
+/// `layout` is of `area` alone, and `noun` is what its sub-blocks are called.
+pub(super) fn shortfall(
+    job: &Job,
+    layout: &Layout,
+    demand: &Demand,
+    area: Area,
+    noun: &str,
+) -> String {
+    let cell = layout
+        .cells()
+        .next()
+        .filter(|_| matches!(area, Area::SubBlock(..)));
+    match (cell, job) {
+        (Some(cell), _) => state_of(cell, noun),
+        (None, Job::Vms { within, .. }) => {
+            let holder = match (within, area) {
+                (Some(Within::SubBlock), _) => format!("emptiest {noun}"),
+                (_, Area::Block(_)) => "block".to_owned(),
+                (Some(Within::Block), _) => "emptiest block".to_owned(),
+                (None, _) => "reservation".to_owned(),
+            };
+            let most = layout.most_pieces(demand, Tier::Possible);
+            format!(
+                "The {holder} has {}.",
+                text::count(most, "usable idle host")
+            )
+        }
+        (None, Job::Slices { .. }) => too_few_pieces(layout, demand, area, noun),
+    }
+}
+
+fn state_of(cell: &Cell, noun: &str) -> String {
+    let state = match (cell.outage, cell.idle_hosts()) {
+        (Some(Outage::NotReady), _) => "is not ready".to_owned(),
+        (Some(Outage::Maintenance), _) => "is under maintenance".to_owned(),
+        (Some(Outage::Unexplained), _) => "is degraded".to_owned(),
+        (None, 0) if cell.degraded == 0 => "is full".to_owned(),
+        (None, idle) => format!(
+            "has {}, and no room for this size",
+            text::count(idle, "usable idle host")
+        ),
+    };
+    format!("This {noun} {state}.")
+}
+
+fn too_few_pieces(layout: &Layout, demand: &Demand, area: Area, noun: &str) -> String {
+    let needs = if demand.pieces_per_slice > 1 {
+        format!(
+            "{} in one block",
+            text::count(demand.pieces_per_slice, &format!("whole {noun}"))
+        )
+    } else if demand.takes_whole_sub_blocks {
+        format!("a whole {noun}")
+    } else {
+        format!(
+            "{} together in one {noun}",
+            text::count(demand.piece, "idle chip")
+        )
+    };
+    // A sub-block that is idle and degraded may be usable, but it is not whole.
+    let tier = if demand.takes_whole_sub_blocks {
+        Tier::Proven
+    } else {
+        Tier::Possible
+    };
+    let (room, most) = (layout.room(demand, tier), layout.most_pieces(demand, tier));
+    let reason = match (room, area) {
+        (0, _) if most == 0 => format!("A slice needs {needs}, and there is no such room."),
+        (0, Area::Block(_)) => format!(
+            "A slice needs {needs}, and this block has {}.",
+            text::number(most)
+        ),
+        (0, _) => format!(
+            "A slice needs {needs}, and no block has more than {}.",
+            text::number(most)
+        ),
+        _ => format!(
+            "Each slice needs {needs}, and there is room for {} at most.",
+            text::number(room)
+        ),
+    };
+    let is_left_out =
+        |cell: &&Cell| cell.pieces(demand, tier) < cell.pieces(demand, Tier::Possible);
+    match layout.cells().filter(is_left_out).count() {
+        0 => reason,
+        count => format!(
+            "{reason} That leaves out {} not known to be healthy, which would not be enough.",
+            text::count_of(count, &format!("idle {noun}"))
+        ),
+    }
+}
