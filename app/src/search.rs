@@ -1,12 +1,20 @@
 //! Search results.
 
-use domain::{fleet::Gap, links, text};
+use domain::{
+    fleet::Gap,
+    links,
+    problem::{Problem, ProblemKind},
+    text,
+};
 use leptos::prelude::*;
 use portal::search::{Hit, SearchView};
 
 use crate::{
     request::{self, Failure, as_caller},
-    ui::{Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, hedged, not_known, page},
+    ui::{
+        Document, Empty, Exports, Footer, GapNotices, Glyph, Heading, Notice, Panel, StaleNotice, Table, hedged,
+        not_known, page,
+    },
 };
 
 #[server(endpoint = "search")]
@@ -21,7 +29,7 @@ pub fn SearchPage() -> impl IntoView {
             request::redirect(destination);
         }
         let lead = hedged(lead(&found), found.hits.is_empty(), &found.gaps);
-        let SearchView { typed, hits, gaps, freshness, .. } = found;
+        let SearchView { typed, hits, gaps, skipped, freshness, .. } = found;
         let results = (!typed.is_empty()).then(|| results(hits, &gaps));
         view! {
             <Document title="Search">
@@ -33,6 +41,7 @@ pub fn SearchPage() -> impl IntoView {
                     <button class="primary">"Search"</button>
                 </form>
                 {results}
+                {skipped.into_iter().map(skipped_notice).collect_view()}
                 <GapNotices gaps />
                 <Footer freshness exports=Exports::JsonAndCsv />
             </Document>
@@ -42,18 +51,24 @@ pub fn SearchPage() -> impl IntoView {
 
 fn lead(found: &SearchView) -> String {
     let typed = text::excerpt(&found.typed, 120);
+    let is_left_out = |skipped: &Problem| skipped.kind != ProblemKind::Forbidden;
     match found.total {
         _ if typed.is_empty() => {
-            "Type the name of a reservation, block or project, a project number or a topology hash, or paste a link."
+            "Type the name of a reservation, block, VM or project, a project number or a topology hash, or paste a link."
                 .to_owned()
         }
-        0 => format!("Nothing that you can read matches “{typed}”."),
+        0 if found.skipped.iter().any(is_left_out) => format!("Nothing that was searched matches “{typed}”."),
+0 => format!("Nothing that you can read matches “{typed}”."),
         1 => format!("One thing matches “{typed}”."),
         total if total > found.hits.len() => {
             format!("{} things match “{typed}”. These are the first {}.", text::number(total as u64), found.hits.len())
         }
         total => format!("{total} things match “{typed}”. Which do you mean?"),
     }
+}
+
+fn skipped_notice(Problem { title, advice, .. }: Problem) -> AnyView {
+    view! { <Notice glyph=Glyph::Dashed title><p>{advice}</p></Notice> }.into_any()
 }
 
 fn results(hits: Vec<Hit>, gaps: &[Gap]) -> AnyView {

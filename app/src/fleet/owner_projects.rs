@@ -15,12 +15,15 @@ pub const FIELD: &str = "add_project";
 
 #[server(endpoint = "add_owner_projects")]
 async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), Failure> {
-    let again = Query::default().with(FIELD, &add_project).on(links::HOME);
-    let added = as_caller(|caller| async move { caller.add_projects(&add_project).await }).await;
+    let typed = add_project.clone();
+    let outcome = as_caller(|caller| async move { caller.add_projects(&typed).await }).await;
     // The page checks the text again and says what is wrong, so no link can forge a message.
-    match added {
-        Ok(true) => request::redirect(links::HOME),
-        Ok(false) | Err(_) => request::redirect(&format!("{again}#owner-projects")),
+    match outcome.unwrap_or(Some(add_project)) {
+        None => request::redirect(links::HOME),
+        Some(left_over) => {
+            let again = Query::default().with(FIELD, left_over).on(links::HOME);
+            request::redirect(&format!("{again}#owner-projects"));
+        }
     }
     Ok(())
 }
@@ -35,6 +38,7 @@ async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
 #[component]
 pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) -> impl IntoView {
     let typed = request::query().lines(FIELD).unwrap_or_default();
+    let rows = typed.lines().count().clamp(1, 8);
     view! {
         <Panel
             title="Owner projects"
@@ -50,7 +54,7 @@ pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) 
                         hint="IDs or numbers. They are remembered for you alone."
                         value=typed
                         mistakes=not_added
-                        rows=1
+                        rows
                     />
                     <ProjectSuggestions field=FIELD.to_owned() />
                     <button>"Add to my list"</button>

@@ -2,7 +2,7 @@
 
 mod table;
 
-use domain::{links, names::ReservationRef, query::Query, text};
+use domain::{history::Filter, links, names::ReservationRef, problem::Problem, query::Query, text};
 use leptos::prelude::*;
 use portal::history::{ChangedElsewhere, FleetHistory, History, ReservationHistory};
 pub use table::StateBadge;
@@ -31,13 +31,14 @@ async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistor
 
 #[component]
 pub fn HistoryPage() -> impl IntoView {
-    let load = async { load_history(request::reservation()?, request::query()).await };
+    let load = async { load_history(request::reservation()?, usable_query()).await };
     page(load, |loaded| {
         let ReservationHistory { history, reference, reservation } = loaded;
         let (freshness, lead, notices) = (history.freshness.clone(), lead(&history, " to it"), drift_notices(&history));
         let body = view! {
             <p class="lead">{lead}</p>
             {notices}
+            {filter_mistakes()}
             <Changes history scope=Scope::OneReservation />
         }
         .into_any();
@@ -67,7 +68,7 @@ pub fn HistoryPage() -> impl IntoView {
 
 #[component]
 pub fn AllHistoryPage() -> impl IntoView {
-    page(load_all_history(request::query()), |FleetHistory { history, coverage }| {
+    page(load_all_history(usable_query()), |FleetHistory { history, coverage }| {
         let (freshness, notices) = (history.freshness.clone(), drift_notices(&history));
         let is_empty = history.changes.is_empty();
         let lead = hedged(lead(&history, " to the reservations that you can read"), is_empty, &coverage.gaps);
@@ -79,11 +80,28 @@ pub fn AllHistoryPage() -> impl IntoView {
                 <p class="lead">{lead}</p>
                 <CoverageNote coverage />
                 {notices}
+                {filter_mistakes()}
                 <Changes history scope=Scope::AllReservations unknown />
                 <Footer freshness exports=Exports::JsonAndCsv />
             </Document>
         }
     })
+}
+
+/// A mistake in one filter must not take the form away, with all that was typed in it.
+fn usable_query() -> Query {
+    Filter::set_aside_mistakes(&request::query()).0
+}
+
+fn filter_mistakes() -> AnyView {
+    let (_, mistakes) = Filter::set_aside_mistakes(&request::query());
+    if !mistakes.is_empty() {
+        request::set_status(400);
+    }
+    let notice = |Problem { advice, .. }| {
+        view! { <Notice glyph=Glyph::Cross title="A filter was not applied" strong=true><p>{advice}</p></Notice> }
+    };
+    mistakes.into_iter().map(notice).collect_view().into_any()
 }
 
 fn lead(history: &History, to_what: &str) -> String {

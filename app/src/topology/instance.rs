@@ -72,12 +72,27 @@ fn crumbs(vm: &Instance) -> Vec<Crumb> {
     }
 }
 
+/// Where `vm` is at `level`: by name where that is known, and by hash.
+fn place(vm: &Instance, level: Level) -> Option<AnyView> {
+    let hash = vm.location.at(level)?.to_owned();
+    Some(match (vm.name_at(level), vm.link_at(level)) {
+        (Some(name), Some(link)) => view! {
+            <a class="mono" href=link>{name.to_string()}</a>
+            " "
+            <span class="mono muted">{hash}</span>
+        }
+        .into_any(),
+        (None, Some(link)) => view! { <a class="mono" href=link>{hash}</a> }.into_any(),
+        (_, None) => view! { <span class="mono">{hash}</span> }.into_any(),
+    })
+}
+
 fn facts(vm: &Instance) -> AnyView {
     let level = |level: Level| {
         let label = text::capitalized(level.label());
-        match (vm.location.at(level).map(str::to_owned), vm.link_at(level)) {
-            (Some(id), Some(link)) => view! { <Fact label><a class="mono" href=link>{id}</a></Fact> }.into_any(),
-            (value, _) => view! { <Fact label value mono=true /> }.into_any(),
+        match place(vm, level) {
+            Some(place) => view! { <Fact label>{place}</Fact> }.into_any(),
+            None => view! { <Fact label /> }.into_any(),
         }
     };
     let levels: Vec<_> = Level::ALL.iter().copied().map(level).collect();
@@ -139,12 +154,11 @@ fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
             [] => view! { <ul>{branch.vms.iter().map(leaf).collect_view()}</ul> }.into_any(),
             inner => branches(inner, vms),
         };
-        let link = vms.iter().find(|vm| branch.vms.contains(&vm.reference)).and_then(|vm| vm.link_at(branch.level));
-        let id = match (branch.id.clone(), link) {
-            (Some(id), Some(link)) => view! { <a class="mono" href=link>{id}</a> }.into_any(),
-            (Some(id), None) => view! { <span class="mono">{id}</span> }.into_any(),
-            (None, _) => view! { <span class="muted">"not reported"</span> }.into_any(),
-        };
+        let here = vms.iter().filter(|vm| branch.vms.contains(&vm.reference));
+        let best_known = here.min_by_key(|vm| (vm.name_at(branch.level).is_none(), vm.reservation.is_none()));
+        let id = best_known
+            .and_then(|vm| place(vm, branch.level))
+            .unwrap_or_else(|| view! { <span class="muted">"not reported"</span> }.into_any());
         view! { <li><span class="eyebrow">{branch.level.label()}</span>" "{id}{inside}</li> }
     };
     view! { <ul>{level.iter().map(branch).collect_view()}</ul> }.into_any()
@@ -167,8 +181,7 @@ fn CompareForm(mistakes: Vec<String>) -> impl IntoView {
                 <TextArea
                     name="with"
                     label="Other VMs"
-                    hint="Names, separated by commas, spaces or lines. For another project, write PROJECT/NAME \
-                          or paste a link."
+                    hint="Names, or a list or table of VMs. For another project, write PROJECT/NAME or paste a link."
                     value=typed_others()
                     mistakes
                     rows=4

@@ -17,6 +17,7 @@ pub mod links;
 pub mod names;
 pub mod notifications;
 pub mod paging;
+pub mod pasted;
 pub mod problem;
 pub mod projects;
 pub mod query;

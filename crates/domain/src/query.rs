@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Keyword, problem::Problem, text};
+use crate::{Keyword, pasted, problem::Problem, text};
 
 /// Decoded parameters in their order. A name may repeat, as ticked boxes make it do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,12 +70,14 @@ impl Query {
         })
     }
 
-    /// The value of `name` as a `T`, which the message calls `expected`.
+    /// The value of `name` as a `T`, which the message calls `expected`. A name may be
+    /// [as it was pasted](pasted::name).
     pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>, Problem> {
         let Some(value) = self.single(name)? else {
             return Ok(None);
         };
-        value.parse().map(Some).map_err(|_| {
+        let read = value.parse().or_else(|_| pasted::name(value).parse());
+        read.map(Some).map_err(|_| {
             Problem::invalid(format!(
                 "“{name}” must be {expected}, and “{value}” is not."
             ))

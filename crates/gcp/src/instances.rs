@@ -1,9 +1,9 @@
-//! Reading VMs.
+//! Reading VMs, and where hosts are.
 
 use domain::{
-    names::{InstanceRef, ProjectRef, ReservationRef, last_segment},
+    names::{InstanceRef, ProjectRef, ReservationRef, ResourceName, last_segment},
     problem::Problem,
-    topology::Instance,
+    topology::{Instance, Location},
 };
 use http::Method;
 use serde::Deserialize;
@@ -43,7 +43,42 @@ struct Consumption {
     sub_block: Text,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LocatedHost {
+    status: HostStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct HostStatus {
+    physical_topology: PhysicalTopology,
+}
+
 impl Client {
+    /// The hashes of every host in `block`, idle ones too.
+    pub async fn host_locations(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Result<Vec<Location>, Problem> {
+        let (project, zone) = (&reservation.project, &reservation.zone);
+        // The parent of hosts is one percent-encoded segment.
+        let parent = format!(
+            "reservations%2F{}%2FreservationBlocks%2F{block}",
+            reservation.name
+        );
+        let call = Call::compute(
+            Method::GET,
+            format!("projects/{project}/zones/{zone}/{parent}/hosts"),
+        )
+        .about(format!("the hosts of {block}"))
+        .needing("compute.hosts.list", project);
+        let hosts: Vec<LocatedHost> = self.list(&call).await?;
+        let locate = |host: LocatedHost| host.status.physical_topology.into();
+        Ok(hosts.into_iter().map(locate).collect())
+    }
+
     pub async fn instance(&self, reference: &InstanceRef) -> Result<Instance, Problem> {
         let call = Call::compute(Method::GET, reference)
             .about(format!("VM {}", reference.name))

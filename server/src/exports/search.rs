@@ -44,9 +44,19 @@ fn hits(found: &SearchView) -> CsvTable {
             },
         )
     });
+    let skipped = found
+        .skipped
+        .iter()
+        .map(|problem| gap_row(headings, &[], problem));
     CsvTable::new(
         "search",
         headings,
-        found.hits.iter().map(row).chain(gaps).chain(left_out),
+        found
+            .hits
+            .iter()
+            .map(row)
+            .chain(gaps)
+            .chain(skipped)
+            .chain(left_out),
     )
 }

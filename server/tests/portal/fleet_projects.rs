@@ -42,13 +42,13 @@ async fn an_added_project_is_remembered_for_that_person_until_they_remove_it() {
 }
 
 #[tokio::test]
-async fn one_bad_project_adds_none_and_the_text_is_kept() {
+async fn a_list_that_adds_nothing_says_why_and_the_text_is_kept() {
     let app = with_no_projects().await;
     let owner = app.owner().await;
     let too_many: String = (1_000..=1_100).map(|number| format!("{number} ")).collect();
     for (typed, message) in [
         (
-            "gpu-platform finance-quant",
+            "Finance-Quant",
             "You do not have access to project finance-quant",
         ),
         ("gpu-platform\n<what?>", "“<what?>” is not a project"),
@@ -60,6 +60,36 @@ async fn one_bad_project_adds_none_and_the_text_is_kept() {
         assert_eq!(again.form("Add to my list").values("add_project"), [typed]);
     }
     assert!(listed(&owner).await.is_empty());
+}
+
+#[tokio::test]
+async fn the_projects_that_can_be_read_are_added_and_the_rest_are_named() {
+    let app = with_no_projects().await;
+    let owner = app.owner().await;
+    let readable = [
+        "gpu-platform",
+        "ml-infra-dev",
+        "ml-infra-prod",
+        "research-sandbox",
+    ];
+    let mut others: Vec<_> = (1..=8).map(|number| format!("no-such-{number}")).collect();
+    others.push("finance-quant".to_owned());
+
+    let again = add(
+        &owner,
+        &format!("{}\n{}", others.join("\n"), readable.join("\n")),
+    )
+    .await;
+
+    assert_eq!(again.texts("#owner-projects li a"), readable);
+    assert_eq!(again.texts(".mistake").len(), 9);
+    for project in &others {
+        again.assert_says(&format!("{project} was not added."));
+    }
+    assert_eq!(
+        again.form("Add to my list").values("add_project"),
+        [others.join(",")]
+    );
 }
 
 #[tokio::test]

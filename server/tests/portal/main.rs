@@ -32,6 +32,7 @@ mod missing_names;
 mod offboarding;
 mod overview;
 mod partial_replies;
+mod pasted_text;
 mod pool;
 mod project_names;
 mod refusals;

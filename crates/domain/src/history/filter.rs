@@ -3,15 +3,18 @@ use serde::{Deserialize, Serialize};
 
 use super::Entry;
 use crate::{
-    changes::ChangeState, names::ProjectRef, problem::Problem, projects::Project, query::Query,
+    changes::ChangeState, names::ProjectRef, pasted, problem::Problem, projects::Project,
+    query::Query,
 };
+
+const PARAMETERS: [&str; 5] = ["q", "project", "state", "from", "to"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Filter {
     /// Words to find in the reservation, the person, the reason or an operation.
     pub text: Option<String>,
-    /// A project that was to gain or lose access.
-    pub project: Option<ProjectRef>,
+    /// A project that was to gain or lose access, or part of its ID, number or name, in lower case.
+    pub project: Option<String>,
     pub state: Option<ChangeState>,
     /// The first and last days, in UTC.
     pub from: Option<Date>,
@@ -23,11 +26,30 @@ impl Filter {
         let day = |name| query.parsed::<Date>(name, "a date such as 2026-11-06");
         Ok(Self {
             text: query.get("q").map(str::to_owned),
-            project: query.parsed("project", "a project ID or number")?,
+            project: query.single("project")?.map(pasted::name),
             state: query.keyword("state")?,
             from: day("from")?,
             to: day("to")?,
         })
+    }
+
+    /// `query` without the filters that cannot be read, and what is wrong with those.
+    pub fn set_aside_mistakes(query: &Query) -> (Query, Vec<Problem>) {
+        let (mut usable, mut mistakes) = (query.clone(), Vec::new());
+        for name in PARAMETERS {
+            let others = PARAMETERS.iter().filter(|other| **other != name);
+            let alone = others.fold(query.clone(), |query, other| query.without(other));
+            if let Err(mistake) = Self::from_query(&alone) {
+                usable = usable.without(name);
+                mistakes.push(mistake);
+            }
+        }
+        (usable, mistakes)
+    }
+
+    /// The project to look up, if the filter could be its whole ID or number.
+    pub fn whole_project(&self) -> Option<ProjectRef> {
+        self.project.as_ref()?.parse().ok()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -40,14 +62,22 @@ impl Filter {
         self.state.is_none_or(|state| state == entry.state)
             && self.from.is_none_or(|from| from <= day)
             && self.to.is_none_or(|to| day <= to)
-            && (self.project.as_ref()).is_none_or(|project| concerns(entry, &look_up(project)))
+            && (self.project.as_ref()).is_none_or(|typed| concerns(entry, typed, &look_up))
             && (self.text.as_ref()).is_none_or(|words| mentions_every_word(entry, words))
     }
 }
 
-fn concerns(entry: &Entry, project: &Project) -> bool {
+/// The whole ID of a known project finds that project alone, and not those whose IDs contain it.
+fn concerns(entry: &Entry, typed: &str, look_up: impl Fn(&ProjectRef) -> Project) -> bool {
     let mut changing = entry.proposal.gaining.iter().chain(&entry.proposal.losing);
-    changing.any(|each| each.answers_to(&project.key()) || each.answers_to(&project.label()))
+    match typed
+        .parse::<ProjectRef>()
+        .map(|reference| look_up(&reference))
+    {
+        Ok(project @ Project::Known { .. }) => changing
+            .any(|each| each.answers_to(&project.key()) || each.answers_to(&project.label())),
+        _ => changing.any(|each| each.mentions(typed) || look_up(&each.key()).mentions(typed)),
+    }
 }
 
 fn mentions_every_word(entry: &Entry, words: &str) -> bool {

@@ -2,7 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::{names::ProjectRef, text};
+use super::{entry, rows};
+use crate::{
+    names::ProjectRef,
+    pasted::{self, Headings, Line, Record},
+    text,
+};
 
 pub const MAX_LIST_BYTES: usize = 16_000;
 pub const MAX_LIST_ENTRIES: usize = 1_000;
@@ -10,18 +15,35 @@ pub const MAX_LIST_ENTRIES: usize = 1_000;
 /// More messages than this would bury the form that they are about.
 const MAX_MISTAKES_NAMED: usize = 20;
 
-const HEADINGS: &[&str] = &[
-    "project",
-    "projects",
-    "projectid",
-    "projectids",
-    "projectnumber",
-    "projectnumbers",
-    "id",
-    "ids",
-    "number",
-    "numbers",
-];
+/// The keys are in the order in which they are trusted.
+const HEADINGS: Headings = Headings {
+    keys: &[
+        "projectid",
+        "projectids",
+        "gcpprojectid",
+        "projectnumber",
+        "projectnumbers",
+        "id",
+        "ids",
+        "number",
+        "numbers",
+        "project",
+        "projects",
+        "gcpproject",
+        "consumer",
+        "consumers",
+        "consumerproject",
+        "consumerprojects",
+    ],
+    others: &[
+        "name",
+        "names",
+        "projectname",
+        "projectnames",
+        "displayname",
+    ],
+    wanted: "PROJECT_ID",
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ProjectList {
@@ -30,6 +52,8 @@ pub struct ProjectList {
     /// The column heading that was passed over, so that the reader can be told.
     pub heading: Option<String>,
 }
+
+type Entry = Result<ProjectRef, String>;
 
 impl ProjectList {
     /// Reads `typed`, or gives a sentence for each entry that is not a project.
@@ -40,7 +64,19 @@ impl ProjectList {
                 text::number(typed.len() as u64)
             )]);
         }
-        let (heading, entries) = split_heading(typed);
+        let mut pasted = pasted::read(typed, &HEADINGS).map_err(|mistake| vec![mistake])?;
+        let heading = pasted
+            .heading
+            .or_else(|| take_label(pasted.lines.first_mut()?));
+        pasted
+            .lines
+            .retain(|line| !pasted::words(&line.text).is_empty());
+        let mut entries: Vec<_> = match rows::entries(&pasted.lines) {
+            Some(Ok(column)) => column.iter().map(|cell| entry::read(cell)).collect(),
+            Some(Err(mistake)) => vec![Err(mistake)],
+            None => pasted.lines.iter().flat_map(entries_of).collect(),
+        };
+        entries.extend(pasted.records.iter().map(project_of));
         if entries.len() > MAX_LIST_ENTRIES {
             return Err(vec![format!(
                 "The list has {} entries, and the limit is {}.",
@@ -51,10 +87,10 @@ impl ProjectList {
 
         let (mut projects, mut mistakes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for entry in entries {
-            match read_entry(entry) {
+            match entry {
                 Ok(project) if seen.insert(project.clone()) => projects.push(project),
                 Ok(_repeat) => {}
-                Err(cause) => mistakes.push(format!("“{}” {cause}.", text::excerpt(entry, 80))),
+                Err(mistake) => mistakes.push(mistake),
             }
         }
         if mistakes.len() > MAX_MISTAKES_NAMED {
@@ -72,61 +108,59 @@ impl ProjectList {
     }
 }
 
-fn split_heading(typed: &str) -> (Option<String>, Vec<&str>) {
-    let mut lines = typed
-        .split(['\n', '\r'])
-        .map(entries_of)
-        .filter(|line| !line.is_empty());
-    let mut first_line = lines.next().unwrap_or_default();
-    let heading_length = first_line
+/// Takes a label off the start of a list, as in `projects = ["team-a"]`.
+fn take_label(line: &mut Line) -> Option<String> {
+    let words = pasted::words(&line.text);
+    let length = words
         .iter()
-        .take_while(|entry| is_heading(entry))
+        .take_while(|word| HEADINGS.is_key(word))
         .count();
-    let mut entries = first_line.split_off(heading_length);
-    entries.extend(lines.flatten());
-    ((heading_length > 0).then(|| first_line.join(" ")), entries)
+    let (label, rest) = words.split_at(length);
+    let rest = rest.strip_prefix(&["="]).unwrap_or(rest);
+    let (label, rest) = ((length > 0).then(|| label.join(" "))?, rest.join(","));
+    line.text = rest;
+    Some(label)
 }
 
-fn is_heading(entry: &str) -> bool {
-    HEADINGS.contains(&entry.to_lowercase().replace('_', "").trim_end_matches(':'))
-}
-
-fn entries_of(line: &str) -> Vec<&str> {
-    let is_separator = |letter: char| {
-        letter.is_whitespace() || matches!(letter, ',' | ';' | '\u{feff}' | '\u{200b}')
-    };
-    let is_wrapping = |letter: char| "\"'`“”‘’„[]".contains(letter);
-    line.split(is_separator)
-        .map(|entry| entry.trim_matches(is_wrapping))
-        .filter(|entry| !matches!(*entry, "" | "-" | "*" | "•"))
-        .collect()
-}
-
-fn read_entry(entry: &str) -> Result<ProjectRef, &'static str> {
-    let lowered = entry.to_ascii_lowercase();
-    let name = lowered.strip_prefix("projects/").unwrap_or(&lowered);
-    match name.parse() {
-        // Names that come from Google may be of any age; a typed one is held to today's rule,
-        // so that a stray word is not taken for a project.
-        Ok(ProjectRef::Id(_)) if !name.contains(':') && !(6..=30).contains(&name.len()) => {
-            Err("is not a project: an ID has 6 to 30 characters")
-        }
-        Ok(project) => Ok(project),
-        Err(_) if is_scientific(name) => Err(
-            "is a number that a spreadsheet rounded. Format the column as text, and copy it again",
-        ),
-        Err(_) if name.contains('@') => {
-            Err("is an email address. Reservations are shared with projects")
-        }
-        Err(_) if name.bytes().all(|byte| byte.is_ascii_digit()) => Err("is not a project number"),
-        Err(_) => Err(
-            "is not a project: an ID starts with a letter, and has only letters, digits and inner hyphens",
-        ),
+fn entries_of(line: &Line) -> Vec<Entry> {
+    let item = pasted::item(&line.text);
+    if entry::ungrouped(pasted::unwrapped(item)).is_some() {
+        return vec![entry::read(pasted::unwrapped(item))];
     }
+    let phrase = |phrase: &str| -> Vec<Entry> {
+        let words = pasted::words(phrase);
+        match words.join(" ") {
+            name if entry::is_display_name(&name) => vec![entry::read(&name)],
+            _ => words.into_iter().map(entry::read).collect(),
+        }
+    };
+    item.split([',', ';', '\t', '|']).flat_map(phrase).collect()
 }
 
-fn is_scientific(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_digit())
-        && name.contains('e')
-        && name.parse::<f64>().is_ok()
+fn project_of(record: &Record) -> Entry {
+    let place = &record.place;
+    if let Some(kind) = record.get(&["type"]).map(str::to_lowercase)
+        && matches!(kind.as_str(), "folder" | "organization")
+    {
+        return Err(format!(
+            "{place} is no project: its type is “{kind}”. Remove it."
+        ));
+    }
+    if let Some(cell) = record.get(&["projectnumber", "number"])
+        && cell.contains('-')
+        && entry::read(cell).is_ok()
+    {
+        return Err(format!(
+            "{place} has “{cell}” where its number should be. Fix its columns, or paste only the IDs."
+        ));
+    }
+    // Beside a project, an `ID` or `Number` that is short counts rows or chips.
+    let is_count = |cell: &&str| pasted::is_digits(cell) && cell.len() < 6;
+    let cells = || HEADINGS.keys.iter().filter_map(|key| record.get(&[*key]));
+    let cell = cells()
+        .find(|cell| !is_count(cell))
+        .or_else(|| cells().next());
+    let cell =
+        cell.ok_or_else(|| format!("{place} has no project ID or number. Add one, or remove it."))?;
+    entry::read(cell).map_err(|mistake| format!("{place}: {mistake}"))
 }

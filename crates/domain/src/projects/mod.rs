@@ -1,8 +1,11 @@
 //! Projects: what a person may know of one, and the lists of them that people paste.
 
+mod entry;
 mod list;
+mod rows;
 
 pub use list::{MAX_LIST_BYTES, MAX_LIST_ENTRIES, ProjectList};
+pub use rows::names_taken_for_ids;
 use serde::{Deserialize, Serialize};
 
 use crate::names::{ProjectId, ProjectNumber, ProjectRef};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Location};
+use super::{Block, Level, Location, SubBlock};
 use crate::{
     links,
     names::{InstanceRef, ReservationRef, ResourceName},
@@ -44,6 +44,49 @@ impl Instance {
             }
             None => format!("{place}."),
         }
+    }
+
+    /// The name of its block or sub-block.
+    pub fn name_at(&self, level: Level) -> Option<&ResourceName> {
+        match level {
+            Level::Block => self.block.as_ref(),
+            Level::SubBlock => self.sub_block.as_ref(),
+            Level::Cluster | Level::Host => None,
+        }
+    }
+
+    /// The reservation whose blocks would name the one that it reports only by hash.
+    pub fn unnamed_block_in(&self) -> Option<ReservationRef> {
+        let is_unnamed = self.block.is_none() && self.location.block.is_some();
+        self.reservation.clone().filter(|_| is_unnamed)
+    }
+
+    /// The block whose sub-blocks would name the one that it reports only by hash.
+    pub fn unnamed_sub_block_in(&self) -> Option<(ReservationRef, ResourceName)> {
+        let is_unnamed = self.sub_block.is_none() && self.location.sub_block.is_some();
+        let block = self.reservation.clone().zip(self.block.clone());
+        block.filter(|_| is_unnamed)
+    }
+
+    pub fn name_block(&mut self, blocks: &[Block]) {
+        let found = blocks
+            .iter()
+            .find(|each| self.is_at(Level::Block, &each.location));
+        self.block = self.block.take().or(found.map(|each| each.name.clone()));
+    }
+
+    pub fn name_sub_block(&mut self, sub_blocks: &[SubBlock]) {
+        let found = sub_blocks
+            .iter()
+            .find(|each| self.is_at(Level::SubBlock, &each.location));
+        self.sub_block = self
+            .sub_block
+            .take()
+            .or(found.map(|each| each.name.clone()));
+    }
+
+    fn is_at(&self, level: Level, place: &Location) -> bool {
+        place.at(level).is_some() && place.at(level) == self.location.at(level)
     }
 
     /// What finds its sub-block on the map.

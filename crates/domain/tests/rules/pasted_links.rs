@@ -55,6 +55,70 @@ fn anything_else_is_a_word_or_nothing_or_too_long() {
     assert!(Search::parse(&"a".repeat(2_001)).is_err());
 }
 
+#[test]
+fn a_link_is_found_in_whatever_a_tool_prints_around_it() {
+    let link = format!("https://www.googleapis.com/compute/v1/{POOL}");
+    for typed in [
+        format!("Created [{link}]."),
+        format!("selfLink: {link}"),
+        format!(r#"  "selfLink": "{link}","#),
+        format!("See [the pool]({link}), please."),
+        format!("<{link}|pool>"),
+        format!("ERROR: The resource '{POOL}' was not found"),
+        format!("--reservation={POOL} --zone=us-central1-c"),
+        format!("pool,{link},READY"),
+        format!(
+            "zone: https://www.googleapis.com/compute/v1/projects/infra-prod/zones/us-central1-c selfLink: {link}"
+        ),
+        POOL.to_uppercase(),
+    ] {
+        assert_eq!(
+            path(&typed).exact_reservation().unwrap().to_string(),
+            POOL,
+            "{typed}"
+        );
+    }
+}
+
+#[test]
+fn a_link_to_berth_keeps_its_page_and_filters_and_never_leaves_berth() {
+    let map = format!("/{POOL}/topology?mark=a,b&only=degraded#map");
+    for (typed, page) in [
+        (format!("https://berth.test{map}"), map.as_str()),
+        (format!("Look (berth.test{map})."), &map),
+        (
+            "http://localhost:8080/history?project=team-a".into(),
+            "/history?project=team-a",
+        ),
+        ("https://berth.test/?kind=tpu".into(), "/?kind=tpu"),
+    ] {
+        assert_eq!(path(&typed).page.as_deref(), Some(page), "{typed}");
+    }
+    assert_eq!(
+        path("https://berth.test//elsewhere.test/projects/team-a").page,
+        None
+    );
+}
+
+#[test]
+fn another_resource_does_not_stand_for_the_reservations_of_its_zone() {
+    let disk = path("projects/infra-prod/zones/us-central1-c/disks/boot");
+    assert_eq!((disk.project, disk.zone), ("infra-prod".parse().ok(), None));
+    assert!(
+        path("projects/infra-prod/zones/us-central1-c")
+            .zone
+            .is_some()
+    );
+}
+
+#[test]
+fn a_name_in_a_filter_may_be_capitalized_quoted_or_a_path() {
+    for typed in ["Team-A", "“team-a”", "projects/team-a", "team-a,"] {
+        let listing = Listing::from_query(&Query::default().with("project", typed)).unwrap();
+        assert_eq!(listing.filter.project, "team-a".parse().ok(), "{typed}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded::config())]
 
@@ -66,7 +130,7 @@ proptest! {
         ],
     ) {
         if let Ok(Some(Search::Path(ResourcePath { reservation: Some(name), .. }))) = Search::parse(&typed) {
-            prop_assert!(typed.contains(name.as_str()));
+            prop_assert!(typed.to_lowercase().contains(name.as_str()));
         }
     }
 

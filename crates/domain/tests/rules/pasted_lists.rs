@@ -32,6 +32,30 @@ fn all_of_these_are_the_same_two_projects() {
         "\u{feff}team-a\u{a0}team-b",
         "PROJECT_ID\nteam-a\nteam-b",
         "\u{feff}Project ID\r\nteam-a\r\nteam-b",
+        "team-a  team-b",
+        "team-a, team-b.",
+        "team-a, team-b\nteam-a, team-b",
+        "team-a team-b\nteam-b team-a",
+        "projects: team-a, team-b",
+        "Projects:\nteam-a\nteam-b",
+        "Project ID team-a team-b",
+        r#"projects = ["team-a", "team-b"]"#,
+        "# Who may use it\n---\n- team-a # until June\n# - team-c\n- 'team-b'\n...",
+        "shared_with:\n  - team-a\n  - team-b",
+        "```yaml\n- team-a\n- team-b\n```",
+        "```plaintext\nteam-a\nteam-b\n```",
+        "```team-a\nteam-b```",
+        "1. team-a\n2. team-b",
+        "1) `team-a`\n2) **team-b**",
+        "1. team-a 2. team-b",
+        "1\tteam-a\n2\tteam-b",
+        "> • team-a\n> • team-b",
+        "// consumers\n[\n  \"team-a\",\n  \"team-b\",\n]",
+        r#"{"projects": ["team-a", "team-b"], "nextPageToken": "abcdefgh"}"#,
+        "Quarterly report\n\"\"\nproject_id,\nteam-a,\nteam-b,",
+        "| PROJECT_ID |\n|---|\n| team-a |\n| team-b |",
+        "$ gcloud projects list --format='value(projectId)'\nteam-a\nteam-b",
+        "https://cloudresourcemanager.googleapis.com/v1/projects/team-a\nteam-b",
     ] {
         assert_eq!(read(typed), "team-a,team-b", "{typed:?}");
     }
@@ -103,7 +127,14 @@ proptest! {
                 expected.push(name);
             }
         }
-        prop_assert_eq!(read(&typed), text::comma_separated(expected));
+        // Chance can line the entries up in columns, and such text is never read as a list.
+        let is_one_line = !typed.trim().contains(['\n', '\r']);
+        let has_columns = typed.contains('\t') || typed.replace('\u{a0}', " ").contains("  ");
+        if is_one_line && !has_columns {
+            prop_assert_eq!(read(&typed), text::comma_separated(&expected));
+        }
+        let one_a_line = typed.replace([',', ';', ' ', '\t', '\u{a0}'], "\n");
+        prop_assert_eq!(read(&one_a_line), text::comma_separated(&expected));
     }
 
     #[test]

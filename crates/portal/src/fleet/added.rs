@@ -6,6 +6,7 @@ use domain::{
     names::ProjectRef,
     problem::{Problem, ProblemKind},
     projects::ProjectList,
+    text,
 };
 
 use crate::{
@@ -16,63 +17,82 @@ use crate::{
 
 pub const MAX_ADDED_PROJECTS: usize = 100;
 
+/// What becomes of a list of projects to add.
+#[derive(Default)]
+pub(super) struct Additions {
+    readable: Vec<ProjectRef>,
+    refused: Vec<ProjectRef>,
+    /// A sentence for each project that is refused, or for each mistake in the list.
+    pub mistakes: Vec<String>,
+}
+
+impl Additions {
+    fn none(mistakes: Vec<String>) -> Self {
+        Self {
+            mistakes,
+            ..Self::default()
+        }
+    }
+}
+
 impl Caller {
-    /// The projects in `typed`, if every one can be added. Otherwise, a sentence for each mistake.
-    pub(super) async fn check_projects_to_add(
-        &self,
-        typed: &str,
-    ) -> Result<Result<Vec<ProjectRef>, Vec<String>>, Problem> {
+    pub(super) async fn check_projects_to_add(&self, typed: &str) -> Result<Additions, Problem> {
         let projects = match ProjectList::parse(typed) {
             Ok(list) if list.projects.is_empty() => {
-                return Ok(Err(vec!["Enter a project ID or number.".to_owned()]));
+                let mistake = "Enter a project ID or number.".to_owned();
+                return Ok(Additions::none(vec![mistake]));
             }
             Ok(list) => list.projects,
-            Err(mistakes) => return Ok(Err(mistakes)),
+            Err(mistakes) => return Ok(Additions::none(mistakes)),
         };
         let mut all = self.added_projects().await?;
         all.extend(projects.iter().cloned());
         if all.len() > MAX_ADDED_PROJECTS {
-            return Ok(Err(vec![format!(
+            return Ok(Additions::none(vec![format!(
                 "You can add up to {MAX_ADDED_PROJECTS} projects. Remove some first."
             )]));
         }
 
         // Listing it catches a typing slip now, where otherwise it would stay as a gap.
-        let refusal = |project: ProjectRef| async move {
-            let problem = self.reservations(&project).await.err()?;
-            let is_settled = problem.is_refusal() || problem.kind == ProblemKind::SignedOut;
-            is_settled.then(|| problem.to_string())
-        };
-        let refusals: Vec<_> = fan_out(projects.clone(), refusal)
-            .await
-            .into_iter()
-            .flatten()
-            .collect();
-        Ok(if refusals.is_empty() {
-            Ok(projects)
-        } else {
-            Err(refusals)
-        })
+        let list =
+            |project: ProjectRef| async move { (self.reservations(&project).await.err(), project) };
+        let mut additions = Additions::default();
+        for (problem, project) in fan_out(projects, list).await {
+            match problem {
+                Some(problem) if problem.is_refusal() || problem.kind == ProblemKind::SignedOut => {
+                    additions
+                        .mistakes
+                        .push(format!("{project} was not added. {problem}"));
+                    additions.refused.push(project);
+                }
+                _ => additions.readable.push(project),
+            }
+        }
+        Ok(additions)
     }
 
-    /// Adds the projects in `typed`, and says whether it could. It adds all of them or none.
-    pub async fn add_projects(&self, typed: &str) -> Result<bool, Problem> {
-        let Ok(projects) = self.check_projects_to_add(typed).await? else {
-            return Ok(false);
-        };
+    /// Adds those of the projects in `typed` that can be read, and gives back the text of any
+    /// that were not added.
+    pub async fn add_projects(&self, typed: &str) -> Result<Option<String>, Problem> {
+        let Additions {
+            readable, refused, ..
+        } = self.check_projects_to_add(typed).await?;
+        if readable.is_empty() {
+            return Ok(Some(typed.to_owned()));
+        }
         let directory = self.directory().await;
         let names = self
-            .names(&directory, projects.iter().cloned().collect())
+            .names(&directory, readable.iter().cloned().collect())
             .await;
         let mut transaction = in_time(self.pool().begin()).await?;
-        for project in &projects {
+        for project in &readable {
             let statement = sqlx::query("INSERT INTO added_projects (person_sub, project) VALUES ($1, $2) ON CONFLICT DO NOTHING")
                 .bind(&self.person.sub)
                 .bind(names.get(project).label().to_string());
             write(&mut *transaction, statement).await?;
         }
         in_time(transaction.commit()).await?;
-        Ok(true)
+        Ok((!refused.is_empty()).then(|| text::comma_separated(refused)))
     }
 
     pub async fn remove_added_project(&self, project: &ProjectRef) -> Result<(), Problem> {

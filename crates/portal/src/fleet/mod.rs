@@ -50,11 +50,7 @@ impl Caller {
         to_add: Option<&str>,
     ) -> Result<FleetView, Problem> {
         let not_added = match to_add {
-            Some(typed) => self
-                .check_projects_to_add(typed)
-                .await?
-                .err()
-                .unwrap_or_default(),
+            Some(typed) => self.check_projects_to_add(typed).await?.mistakes,
             None => Vec::new(),
         };
         let owner_projects = self.owner_projects().await?;

@@ -160,8 +160,8 @@ impl Caller {
         let latest = changed_elsewhere.iter_mut().map(|each| &mut each.drift);
         let drifts: Vec<_> = earlier.chain(latest).collect();
         let mut wanted: BTreeSet<_> = drifts.iter().flat_map(|drift| drift.projects()).collect();
-        wanted.extend(filter.project.clone());
-        let names = if wanted.is_empty() {
+        wanted.extend(filter.whole_project());
+        let names = if wanted.is_empty() && filter.project.is_none() {
             Names::default()
         } else {
             self.names_in_time(wanted).await

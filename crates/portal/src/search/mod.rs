@@ -1,26 +1,26 @@
 //! Finds what a name, number, hash or pasted link stands for.
 
+mod hit;
 mod parts;
+mod vms;
 
-use std::{collections::BTreeSet, fmt::Display};
+use std::{collections::BTreeSet, sync::Arc};
 
 use domain::{
     fleet::Gap,
     links,
-    names::ReservationRef,
-    problem::{Problem, ProblemKind},
+    names::{ProjectRef, ResourceName},
+    problem::Problem,
     projects::Project,
     reservation::Reservation,
-    search::{self, ResourcePath, Search},
+    search::{self, Part, ResourcePath, Search},
 };
+pub use hit::Hit;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, fan_out};
+use crate::{Caller, Freshness, cache::Dated};
 
 const MAX_HITS: usize = 100;
-
-/// Looking inside a reservation takes calls of its own, which come out of the owner's quota.
-const MAX_RESERVATIONS_OPENED: usize = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SearchView {
@@ -31,180 +31,179 @@ pub struct SearchView {
     /// Where to go straight away, when there is no doubt what was meant.
     pub destination: Option<String>,
     pub gaps: Vec<Gap>,
+    /// What else was not searched, and why.
+    pub skipped: Vec<Problem>,
     pub freshness: Freshness,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Hit {
-    pub kind: String,
-    pub name: String,
-    pub place: String,
-    pub link: String,
-}
-
-impl Hit {
-    fn reservation(reservation: &Reservation, link: String) -> Self {
-        let reference = &reservation.reference;
-        Self {
-            kind: format!("{} reservation", reservation.hardware.label()),
-            name: reference.name.to_string(),
-            place: format!("{}, {}", reference.project, reference.zone),
-            link,
-        }
-    }
-
-    fn project(project: &Project) -> Self {
-        Self {
-            kind: "Project".to_owned(),
-            name: project.label().to_string(),
-            place: project.name().unwrap_or_default().to_owned(),
-            link: links::project(project.label()),
-        }
-    }
-
-    fn inside(reservation: &ReservationRef, kind: &str, name: impl Display, link: String) -> Self {
-        Self {
-            kind: kind.to_owned(),
-            name: name.to_string(),
-            place: format!(
-                "{}, {}, {}",
-                reservation.name, reservation.project, reservation.zone
-            ),
-            link,
-        }
-    }
+/// One search, as far as it has come.
+struct Searcher<'a> {
+    caller: &'a Caller,
+    view: SearchView,
+    /// The reservations of the person's owner projects, once something has needed them.
+    fleet: Option<Arc<[Reservation]>>,
 }
 
 impl Caller {
     pub async fn search(&self, typed: &str) -> Result<SearchView, Problem> {
-        let mut view = SearchView {
-            typed: typed.to_owned(),
-            hits: Vec::new(),
-            total: 0,
-            destination: None,
-            gaps: Vec::new(),
-            freshness: Freshness::of_nothing(self.now()),
+        let parsed = Search::parse(typed)?;
+        let (terms, too_many) = parsed.map(Search::into_terms).unwrap_or_default();
+        let mut searcher = Searcher {
+            caller: self,
+            view: SearchView {
+                typed: typed.to_owned(),
+                hits: Vec::new(),
+                total: 0,
+                destination: None,
+                gaps: Vec::new(),
+                skipped: Vec::from_iter(too_many),
+                freshness: Freshness::of_nothing(self.now()),
+            },
+            fleet: None,
         };
-        match Search::parse(typed)? {
-            None => {}
-            Some(Search::Path(path)) => self.follow_path(&path, &mut view).await?,
-            Some(Search::Word(word)) => self.find_word(&word, &mut view).await?,
+        let mut vms = Vec::new();
+        for term in &terms {
+            let before = searcher.view.hits.len();
+            searcher.find(term).await?;
+            if searcher.view.hits.len() == before {
+                vms.extend(term.as_vm());
+            }
+        }
+        searcher.find_vms(vms).await?;
+
+        let mut view = searcher.view;
+        let mut seen = BTreeSet::new();
+        (view.hits).retain(|hit| seen.insert((hit.link.clone(), hit.name.clone())));
+        if let ([Search::Path(_)], [only], []) = (&terms[..], &view.hits[..], &view.gaps[..]) {
+            view.destination = Some(only.link.clone());
         }
         view.total = view.hits.len();
         view.hits.truncate(MAX_HITS);
         Ok(view)
     }
+}
 
-    async fn follow_path(&self, path: &ResourcePath, view: &mut SearchView) -> Result<(), Problem> {
-        let in_reservation = || Some(path.link_within(&path.exact_reservation()?));
-        view.destination = path
-            .exact_instance()
-            .as_ref()
-            .map(links::instance)
-            .or_else(in_reservation);
-        if view.destination.is_some() {
+impl Searcher<'_> {
+    async fn find(&mut self, term: &Search) -> Result<(), Problem> {
+        match term {
+            Search::Path(path) => self.follow_path(path).await,
+            Search::Word(word) => self.find_word(word).await,
+            Search::InProject(owner, name) => self.find_owned(owner, name).await,
+            Search::Part(part) => self.find_parts(part).await,
+            Search::Several(_) => Ok(()),
+        }
+    }
+
+    async fn follow_path(&mut self, path: &ResourcePath) -> Result<(), Problem> {
+        if let Some(hit) = Hit::linked(path) {
+            self.view.hits.push(hit);
             return Ok(());
         }
-        let projects = match &path.project {
-            Some(project) => BTreeSet::from([project.clone()]),
-            None => self.owners().await?,
+        let reservations = match &path.project {
+            _ if path.instance.is_some() => return Ok(()),
+            Some(project) if path.is_broad() && path.zone.is_none() => {
+                return self.find_project(project).await;
+            }
+            Some(project) => self.list(BTreeSet::from([project.clone()])).await?,
+            None => self.fleet().await?,
         };
-        let holdings = self.holdings(projects).await?;
-        let meant = holdings
-            .reservations()
-            .into_iter()
-            .filter(|each| path.could_name(each));
-        view.hits = meant
-            .map(|each| Hit::reservation(each, path.link_within(&each.reference)))
-            .collect();
-        if let ([only], []) = (view.hits.as_slice(), holdings.gaps.as_slice()) {
-            view.destination = Some(only.link.clone());
-        }
-        (view.gaps, view.freshness) = (holdings.gaps, holdings.freshness);
+        let meant = reservations.iter().filter(|each| path.could_name(each));
+        let hits = meant.map(|each| Hit::reservation(each, path.link_within(&each.reference)));
+        self.view.hits.extend(hits);
         Ok(())
     }
 
-    async fn find_word(&self, word: &str, view: &mut SearchView) -> Result<(), Problem> {
-        let projects = self.owners().await?;
-        let (holdings, mut projects) =
-            tokio::join!(self.holdings(projects), self.suggest_projects(word));
-        let holdings = holdings?;
-        let reservations = holdings.reservations();
+    async fn find_project(&mut self, reference: &ProjectRef) -> Result<(), Problem> {
+        let (caller, wanted) = (self.caller, BTreeSet::from([reference.clone()]));
+        let mut owners = caller.owners().await?;
+        owners.insert(reference.clone());
+        let (reservations, names) = tokio::join!(self.list(owners), caller.names_in_time(wanted));
+        let hits = Hit::all_of(&names.get(reference), &reservations?);
+        self.view.hits.extend(hits);
+        Ok(())
+    }
+
+    async fn find_owned(&mut self, owner: &ProjectRef, name: &ResourceName) -> Result<(), Problem> {
+        for each in self.fleet().await?.iter() {
+            let reference = &each.reference;
+            if (&reference.project, &reference.name) == (owner, name) {
+                let hit = Hit::reservation(each, links::overview(reference));
+                self.view.hits.push(hit);
+            }
+        }
+        Ok(())
+    }
+
+    async fn find_word(&mut self, word: &str) -> Result<(), Problem> {
+        let caller = self.caller;
+        let (reservations, mut projects) =
+            tokio::join!(self.fleet(), caller.suggest_projects(word));
+        let reservations = reservations?;
         if projects.is_empty() {
             projects.extend(word.parse().map(Project::Unreadable));
         }
-
-        for reservation in &reservations {
-            let owner = &reservation.reference.project;
-            if search::word_finds(word, reservation)
-                || projects.iter().any(|each| each.answers_to(owner))
-            {
-                view.hits.push(Hit::reservation(
-                    reservation,
-                    links::overview(&reservation.reference),
-                ));
+        for each in reservations.iter() {
+            if search::word_finds(word, each) {
+                let hit = Hit::reservation(each, links::overview(&each.reference));
+                self.view.hits.push(hit);
             }
         }
         for project in &projects {
-            if matches!(project, Project::Known { .. }) {
-                view.hits.push(Hit::project(project));
-            }
-            view.hits.extend(consumer_hits(project, &reservations));
+            self.view.hits.extend(Hit::all_of(project, &reservations));
         }
-        (view.gaps, view.freshness) = (holdings.gaps.clone(), holdings.freshness.clone());
-
-        let mut with_blocks: Vec<_> = reservations
-            .into_iter()
-            .filter(|each| each.has_blocks())
-            .cloned()
-            .collect();
-        // Google starts a block's name with its reservation's.
-        with_blocks.sort_by_key(|each| !word.starts_with(each.reference.name.as_str()));
-        if let Some(first_left_out) = with_blocks.get(MAX_RESERVATIONS_OPENED) {
-            view.gaps.push(Gap {
-                project: first_left_out.reference.project.clone(),
-                problem: too_many_to_open(),
-            });
+        // A project's number could pass for the start of a hash, which is costly to look for.
+        let is_its_number = |each: &Project| matches!(each, Project::Known { number, .. } if number.to_string() == word);
+        if projects.iter().any(is_its_number) {
+            return Ok(());
         }
-        with_blocks.truncate(MAX_RESERVATIONS_OPENED);
-        let open = |each: Reservation| async move {
-            (
-                self.search_inside(&each, word).await,
-                each.reference.project,
-            )
-        };
-        for (found, project) in fan_out(with_blocks, open).await {
-            view.hits.extend(found.hits);
-            view.gaps
-                .extend(found.gap.map(|problem| Gap { project, problem }));
-            view.freshness = found.freshness.and(&view.freshness);
-        }
-        Ok(())
+        self.find_parts(&Part::Named(word.to_owned())).await
     }
-}
 
-fn consumer_hits(project: &Project, reservations: &[&Reservation]) -> Vec<Hit> {
-    let is_shared = |each: &&&Reservation| {
-        each.sharing
-            .consumers
-            .iter()
-            .any(|key| project.answers_to(key))
-    };
-    let hit = |each: &&Reservation| {
-        Hit::inside(
-            &each.reference,
-            "Consumer project",
-            project.label(),
-            links::sharing(&each.reference),
-        )
-    };
-    reservations.iter().filter(is_shared).map(hit).collect()
-}
+    async fn fleet(&mut self) -> Result<Arc<[Reservation]>, Problem> {
+        if let Some(fleet) = &self.fleet {
+            return Ok(Arc::clone(fleet));
+        }
+        let owners = self.caller.owners().await?;
+        let fleet = self.list(owners).await?;
+        self.fleet = Some(Arc::clone(&fleet));
+        Ok(fleet)
+    }
 
-fn too_many_to_open() -> Problem {
-    Problem::new(
-        ProblemKind::Invalid,
-        format!("Only the blocks of {MAX_RESERVATIONS_OPENED} reservations were searched"),
-        "Paste a link, or the whole name of the block.",
-    )
+    async fn list(&mut self, owners: BTreeSet<ProjectRef>) -> Result<Arc<[Reservation]>, Problem> {
+        let holdings = self.caller.holdings(owners).await?;
+        let reservations = holdings.reservations().into_iter().cloned().collect();
+        self.view.freshness = holdings.freshness.and(&self.view.freshness);
+        for gap in holdings.gaps {
+            self.note(gap);
+        }
+        Ok(reservations)
+    }
+
+    /// Takes in a read in `project`: its age if it succeeded, and else a gap.
+    fn absorb<T>(
+        &mut self,
+        project: &ProjectRef,
+        read: Result<Dated<T>, Problem>,
+    ) -> Option<Arc<T>> {
+        let mut gap = None;
+        let value = self.view.freshness.absorb(read, &mut gap);
+        if let Some(problem) = gap {
+            let project = project.clone();
+            self.note(Gap { project, problem });
+        }
+        value
+    }
+
+    fn note(&mut self, gap: Gap) {
+        if !self.view.gaps.contains(&gap) {
+            self.view.gaps.push(gap);
+        }
+    }
+
+    fn skip(&mut self, what: String, advice: &str) {
+        let skipped = search::skipped(what, advice);
+        if !self.view.skipped.contains(&skipped) {
+            self.view.skipped.push(skipped);
+        }
+    }
 }

@@ -1,122 +1,211 @@
-//! Finds blocks, sub-blocks and hosts, which Google can list only one reservation at a time.
+//! Finds blocks, sub-blocks and hosts, which Google lists only one parent at a time.
+//!
+//! The calls come out of the owner's quota, so each level has a limit, and is read only if the
+//! level above had no match.
+
+use std::sync::Arc;
 
 use domain::{
     links,
-    names::{ReservationRef, ResourceName},
+    names::ReservationRef,
     problem::Problem,
-    reservation::Reservation,
-    search,
+    search::Part,
+    text,
     topology::{Block, SubBlock},
 };
 
-use super::Hit;
-use crate::{Caller, Freshness, fan_out};
+use super::{Hit, Searcher};
+use crate::fan_out;
 
-pub(super) struct Found {
-    pub hits: Vec<Hit>,
-    /// Why some of it could not be searched.
-    pub gap: Option<Problem>,
-    pub freshness: Freshness,
+const MAX_RESERVATIONS_OPENED: usize = 64;
+const MAX_BLOCKS_OPENED: usize = 64;
+
+/// Google lists 500 hosts a call.
+const MAX_HOST_CALLS: u64 = 64;
+const HOSTS_PER_CALL: u64 = 500;
+
+const NARROW_IT: &str = "Paste a link, or the whole name of the block or sub-block.";
+
+/// A block, with its sub-blocks once they are read.
+#[derive(Clone)]
+struct Place {
+    reservation: ReservationRef,
+    block: Block,
+    sub_blocks: Arc<Vec<SubBlock>>,
 }
 
-impl Caller {
-    pub(super) async fn search_inside(&self, reservation: &Reservation, word: &str) -> Found {
-        let reference = &reservation.reference;
-        let mut found = self.nothing_found();
-        let read = self.blocks(reference).await;
-        let blocks = found
-            .freshness
-            .absorb(read, &mut found.gap)
-            .unwrap_or_default();
-        // A part of the reservation's own name is in all of its blocks' names too.
-        let by_name = !reference.name.as_str().contains(word);
-        let hits = &mut found.hits;
-        if blocks
-            .iter()
-            .any(|block| block.location.cluster.as_deref() == Some(word))
-        {
-            hits.push(Hit::inside(
-                reference,
-                "Cluster",
-                word,
-                links::topology(reference),
-            ));
-        }
-        let is_hit = |block: &&Block| {
-            (by_name && block.name.as_str().contains(word))
-                || search::identifies(word, block.id.as_deref(), block.location.block.as_deref())
-        };
-        hits.extend(blocks.iter().filter(is_hit).map(|block| {
-            Hit::inside(
-                reference,
-                "Block",
-                &block.name,
-                links::block(reference, &block.name),
-            )
-        }));
-        if !hits.is_empty() || !(search::is_hash(word) || word.contains("block")) {
-            return found;
-        }
-
-        let names: Vec<_> = blocks.iter().map(|block| block.name.clone()).collect();
-        for inside in fan_out(names, |block| self.search_block(reference, block, word)).await {
-            found.hits.extend(inside.hits);
-            found.gap = inside.gap.or(found.gap);
-            found.freshness = found.freshness.and(&inside.freshness);
-        }
-        found
+impl Place {
+    fn link_to(&self, sub_block: &SubBlock) -> String {
+        links::sub_block(&self.reservation, &self.block.name, &sub_block.name)
     }
 
-    async fn search_block(
-        &self,
-        reservation: &ReservationRef,
-        block: ResourceName,
-        word: &str,
-    ) -> Found {
-        let mut found = self.nothing_found();
-        let read = self.sub_blocks(reservation, &block).await;
-        let Some(sub_blocks) = found.freshness.absorb(read, &mut found.gap) else {
-            return found;
-        };
-        let link = |sub_block: &SubBlock| links::sub_block(reservation, &block, &sub_block.name);
-        let is_hit = |each: &&SubBlock| {
-            each.name.as_str().contains(word)
-                || search::identifies(word, each.id.as_deref(), each.location.sub_block.as_deref())
-        };
-        found.hits = (sub_blocks.iter().filter(is_hit))
-            .map(|each| Hit::inside(reservation, "Sub-block", &each.name, link(each)))
-            .collect();
-        if !found.hits.is_empty() || !search::is_hash(word) {
-            return found;
-        }
+    /// The host `hash`, which is in the sub-block whose hash is `within`.
+    fn host(&self, within: &str, hash: &str) -> Option<Hit> {
+        let mut sub_blocks = self.sub_blocks.iter();
+        let found = sub_blocks.find(|each| each.location.sub_block.as_deref() == Some(within))?;
+        let link = links::host_on(&self.link_to(found), hash);
+        Some(Hit::inside(&self.reservation, "Host", hash, link))
+    }
 
-        // People learn a host's hash from a VM, so the hosts that carry one are enough.
-        let read = self.placed_vms(reservation, &block).await;
-        let vms = found
-            .freshness
-            .absorb(read, &mut found.gap)
-            .unwrap_or_default();
-        let host = vms.iter().find_map(|vm| {
-            let hash = vm.host.as_deref().filter(|hash| hash.starts_with(word))?;
-            let holds_it =
-                |each: &&SubBlock| each.location.sub_block.as_ref() == Some(&vm.sub_block);
-            let page = link(sub_blocks.iter().find(holds_it)?);
-            Some(Hit::inside(
-                reservation,
-                "Host",
-                hash,
-                links::host_on(&page, hash),
-            ))
+    fn host_calls(&self) -> u64 {
+        let hosts = self.block.counts.hosts.unwrap_or(1);
+        hosts.div_ceil(HOSTS_PER_CALL).max(1)
+    }
+}
+
+impl Searcher<'_> {
+    pub(super) async fn find_parts(&mut self, part: &Part) -> Result<(), Problem> {
+        let reservations = part.places(&self.fleet().await?);
+        let before = self.view.hits.len();
+        let mut places = self.find_blocks(part, reservations).await;
+        if self.view.hits.len() == before {
+            places = self.find_sub_blocks(part, places).await;
+        }
+        if let Some(hash) = part.host_hash() {
+            if self.view.hits.len() == before {
+                self.find_used_host(hash, places.clone()).await;
+            }
+            if self.view.hits.len() == before {
+                self.find_idle_host(hash, places).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn find_blocks(&mut self, part: &Part, mut within: Vec<ReservationRef>) -> Vec<Place> {
+        if within.len() > MAX_RESERVATIONS_OPENED {
+            within.truncate(MAX_RESERVATIONS_OPENED);
+            let what =
+                format!("Only the blocks of {MAX_RESERVATIONS_OPENED} reservations were searched");
+            self.skip(what, NARROW_IT);
+        }
+        let caller = self.caller;
+        let read = |each: ReservationRef| async move { (caller.blocks(&each).await, each) };
+        let mut places = Vec::new();
+        for (blocks, reservation) in fan_out(within, read).await {
+            let blocks = self.absorb(&reservation.project, blocks);
+            for block in blocks.unwrap_or_default().iter() {
+                if let Some(cluster) = block
+                    .location
+                    .cluster
+                    .as_ref()
+                    .filter(|_| part.is_cluster_of(block))
+                {
+                    let link = links::topology(&reservation);
+                    (self.view.hits).push(Hit::inside(&reservation, "Cluster", cluster, link));
+                }
+                if part.is_block(&reservation, block) {
+                    let link = links::block(&reservation, &block.name);
+                    (self.view.hits).push(Hit::inside(&reservation, "Block", &block.name, link));
+                }
+                places.push(Place {
+                    reservation: reservation.clone(),
+                    block: block.clone(),
+                    sub_blocks: Arc::default(),
+                });
+            }
+        }
+        places
+    }
+
+    async fn find_sub_blocks(&mut self, part: &Part, mut places: Vec<Place>) -> Vec<Place> {
+        if places.iter().any(|place| part.is_named_after(&place.block)) {
+            places.retain(|place| part.is_named_after(&place.block));
+        } else {
+            places.retain(|place| part.may_be_in(&place.block));
+        }
+        if places.len() > MAX_BLOCKS_OPENED {
+            let what = format!(
+                "Only {MAX_BLOCKS_OPENED} of {} were searched",
+                text::count_of(places.len(), "block")
+            );
+            self.skip(what, NARROW_IT);
+            places.truncate(MAX_BLOCKS_OPENED);
+        }
+        let caller = self.caller;
+        let read = |place: Place| async move {
+            let read = caller
+                .sub_blocks(&place.reservation, &place.block.name)
+                .await;
+            (read, place)
+        };
+        let mut opened = Vec::new();
+        for (read, mut place) in fan_out(places, read).await {
+            let Some(sub_blocks) = self.absorb(&place.reservation.project, read) else {
+                continue;
+            };
+            for each in sub_blocks.iter().filter(|each| part.is_sub_block(each)) {
+                let link = place.link_to(each);
+                (self.view.hits).push(Hit::inside(
+                    &place.reservation,
+                    "Sub-block",
+                    &each.name,
+                    link,
+                ));
+            }
+            place.sub_blocks = sub_blocks;
+            opened.push(place);
+        }
+        opened
+    }
+
+    /// One call for each block shows the hosts that carry a VM.
+    async fn find_used_host(&mut self, start: &str, places: Vec<Place>) {
+        let caller = self.caller;
+        let read = |place: Place| async move {
+            let read = caller
+                .placed_vms(&place.reservation, &place.block.name)
+                .await;
+            (read, place)
+        };
+        for (read, place) in fan_out(places, read).await {
+            let vms = self.absorb(&place.reservation.project, read);
+            self.view
+                .hits
+                .extend(vms.unwrap_or_default().iter().find_map(|vm| {
+                    let hash = vm.host.as_deref().filter(|hash| hash.starts_with(start))?;
+                    place.host(&vm.sub_block, hash)
+                }));
+        }
+    }
+
+    /// Lists every host, of the smallest blocks first.
+    async fn find_idle_host(&mut self, start: &str, mut places: Vec<Place>) {
+        places.sort_by_key(Place::host_calls);
+        let (all, mut calls) = (places.len(), 0_u64);
+        places.retain(|place| {
+            calls = calls.saturating_add(place.host_calls());
+            calls <= MAX_HOST_CALLS
         });
-        found.hits.extend(host);
-        found
-    }
-
-    fn nothing_found(&self) -> Found {
-        Found {
-            hits: Vec::new(),
-            gap: None,
-            freshness: Freshness::of_nothing(self.now()),
+        let (listed, before) = (places.len(), self.view.hits.len());
+        let caller = self.caller;
+        let read = |place: Place| async move {
+            let read = caller
+                .host_locations(&place.reservation, &place.block.name)
+                .await;
+            (read, place)
+        };
+        for (read, place) in fan_out(places, read).await {
+            let hosts = self.absorb(&place.reservation.project, read);
+            self.view
+                .hits
+                .extend(hosts.unwrap_or_default().iter().find_map(|host| {
+                    let hash = host
+                        .host
+                        .as_deref()
+                        .filter(|hash| hash.starts_with(start))?;
+                    place.host(host.sub_block.as_deref()?, hash)
+                }));
+        }
+        if listed < all && self.view.hits.len() == before {
+            let what = format!(
+                "Idle hosts were searched in only {listed} of {}",
+                text::count_of(all, "block")
+            );
+            self.skip(
+                what,
+                "Search for the hash of the host's sub-block, whose page has every host.",
+            );
         }
     }
 }

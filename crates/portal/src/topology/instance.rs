@@ -1,7 +1,9 @@
 //! Where a VM is, and how close it is to others.
 
+use std::collections::BTreeSet;
+
 use domain::{
-    names::InstanceRef,
+    names::{InstanceRef, ReservationRef, ResourceName},
     problem::Problem,
     topology::{self, Closeness, Instance},
 };
@@ -33,6 +35,12 @@ pub struct UnreadVm {
 impl InstanceView {
     pub fn all(&self) -> impl Iterator<Item = &Instance> {
         [&self.instance].into_iter().chain(&self.others)
+    }
+
+    fn all_on(&mut self, reservation: &ReservationRef) -> Vec<&mut Instance> {
+        let all = [&mut self.instance].into_iter().chain(&mut self.others);
+        all.filter(|vm| vm.reservation.as_ref() == Some(reservation))
+            .collect()
     }
 }
 
@@ -67,9 +75,37 @@ impl Caller {
             view.unread
                 .extend(gap.map(|problem| UnreadVm { instance, problem }));
         }
+        self.name_places(&mut view).await;
         if !view.others.is_empty() {
             view.closeness = Some(Closeness::of(&view.all().collect::<Vec<_>>()));
         }
         Ok(view)
+    }
+
+    /// Names the block and sub-block of each VM that reports only their hashes. A person who
+    /// cannot read the reservation keeps the hashes, which are as true.
+    async fn name_places(&self, view: &mut InstanceView) {
+        let reservations: BTreeSet<_> = view.all().filter_map(Instance::unnamed_block_in).collect();
+        let read = |each: ReservationRef| async move { (self.blocks(&each).await, each) };
+        for (read, reservation) in fan_out(reservations, read).await {
+            let blocks = view.freshness.absorb(read, &mut None).unwrap_or_default();
+            for vm in view.all_on(&reservation) {
+                vm.name_block(&blocks);
+            }
+        }
+
+        let blocks: BTreeSet<_> = view
+            .all()
+            .filter_map(Instance::unnamed_sub_block_in)
+            .collect();
+        let read = |(reservation, block): (ReservationRef, ResourceName)| async move {
+            (self.sub_blocks(&reservation, &block).await, reservation)
+        };
+        for (read, reservation) in fan_out(blocks, read).await {
+            let sub_blocks = view.freshness.absorb(read, &mut None).unwrap_or_default();
+            for vm in view.all_on(&reservation) {
+                vm.name_sub_block(&sub_blocks);
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use domain::{
     names::{InstanceRef, ProjectRef, ReservationRef, ResourceName},
     problem::Problem,
-    topology::{Block, Host, Instance, PlacedVm, SubBlock, Tenant},
+    topology::{Block, Host, Instance, Location, PlacedVm, SubBlock, Tenant},
 };
 
 use crate::{
@@ -23,6 +23,10 @@ impl Cacheable for SubBlock {}
 impl Cacheable for Instance {}
 
 impl Cacheable for PlacedVm {
+    const PER_KILOBYTE: usize = 4;
+}
+
+impl Cacheable for Location {
     const PER_KILOBYTE: usize = 4;
 }
 
@@ -101,7 +105,17 @@ impl Caller {
             .await
     }
 
-    pub(super) async fn instance(&self, reference: &InstanceRef) -> Read<Instance> {
+    pub(crate) async fn host_locations(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Read<Vec<Location>> {
+        let read = self.google.host_locations(reservation, block);
+        self.briefly(format!("{reservation}/{block}"), Box::pin(read))
+            .await
+    }
+
+    pub(crate) async fn instance(&self, reference: &InstanceRef) -> Read<Instance> {
         self.briefly(
             reference.to_string(),
             Box::pin(self.google.instance(reference)),

@@ -1,0 +1,84 @@
+//! Tables pasted into the sharing forms, and names typed into filters.
+
+use crate::harness::{DEV, TestApp};
+
+#[tokio::test]
+async fn a_name_that_is_another_projects_id_never_gives_that_project_access() {
+    let app = TestApp::with_world(|world| {
+        world.add_project("lab-481516", 600_000_000_003);
+        world.add_project("lab-2024", 600_000_000_004);
+    })
+    .await;
+    let owner = app.owner().await;
+    let form = owner
+        .get(&format!("{DEV}/sharing"))
+        .await
+        .form("Review conversion to shared");
+    let row = "lab-481516  lab-2024  600000000003";
+
+    let refused = owner.submit(&form.clone().fill("add", row)).await;
+    refused
+        .assert_status(400)
+        .assert_says("Line 1")
+        .assert_says("may be a row of a table");
+    assert_eq!(
+        refused.form("Review conversion to shared").values("add"),
+        [row]
+    );
+
+    for (typed, project) in [
+        (
+            format!("PROJECT_ID  NAME  PROJECT_NUMBER\n{row}"),
+            "lab-481516",
+        ),
+        ("team-llm\tLanguage Models".to_owned(), "team-llm"),
+    ] {
+        let review = owner.submit(&form.clone().fill("add", &typed)).await;
+        let steps = review.texts(".steps li").concat();
+        assert!(
+            steps.ends_with(&format!(" {project}")) && !steps.contains(" and "),
+            "{steps}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_history_is_filtered_by_any_part_of_a_project_and_a_mistake_keeps_the_form() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    for change in ["add=team-vision", "add=team-llm"] {
+        owner.apply(&owner.review(DEV, change).await).await;
+    }
+    let form = owner.get("/history").await.form("Filter");
+
+    for typed in [
+        "Team-Vision",
+        "vision",
+        "Vision Research",
+        "projects/team-vision",
+        "3186409",
+    ] {
+        let changes = owner
+            .submit(&form.clone().fill("project", typed))
+            .await
+            .column("Changes", "Change");
+        assert!(
+            changes.len() == 1 && changes[0].contains("team-vision"),
+            "{typed}: {changes:?}"
+        );
+    }
+
+    for page in ["/history".to_owned(), format!("{DEV}/history")] {
+        let address = format!("{page}?project=Vision&from=Friday");
+        let again = owner.get(&address).await;
+        again
+            .assert_status(400)
+            .assert_says("“from” must be a date");
+        assert_eq!(again.form("Filter").values("project"), ["Vision"]);
+        assert_eq!(again.table("Changes").len(), 1);
+        owner
+            .get(&format!("{address}&format=json"))
+            .await
+            .assert_status(400);
+    }
+}
