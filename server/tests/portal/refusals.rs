@@ -179,6 +179,24 @@ async fn names_come_back_as_soon_as_resource_manager_is_enabled() {
 }
 
 #[tokio::test]
+async fn a_review_names_the_disabled_api_and_does_not_doubt_the_spelling() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    resource_manager_is_off(&app);
+
+    for (reservation, change) in [(DEV, "add=team-llm"), (TRAIN, "remove=team-llm")] {
+        owner
+            .review(reservation, change)
+            .await
+            .assert_says(
+                "gcloud services enable cloudresourcemanager.googleapis.com --project=4242",
+            )
+            .assert_says(SAID)
+            .assert_omits("spelling");
+    }
+}
+
+#[tokio::test]
 async fn a_request_names_the_disabled_api_and_keeps_what_was_typed() {
     let app = TestApp::start().await;
     let (owner, requester) = (app.owner().await, app.requester().await);
