@@ -100,8 +100,7 @@ def as_reserved(vm: dict[str, Any]) -> dict[str, Any]:
             gpu | {"acceleratorType": gpu["acceleratorType"].rsplit("/")[-1]} for gpu in vm.get("guestAccelerators", [])
         ],
         "localSsds": [
-            {"diskSizeGb": disk["initializeParams"].get("diskSizeGb", "375"), "interface": disk["interface"]}
-            for disk in scratch
+            {"diskSizeGb": disk.get("diskSizeGb", "375"), "interface": disk["interface"]} for disk in scratch
         ],
         "minCpuPlatform": vm.get("minCpuPlatform"),
         "locationHint": vm["scheduling"].get("locationHint"),
@@ -209,7 +208,7 @@ def test_a_template_matches_the_reservation_too(berth, gcloud, simulator, record
 
 
 def test_gcloud_builds_a_slice_in_each_of_two_blocks(berth, gcloud, recorder):
-    launch = berth.page(f"{IRONWOOD_TRAIN.path}/fit?shape=4x8x8&slices=2").find("a", string="Launch settings")["href"]
+    launch = berth.page(f"{IRONWOOD_TRAIN.path}/fit?shape=4x8x8&slices=2").select_one(".verdict a")["href"]
     commands = [command for command in berth.commands(launch) if "instance-groups" in command]
 
     assert len(commands) == 2

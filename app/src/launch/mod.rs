@@ -54,7 +54,7 @@ pub fn launch_fact(reservation: &Reservation, place: &Place) -> Option<AnyView> 
     reservation.specifically_targeted.then(fact)
 }
 
-fn lead(LaunchView { access, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {
+fn lead(LaunchView { access, settings, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {
     let may = match access {
         Access::Owner => "owns this reservation",
         Access::Consumer => "may use this reservation",
@@ -71,7 +71,12 @@ fn lead(LaunchView { access, .. }: &LaunchView, Choices { project, place, job }:
         Some(Job::Vms { vms, .. }) => text::count(*vms, "VM"),
         Some(slices) => slices.to_string(),
     };
-    view! { <p class="lead">{format!("{project} {may}. These settings are for {what}, {place}.")}</p> }.into_any()
+    let offer = if settings.as_ref().is_some_and(|settings| settings.recipes.is_empty()) {
+        "Berth has no launch settings for it.".to_owned()
+    } else {
+        format!("These settings are for {what}, {place}.")
+    };
+    view! { <p class="lead">{format!("{project} {may}. {offer}")}</p> }.into_any()
 }
 
 fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -> AnyView {

@@ -98,6 +98,7 @@ async fn an_automatically_consumed_reservation_is_not_named_and_has_no_command_f
             .get(&format!("{serve}/launch?project=team-ranking&{query}"))
             .await;
         page.assert_status(200)
+            .assert_says("Berth has no launch settings for it.")
             .assert_says("Instance groups and GKE need a specifically targeted reservation");
         assert!(page.texts(".command code").is_empty());
     }

@@ -54,8 +54,8 @@ fn mismatched_property(vm: &Value, reservation: &Value) -> Option<&'static str> 
     let reserved = &reservation["specificReservation"]["instanceProperties"];
     let machine_type = last_segment(&vm["machineType"]);
     let scratch = items(&vm["disks"]).filter(|disk| disk["type"] == "SCRATCH");
-    let asked_ssds = local_ssds(scratch, |disk| &disk["initializeParams"]["diskSizeGb"]);
-    let reserved_ssds = local_ssds(items(&reserved["localSsds"]), |disk| &disk["diskSizeGb"]);
+    let asked_ssds = local_ssds(scratch);
+    let reserved_ssds = local_ssds(items(&reserved["localSsds"]));
     let mut policies = reservation["resourcePolicies"]
         .as_object()
         .into_iter()
@@ -133,15 +133,12 @@ fn gpus(properties: &Value) -> Vec<(&str, Option<u64>)> {
 }
 
 /// The interface and size of each, with Google's defaults.
-fn local_ssds<'a>(
-    disks: impl Iterator<Item = &'a Value>,
-    size: fn(&Value) -> &Value,
-) -> Vec<(&'a str, &'a str)> {
+fn local_ssds<'a>(disks: impl Iterator<Item = &'a Value>) -> Vec<(&'a str, &'a str)> {
     disks
         .map(|disk| {
             (
                 disk["interface"].as_str().unwrap_or("SCSI"),
-                size(disk).as_str().unwrap_or("375"),
+                disk["diskSizeGb"].as_str().unwrap_or("375"),
             )
         })
         .collect()
