@@ -62,6 +62,8 @@ def test_topology_keeps_to_its_schemas(checked):
         assert hosts["items"]
         for block in map(path_of, checked("GET", f"{reservation}/reservationBlocks")["items"]):
             checked("GET", f"{block}?view=FULL")
+            zone, _, parent = block.partition("/reservations/")
+            assert checked("GET", f"{zone}/reservations%2F" + parent.replace("/", "%2F") + "/hosts")["items"]
             for sub_block in map(path_of, checked("GET", f"{block}/reservationSubBlocks")["items"]):
                 checked("GET", f"{sub_block}?view=SUB_BLOCK_VIEW_FULL")
 

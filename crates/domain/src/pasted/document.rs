@@ -147,7 +147,9 @@ impl Reader<'_> {
             )),
             (None, Some(_), _) => lists.iter().try_for_each(|(_, list)| self.take(list)),
             // Such as `projects: team-a, team-b`.
-            (Some((key, value)), None, _) if fields.len() == 1 => {
+            (Some((key, value)), None, _)
+                if fields.len() == 1 && self.pasted.records.is_empty() =>
+            {
                 self.pasted.heading.get_or_insert_with(|| (*key).clone());
                 self.take(value)
             }

@@ -11,6 +11,7 @@ mod launch;
 mod names;
 mod pasted_links;
 mod pasted_lists;
+mod pasted_tables;
 mod plans;
 mod quoting;
 mod return_paths;
