@@ -74,7 +74,8 @@ fn is_table(separator: Separator, lines: &[Line], rows: &[Vec<String>]) -> bool 
             let line = pasted::item(&line.text);
             !line.contains(", ") && !line.contains("; ")
         });
-    wide.len() > 1 && (has_numbers || (is_even && (has_names || is_written_as_csv)))
+    (wide.len() > 1 && has_numbers)
+        || (rows.len() > 1 && is_even && (has_names || is_written_as_csv))
 }
 
 /// A column of project numbers, or else the only column that can be of IDs.
