@@ -175,6 +175,10 @@ fn access_notice(LaunchView { access, project, reservation, .. }: &LaunchView) -
         Access::Missing => {
             (format!("Share it with {project} first"), "Until then, its VMs cannot use the reservation.")
         }
+        Access::Unknown if reservation.sharing.share_type.has_no_list() => (
+            format!("Berth cannot tell whether it is shared with {project}"),
+            "Google did not say which projects may use this reservation.",
+        ),
         Access::Unknown => (
             format!("Berth cannot tell whether it is shared with {project}"),
             "Google lists consumers by number, and this project could not be matched to one. Check the spelling, \

@@ -6,6 +6,7 @@ use crate::{
     forms::{Field, Mistake},
     keywords,
     names::{NameError, ProjectRef},
+    pasted,
     projects::Project,
     query::Query,
     reservation::Reservation,
@@ -87,7 +88,10 @@ impl Ask {
     ) -> Result<Self, Vec<Mistake>> {
         let project = PROJECT.read(form).and_then(|typed| {
             let mistake = |error: NameError| PROJECT.mistake(format!("{error}."));
-            typed.parse().map_err(mistake)
+            typed
+                .parse()
+                .or_else(|_| pasted::name(&typed).parse())
+                .map_err(mistake)
         });
         match (project, REASON.read(form), last_day(form, now, ends_at)) {
             (Ok(project), Ok(reason), Ok(until)) => Ok(Self {

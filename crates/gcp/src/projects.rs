@@ -177,7 +177,11 @@ impl Client {
             .body(json!({ "constraint": format!("constraints/{OWNER_CONSTRAINT}") }));
         let PolicyReply { list_policy } = self.read(&call).await?;
         Ok(OwnerPolicy {
-            all: list_policy.all_values.get().map(|all| all == "ALLOW"),
+            all: match list_policy.all_values.get() {
+                Some("ALLOW") => Some(true),
+                Some("DENY") => Some(false),
+                _unspecified => None,
+            },
             allowed: list_policy.allowed_values,
             denied: list_policy.denied_values,
         })

@@ -75,12 +75,10 @@ async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report
         policy,
     )?;
     let ancestry = google.ancestry(project).await.ok();
-    if !policy.allows(record?.project.number()?, ancestry.as_ref())? {
+    if !policy.allows_project(&record?.project, ancestry.as_ref())? {
         report.warn(
             "the org policy forbids this project to share its reservations",
-            format!(
-                "To share them, have it added to {OWNER_CONSTRAINT}. A review gives the command."
-            ),
+            format!("To share them, have it added to {OWNER_CONSTRAINT}. A review says how."),
         );
     }
     Some(())

@@ -82,3 +82,40 @@ async fn the_history_is_filtered_by_any_part_of_a_project_and_a_mistake_keeps_th
             .assert_status(400);
     }
 }
+
+#[tokio::test]
+async fn one_row_of_an_id_and_its_name_is_not_taken_for_a_list() {
+    let app = TestApp::with_world(|world| {
+        world.add_project("lab-481516", 600_000_000_003);
+        world.add_project("lab-2024", 600_000_000_004);
+        let mut projects = world.projects.iter_mut();
+        let lab = projects.find(|each| each.id == "lab-481516").unwrap();
+        lab.display_name = "lab-2024".to_owned();
+        world.grant(
+            sim::demo::OWNER,
+            "lab-481516",
+            sim::permission::READ_PROJECT,
+        );
+    })
+    .await;
+
+    let review = app
+        .owner()
+        .await
+        .review(DEV, "add=lab-481516,lab-2024")
+        .await;
+
+    review
+        .assert_status(400)
+        .assert_says("“lab-2024” is the name of lab-481516");
+}
+
+#[tokio::test]
+async fn a_repeated_parameter_is_several_lists_and_not_a_table() {
+    let owner = TestApp::start().await.owner().await;
+    let link = format!("{DEV}/sharing/review?add=team-llm,team-vision&add=team-speech,team-evals");
+
+    let review = owner.json(&link).await;
+
+    assert_eq!(review["gaining"].as_array().unwrap().len(), 4);
+}

@@ -56,6 +56,28 @@ pub struct ProjectList {
 type Entry = Result<ProjectRef, String>;
 
 impl ProjectList {
+    /// Reads a parameter that may be repeated. Each value is a list of its own, so
+    /// `add=a,b&add=c,d` is four projects and not a table of two rows.
+    pub fn parse_all<'a>(values: impl Iterator<Item = &'a str>) -> Result<Self, Vec<String>> {
+        let values: Vec<_> = values.filter(|value| !value.trim().is_empty()).collect();
+        if values.iter().map(|value| value.len()).sum::<usize>() > MAX_LIST_BYTES {
+            return Self::parse(&values.join("\n"));
+        }
+        let lists: Vec<_> = values
+            .into_iter()
+            .map(Self::parse)
+            .collect::<Result<_, _>>()?;
+        let heading = lists.iter().find_map(|list| list.heading.clone());
+        Self::of(
+            lists
+                .into_iter()
+                .flat_map(|list| list.projects)
+                .map(Ok)
+                .collect(),
+            heading,
+        )
+    }
+
     /// Reads `typed`, or gives a sentence for each entry that is not a project.
     pub fn parse(typed: &str) -> Result<Self, Vec<String>> {
         if typed.len() > MAX_LIST_BYTES {
@@ -77,6 +99,10 @@ impl ProjectList {
             None => pasted.lines.iter().flat_map(entries_of).collect(),
         };
         entries.extend(pasted.records.iter().map(project_of));
+        Self::of(entries, heading)
+    }
+
+    fn of(entries: Vec<Entry>, heading: Option<String>) -> Result<Self, Vec<String>> {
         if entries.len() > MAX_LIST_ENTRIES {
             return Err(vec![format!(
                 "The list has {} entries, and the limit is {}.",

@@ -6,7 +6,7 @@ use super::{Addition, Field, Mistake, Plan, Request, Sharing, VertexChoice};
 use crate::{
     names::ProjectRef,
     problem::Problem,
-    projects::{Project, sort_by_id},
+    projects::{Project, names_taken_for_ids, sort_by_id},
     text,
 };
 
@@ -55,6 +55,19 @@ impl Proposal {
             .collect();
 
         let mut mistakes = added_and_removed(&add, &remove);
+        let lists = [
+            (Field::Add, &request.add),
+            (Field::Remove, &request.remove),
+            (Field::Replace, &request.replace),
+        ];
+        for (field, typed) in lists {
+            let names = names_taken_for_ids(typed, &look_up);
+            mistakes.extend(
+                names
+                    .into_iter()
+                    .map(|message| Mistake::new(field, message)),
+            );
+        }
         let gaining_field = if replaces { Field::Replace } else { Field::Add };
         let advice = lookup_failure.map_or_else(
             || "Check the spelling, or give its project number.".to_owned(),

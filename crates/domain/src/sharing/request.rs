@@ -141,15 +141,15 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn list(&mut self, field: Field) -> Vec<ProjectRef> {
-        let typed = self.query.lines(field.keyword()).unwrap_or_default();
-        let list = ProjectList::parse(&typed).unwrap_or_else(|messages| {
-            self.mistakes.extend(
-                messages
-                    .into_iter()
-                    .map(|message| Mistake::new(field, message)),
-            );
-            ProjectList::default()
-        });
+        let list =
+            ProjectList::parse_all(self.query.all(field.keyword())).unwrap_or_else(|messages| {
+                self.mistakes.extend(
+                    messages
+                        .into_iter()
+                        .map(|message| Mistake::new(field, message)),
+                );
+                ProjectList::default()
+            });
         self.headings.extend(list.heading);
         list.projects
     }

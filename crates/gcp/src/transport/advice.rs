@@ -20,7 +20,7 @@ impl Failure {
         let charged = consumer.name();
 
         let explained = match self.cause {
-            Cause::NoToken(problem) => return problem,
+            Cause::NoToken(problem) => return *problem,
             Cause::TokenRejected => Problem::new(
                 ProblemKind::SignedOut,
                 "Google did not accept your sign-in",

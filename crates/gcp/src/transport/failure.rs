@@ -19,7 +19,7 @@ const MAX_MESSAGE_LENGTH: usize = 600;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
-    NoToken(Problem),
+    NoToken(Box<Problem>),
     TokenRejected,
     MissingScope,
     MissingPermission,

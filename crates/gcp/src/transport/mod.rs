@@ -159,7 +159,11 @@ impl Client {
 
     /// One try, plus one more with a new token if Google no longer accepts the first.
     async fn attempt<T: DeserializeOwned>(&self, call: &Call) -> Result<T, Failure> {
-        let token = self.tokens.token(None).await.map_err(Cause::NoToken)?;
+        let token = self
+            .tokens
+            .token(None)
+            .await
+            .map_err(|problem| Cause::NoToken(problem.into()))?;
         match self.exchange(call, &token).await {
             Err(Failure {
                 cause: Cause::TokenRejected | Cause::AccountDisabled,
@@ -169,7 +173,7 @@ impl Client {
                     .tokens
                     .token(Some(&token))
                     .await
-                    .map_err(Cause::NoToken)?;
+                    .map_err(|problem| Cause::NoToken(problem.into()))?;
                 self.exchange(call, &renewed).await
             }
             outcome => outcome,

@@ -83,7 +83,10 @@ impl ListPolicy {
         match self.all_values.as_deref() {
             Some("ALLOW") => true,
             Some("DENY") => false,
-            _ => self.allowed_values.iter().any(covers) && !self.denied_values.iter().any(covers),
+            _ if self.denied_values.iter().any(covers) => false,
+            // A deny list alone allows whatever it does not name.
+            _ if self.allowed_values.is_empty() => !self.denied_values.is_empty(),
+            _ => self.allowed_values.iter().any(covers),
         }
     }
 }
