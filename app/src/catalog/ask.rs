@@ -4,6 +4,7 @@ use domain::{
     Keyword, links,
     query::Query,
     requests::{PROJECT, REASON, UNTIL},
+    text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::{
@@ -41,6 +42,7 @@ pub fn AskPage() -> impl IntoView {
     page(load, |view| {
         let not_saved = view! { <NotSaved mistakes=&view.mistakes limit=view.over_limit.clone() /> };
         let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
+        let standing = standing_notice(&view);
         let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
         let reservation = anchor.reservation;
         let edit = may_edit.then(|| {
@@ -58,6 +60,7 @@ pub fn AskPage() -> impl IntoView {
                 </p>
                 {not_saved}
                 {earlier}
+                {standing}
                 <div class="with-aside">{form}<Card reservation offer figures now /></div>
                 <RecordFooter exports=Exports::Json>
                     "Access lets a project use whatever is free. It sets nothing aside."
@@ -71,6 +74,16 @@ fn earlier_notice(request: &AccessRequest) -> AnyView {
     let title = format!("Your request for {} is {}", request.project.label(), request.state.label().to_lowercase());
     let link = links::request(request.id);
     view! { <Notice title><p><a href=link>"See the request"</a></p></Notice> }.into_any()
+}
+
+fn standing_notice(AskView { standing_access, listing, .. }: &AskView) -> Option<AnyView> {
+    let verb = text::agree(standing_access.len(), "has", "have");
+    let title = format!("{} already {verb} standing access", text::short_list(standing_access));
+    let text = format!(
+        "As of {}. A request adds only the launch settings, and its last day does not apply.",
+        text::date_time(listing.figures.read_at)
+    );
+    (!standing_access.is_empty()).then(|| view! { <Notice title><p>{text}</p></Notice> }.into_any())
 }
 
 fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
@@ -98,7 +111,7 @@ fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
                 <TextInput
                     field=UNTIL
                     kind="date"
-                    hint="After this day, in UTC, the owners are reminded to take access back."
+                    hint="After this day, in UTC, the owners are reminded to take access back. Standing access has no last day."
                     mistakes
                 />
                 <button class="primary">"Send request"</button>

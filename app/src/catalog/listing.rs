@@ -50,6 +50,7 @@ pub fn ListingPage() -> impl IntoView {
         let limit = draft.is_over_limit.then(|| {
             format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first.")
         });
+        let limit = draft.unshareable.as_ref().map(|why| format!("This reservation cannot be listed. {why}")).or(limit);
         let not_saved = view! { <NotSaved mistakes=&draft.mistakes limit /> };
         let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
         let ListingDraft { listed, offer, figures, may_edit, reservation, freshness, .. } = draft;

@@ -26,7 +26,7 @@ pub fn CatalogPage() -> impl IntoView {
     page(load_catalog(request::query()), |catalog| {
         let (lead, kinds) = (lead(&catalog), kinds(&catalog));
         let CatalogView { listings, shown_at: now, .. } = catalog;
-        let card = |Listing { id, anchor, offer, figures }| {
+        let card = |Listing { id, anchor, offer, figures, .. }| {
             let label = format!("Ask for access to {}", anchor.reservation.name);
             view! {
                 <Card reservation=anchor.reservation offer figures now>

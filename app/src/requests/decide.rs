@@ -57,7 +57,7 @@ pub fn actions(view: &RequestView) -> Option<AnyView> {
         .then(|| view! { <div class="stack">{decision}{withdrawal}</div> }.into_any())
 }
 
-fn decision(RequestView { request, has_access, mistakes, .. }: &RequestView) -> AnyView {
+fn decision(RequestView { request, has_access, has_loan, mistakes, .. }: &RequestView) -> AnyView {
     let (id, mistakes) = (request.id.to_string(), mistakes.clone());
     let approval = if *has_access == Some(true) {
         view! {
@@ -65,6 +65,11 @@ fn decision(RequestView { request, has_access, mistakes, .. }: &RequestView) -> 
                 <input type="hidden" name="id" value=id.clone() />
                 <p>
                     {format!("{} already has access, so there is nothing to send to Google.", request.project.label())}
+                    {if *has_loan {
+                        " Its loan then lasts until the later of the two last days."
+                    } else {
+                        " It is standing access and stays so: the request's last day does not apply."
+                    }}
                 </p>
                 <button class="primary">"Mark as granted"</button>
             </form>

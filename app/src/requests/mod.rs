@@ -12,7 +12,7 @@ use domain::{
     names::ReservationRef,
     projects::Project,
     query::Query,
-    requests::{self, RequestState},
+    requests::{self, RequestState, Term},
     text,
 };
 pub use granted::GrantedPanel;
@@ -93,8 +93,13 @@ fn StateBadge(state: RequestState) -> impl IntoView {
     view! { <Badge glyph label=state.label() /> }
 }
 
+/// Of the project's access once the request is granted, and until then of the request.
 fn last_day(request: &AccessRequest) -> String {
-    request.until.map_or_else(|| "No end date".to_owned(), requests::day_in_words)
+    match request.term.or(request.until.map(Term::Until)) {
+        Some(Term::Until(day)) => requests::day_in_words(day),
+        Some(Term::Standing) => "None: standing access".to_owned(),
+        Some(Term::Open) | None => "No end date".to_owned(),
+    }
 }
 
 fn approval_link(request: &AccessRequest) -> String {

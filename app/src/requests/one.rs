@@ -1,6 +1,11 @@
 //! One request: where it stands, and once granted, how to launch.
 
-use domain::{Keyword, links, query::Query, requests::RequestState, text};
+use domain::{
+    Keyword, links,
+    query::Query,
+    requests::{self, RequestState, Term},
+    text,
+};
 use leptos::prelude::*;
 use portal::requests::{AccessRequest, RequestView, no_such_request};
 use uuid::Uuid;
@@ -29,8 +34,9 @@ pub fn RequestPage() -> impl IntoView {
             request::reload_after(2);
         }
         let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
-        let too_late =
-            (state != RequestState::Pending).then(|| "The request had been decided or withdrawn by then.".to_owned());
+        let too_late = (state != RequestState::Pending)
+            .then(|| "The request had been decided or withdrawn by then.".to_owned())
+            .or_else(|| requests::why_too_late(view.request.until, view.shown_at).filter(|_| view.mistakes.is_empty()));
         let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
         let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
         let RequestView { request, launch, launch_mistake, shown_at, .. } = view;
@@ -68,7 +74,8 @@ pub fn RequestPage() -> impl IntoView {
 fn lead(request: &AccessRequest) -> String {
     let (project, name) = (request.project.label(), &request.anchor.reservation.name);
     let by = request.decision.as_ref().map_or("Someone", |decision| &decision.by.email);
-    let until = request.until.map(|_| format!(" until {}", last_day(request))).unwrap_or_default();
+    let until = request.term.map_or(request.until, Term::last_day);
+    let until = until.map(|_| format!(" until {}", last_day(request))).unwrap_or_default();
     match request.state {
         RequestState::Pending => format!("{} asks for {project} to use {name}{until}.", request.requester.email),
         RequestState::Approving => format!("{by} approved it, and Google is applying the change."),
@@ -76,11 +83,11 @@ fn lead(request: &AccessRequest) -> String {
         RequestState::Declined => format!("{by} declined this request."),
         RequestState::Withdrawn => format!("{by} withdrew this request."),
         RequestState::Ended => format!("It was granted, but {project} no longer has access to {name}."),
-        RequestState::Lapsed => format!("{name} was deleted before anyone decided."),
+        RequestState::Lapsed => format!("{name} ended or was deleted before anyone decided."),
     }
 }
 
-fn notices(RequestView { request, may_decide, is_overdue, .. }: &RequestView) -> AnyView {
+fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &RequestView) -> AnyView {
     let declined = request.decision.as_ref().and_then(|decision| decision.reason.clone()).map(|reason| {
         view! { <Notice title="Why it was declined"><p>{reason}</p></Notice> }
     });
@@ -101,7 +108,10 @@ fn notices(RequestView { request, may_decide, is_overdue, .. }: &RequestView) ->
             </Notice>
         }
     });
-    (declined, failed, overdue).into_any()
+    let too_late = requests::why_too_late(request.until, *shown_at).filter(|_| request.state == RequestState::Pending).map(|why| {
+ let advice = if *may_decide { why } else { "Its last day has passed. Withdraw it, and ask again with a new day.".to_owned() };
+ view! { <Notice glyph=Glyph::Clock title="This request can no longer be granted" strong=true><p>{advice}</p></Notice> } });
+    (declined, failed, overdue, too_late).into_any()
 }
 
 fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> AnyView {

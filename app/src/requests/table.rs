@@ -1,8 +1,4 @@
-use domain::{
-    links,
-    requests::{self, RequestState},
-    text,
-};
+use domain::{links, requests::RequestState, text};
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::requests::AccessRequest;
@@ -72,7 +68,7 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
     let requester =
         (purpose != Purpose::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
     let asked = text::capitalized(&text::relative(request.created_at, now));
-    let has_passed = request.state == RequestState::Granted && requests::overdue_since([request.until], now).is_some();
+    let has_passed = request.term.is_some_and(|term| term.overdue_since(now).is_some());
     view! {
         <tr>
             <th scope="row">

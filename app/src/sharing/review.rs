@@ -143,8 +143,10 @@ fn check_row(Check { rule, outcome, finding, remedy }: Check) -> impl IntoView {
         Outcome::Unknown => Glyph::Question,
         Outcome::Blocked => Glyph::Cross,
     };
-    let source =
-        (outcome != Outcome::Passed).then(|| view! { " "<ExternalLink href=rule.source() label="Google's rule" /> });
+    let source = rule
+        .source()
+        .filter(|_| outcome != Outcome::Passed)
+        .map(|href| view! { " "<ExternalLink href label="Google's rule" /> });
     view! {
         <li>
             <span><Badge glyph label=outcome.label() strong={outcome == Outcome::Blocked} /></span>

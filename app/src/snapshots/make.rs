@@ -8,6 +8,7 @@ use domain::{
 };
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::snapshots::SnapshotPreview;
+use uuid::Uuid;
 
 use super::FrozenView;
 use crate::{
@@ -28,9 +29,11 @@ async fn create_snapshot(
     reservation: ReservationRef,
     #[server(default)] names: String,
     #[server(default)] days: String,
+    #[server(default)] form_id: String,
 ) -> Result<(), Failure> {
     let (reservation, choices) = (&reservation, &Query::default().with("names", names).with("days", days));
-    let made = as_caller(|caller| async move { caller.make_snapshot(reservation, choices).await }).await;
+    let form = &choices.with("form_id", form_id);
+    let made = as_caller(|caller| async move { caller.make_snapshot(reservation, form).await }).await;
     finish_form(made.map(|id| id.map(links::snapshot)), choices, &links::make_snapshot(reservation))
 }
 
@@ -63,16 +66,19 @@ pub fn MakeSnapshotPage() -> impl IntoView {
 
 fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview) -> AnyView {
     let segment = |names: &ProjectNames| {
-        let link =
-            Query::default().with("names", names.keyword()).with("days", lifetime.keyword()).on(&request::path());
-        view! { <a href=link aria-current=(*names == frozen.project_names).then_some("true")>{names.label()}</a> }
+        let is_chosen = *names == frozen.project_names;
+        view! {
+            <button formmethod="get" formaction=request::path() name="names" value=names.keyword() aria-pressed=is_chosen.to_string()>
+                {names.label()}
+            </button>
+        }
     };
     let option =
         |each: &Lifetime| view! { <option value=each.keyword() selected=each == lifetime>{each.label()}</option> };
     view! {
         <form class="panel panel-body snapshot-form" method="post" action=CreateSnapshot::PATH>
             <ReservationFields reservation=reservation.reference.clone() />
-            <input type="hidden" name="names" value=frozen.project_names.keyword() />
+            <input type="hidden" name="form_id" value=Uuid::new_v4().to_string() />
             <div class="field">
                 <span id="names">"Project names"</span>
                 <div class="segments" role="group" aria-labelledby="names">
@@ -83,7 +89,7 @@ fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview)
                 <label for="days">"Expires after"</label>
                 <select id="days" name="days">{Lifetime::ALL.iter().map(option).collect_view()}</select>
             </div>
-            <button class="primary">"Create snapshot"</button>
+            <button class="primary" name="names" value=frozen.project_names.keyword()>"Create snapshot"</button>
             <span class="spacer"></span>
             <a href=links::SNAPSHOTS>"Your snapshots"</a>
         </form>

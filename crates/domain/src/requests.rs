@@ -1,6 +1,7 @@
 //! Asking for access to a listed reservation, and the loans that come of it.
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     forms::{Field, Mistake},
@@ -10,7 +11,6 @@ use crate::{
     projects::Project,
     query::Query,
     reservation::Reservation,
-    sharing::ShareType,
     text,
 };
 
@@ -60,7 +60,7 @@ keywords! {
         Withdrawn = ("withdrawn", "Withdrawn"),
         /// It was granted, and the project no longer has access.
         Ended = ("ended", "Access ended"),
-        /// The reservation was deleted before anyone decided.
+        /// The reservation ended or was deleted before anyone decided.
         Lapsed = ("lapsed", "Lapsed"),
     }
 }
@@ -90,7 +90,7 @@ impl Ask {
             let mistake = |error: NameError| PROJECT.mistake(format!("{error}."));
             typed
                 .parse()
-                .or_else(|_| pasted::name(&typed).parse())
+                .or_else(|error| pasted::name(&typed).parse().or(Err(error)))
                 .map_err(mistake)
         });
         match (project, REASON.read(form), last_day(form, now, ends_at)) {
@@ -142,25 +142,57 @@ pub fn over_limit(open: usize, today: usize) -> Option<String> {
 
 /// Whether `project`, whose number is known, may use `reservation`. `None` when Berth cannot tell.
 pub fn is_shared_with(reservation: &Reservation, project: &Project) -> Option<bool> {
-    let mut consumers = reservation.sharing.consumers.iter();
-    match reservation.sharing.share_type {
-        ShareType::Local | ShareType::Projects => {
-            Some(consumers.any(|consumer| project.answers_to(consumer)))
+    reservation.sharing.admits(project)
+}
+
+/// How long a project keeps the access that its granted requests are about. Shortest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "last_day", rename_all = "kebab-case")]
+pub enum Term {
+    /// A loan, which lasts through this day in UTC.
+    Until(Date),
+    /// A loan without a last day.
+    Open,
+    /// The project had access before it asked, so no request's last day applies.
+    Standing,
+}
+
+impl Term {
+    /// The term that one project's granted requests for one reservation add up to: the longest.
+    ///
+    /// Each is its last day, and whether it was approved by a change, which is what begins a loan.
+    pub fn of(granted: impl IntoIterator<Item = (Option<Date>, bool)>) -> Option<Self> {
+        let (last_days, approved): (Vec<_>, Vec<_>) = granted.into_iter().unzip();
+        let longest = last_days
+            .into_iter()
+            .map(|day| day.map_or(Self::Open, Self::Until))
+            .max()?;
+        Some(if approved.contains(&true) {
+            longest
+        } else {
+            Self::Standing
+        })
+    }
+
+    pub fn last_day(self) -> Option<Date> {
+        match self {
+            Self::Until(day) => Some(day),
+            Self::Open | Self::Standing => None,
         }
-        ShareType::Organization => Some(true),
-        ShareType::Unknown => None,
+    }
+
+    /// Its last day, if that has passed.
+    pub fn overdue_since(self, now: Timestamp) -> Option<Date> {
+        self.last_day().filter(|day| *day < day_of(now))
     }
 }
 
-/// The day on which a project's loan ended, given the last day of each of its granted requests.
-///
-/// A loan lasts through its last day, in UTC, and any request that still runs extends it.
-pub fn overdue_since(
-    last_days: impl IntoIterator<Item = Option<Date>>,
-    now: Timestamp,
-) -> Option<Date> {
-    let last_days: Vec<Date> = last_days.into_iter().collect::<Option<_>>()?;
-    last_days.into_iter().max().filter(|day| *day < day_of(now))
+/// Why a request for access `until` that day can no longer be granted.
+pub fn why_too_late(until: Option<Date>, now: Timestamp) -> Option<String> {
+    let day = day_in_words(Term::Until(until?).overdue_since(now)?);
+    Some(format!(
+        "The request's last day, {day}, has passed. Decline it, so that the requester can ask again with a new day."
+    ))
 }
 
 pub fn day_of(time: Timestamp) -> Date {

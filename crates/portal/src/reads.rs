@@ -60,9 +60,14 @@ impl Caller {
         &self,
         reference: &ReservationRef,
     ) -> Result<Reservation, Problem> {
+        let read_at = self.now();
         let read = self.google.reservation(reference).await;
         let reservation = self.heeding_refusal(&reference.project, read).await?;
         self.note_owner(&reference.project, &reservation).await;
+        // A failure is logged, and the next read tries again.
+        self.update_requests(std::slice::from_ref(&reservation), read_at)
+            .await
+            .ok();
         Ok(reservation)
     }
 
@@ -81,11 +86,13 @@ impl Caller {
         revision: i64,
     ) -> Result<Dated<ReservationList>, Problem> {
         let read = async {
+            let read_at = self.now();
             let read = self.google.reservations(project).await;
             let list = self.heeding_refusal(project, read).await?;
             if let Some(reservation) = list.reservations.first() {
                 self.note_owner(project, reservation).await;
             }
+            self.update_requests(&list.reservations, read_at).await.ok();
             Ok(list)
         };
         let subject = format!("projects/{project}");

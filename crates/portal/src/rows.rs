@@ -38,6 +38,13 @@ impl Columns {
         Timestamp::from_millisecond(self.number(column)?).map_err(unavailable)
     }
 
+    pub fn time_if_set(&self, column: &str) -> Result<Option<Timestamp>, Problem> {
+        let time: Option<i64> = self.0.try_get(column).map_err(unavailable)?;
+        time.map(Timestamp::from_millisecond)
+            .transpose()
+            .map_err(unavailable)
+    }
+
     pub fn parsed<T: FromStr>(&self, column: &str) -> Result<T, Problem> {
         self.text(column)?.parse().map_err(|_| garbled(column))
     }

@@ -1,5 +1,6 @@
 //! Snapshots, which anyone who is signed in and has the link can open.
 
+use aws_lc_rs::digest::{SHA256, digest};
 use domain::{
     Keyword,
     anchor::Anchor,
@@ -110,11 +111,29 @@ impl Caller {
         self.fresh_reservation(reference).await?;
         let preview = self.snapshot_preview(reference, choices).await?;
         self.forget_expired_snapshots().await?;
+        // A second click sends the same form, and so finds the snapshot of the first.
+        let id = match choices.get("form_id") {
+            Some(_) => {
+                let hash = digest(
+                    &SHA256,
+                    format!("{} {reference} {choices}", self.person.sub).as_bytes(),
+                );
+                Uuid::from_slice(&hash.as_ref()[..16]).map_err(crate::own_fault)?
+            }
+            None => Uuid::new_v4(),
+        };
         let mut transaction = self.begin_alone().await?;
+        let first = sqlx::query("SELECT id FROM snapshots WHERE id = $1").bind(id.to_string());
+        if !select(&mut *transaction, first, |row| row.text("id"))
+            .await?
+            .is_empty()
+        {
+            return Ok(Some(id));
+        }
         if self.has_most_snapshots(&mut *transaction).await? {
             return Ok(None);
         }
-        let (id, now) = (Uuid::new_v4(), self.now());
+        let now = self.now();
         let statement = about(
             &Anchor::of(&preview.reservation),
             "INSERT INTO snapshots (reservation, reservation_id, id, person_sub, person_email,

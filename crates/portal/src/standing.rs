@@ -40,7 +40,7 @@ impl Caller {
             && !list.reservations.iter().any(|each| anchor.is(each))
         {
             self.drop_listing(anchor).await?;
-            self.close_requests_for(anchor).await?;
+            self.portal.close_requests_for(anchor).await?;
         }
         Ok(None)
     }

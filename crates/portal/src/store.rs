@@ -29,6 +29,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "self service",
         include_str!("../migrations/0002_self_service.sql"),
     ),
+    ("loans", include_str!("../migrations/0003_loans.sql")),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.

@@ -31,19 +31,21 @@ keywords! {
         NotInUse = ("not-in-use", "No VMs on it"),
         NoVertexJobs = ("no-vertex-jobs", "No Vertex AI jobs on it"),
         PlacementPolicy = ("placement-policy", "No placement policy"),
+        LastDay = ("last-day", "Last day of the request"),
     }
 }
 
 impl Rule {
-    /// The page where Google states the rule.
-    pub fn source(self) -> String {
-        links::google_docs(match self {
+    /// The page where Google states the rule, unless the rule is Berth's own.
+    pub fn source(self) -> Option<String> {
+        Some(links::google_docs(match self {
+            Self::LastDay => return None,
             Self::ShareType | Self::Permission | Self::NotInUse => {
                 "/compute/docs/instances/reservations-modify"
             }
             Self::PlacementPolicy => "/compute/docs/instances/reservations-overview",
             _ => "/tpu/docs/share-reservation",
-        })
+        }))
     }
 }
 
@@ -65,7 +67,7 @@ pub struct Check {
 }
 
 impl Rule {
-    pub(super) fn finds(self, outcome: Outcome, finding: impl Into<String>) -> Check {
+    pub fn finds(self, outcome: Outcome, finding: impl Into<String>) -> Check {
         Check {
             rule: self,
             outcome,
@@ -136,6 +138,17 @@ pub fn run_checks(
     }
     checks.sort_by_key(|check| (check.outcome, check.rule));
     checks
+}
+
+/// Why Google would refuse to share `reservation` with any project, if that is certain.
+pub fn why_unshareable(reservation: &Reservation, evidence: &Evidence) -> Option<String> {
+    let checks = [same_organization(&[], evidence), policy::check(evidence)];
+    let mut checks = tpu_version(&reservation.hardware).into_iter().chain(checks);
+    Some(
+        checks
+            .find(|check| check.outcome == Outcome::Blocked)?
+            .finding,
+    )
 }
 
 fn permission(evidence: &Evidence) -> Check {

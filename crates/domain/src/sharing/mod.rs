@@ -15,7 +15,7 @@ mod step;
 
 use std::collections::BTreeSet;
 
-pub use checks::{Check, Evidence, Outcome, Rule, run_checks};
+pub use checks::{Check, Evidence, Outcome, Rule, run_checks, why_unshareable};
 pub use confirmation::{Addition, Confirmation};
 pub use plan::Plan;
 pub use policy::{OWNER_CONSTRAINT, OwnerPolicy};
@@ -25,7 +25,7 @@ pub use request::{Field, Mistake, Request, VertexChoice};
 use serde::{Deserialize, Serialize};
 pub use step::Step;
 
-use crate::{keywords, names::ProjectRef, text};
+use crate::{keywords, names::ProjectRef, projects::Project, text};
 
 /// The most projects that one reservation can be shared with.
 pub const MAX_CONSUMERS: usize = 100;
@@ -75,6 +75,19 @@ pub struct Sharing {
 }
 
 impl Sharing {
+    /// Whether it lets in `project`, whose number is known. `None` when Berth cannot tell.
+    pub fn admits(&self, project: &Project) -> Option<bool> {
+        match self.share_type {
+            ShareType::Local | ShareType::Projects => Some(
+                self.consumers
+                    .iter()
+                    .any(|consumer| project.answers_to(consumer)),
+            ),
+            ShareType::Organization => Some(true),
+            ShareType::Unknown => None,
+        }
+    }
+
     /// A few words for a table cell.
     pub fn summary(&self) -> String {
         use crate::Keyword;

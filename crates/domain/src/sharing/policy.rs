@@ -19,11 +19,6 @@ pub struct OwnerPolicy {
 }
 
 impl OwnerPolicy {
-    /// [`Self::allows_project`] for an owner whose ID is not at hand.
-    pub fn allows(&self, owner: ProjectNumber, ancestry: Option<&Ancestry>) -> Option<bool> {
-        self.allows_project(&Project::Unreadable(ProjectRef::Number(owner)), ancestry)
-    }
-
     /// Whether `owner` may share; `None` when the policy lists it by ID, or the answer hangs on a
     /// name or an ancestry that is unknown.
     pub fn allows_project(&self, owner: &Project, ancestry: Option<&Ancestry>) -> Option<bool> {

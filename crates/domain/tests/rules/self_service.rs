@@ -3,7 +3,7 @@
 use domain::{
     notifications::inert,
     query::Query,
-    requests::{Ask, REASON, overdue_since},
+    requests::{Ask, REASON, Term},
 };
 use jiff::{Timestamp, civil::date};
 use proptest::prelude::*;
@@ -12,6 +12,13 @@ use crate::seeded;
 
 fn at(time: &str) -> Timestamp {
     time.parse().unwrap()
+}
+
+fn overdue_since<const N: usize>(
+    last_days: [Option<jiff::civil::Date>; N],
+    now: Timestamp,
+) -> Option<jiff::civil::Date> {
+    Term::of(last_days.map(|day| (day, true)))?.overdue_since(now)
 }
 
 #[test]
@@ -35,7 +42,7 @@ fn a_loan_lasts_through_the_latest_of_its_last_days() {
 
 #[test]
 fn every_mistake_in_a_request_is_reported_at_once() {
-    let form = Query::parse("project=A&reason=&until=2026-02-30");
+    let form = Query::parse("project=Team/A&reason=&until=2026-02-30");
     let mistakes = Ask::read(&form, at("2026-01-01T00:00:00Z"), None).unwrap_err();
     let fields: Vec<_> = mistakes.iter().map(|each| each.field.as_str()).collect();
     assert_eq!(fields, ["project", "reason", "until"]);

@@ -11,6 +11,7 @@ use domain::{
     problem::{Problem, ProblemKind},
     query::Query,
     reservation::{Kind, Reservation},
+    sharing::Sharing,
 };
 use jiff::Timestamp;
 pub use publishing::ListingDraft;
@@ -31,6 +32,9 @@ pub struct Listing {
     #[serde(flatten)]
     pub offer: Offer,
     pub figures: Figures,
+    /// As of `figures`. It is not for the catalog's readers to see.
+    #[serde(skip)]
+    pub(crate) sharing: Option<Sharing>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,12 +111,15 @@ impl Caller {
         read_at: Timestamp,
     ) -> Result<(), Problem> {
         let figures = Figures::of(reservation, read_at);
-        if figures.supersede(&listing.figures) {
-            let sql =
-                "UPDATE listings SET figures = $3 WHERE reservation = $1 AND reservation_id = $2";
+        let is_reshared = listing.sharing.as_ref() != Some(&reservation.sharing)
+            && read_at >= listing.figures.read_at;
+        if figures.supersede(&listing.figures) || is_reshared {
+            let sql = "UPDATE listings SET figures = $3, sharing = $4 WHERE reservation = $1 AND reservation_id = $2";
             write(
                 self.pool(),
-                about(&listing.anchor, sql).bind(to_json(&figures)?),
+                about(&listing.anchor, sql)
+                    .bind(to_json(&figures)?)
+                    .bind(to_json(&reservation.sharing)?),
             )
             .await?;
         }
@@ -153,6 +160,7 @@ fn listing_from(row: &Columns) -> Result<Listing, Problem> {
             contact: row.text("contact")?,
         },
         figures: row.json("figures")?,
+        sharing: row.json("sharing")?,
     })
 }
 

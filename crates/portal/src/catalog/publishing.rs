@@ -30,6 +30,8 @@ pub struct ListingDraft {
     pub mistakes: Vec<Mistake>,
     /// Whether the person has as many other listings as one may.
     pub is_over_limit: bool,
+    /// Why no request for it could be granted, and so it cannot be listed.
+    pub unshareable: Option<String>,
     /// A permission that could not be checked does not lock the form.
     pub may_edit: bool,
     pub reservation: Reservation,
@@ -59,6 +61,7 @@ impl Caller {
             None => (current, Vec::new()),
         };
         Ok(ListingDraft {
+            unshareable: self.why_unshareable(&read.value).await,
             is_over_limit: self.has_most_listings(self.pool(), reference).await?,
             figures: Figures::of(&read.value, read.freshness.read_at),
             may_edit: may_update != Some(false),
@@ -80,6 +83,9 @@ impl Caller {
         let Ok(offer) = Offer::read(form) else {
             return Ok(None);
         };
+        if self.why_unshareable(&reservation).await.is_some() {
+            return Ok(None);
+        }
         let anchor = Anchor::of(&reservation);
         let mut transaction = self.begin_alone().await?;
         if self
@@ -92,16 +98,16 @@ impl Caller {
         write(&mut *transaction, about(&anchor, namesake)).await?;
         let upsert = about(
             &anchor,
-            "INSERT INTO listings (reservation, reservation_id, id, person_sub, note, contact, figures)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
-             ON CONFLICT (reservation) DO UPDATE SET person_sub = $4, note = $5, contact = $6, figures = $7
+            "INSERT INTO listings (reservation, reservation_id, id, person_sub, note, contact, figures, sharing)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+             ON CONFLICT (reservation) DO UPDATE SET person_sub = $4, note = $5, contact = $6, figures = $7, sharing = $8
              RETURNING id",
         )
         .bind(Uuid::new_v4().to_string())
         .bind(&self.person.sub)
         .bind(offer.note)
         .bind(offer.contact)
-        .bind(to_json(&Figures::of(&reservation, self.now()))?);
+        .bind(to_json(&Figures::of(&reservation, self.now()))?).bind(to_json(&reservation.sharing)?);
         let mut ids = select(&mut *transaction, upsert, |row| row.parsed("id")).await?;
         in_time(transaction.commit()).await?;
         Ok(ids.pop())

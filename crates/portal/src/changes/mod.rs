@@ -85,6 +85,7 @@ keywords! {
         LongReason = ("long-reason", "Nothing was sent, because the reason is over 500 characters. Shorten it and apply again."),
         Decided = ("decided", "Nothing was sent, because the request had been decided or withdrawn by then."),
         NotAnApproval = ("not-an-approval", "Nothing was sent, because this change does not grant the request, or you may not decide it."),
+        TooLate = ("too-late", "Nothing was sent, because the last day of the request has passed."),
         Failed = ("failed", "Nothing was sent, because Berth could not check or record the change. Try again."),
     }
 }

@@ -6,7 +6,8 @@ use domain::{
     links,
     problem::Problem,
     query::Query,
-    requests::{GRANTS, RequestState},
+    requests::{self, GRANTS, RequestState},
+    sharing::{Outcome, Rule},
     text,
 };
 use uuid::Uuid;
@@ -42,6 +43,24 @@ impl AccessRequest {
 }
 
 impl Caller {
+    /// Blocks the review that would approve request `id`, if its last day has passed.
+    pub(crate) async fn check_last_day(
+        &self,
+        id: Uuid,
+        review: &mut Review,
+    ) -> Result<(), Problem> {
+        let request = self.portal.stored_request(id).await?;
+        if let Some(finding) = requests::why_too_late(request.until, self.now())
+            && request.is_met_by(review)
+            && !review.is_blocked()
+        {
+            review
+                .checks
+                .insert(0, Rule::LastDay.finds(Outcome::Blocked, finding));
+        }
+        Ok(())
+    }
+
     /// Holds a request for `change`, so that no other decision can be made on it meanwhile.
     pub(crate) async fn hold_request(
         &self,
@@ -53,6 +72,9 @@ impl Caller {
         // A review goes ahead when the permission could not be checked. A decision does not.
         if !request.is_met_by(review) || self.manages_now(&request.anchor).await?.is_none() {
             return Ok(Err(NotApplied::NotAnApproval));
+        }
+        if requests::why_too_late(request.until, self.now()).is_some() {
+            return Ok(Err(NotApplied::TooLate));
         }
         let statement = sqlx::query(
             "UPDATE requests SET state = 'approving', change_id = $1, decision = $2, launch_facts = $3, updated_at = $4
@@ -94,6 +116,8 @@ impl Portal {
                 None => {}
             }
         }
+        // A database that cannot be written to is no reason to refuse a page. The failure is logged.
+        self.end_by_date().await.ok();
         Ok(())
     }
 

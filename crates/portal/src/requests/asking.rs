@@ -30,6 +30,8 @@ pub struct AskView {
     pub listing: Listing,
     /// Projects that the person can read, to choose from.
     pub projects: Vec<ProjectRef>,
+    /// Those of `projects` that had standing access when the listing was last refreshed.
+    pub standing_access: Vec<ProjectRef>,
     /// Their requests for this reservation that are open or granted.
     pub earlier: Vec<AccessRequest>,
     pub may_edit: bool,
@@ -63,7 +65,22 @@ impl Caller {
             .records
             .iter()
             .map(|record| record.project.label());
+        let loans = self.loans().await?;
+        let has_standing_access = |project: &&Project| {
+            listing
+                .sharing
+                .as_ref()
+                .and_then(|sharing| sharing.admits(project))
+                == Some(true)
+                && !project.answers_to(&anchor.reservation.project)
+                && !loans.contains_key(&(anchor.clone(), project.key()))
+        };
+        let readable = directory.records.iter().map(|record| &record.project);
         Ok(AskView {
+            standing_access: readable
+                .filter(has_standing_access)
+                .map(Project::label)
+                .collect(),
             projects: projects
                 .filter(|each| *each != anchor.reservation.project)
                 .collect(),
@@ -139,6 +156,8 @@ impl Caller {
             decision: None,
             change: None,
             launch_facts: None,
+            term: None,
+            reservation_ends_at: listing.figures.ends_at,
         }))
     }
 
@@ -193,8 +212,8 @@ fn insertion(request: &AccessRequest) -> Statement<'static> {
     about(
         &request.anchor,
         "INSERT INTO requests (reservation, reservation_id, id, project_number, project_id,
-             person_sub, person_email, reason, last_day, state, created_at, updated_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'pending', $10, $10)
+             person_sub, person_email, reason, last_day, state, created_at, updated_at, reservation_ends_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'pending', $10, $10, $11)
          ON CONFLICT DO NOTHING",
     )
     .bind(request.id.to_string())
@@ -204,5 +223,5 @@ fn insertion(request: &AccessRequest) -> Statement<'static> {
     .bind(request.requester.email.clone())
     .bind(request.reason.clone())
     .bind(request.until.map(|day| day.to_string()))
-    .bind(request.created_at.as_millisecond())
+    .bind(request.created_at.as_millisecond()).bind(request.reservation_ends_at.map(Timestamp::as_millisecond))
 }

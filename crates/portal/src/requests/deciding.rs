@@ -35,7 +35,9 @@ impl Caller {
     /// Grants a request whose project has come by access in some other way.
     pub async fn grant_as_shared(&self, id: Uuid) -> Result<bool, Problem> {
         let (request, reservation) = self.request_to_decide(id).await?;
-        if requests::is_shared_with(&reservation, &request.project) != Some(true) {
+        if requests::is_shared_with(&reservation, &request.project) != Some(true)
+            || requests::why_too_late(request.until, self.now()).is_some()
+        {
             return Ok(false);
         }
         let facts = LaunchFacts::of(&reservation);
@@ -77,7 +79,8 @@ impl Caller {
     ) -> Result<bool, Problem> {
         let decision = self.decision(reason);
         let statement = sqlx::query(
-            "UPDATE requests SET state = $1, decision = $2, launch_facts = $3, updated_at = $4, change_id = NULL
+            "UPDATE requests SET state = $1, decision = $2, launch_facts = $3, updated_at = $4,
+                 change_id = CASE WHEN $1 = 'granted' THEN change_id END
              WHERE id = $5 AND state = 'pending'",
         )
         .bind(state.keyword())
@@ -87,7 +90,13 @@ impl Caller {
         .bind(request.id.to_string());
         let mut transaction = in_time(self.pool().begin()).await?;
         if !write(&mut *transaction, statement).await? {
-            return Ok(false);
+            drop(transaction);
+            // A second click finds the decision of the first.
+            let stored = self.portal.stored_request(request.id).await?;
+            let is_same = |first: Decision| {
+                first.by.sub == decision.by.sub && first.reason == decision.reason
+            };
+            return Ok(stored.state == state && stored.decision.is_some_and(is_same));
         }
         let message = announcement(request, state, &decision);
         self.portal

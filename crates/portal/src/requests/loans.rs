@@ -6,25 +6,25 @@ use domain::{
     anchor::Anchor,
     changes::ChangeState,
     fleet::OverdueLoan,
+    names::ProjectRef,
     problem::Problem,
     projects::Project,
-    requests::{self, RequestState},
+    requests::{self, RequestState, Term},
     reservation::Reservation,
 };
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{AccessRequest, request_from};
 use crate::{
     Caller, Portal,
-    cache::Dated,
     changes::Change,
     fan_out,
     rows::{about, select, write},
 };
 
-/// The latest granted request of one consumer.
+/// What one consumer's granted requests add up to. `request` is the one that lasts longest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Loan {
     pub request: Uuid,
@@ -35,21 +35,11 @@ pub struct Loan {
 impl Caller {
     /// It asks Google nothing, so it is only for someone known to be able to update `reservation`.
     pub(crate) async fn loans_of(&self, reservation: &Reservation) -> Result<Vec<Loan>, Problem> {
-        let statement = about(
-            &Anchor::of(reservation),
-            "SELECT * FROM requests
-             WHERE reservation = $1 AND reservation_id = $2 AND state = 'granted' ORDER BY created_at",
-        );
-        let mut latest = BTreeMap::new();
-        for granted in select(self.pool(), statement, request_from).await? {
-            let loan = Loan {
-                request: granted.id,
-                project: granted.project,
-                until: granted.until,
-            };
-            latest.insert(loan.project.key(), loan);
-        }
-        Ok(latest.into_values().collect())
+        let all = self.loans().await?.into_iter();
+        Ok(all
+            .filter(|((anchor, _), _)| anchor.is(reservation))
+            .map(|(_, loan)| loan)
+            .collect())
     }
 
     /// The overdue loans on reservations that this person may update.
@@ -71,49 +61,106 @@ impl Caller {
         Ok(loans)
     }
 
-    pub(super) async fn is_overdue(&self, request: &AccessRequest) -> Result<bool, Problem> {
-        let is_its =
-            |loan: &OverdueLoan| loan.anchor == request.anchor && loan.project == request.project;
-        Ok(request.state == RequestState::Granted
-            && self.all_overdue_loans().await?.iter().any(is_its))
+    pub(super) async fn loans(&self) -> Result<BTreeMap<(Anchor, ProjectRef), Loan>, Problem> {
+        let statement =
+            sqlx::query("SELECT * FROM requests WHERE state = 'granted' ORDER BY created_at");
+        let mut granted = BTreeMap::<_, Vec<_>>::new();
+        for request in select(self.pool(), statement, request_from).await? {
+            granted
+                .entry((request.anchor.clone(), request.project.key()))
+                .or_default()
+                .push(request);
+        }
+        let loan = |(key, granted): (_, Vec<AccessRequest>)| {
+            let term = Term::of(
+                granted
+                    .iter()
+                    .map(|each| (each.until, each.change.is_some())),
+            )?;
+            let until = term.last_day();
+            let longest = granted
+                .into_iter()
+                .rfind(|each| each.until == until && term != Term::Standing)?;
+            Some((
+                key,
+                Loan {
+                    request: longest.id,
+                    project: longest.project,
+                    until,
+                },
+            ))
+        };
+        Ok(granted.into_iter().filter_map(loan).collect())
+    }
+
+    /// Gives those of `requests` that are granted their term.
+    pub(super) async fn with_terms(
+        &self,
+        mut requests: Vec<AccessRequest>,
+    ) -> Result<Vec<AccessRequest>, Problem> {
+        let loans = self.loans().await?;
+        for request in requests
+            .iter_mut()
+            .filter(|each| each.state == RequestState::Granted)
+        {
+            let loan = loans.get(&(request.anchor.clone(), request.project.key()));
+            request.term = Some(loan.map_or(Term::Standing, |loan| {
+                loan.until.map_or(Term::Open, Term::Until)
+            }));
+        }
+        Ok(requests)
     }
 
     async fn all_overdue_loans(&self) -> Result<Vec<OverdueLoan>, Problem> {
-        let statement = sqlx::query("SELECT * FROM requests WHERE state = 'granted'");
-        let mut loans = BTreeMap::<_, (Project, Vec<_>)>::new();
-        for request in select(self.pool(), statement, request_from).await? {
-            let key = (request.anchor, request.project.key());
-            let (_, last_days) = loans.entry(key).or_insert((request.project, Vec::new()));
-            last_days.push(request.until);
-        }
-        let overdue = loans
+        let overdue = |((anchor, _), loan): (_, Loan)| {
+            let last_day = Term::Until(loan.until?).overdue_since(self.now())?;
+            Some(OverdueLoan {
+                last_day,
+                anchor,
+                project: loan.project,
+            })
+        };
+        Ok(self
+            .loans()
+            .await?
             .into_iter()
-            .filter_map(|((anchor, _), (project, last_days))| {
-                Some(OverdueLoan {
-                    last_day: requests::overdue_since(last_days, self.now())?,
-                    anchor,
-                    project,
-                })
-            });
-        Ok(overdue.collect())
+            .filter_map(overdue)
+            .collect())
     }
 
-    /// Notices access that was taken away outside Berth.
-    pub(super) async fn end_loans_missing_from(
+    /// Brings requests up to date with `read`, reservations of one project as they were at `read_at`.
+    pub(crate) async fn update_requests(
         &self,
-        read: &Dated<Reservation>,
+        read: &[Reservation],
+        read_at: Timestamp,
     ) -> Result<(), Problem> {
-        let anchor = Anchor::of(&read.value);
+        let Some(first) = read.first() else {
+            return Ok(());
+        };
         // A read from before the grant proves nothing.
-        let statement = about(
-            &anchor,
-            "SELECT * FROM requests
-             WHERE reservation = $1 AND reservation_id = $2 AND state = 'granted' AND updated_at < $3",
-        );
-        let statement = statement.bind(read.freshness.read_at.as_millisecond());
+        let statement = sqlx::query(
+        "SELECT * FROM requests WHERE state IN ('pending', 'granted') AND reservation LIKE $1 AND updated_at < $2",
+    )
+    .bind(format!("projects/{}/%", first.reference.project))
+    .bind(read_at.as_millisecond());
         for request in select(self.pool(), statement, request_from).await? {
-            if requests::is_shared_with(&read.value, &request.project) == Some(false) {
-                self.portal.end_loan(&anchor, &request.project).await?;
+            let Some(reservation) = read.iter().find(|each| request.anchor.is(each)) else {
+                continue;
+            };
+            if requests::is_shared_with(reservation, &request.project) == Some(false)
+                && request.state == RequestState::Granted
+            {
+                self.portal
+                    .end_loan(&request.anchor, &request.project)
+                    .await?;
+            } else if reservation.ends_at != request.reservation_ends_at {
+                let sql = "UPDATE requests SET reservation_ends_at = $3 WHERE reservation = $1 AND reservation_id = $2";
+                write(
+                    self.pool(),
+                    about(&request.anchor, sql)
+                        .bind(reservation.ends_at.map(Timestamp::as_millisecond)),
+                )
+                .await?;
             }
         }
         Ok(())

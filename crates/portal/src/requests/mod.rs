@@ -19,7 +19,7 @@ use domain::{
     problem::{Problem, ProblemKind},
     projects::Project,
     query::Query,
-    requests::{self, DECLINE_REASON, RequestState},
+    requests::{self, DECLINE_REASON, RequestState, Term},
     sharing::UPDATE_PERMISSION,
     signin::Person,
 };
@@ -53,6 +53,10 @@ pub struct AccessRequest {
     pub change: Option<Uuid>,
     /// Only while it is granted.
     pub launch_facts: Option<LaunchFacts>,
+    /// While it is granted, how long the project keeps its access, counting its other requests.
+    pub term: Option<Term>,
+    /// When the reservation ends, as last read.
+    pub reservation_ends_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -104,6 +108,8 @@ pub struct RequestView {
     pub has_access: Option<bool>,
     /// Whether it was granted until a day that has passed, and no other request extends that.
     pub is_overdue: bool,
+    /// Whether the project has its access by a loan. Only those who may decide are told.
+    pub has_loan: bool,
     /// For the size that the query asks for, unless there is a `launch_mistake` in that.
     pub launch: Option<Settings>,
     pub launch_mistake: Option<fit::Mistake>,
@@ -120,9 +126,6 @@ impl Caller {
         let statement = sqlx::query("SELECT DISTINCT reservation, reservation_id FROM requests");
         let anchors = select(self.pool(), statement, Columns::anchor).await?;
         let managed = self.managed_among(BTreeSet::from_iter(anchors)).await?;
-        for read in managed.reservations.values() {
-            self.end_loans_missing_from(read).await?;
-        }
 
         let mut view = RequestsView {
             to_decide: Vec::new(),
@@ -132,7 +135,10 @@ impl Caller {
             shown_at: self.now(),
         };
         let statement = sqlx::query("SELECT * FROM requests ORDER BY created_at DESC, id");
-        for request in select(self.pool(), statement, request_from).await? {
+        for request in self
+            .with_terms(select(self.pool(), statement, request_from).await?)
+            .await?
+        {
             let may_decide = managed.reservations.contains_key(&request.anchor);
             if may_decide && request.state.is_open() {
                 view.to_decide.push(request.clone());
@@ -158,23 +164,31 @@ impl Caller {
             Err(_) if is_mine => None,
             Err(problem) => return Err(problem),
         };
-        if let Some(read) = &managed {
-            self.end_loans_missing_from(read).await?;
-        }
 
         // Looking at the reservation may have closed it.
-        let request = self.portal.stored_request(id).await?;
+        let request = self
+            .with_terms(vec![self.portal.stored_request(id).await?])
+            .await?
+            .remove(0);
         let declining = form.lines(DECLINE_REASON.name);
         let launch = request.launch_facts.as_ref().map(|facts| {
             let choices = Choices::read(form, request.project.label(), facts, None)?;
             Ok(launch::settings(facts, &choices))
         });
+        let may_decide = managed.is_some();
         Ok(RequestView {
             is_mine,
-            may_decide: managed.is_some(),
+            may_decide,
             has_access: managed
                 .and_then(|read| requests::is_shared_with(&read.value, &request.project)),
-            is_overdue: self.is_overdue(&request).await?,
+            is_overdue: request
+                .term
+                .is_some_and(|term| term.overdue_since(self.now()).is_some()),
+            has_loan: may_decide
+                && self
+                    .loans()
+                    .await?
+                    .contains_key(&(request.anchor.clone(), request.project.key())),
             launch: launch.clone().and_then(Result::ok),
             launch_mistake: launch.and_then(Result::err),
             mistakes: Vec::from_iter(declining.and_then(|_| DECLINE_REASON.read(form).err())),
@@ -186,7 +200,10 @@ impl Caller {
     /// This person's granted requests for `project`: the latest for each reservation.
     pub(crate) async fn grants_to(&self, project: &Project) -> Result<Vec<AccessRequest>, Problem> {
         self.portal.settle_approvals().await?;
-        let own = self.own_requests(self.pool()).await?.into_iter();
+        let own = self
+            .with_terms(self.own_requests(self.pool()).await?)
+            .await?
+            .into_iter();
         let granted = own.filter(|each| {
             each.state == RequestState::Granted && each.project.answers_to(&project.key())
         });
@@ -229,6 +246,8 @@ fn request_from(row: &Columns) -> Result<AccessRequest, Problem> {
         decision: row.json("decision")?,
         change: row.parsed_if_set("change_id")?,
         launch_facts: launch_facts.filter(|_| state == RequestState::Granted),
+        term: None,
+        reservation_ends_at: row.time_if_set("reservation_ends_at")?,
     })
 }
 

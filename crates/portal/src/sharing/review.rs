@@ -7,6 +7,7 @@ use domain::{
     problem::Problem,
     projects::Project,
     query::Query,
+    requests::GRANTS,
     reservation::Reservation,
     sharing::{self, Check, Evidence, Mistake, Outcome, Proposal, Reminder, Request},
     shell,
@@ -72,7 +73,12 @@ impl Caller {
             Err(mistakes) => Err(mistakes),
         };
         Ok(match reviewed {
-            Ok(review) => ReviewOutcome::Reviewed(Box::new(review)),
+            Ok(mut review) => {
+                if let Ok(Some(id)) = query.parsed(GRANTS, "the ID of a request") {
+                    self.check_last_day(id, &mut review).await?;
+                }
+                ReviewOutcome::Reviewed(Box::new(review))
+            }
             Err(mistakes) => ReviewOutcome::Mistaken {
                 mistakes,
                 sharing: Box::new(self.sharing(reference).await?),
@@ -157,6 +163,27 @@ impl Caller {
             proposal,
             reservation,
         }))
+    }
+
+    /// Why Google would refuse to share `reservation` with any project, if that is certain.
+    pub(crate) async fn why_unshareable(&self, reservation: &Reservation) -> Option<String> {
+        let owner = &reservation.reference.project;
+        let (names, policy) = tokio::join!(
+            self.names_in_time([owner.clone()].into()),
+            self.google.owner_policy(owner)
+        );
+        let owner = names.get(owner);
+        let evidence = Evidence {
+            now: self.now(),
+            may_update: None,
+            ancestries: self.ancestries(&names, vec![owner.key()]).await,
+            lookup_failure: None,
+            usage: None,
+            policy: policy.ok(),
+            starts_at: None,
+            owner,
+        };
+        sharing::why_unshareable(reservation, &evidence)
     }
 
     /// What `losing` run on the reservation now. Old data would be no evidence.

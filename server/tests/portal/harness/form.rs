@@ -55,8 +55,12 @@ impl Form {
             .unwrap();
         let controls = within(form, ":is(input, textarea, select):not([disabled])");
         Self {
-            action: form.attr("action").unwrap_or(page).to_owned(),
-            is_post: form.attr("method") == Some("post"),
+            action: button
+                .attr("formaction")
+                .or(form.attr("action"))
+                .unwrap_or(page)
+                .to_owned(),
+            is_post: button.attr("formmethod").or(form.attr("method")) == Some("post"),
             is_disabled: ancestors()
                 .chain([button])
                 .any(|element| element.attr("disabled").is_some()),

@@ -292,3 +292,20 @@ async fn people_s_text_stays_text() {
     let row = &owner.csv("/requests").await[0];
     assert!(row["reason"].starts_with("'=") && row["decision_reason"].starts_with("'="));
 }
+
+#[tokio::test]
+async fn a_double_click_on_a_decision_has_one_outcome() {
+    for state in ["declined", "withdrawn"] {
+        let asked = Asked::start().await;
+        let (person, form) = match state {
+            "declined" => (&asked.owner, asked.decline_form().await),
+            _ => (&asked.requester, asked.withdraw_form().await),
+        };
+
+        let (first, second) = tokio::join!(person.submit(&form), person.submit(&form));
+
+        first.assert_omits("Nothing was saved");
+        second.assert_omits("Nothing was saved");
+        assert_eq!(asked.state().await, state);
+    }
+}

@@ -277,3 +277,24 @@ async fn a_new_reservation_with_an_old_name_is_not_shown_as_listed() {
     let draft = owner.get(&format!("{DEV}/listing")).await;
     draft.assert_status(200).assert_omits("One cube is free.");
 }
+
+#[tokio::test]
+async fn what_google_would_not_share_cannot_be_listed() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let v3 = owner.get("/").await.link("v3-legacy");
+    let refused = async |path: &str, why: &str| {
+        let draft = owner.get(&format!("{path}/listing")).await;
+        let answer = owner
+            .submit(&draft.assert_says(why).form("List in the catalog"))
+            .await;
+        answer.assert_says("Nothing was saved").assert_says(why);
+    };
+
+    refused(&v3, "Google cannot share a TPU v3 reservation.").await;
+    app.sim
+        .edit(|world| world.organizations[0].sharing_policy = sim::ListPolicy::default());
+    refused(DEV, "does not allow ml-infra-dev to share").await;
+
+    assert!(owner.csv("/catalog").await.is_empty());
+}

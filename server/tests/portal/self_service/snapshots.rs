@@ -28,7 +28,7 @@ async fn someone_without_access_sees_what_was_previewed_and_it_never_changes() {
     let preview = viewer
         .click(&viewer.get(TRAIN).await, "Make a snapshot")
         .await;
-    let preview = viewer.click(&preview, "Shown").await;
+    let preview = viewer.submit(&preview.form("Shown")).await;
     let link = viewer.submit(&preview.form("Create")).await.address;
     app.reservation(TRAIN, |train| train.blocks.clear());
     app.advance(SignedDuration::from_hours(2));
@@ -168,7 +168,7 @@ async fn a_person_can_have_only_so_many() {
     let owner = app.owner().await;
     let form = create_form(&owner, DEV, "").await;
     for _ in 0..MAX_SNAPSHOTS_PER_PERSON {
-        owner.press(&form).send().await;
+        create(&owner, DEV, "").await;
     }
 
     owner
@@ -211,4 +211,19 @@ async fn turning_them_off_closes_old_ones_too() {
         .await
         .assert_status(200)
         .assert_omits("snapshot");
+}
+
+#[tokio::test]
+async fn showing_the_names_keeps_the_lifetime_and_a_double_click_makes_one() {
+    let owner = TestApp::start().await.owner().await;
+    let hidden = owner.get(&format!("{DEV}/snapshot")).await;
+    let shown = owner.submit(&hidden.form("Shown").fill("days", "1")).await;
+    let form = shown.form("Create");
+
+    let (first, second) = tokio::join!(owner.submit(&form), owner.submit(&form));
+
+    assert_eq!(first.address, second.address);
+    first.assert_says("until 7 Nov 2026");
+    let snapshots = owner.get("/snapshots").await;
+    assert_eq!(snapshots.column("Snapshots", "Project names"), ["Shown"]);
 }
