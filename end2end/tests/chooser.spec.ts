@@ -113,7 +113,9 @@ test("an edit goes along with a click on the chart, and with saving", async ({ p
   await page.getByRole("link", { name: "Edit training" }).click();
 
   await page.getByLabel("Size in chips").fill("512");
-  await chart(page).getByRole("button", { name: `${OVER_90} Yes` }).click();
+  await chart(page)
+    .getByRole("button", { name: `${OVER_90} Yes` })
+    .click();
   await expect(page).toHaveURL(/[?&]size=512&days/);
   await page.getByLabel("Duration in days").fill("400");
   await page.getByLabel("Duration in days").press("Enter");
