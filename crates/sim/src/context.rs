@@ -5,11 +5,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Effect, Settings, World,
-    compute::Operations,
-    openid::{self, Grant},
+    Effect, Settings, World, openid,
+    operations::Operations,
     permission,
     state::State,
+    tokens::{Grant, SCOPE_PREFIX},
     wire::{ApiError, ApiResult, Request, non_empty},
 };
 
@@ -89,7 +89,7 @@ impl<'a> Context<'a> {
             .caller
             .scopes
             .iter()
-            .filter_map(|url| url.strip_prefix(openid::SCOPE_PREFIX));
+            .filter_map(|url| url.strip_prefix(SCOPE_PREFIX));
         if held.any(|name| scope.satisfied_by().contains(&name)) {
             return Ok(());
         }

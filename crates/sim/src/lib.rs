@@ -24,11 +24,14 @@ mod context;
 mod control;
 mod faults;
 mod openid;
+mod operations;
+mod paging;
 mod resource_manager;
 mod server;
 mod settings;
 mod simulator;
 mod state;
+mod tokens;
 mod wire;
 mod world;
 

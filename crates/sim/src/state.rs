@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use crate::{
     Settings, World,
     calls::CallLog,
-    compute::Operations,
     faults::{Faults, Gate},
-    openid::Tokens,
+    operations::Operations,
+    tokens::Tokens,
 };
 
 /// What the server's tasks and the [`crate::Simulator`] handle have in common.

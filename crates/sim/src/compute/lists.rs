@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::{Location, link};
 use crate::{
     context::Context,
-    wire::{ApiError, ApiResult, Page, non_empty, object},
+    paging::Page,
+    wire::{ApiError, ApiResult, non_empty, object},
 };
 
 const MAX_RESULTS: usize = 500;

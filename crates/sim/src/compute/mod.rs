@@ -10,7 +10,7 @@ mod reservations;
 mod sharing;
 mod topology;
 
-pub use operations::{Operations, awaited_operation};
+pub use operations::awaited_operation;
 
 use crate::{
     context::{Context, Scope},

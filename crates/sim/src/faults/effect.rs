@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    openid,
-    wire::{ApiError, Body, Reply, Request, patched, status_code},
+    tokens::TOKEN_PATH,
+    wire::{ApiError, Body, Reply, Request, oauth_error, patched, status_code},
 };
 
 const JSON: [(axum::http::HeaderName, &str); 1] = [(CONTENT_TYPE, "application/json")];
@@ -95,8 +95,8 @@ impl Effect {
                 status,
                 reason,
                 message,
-            } if request.path == openid::TOKEN_PATH => {
-                openid::oauth_error(*status, reason, message).into_response()
+            } if request.path == TOKEN_PATH => {
+                oauth_error(*status, reason, message).into_response()
             }
             Self::Error {
                 status,

@@ -10,12 +10,13 @@ use axum::{
 use jiff::SignedDuration;
 use url::{Host, Url};
 
-use super::{CLIENT_ID, EMAIL_SCOPE, Grant, SCOPE_PREFIX, chooser, oauth_error, tokens::Code};
+use super::{CLIENT_ID, chooser};
 use crate::{
     Settings,
     clock::shifted,
     state::{Shared, State},
-    wire::{Reply, Request},
+    tokens::{Code, EMAIL_SCOPE, Grant, SCOPE_PREFIX},
+    wire::{Reply, Request, oauth_error},
 };
 
 const CODE_LIFETIME: SignedDuration = SignedDuration::from_mins(10);

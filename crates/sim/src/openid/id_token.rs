@@ -4,9 +4,10 @@ use aws_lc_rs::hmac;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use serde_json::{Value, json};
 
-use super::{CLIENT_ID, CLIENT_SECRET, EMAIL_SCOPE, Grant};
+use super::{CLIENT_ID, CLIENT_SECRET};
 use crate::{
     state::State,
+    tokens::{EMAIL_SCOPE, Grant},
     wire::{patched, without_nulls},
 };
 

@@ -4,16 +4,15 @@ mod authorize;
 mod chooser;
 mod id_token;
 mod token_endpoint;
-mod tokens;
 
 use serde_json::{Value, json};
 
 pub(crate) use authorize::authorize;
-pub(crate) use tokens::{Grant, Tokens};
 
 use crate::{
     state::State,
-    wire::{Reply, Request},
+    tokens::{Grant, TOKEN_PATH},
+    wire::{Reply, Request, oauth_error},
 };
 
 /// The ID of the one registered OAuth client.
@@ -23,12 +22,8 @@ pub const CLIENT_SECRET: &str = "sim-client-secret";
 
 pub const DISCOVERY_PATH: &str = "/.well-known/openid-configuration";
 pub const AUTHORIZE_PATH: &str = "/o/oauth2/v2/auth";
-pub const TOKEN_PATH: &str = "/token";
 const REVOKE_PATH: &str = "/revoke";
 const KEYS_PATH: &str = "/oauth2/v3/certs";
-
-pub const SCOPE_PREFIX: &str = "https://www.googleapis.com/auth/";
-const EMAIL_SCOPE: &str = "https://www.googleapis.com/auth/userinfo.email";
 
 /// Answers the endpoints that a client calls itself, rather than sending the browser there.
 pub fn route(state: &mut State, origin: &str, request: &Request) -> Option<Reply> {
@@ -51,14 +46,6 @@ pub fn authenticate(state: &State, request: &Request) -> Option<Grant> {
         .access_grant(token, &state.world, state.now())?;
     (scheme.eq_ignore_ascii_case("bearer") && state.world.account(&grant.email).is_some())
         .then_some(grant)
-}
-
-/// An error in the shape of RFC 6749, section 5.2.
-pub fn oauth_error(status: u16, code: &str, description: &str) -> Reply {
-    Reply {
-        status,
-        body: json!({"error": code, "error_description": description}).into(),
-    }
 }
 
 fn discovery(origin: &str) -> Value {

@@ -8,11 +8,12 @@ use base64::{
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-use super::{CLIENT_ID, CLIENT_SECRET, Grant, id_token, oauth_error, tokens::FIXED_REFRESH_PREFIX};
+use super::{CLIENT_ID, CLIENT_SECRET, id_token};
 use crate::{
     clock::shifted,
     state::State,
-    wire::{Reply, Request, patched},
+    tokens::{FIXED_REFRESH_PREFIX, Grant},
+    wire::{Reply, Request, oauth_error, patched},
 };
 
 pub const JWT_BEARER: &str = "urn:ietf:params:oauth:grant-type:jwt-bearer";

@@ -6,8 +6,9 @@ use super::project;
 use crate::{
     Project,
     context::Context,
+    paging::Page,
     permission::PROJECTS_GET,
-    wire::{ApiError, ApiResult, Page, non_empty},
+    wire::{ApiError, ApiResult, non_empty},
 };
 
 pub fn get_v3(context: &Context, name: &str) -> ApiResult {

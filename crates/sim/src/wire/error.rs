@@ -114,3 +114,11 @@ impl IntoResponse for ApiError {
         Reply::from(self).into_response()
     }
 }
+
+/// An error in the shape of RFC 6749, section 5.2.
+pub fn oauth_error(status: u16, code: &str, description: &str) -> Reply {
+    Reply {
+        status,
+        body: json!({"error": code, "error_description": description}).into(),
+    }
+}

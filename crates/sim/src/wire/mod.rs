@@ -4,7 +4,6 @@ mod body;
 mod error;
 mod fields;
 mod json;
-mod paging;
 mod request;
 
 use axum::{
@@ -13,10 +12,9 @@ use axum::{
 };
 
 pub use body::Body;
-pub use error::{ApiError, ApiResult};
+pub use error::{ApiError, ApiResult, oauth_error};
 pub use fields::select_fields;
 pub use json::{non_empty, object, patched, without_nulls};
-pub use paging::Page;
 pub use request::Request;
 
 /// A JSON reply that has not been sent yet, so a fault can still spoil it.

@@ -5,12 +5,9 @@ use serde_json::json;
 use super::{RESERVATION_NAME_KEY, find, matching::obstacle};
 use crate::{
     Instance, Reservation,
-    compute::{
-        Location, link,
-        operations::{self, Target},
-        reservations,
-    },
+    compute::{Location, link, operations, reservations},
     context::{Context, Scope},
+    operations::Target,
     permission::INSTANCES_CREATE,
     wire::{ApiError, ApiResult},
     world::Placed,

@@ -5,14 +5,11 @@ mod rules;
 
 use jiff::Timestamp;
 
-use super::{
-    Location,
-    operations::{self, Failure, Target, Work},
-    reservations,
-};
+use super::{Location, operations, reservations};
 use crate::{
     Effect, World,
     context::{Context, Scope},
+    operations::{Failure, Target, Work},
     permission::RESERVATIONS_UPDATE,
     wire::{ApiError, ApiResult},
 };
@@ -51,29 +48,28 @@ pub(super) fn patch(context: &mut Context, at: Location, name: &str) -> ApiResul
     if !context.settings.violations_fail_operation {
         rules::consumers_after(context.world, reservation, &change, context.now)?;
     }
-    let work = match context.effect {
+    let work: Work = match context.effect {
         Some(Effect::FailOperation { code, message }) => {
             let status = if code == "QUOTA_EXCEEDED" { 403 } else { 400 };
-            Work::Fail(Failure {
+            let failure = Failure {
                 status,
                 code: code.clone(),
                 message: message.clone(),
-            })
+            };
+            Box::new(move |_, _| Err(failure.clone()))
         }
-        Some(Effect::ApplyNothing) => Work::Nothing,
-        _ => Work::Share(change),
+        Some(Effect::ApplyNothing) => Box::new(|_, _| Ok(())),
+        _ => {
+            let target = target.clone();
+            Box::new(move |world, now| Ok(change.apply(world, &target, now)?))
+        }
     };
     Ok(operations::start_update(context, at, target, work))
 }
 
 impl Change {
     /// Makes the change if the rules still allow it: a VM may have started since the `PATCH`.
-    pub(super) fn apply(
-        &self,
-        world: &mut World,
-        target: &Target,
-        now: Timestamp,
-    ) -> ApiResult<()> {
+    fn apply(&self, world: &mut World, target: &Target, now: Timestamp) -> ApiResult<()> {
         let index = (world.reservations.iter())
             .position(|reservation| reservation.id == target.id)
             .ok_or_else(|| ApiError::not_found(&target.path))?;

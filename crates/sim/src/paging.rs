@@ -2,8 +2,11 @@
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 
-use super::{ApiError, ApiResult};
-use crate::{context::Context, world::stable_id};
+use crate::{
+    context::Context,
+    wire::{ApiError, ApiResult},
+    world::stable_id,
+};
 
 /// The page of a list that a call asks for.
 pub struct Page<T> {

@@ -5,8 +5,11 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use uuid::Uuid;
 
-use super::{EMAIL_SCOPE, SCOPE_PREFIX};
 use crate::World;
+
+pub const TOKEN_PATH: &str = "/token";
+pub const SCOPE_PREFIX: &str = "https://www.googleapis.com/auth/";
+pub const EMAIL_SCOPE: &str = "https://www.googleapis.com/auth/userinfo.email";
 
 const FIXED_ACCESS_PREFIX: &str = "sim-";
 pub const FIXED_REFRESH_PREFIX: &str = "sim-refresh-";
