@@ -3,14 +3,19 @@
 
 source scripts/lib/common.sh
 
-install_node_packages() {
-  has npm || fail "Install Node.js 20 or later."
-  if [[ end2end/package-lock.json -nt end2end/node_modules/.package-lock.json ]]; then
-    npm --prefix end2end ci --no-audit --no-fund
-  fi
+need_node_packages() {
+  [[ end2end/node_modules/.package-lock.json -nt end2end/package-lock.json ]] ||
+    { has npm && npm --prefix end2end ci --no-audit --no-fund; } ||
+    lacks "The packages of end2end: npm --prefix end2end ci, with Node.js 20 or later"
 }
 
-install_browser() {
-  install_node_packages
-  has chromium || npm --prefix end2end exec -- playwright install chromium
+# The download lacks the system's libraries, so see that it starts.
+chromium_from_playwright() (
+  cd end2end && [[ -x node_modules/.bin/playwright ]] && node_modules/.bin/playwright install chromium &&
+    "$(node --print 'require("@playwright/test").chromium.executablePath()')" --version >/dev/null
+)
+
+need_browser() {
+  has chromium || { from_debian chromium fonts-inter && has chromium; } || chromium_from_playwright ||
+    lacks "Chromium, as chromium on PATH (Debian: chromium)"
 }

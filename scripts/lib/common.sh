@@ -24,14 +24,41 @@ forget_settings() {
   export NO_PROXY=$no_proxy
 }
 
-# conda_install NAME PACKAGE...: keeps the packages in $cache/NAME.
-conda_install() {
+# set_up NEED...: runs each need_NEED once, and then fails with all that they lack.
+set_up() {
+  local need seen=" " missing=""
+  announce "Set-up"
+  for need in "$@"; do
+    [[ $seen == *" $need "* ]] || "need_$need"
+    seen+="$need "
+  done
+  [[ -z $missing ]] || fail "These are missing, and could not be installed:$missing"
+}
+
+# lacks WHAT: adds a line to the list with which set_up fails.
+lacks() {
+  missing+=$'\n'"  - $1"
+}
+
+# from_debian PACKAGE...: works only for root.
+from_debian() {
+  ((EUID == 0)) && has apt-get || return
+  echo "Installing $* with apt-get"
+  [[ ${apt_updated:-} ]] || apt-get update -qq
+  apt_updated=yes
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
+}
+
+# from_conda NAME PACKAGE...: keeps the packages in $cache/NAME, and puts them on PATH.
+from_conda() {
   local prefix=$cache/$1 package
   shift
   for package in "$@"; do
     if ! compgen -G "$prefix/conda-meta/${package/=/-}*.json" >/dev/null; then
-      micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
-      return
+      has micromamba || return
+      echo "Installing $* with micromamba"
+      micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || return
     fi
   done
+  export PATH=$prefix/bin:$PATH
 }

@@ -6,29 +6,29 @@ source scripts/lib/common.sh
 gcloud_version=588
 venv=$cache/conformance
 
-install_peers() {
-  if ! has unshare || ! has ip; then
-    fail "This needs Linux, with unshare and iproute2."
+need_peers() {
+  has curl || from_debian curl || from_conda curl curl || lacks "curl"
+  has ip || from_debian iproute2 || lacks "ip, on Linux (Debian: iproute2)"
+  if has ip && ! with_only_loopback true; then
+    lacks "The right to make a network namespace with unshare: run as root, or allow user namespaces"
   fi
-  install_python_packages
-  install_gcloud
+  cmp --silent conformance/requirements.txt "$venv/requirements.txt" || install_python_packages ||
+    lacks "Python 3.11.5 or later with venv (Debian: python3-venv), and the packages in conformance/requirements.txt"
+  # The docs describe this version, so it comes before the one on PATH.
+  from_conda gcloud "google-cloud-sdk=$gcloud_version" || has gcloud ||
+    lacks "gcloud $gcloud_version, or micromamba to fetch it"
 }
 
-install_gcloud() {
-  if has micromamba; then
-    conda_install gcloud "google-cloud-sdk=$gcloud_version"
-    export PATH=$cache/gcloud/bin:$PATH
-  else
-    has gcloud || fail "Install gcloud $gcloud_version, or micromamba to fetch it."
-  fi
+has_python() {
+  python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11, 5))' 2>/dev/null
 }
 
 install_python_packages() {
-  if ! cmp --silent conformance/requirements.txt "$venv/requirements.txt"; then
-    python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement conformance/requirements.txt
+  has_python || { from_debian python3-venv && has_python; } || from_conda python python=3.11 || return
+  echo "Installing conformance/requirements.txt with pip"
+  python3 -m venv --clear "$venv" &&
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement conformance/requirements.txt &&
     cp conformance/requirements.txt "$venv/"
-  fi
 }
 
 # gcloud reaches for Google whatever its settings say, so it gets no network but loopback.

@@ -13,21 +13,26 @@ has_wasm_target() {
   has rustc && [[ -d $(rustc --print target-libdir --target "$wasm_target") ]]
 }
 
+from_rustup() {
+  [[ ${RUSTUP_AUTO_INSTALL:-1} != 0 ]] && has rustup && rustup "$@"
+}
+
 # Berth builds without the wasm target, but then it has no islands to test.
-use_rust_with_wasm() {
-  if has_wasm_target; then
-    return
-  fi
-  if [[ ${RUSTUP_AUTO_INSTALL:-1} != 0 ]] && has rustup && rustup target add "$wasm_target"; then
-    return
-  fi
-  has micromamba || fail "Rust needs its wasm target. Run: rustup target add $wasm_target"
-  conda_install rust "rust=$conda_rust_version" "rust-std-$wasm_target=$conda_rust_version"
-  export PATH=$cache/rust/bin:$PATH
+need_rust() {
+  has_wasm_target || from_rustup target add "$wasm_target" ||
+    from_conda rust "rust=$conda_rust_version" "rust-std-$wasm_target=$conda_rust_version" ||
+    lacks "Rust with its wasm target: rustup target add $wasm_target"
+}
+
+need_rustfmt() {
+  cargo fmt --version &>/dev/null || from_rustup component add rustfmt || lacks "rustfmt: rustup component add rustfmt"
+}
+
+need_clippy() {
+  cargo clippy --version &>/dev/null || from_rustup component add clippy || lacks "Clippy: rustup component add clippy"
 }
 
 # Leaves a debug build in ${CARGO_TARGET_DIR:-target}/debug/berth, where the tests look for it.
 build_berth() {
-  use_rust_with_wasm
   cargo build "${native_crates[@]}"
 }
