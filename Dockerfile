@@ -1,6 +1,18 @@
-FROM rust:1.96-trixie AS build
-RUN rustup target add wasm32-unknown-unknown
+FROM rust:1.96-trixie AS toolchain
+RUN rustup target add wasm32-unknown-unknown && cargo install --locked cargo-chef@0.1.78
 WORKDIR /source
+
+# The recipe changes only with the manifests, so the layers of dependencies outlive edits to the source.
+FROM toolchain AS recipe
+COPY . .
+RUN cargo chef prepare
+
+FROM toolchain AS build
+COPY --from=recipe /source/recipe.json .
+RUN cargo chef cook --locked --release
+# The islands' dependencies, with the flags and folder that server/build.rs gives them.
+RUN CARGO_ENCODED_RUSTFLAGS=--cfg=erase_components cargo chef cook --locked --package frontend \
+    --profile wasm --target wasm32-unknown-unknown --target-dir target/wasm
 COPY . .
 RUN cargo build --locked --release
 
