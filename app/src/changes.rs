@@ -12,11 +12,10 @@ use portal::changes::{Change, ChangeView, StepRecord, no_such_change};
 use uuid::Uuid;
 
 use crate::{
-    history::StateBadge,
-    request::{self, Failure, as_caller},
-    sharing::Diff,
+    context::{self, Failure, as_caller},
     ui::{
-        Badge, Crumb, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time, crumbs_to, page,
+        Badge, ChangeBadge, Crumb, Diff, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText,
+        Time, crumbs_to, page,
     },
 };
 
@@ -27,11 +26,11 @@ async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
 
 #[component]
 pub fn ChangePage() -> impl IntoView {
-    let load = async { load_change(request::id_parameter(no_such_change)?).await };
+    let load = async { load_change(context::id_parameter(no_such_change)?).await };
     page(load, |ChangeView { change, grants, freshness }| {
         let Change { state, reservation, proposal, made_by, reason, created_at, .. } = change.clone();
         if state == ChangeState::Running {
-            request::reload_after(1);
+            context::reload_after(1);
         }
         let mut crumbs = crumbs_to(&reservation);
         crumbs.push(Crumb::new(&reservation.name, links::sharing(&reservation)));
@@ -40,7 +39,7 @@ pub fn ChangePage() -> impl IntoView {
         view! {
             <Document title=format!("{}: {headline}", state.label())>
                 <Heading title=headline crumbs>
-                    <StateBadge state />
+                    <ChangeBadge state />
                 </Heading>
                 <p class="lead" role="status">{lead(&change)}</p>
                 {next_steps(&change, grants)}

@@ -19,7 +19,7 @@ cfg_if::cfg_if! {
         mod history;
         mod launch;
         mod overview;
-        mod request;
+        mod context;
         mod requests;
         mod routes;
         mod search;
@@ -29,7 +29,7 @@ cfg_if::cfg_if! {
         mod topology;
         mod ui;
 
-        pub use request::{RequestId, Site};
+        pub use context::{RequestId, Site};
         pub use routes::App;
         pub use ui::ProblemPage;
     }

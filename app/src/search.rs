@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use portal::search::{Hit, SearchView};
 
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{
         Document, Empty, Exports, Footer, GapNotices, Glyph, Heading, Notice, Panel, StaleNotice, Table, hedged,
         not_known, page,
@@ -24,9 +24,9 @@ async fn search(#[server(default)] typed: String) -> Result<SearchView, Failure>
 
 #[component]
 pub fn SearchPage() -> impl IntoView {
-    page(search(request::query().get("q").unwrap_or_default().to_owned()), |found| {
+    page(search(context::query().get("q").unwrap_or_default().to_owned()), |found| {
         if let Some(destination) = &found.destination {
-            request::redirect(destination);
+            context::redirect(destination);
         }
         let lead = hedged(lead(&found), found.hits.is_empty(), &found.gaps);
         let SearchView { typed, hits, gaps, skipped, freshness, .. } = found;
@@ -58,7 +58,7 @@ fn lead(found: &SearchView) -> String {
                 .to_owned()
         }
         0 if found.skipped.iter().any(is_left_out) => format!("Nothing that was searched matches “{typed}”."),
-0 => format!("Nothing that you can read matches “{typed}”."),
+        0 => format!("Nothing that you can read matches “{typed}”."),
         1 => format!("One thing matches “{typed}”."),
         total if total > found.hits.len() => {
             format!("{} things match “{typed}”. These are the first {}.", text::number(total as u64), found.hits.len())

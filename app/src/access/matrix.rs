@@ -14,13 +14,11 @@ use domain::{
 use leptos::prelude::*;
 use portal::access::AccessView;
 
-use super::tenant_link;
 use crate::{
-    request::{self, Failure, as_caller},
-    topology::ProjectAmount,
+    context::{self, Failure, as_caller},
     ui::{
-        ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, StaleNotice, Table,
-        choices, count_note, hedged, not_known, page,
+        ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, ProjectAmount, StaleNotice,
+        Table, choices, count_note, hedged, not_known, page, tenant_link,
     },
 };
 
@@ -31,7 +29,7 @@ async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Fail
 
 #[component]
 pub fn AccessPage() -> impl IntoView {
-    page(load_access(request::query()), |access| {
+    page(load_access(context::query()), |access| {
         let lead = hedged(lead(&access), access.matrix.projects.is_empty(), &access.coverage.gaps);
         let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
         let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
@@ -74,7 +72,7 @@ fn lead(AccessView { matrix, matching, selection, .. }: &AccessView) -> String {
 }
 
 fn filters(AccessView { coverage, selection, .. }: &AccessView) -> AnyView {
-    let query = request::query();
+    let query = context::query();
     let owners = coverage.covered.iter().chain(coverage.gaps.iter().map(|gap| &gap.project));
     let owners: Vec<_> = owners.map(|owner| (owner.to_string(), owner.to_string())).collect();
     let typed = query.get("q").map(str::to_owned);

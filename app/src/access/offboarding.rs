@@ -8,13 +8,12 @@ use portal::{
     sharing::Review,
 };
 
-use super::{crumbs_into, owned_row, owns_gap_note, reservation_link};
+use super::{owned_row, owns_gap_note, project_crumbs, reservation_link};
 use crate::{
-    request::{self, Failure, as_caller},
-    sharing::{LONGEST_REASON_KEPT, ReasonField},
+    context::{self, Failure, as_caller},
     ui::{
-        Badge, CoverageNote, Document, Empty, Exports, Footer, Glyph, Heading, Notice, Panel, StaleNotice, hedged,
-        hidden_inputs, not_known, page,
+        Badge, CoverageNote, Document, Empty, Exports, Footer, Glyph, Heading, LONGEST_REASON_KEPT, Notice, Panel,
+        ReasonField, StaleNotice, hedged, hidden_inputs, not_known, page,
     },
 };
 
@@ -40,13 +39,13 @@ async fn apply_offboarding(
         let receipt = caller.offboard(&project, removals, &Query::parse(&skipped), &reason).await?;
         Ok(receipt.to_query().on(&links::offboarding_outcome(&project)))
     });
-    request::redirect(&next.await?);
+    context::redirect(&next.await?);
     Ok(())
 }
 
 #[component]
 pub fn OffboardingPage() -> impl IntoView {
-    let load = async { load_offboarding(request::parameter("project")?).await };
+    let load = async { load_offboarding(context::parameter("project")?).await };
     page(load, |offboarding| {
         let skipped = offboarding.skipped().to_query();
         let Offboarding { project, reservations, owns, owned, owns_gap, coverage, freshness } = offboarding;
@@ -66,7 +65,7 @@ pub fn OffboardingPage() -> impl IntoView {
         };
         view! {
             <Document title=title.clone()>
-                <Heading title crumbs=crumbs_into(&project) />
+                <Heading title crumbs=project_crumbs(&project) />
                 <StaleNotice freshness=freshness.clone() />
                 <p class="lead">{lead}</p>
                 <p class="description">"Nothing has been sent yet."{keeps}</p>
@@ -176,8 +175,8 @@ fn confirm(project: &Project, ready: &[&Review], skipped: &Query) -> AnyView {
         ];
         fields.extend(values.map(|(name, value)| (format!("removals[{index}]{name}"), value)));
     }
-    let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
-    let reason = request::query().get("reason").map(str::to_owned);
+    let email = context::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
+    let reason = context::query().get("reason").map(str::to_owned);
     let hint = format!("Each removal is a change of its own, made as {email}. One that fails stops no other.");
     let button = format!("Apply {}", text::count_of(ready.len(), "removal"));
     view! {

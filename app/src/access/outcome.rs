@@ -4,11 +4,10 @@ use domain::{access::Presence, changes::ChangeState, fleet, links, names::Projec
 use leptos::prelude::*;
 use portal::access::{Fate, OffboardingOutcome};
 
-use super::{crumbs_into, offboarding::partial_notice, owned_row, owns_gap_note, reservation_link};
+use super::{offboarding::partial_notice, owned_row, owns_gap_note, project_crumbs, reservation_link};
 use crate::{
-    history::StateBadge,
-    request::{self, Failure, as_caller},
-    ui::{Badge, CoverageNote, Document, Exports, Footer, Glyph, Heading, Panel, StaleNotice, page},
+    context::{self, Failure, as_caller},
+    ui::{Badge, ChangeBadge, CoverageNote, Document, Exports, Footer, Glyph, Heading, Panel, StaleNotice, page},
 };
 
 #[server(endpoint = "offboarding_outcome")]
@@ -18,14 +17,14 @@ async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> R
 
 #[component]
 pub fn OffboardingOutcomePage() -> impl IntoView {
-    let load = async { load_outcome(request::parameter("project")?, request::query()).await };
+    let load = async { load_outcome(context::parameter("project")?, context::query()).await };
     page(load, |outcome| {
         let is_running = outcome.is_running();
         let OffboardingOutcome { project, reservations, owned, owns_gap, coverage, freshness } = outcome;
         let (label, all) = (project.label(), reservations.len());
         let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
         let lead = if is_running {
-            request::reload_after(1);
+            context::reload_after(1);
             "Google is applying the changes. They carry on if you close this page.".to_owned()
         } else {
             format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))
@@ -38,7 +37,7 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
         let rows = reservations.into_iter().map(row).chain(owned.iter().map(owned_row)).collect_view();
         view! {
             <Document title=title.clone()>
-                <Heading title crumbs=crumbs_into(&project) />
+                <Heading title crumbs=project_crumbs(&project) />
                 <StaleNotice freshness=freshness.clone() />
                 <p class="lead" role="status">{lead}</p>
                 {partial}
@@ -53,7 +52,7 @@ pub fn OffboardingOutcomePage() -> impl IntoView {
 
 fn row(Fate { reservation, change, state, presence, explanation, .. }: Fate) -> AnyView {
     let badge = match state {
-        Some(state) => view! { <StateBadge state /> }.into_any(),
+        Some(state) => view! { <ChangeBadge state /> }.into_any(),
         None => view! { <Badge glyph=Glyph::Dashed label="Not sent" strong=true /> }.into_any(),
     };
     let standing = match (state, presence) {

@@ -5,14 +5,12 @@ use leptos::prelude::*;
 use portal::access::{Holding, Launch, ProjectView};
 use uuid::Uuid;
 
-use super::reservation_link;
+use super::{granted::GrantedPanel, reservation_link};
 use crate::{
-    launch::LaunchSettings,
-    request::{self, Failure, as_caller},
-    requests::GrantedPanel,
+    context::{self, Failure, as_caller},
     ui::{
-        ActionHeader, CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, Meter, Notice,
-        Panel, StaleNotice, Table, hedged, not_known, page,
+        ActionHeader, CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, LaunchSettings,
+        Meter, Notice, Panel, StaleNotice, Table, hedged, not_known, page,
     },
 };
 
@@ -23,7 +21,7 @@ async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> R
 
 #[component]
 pub fn ProjectPage() -> impl IntoView {
-    let load = async { load_project(request::parameter("project")?, request::query()).await };
+    let load = async { load_project(context::parameter("project")?, context::query()).await };
     page(load, |loaded| {
         let found_nothing = loaded.owns.is_empty() && loaded.may_use.is_empty() && loaded.granted.is_empty();
         let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
@@ -167,7 +165,7 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
 /// The settings were `saved` with that request, for a person whom Google refuses the reservation.
 fn launch_settings(launch: Option<Launch>, project: &ProjectRef, saved: Option<Uuid>) -> AnyView {
     let Some(Launch { reservation, settings }) = launch else {
-        let was_asked = request::query().get("launch").is_some();
+        let was_asked = context::query().get("launch").is_some();
         let title = "The reservation in this link is not among those above, so it has no launch settings here";
         return was_asked.then(|| view! { <div id="launch"><Notice title /></div> }).into_any();
     };

@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use super::Card;
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{Crumb, Document, Exports, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page},
 };
 
@@ -38,7 +38,7 @@ async fn ask_for_access(
 
 #[component]
 pub fn AskPage() -> impl IntoView {
-    let load = async { load_listed(request::id_parameter(no_such_listing)?, request::query()).await };
+    let load = async { load_listed(context::id_parameter(no_such_listing)?, context::query()).await };
     page(load, |view| {
         let not_saved = view! { <NotSaved mistakes=&view.mistakes limit=view.over_limit.clone() /> };
         let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));

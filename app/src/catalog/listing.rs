@@ -12,7 +12,7 @@ use portal::catalog::ListingDraft;
 
 use super::Card;
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{
         Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form, page,
     },
@@ -39,13 +39,13 @@ async fn publish_listing(
 async fn remove_listing(reservation: ReservationRef) -> Result<(), Failure> {
     let page = links::listing(&reservation);
     as_caller(|caller| async move { caller.unlist(&reservation).await }).await?;
-    request::redirect(&page);
+    context::redirect(&page);
     Ok(())
 }
 
 #[component]
 pub fn ListingPage() -> impl IntoView {
-    let load = async { load_listing(request::reservation()?, request::query()).await };
+    let load = async { load_listing(context::reservation()?, context::query()).await };
     page(load, |draft| {
         let limit = draft.is_over_limit.then(|| {
             format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first.")

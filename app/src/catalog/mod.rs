@@ -12,7 +12,7 @@ pub use listing::ListingPage;
 use portal::catalog::{CatalogView, Listing};
 
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{Document, Empty, Exports, Heading, RecordFooter, page},
 };
 
@@ -23,7 +23,7 @@ async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, Fa
 
 #[component]
 pub fn CatalogPage() -> impl IntoView {
-    page(load_catalog(request::query()), |catalog| {
+    page(load_catalog(context::query()), |catalog| {
         let (lead, kinds) = (lead(&catalog), kinds(&catalog));
         let CatalogView { listings, shown_at: now, .. } = catalog;
         let card = |Listing { id, anchor, offer, figures, .. }| {
@@ -53,7 +53,7 @@ pub fn CatalogPage() -> impl IntoView {
                 <Heading title="Catalog"><span class="spacer"></span>{kinds}</Heading>
                 <p class="lead">{lead}</p>
                 {body}
-                <RecordFooter exports=Exports::JsonAndCsv filter=request::query()>
+                <RecordFooter exports=Exports::JsonAndCsv filter=context::query()>
                     "Figures are refreshed when someone who can read the reservation opens it, or this page."
                 </RecordFooter>
             </Document>

@@ -18,26 +18,26 @@ use super::{
     result::{Alternatives, BeyondLimits, Details},
 };
 use crate::{
-    request::{self, Failure},
+    context::{self, Failure},
     ui::{Glyph, Notice, Panel, hidden_inputs, page},
 };
 
 #[server(endpoint = "choose")]
 async fn choose(#[server(default)] query: Query) -> Result<ChoiceView, Failure> {
-    Ok(chooser::choose(request::caller().as_ref(), &query).await)
+    Ok(chooser::choose(context::caller().as_ref(), &query).await)
 }
 
 #[component]
 pub fn ChooserPage() -> impl IntoView {
-    let next = Request::after_button(&request::query());
+    let next = Request::after_button(&context::query());
     // Nobody sees the page that goes with a redirect, so nothing is asked of Google for it.
-    let query = if next.is_some() { Query::default() } else { request::query() };
+    let query = if next.is_some() { Query::default() } else { context::query() };
     page(choose(query), move |choice| {
         let asked = choice.request.clone();
         if let Some(next) = next {
-            request::redirect(&next);
+            context::redirect(&next);
         } else if !asked.mistakes.is_empty() {
-            request::set_status(400);
+            context::set_status(400);
         }
         let recommended = choice.recommendation.recommended;
         let title = recommended

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::frame::{ChooserFrame, carried_choice, external, plan_of, tabs};
 use crate::{
-    request::{self, Failure},
+    context::{self, Failure},
     ui::{ChoiceField, HiddenFields, Panel, Table, choices, page},
 };
 
@@ -22,7 +22,7 @@ async fn compare(#[server(default)] query: Query) -> Result<Comparison, Failure>
 
 #[component]
 pub fn ComparePage() -> impl IntoView {
-    page(compare(request::query()), |comparison| {
+    page(compare(context::query()), |comparison| {
         let lead = lead(&comparison);
         let Comparison { machine, options, .. } = comparison;
         let query = machine.map(|machine| Query::default().with("machine", machine.keyword())).unwrap_or_default();
@@ -31,7 +31,7 @@ pub fn ComparePage() -> impl IntoView {
             choice = choice.with("machine", machine.keyword());
         }
         let plan = plan_of(&choice);
-        let unfiltered = request::query().without("machine").on(links::COMPARE);
+        let unfiltered = context::query().without("machine").on(links::COMPARE);
         let headings = options.iter().map(|column| heading(column.option)).collect_view();
         let rows = Attribute::ALL.iter().map(|attribute| row(*attribute, &options)).collect_view();
         view! {
@@ -40,7 +40,7 @@ pub fn ComparePage() -> impl IntoView {
                 <Panel title="Consumption options" id="comparison">
                     <form class="filters" action=links::COMPARE aria-label="Filter options">
                         <ChoiceField name="machine" label="Machine" options={choices::<Machine>()} query />
-                        <HiddenFields query=request::query() names=&[Request::CARRIED] />
+                        <HiddenFields query=context::query() names=&[Request::CARRIED] />
                         <button>"Filter"</button>
                         {machine.map(|_| view! { <a class="button quiet" href=unfiltered>"Clear"</a> })}
                     </form>

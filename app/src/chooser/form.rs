@@ -8,7 +8,7 @@ use domain::{
 use leptos::prelude::*;
 
 use crate::{
-    request,
+    context,
     ui::{ChoiceField, FieldMistakes, Panel, choices, hidden_inputs},
 };
 
@@ -76,7 +76,7 @@ pub fn WorkloadPanel(asked: Request) -> impl IntoView {
                         label="Machine"
                         none="Not chosen"
                         options={choices::<Machine>()}
-                        query=request::query()
+                        query=context::query()
                     />
                     {size}{days}{start}
                     <div class="actions">
@@ -151,7 +151,7 @@ pub fn input(asked: &Request, name: &'static str, label: &str, kind: Input) -> A
                 id=name
                 name=name
                 type=input_type
-                value=request::query().get(name).map(str::to_owned)
+                value=context::query().get(name).map(str::to_owned)
                 inputmode=(kind == Input::Count).then_some("numeric")
                 spellcheck="false"
                 autocapitalize="none"

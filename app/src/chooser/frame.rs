@@ -9,7 +9,7 @@ use domain::{
 use leptos::prelude::*;
 
 use crate::{
-    request,
+    context,
     ui::{Document, Exports, ExternalLink, Heading, RecordFooter},
 };
 
@@ -23,7 +23,7 @@ pub fn tabs(choice: Query, machine: Option<Machine>, plan: Query) -> [Query; 3] 
 
 /// The flowchart's query, if the person came from there.
 pub fn carried_choice() -> Option<Query> {
-    request::query().get(Request::CARRIED).map(Query::parse)
+    context::query().get(Request::CARRIED).map(Query::parse)
 }
 
 /// The query of the plan that `choice` is a part of.
@@ -33,7 +33,7 @@ pub fn plan_of(choice: &Query) -> Query {
 
 #[component]
 pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Children) -> impl IntoView {
-    let path = request::path();
+    let path = context::path();
     let pages = [(links::CHOOSE, "Choose"), (links::COMPARE, "Compare"), (links::PLAN, "Cluster plan")];
     let tabs = pages.into_iter().zip(tabs).map(|((page, label), query)| {
         view! { <a href=query.on(page) aria-current=(page == path).then_some("page")>{label}</a> }
@@ -52,10 +52,10 @@ pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Chi
 #[component]
 fn Sources() -> impl IntoView {
     let Citation { product, url, checked_on } = Source::ClusterDirector.citation();
-    let exports = if request::path() == links::PLAN { Exports::WithMarkdown } else { Exports::JsonAndCsv };
+    let exports = if context::path() == links::PLAN { Exports::WithMarkdown } else { Exports::JsonAndCsv };
     let checked_on = checked_on.strftime("%-d %b %Y").to_string();
     view! {
-        <RecordFooter exports filter=request::query()>
+        <RecordFooter exports filter=context::query()>
             "Facts are from Google's "<ExternalLink href=url label=format!("{product} guide") />
             {format!(" as checked on {checked_on}. Plain Compute Engine differs in places.")}
         </RecordFooter>
@@ -81,6 +81,6 @@ pub fn external(Link { label, url }: Link) -> impl IntoView {
 }
 
 pub fn sign_in_prompt(benefit: String) -> AnyView {
-    let link = links::login(&request::query().on(links::CHOOSE));
+    let link = links::login(&context::query().on(links::CHOOSE));
     view! { <p class="panel-body"><a href=link>"Sign in"</a>{format!(" to {benefit}.")}</p> }.into_any()
 }

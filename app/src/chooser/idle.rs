@@ -13,7 +13,7 @@ use portal::{Freshness, chooser::Idle};
 
 use super::frame::sign_in_prompt;
 use crate::{
-    request,
+    context,
     ui::{Badge, GapNotices, Glyph, HealthBadge, Panel, ProblemText, StaleNotice, whereabouts},
 };
 
@@ -57,7 +57,7 @@ fn found(
     view! {
         {(!rows.is_empty()).then(|| view! { <ul class="rows idle-reservations">{rows}</ul> })}
         <div class="panel-foot stack idle-foot">
-            <p class="muted">{advice}{age}<a href=request::here_with("refresh", 1)>"Refresh"</a></p>
+            <p class="muted">{advice}{age}<a href=context::here_with("refresh", 1)>"Refresh"</a></p>
             <p>"Other teams may have some to lend in the "<a href=links::CATALOG>"catalog"</a>"."</p>
             <StaleNotice freshness />
             <GapNotices gaps />

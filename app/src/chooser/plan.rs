@@ -12,7 +12,7 @@ use portal::chooser;
 
 use super::frame::{ChooserFrame, carried_choice, notes, tabs};
 use crate::{
-    request::{self, Failure},
+    context::{self, Failure},
     ui::{ActionHeader, CommandBlock, Empty, Glyph, Notice, Panel, Table, page},
 };
 
@@ -22,12 +22,12 @@ const EXAMPLE: &str = "training.high_assurance=yes&training.machine=tpu7x&traini
 
 #[server(endpoint = "plan")]
 async fn load_plan(#[server(default)] query: Query) -> Result<PlanReport, Failure> {
-    Ok(chooser::plan(request::caller().as_ref(), &query)?)
+    Ok(chooser::plan(context::caller().as_ref(), &query)?)
 }
 
 #[component]
 pub fn PlanPage() -> impl IntoView {
-    page(load_plan(request::query()), |report| {
+    page(load_plan(context::query()), |report| {
         let plan = report.plan();
         let (lead, table, form) = (lead(&report), table(&report, &plan), add_form(&report, &plan));
         let choice = carried_choice().unwrap_or_else(|| {

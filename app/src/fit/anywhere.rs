@@ -12,15 +12,12 @@ use domain::{
 use leptos::prelude::*;
 use portal::fit::{AnywhereView, Candidate};
 
-use super::{
-    form::{AskForm, SizeFields, TextField, WithinField, with_project},
-    verdict::{VerdictBadge, VerdictCard, figure, nothing_proven},
-};
+use super::verdict::{VerdictBadge, VerdictCard, figure, nothing_proven};
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{
-        Document, Empty, Exports, Footer, GapNotices, Heading, Panel, StaleNotice, Table, count_note, hedged,
-        not_known, page, whereabouts,
+        AskForm, Document, Empty, Exports, Footer, GapNotices, Heading, Panel, SizeFields, StaleNotice, Table,
+        TextField, WithinField, count_note, hedged, not_known, page, whereabouts, with_project,
     },
 };
 
@@ -31,7 +28,7 @@ async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, 
 
 #[component]
 pub fn AnywherePage() -> impl IntoView {
-    page(load_anywhere(request::query()), |anywhere| {
+    page(load_anywhere(context::query()), |anywhere| {
         let (kind, form) = (anywhere.kind, form(&anywhere));
         let tab = move |each: Kind, label: &'static str, query: Query| {
             view! {

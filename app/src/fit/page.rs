@@ -13,14 +13,15 @@ use leptos::prelude::*;
 use portal::fit::FitView;
 
 use super::{
-    form::{AskForm, SizeFields, SliceLinks, WithinField, with_project},
     places::{launch_link, places},
     verdict::{HeadroomStats, VerdictCard},
 };
 use crate::{
-    request::{self, Failure, as_caller},
-    topology::preview_notice,
-    ui::{Exports, Glyph, HiddenFields, Notice, ReservationFrame, Tab, UnreadNotice, page},
+    context::{self, Failure, as_caller},
+    ui::{
+        AskForm, Exports, Glyph, HiddenFields, Notice, ReservationFrame, SizeFields, SliceLinks, Tab, UnreadNotice,
+        WithinField, page, preview_notice, with_project,
+    },
 };
 
 #[server(endpoint = "fit")]
@@ -30,7 +31,7 @@ async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) 
 
 #[component]
 pub fn FitPage() -> impl IntoView {
-    let load = async { load_fit(request::reservation()?, request::query()).await };
+    let load = async { load_fit(context::reservation()?, context::query()).await };
     page(load, |fit| {
         let form = form(&fit);
         let FitView { answer, headroom, gaps, reservation, topology, freshness, .. } = fit;
@@ -86,7 +87,7 @@ fn form(FitView { reservation, mistake, answer, .. }: &FitView) -> AnyView {
         <AskForm label="Will it fit?" button="Check the fit" mistake=mistake.clone()>
             <SizeFields kind example mistaken />
             {within}
-            <HiddenFields query=request::query() names=&["project"] />
+            <HiddenFields query=context::query() names=&["project"] />
         </AskForm>
         <SliceLinks label="Common shapes" slices />
     }

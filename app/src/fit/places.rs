@@ -12,11 +12,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use super::form::with_project;
-use crate::{
-    topology::Map,
-    ui::{Panel, Table},
-};
+use crate::ui::{Map, Panel, Table, with_project};
 
 /// More rows than this are folded away, so that the page stays short.
 const OPEN_ROWS: usize = 12;

@@ -3,22 +3,12 @@
 use domain::{
     Keyword,
     fit::{Headroom, Job, Verdict, sub_block_noun},
-    links,
     reservation::{Kind, Reservation},
     text,
 };
 use leptos::prelude::*;
 
-use crate::ui::{Badge, Glyph, Icon, Stat};
-
-pub fn verdict_glyph(verdict: Verdict) -> Glyph {
-    match verdict {
-        Verdict::Fits => Glyph::Check,
-        Verdict::MayFit => Glyph::Question,
-        Verdict::Unknown => Glyph::Dashed,
-        Verdict::No => Glyph::Cross,
-    }
-}
+use crate::ui::{Badge, Icon, Stat, verdict_glyph};
 
 #[component]
 pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
@@ -61,19 +51,6 @@ pub fn nothing_proven(headroom: &Headroom) -> &'static str {
         (false, None) if headroom.idle.is_none() && headroom.free != Some(0) => "Not known",
         (false, None) => "None",
     }
-}
-
-/// Follows a count of free chips, which misleads without it.
-#[component]
-pub fn LargestLink<'a>(reservation: &'a Reservation, headroom: &'a Headroom) -> AnyView {
-    let words = match (&headroom.largest, &headroom.largest_possible) {
-        (Some(Job::Slices { slice, .. }), _) => format!("largest slice {slice}"),
-        (Some(vms), _) => vms.to_string(),
-        (None, Some(Job::Slices { slice, .. })) => format!("{slice} may fit"),
-        (None, None) if headroom.largest_chips == Some(0) && headroom.free != Some(0) => "no slice fits".to_owned(),
-        (None, _) => return ().into_any(),
-    };
-    view! { " · " <a href=links::fit(&reservation.reference)>{words}</a> }.into_any()
 }
 
 #[component]

@@ -7,10 +7,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::{
-    requests::removal_link,
-    ui::{Badge, Glyph, HealthBadge, Panel, whereabouts},
-};
+use crate::ui::{Badge, Glyph, HealthBadge, Panel, whereabouts};
 
 const SHOWN_AT_FIRST: usize = 8;
 const SHOWN_AT_MOST: usize = 100;
@@ -53,8 +50,8 @@ fn concern_row(Attention { concern, reservation, reason, borrower }: Attention) 
         Concern::Idle => view! { <Badge glyph=Glyph::Moon label=concern.label() /> }.into_any(),
     };
     let link = if concern == Concern::Degraded { links::topology(&reservation) } else { links::overview(&reservation) };
-    let removal =
-        borrower.map(|project| view! { ". "<a href=removal_link(&reservation, &project)>"Review its removal"</a> });
+    let removal = borrower
+        .map(|project| view! { ". "<a href=links::loan_removal(&reservation, &project)>"Review its removal"</a> });
     view! {
         <li>
             <span>{badge}</span>

@@ -19,7 +19,7 @@ use portal::fleet::FleetView;
 use table::ReservationTable;
 
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{Document, Exports, Footer, GapNotices, Glyph, Heading, Meter, Notice, StaleNotice, Stat, page},
 };
 
@@ -34,7 +34,7 @@ async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failur
 
 #[component]
 pub fn FleetPage() -> impl IntoView {
-    page(load_fleet(request::query()), |fleet| {
+    page(load_fleet(context::query()), |fleet| {
         let lead = lead(&fleet);
         let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
         let is_partial = !fleet.gaps.is_empty();
@@ -119,7 +119,7 @@ fn StillLoading(loading: Vec<Gap>) -> impl IntoView {
             <Notice glyph=Glyph::Clock title>
                 <p>
                     "Google is slow to answer, so the list and its totals are partial. Berth goes on waiting for it. "
-                    <a href=request::here()>"Check again"</a>
+                    <a href=context::here()>"Check again"</a>
                 </p>
             </Notice>
         }

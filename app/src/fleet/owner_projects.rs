@@ -5,8 +5,8 @@ use leptos::{prelude::*, server_fn::ServerFn};
 use portal::fleet::OwnerProject;
 
 use crate::{
+    context::{self, Failure, as_caller},
     islands::ProjectSuggestions,
-    request::{self, Failure, as_caller},
     ui::{Panel, TextArea},
 };
 
@@ -19,10 +19,10 @@ async fn add_owner_projects(#[server(default)] add_project: String) -> Result<()
     let outcome = as_caller(|caller| async move { caller.add_projects(&typed).await }).await;
     // The page checks the text again and says what is wrong, so no link can forge a message.
     match outcome.unwrap_or(Some(add_project)) {
-        None => request::redirect(links::HOME),
+        None => context::redirect(links::HOME),
         Some(left_over) => {
             let again = Query::default().with(FIELD, left_over).on(links::HOME);
-            request::redirect(&format!("{again}#owner-projects"));
+            context::redirect(&format!("{again}#owner-projects"));
         }
     }
     Ok(())
@@ -31,13 +31,13 @@ async fn add_owner_projects(#[server(default)] add_project: String) -> Result<()
 #[server(endpoint = "remove_owner_project")]
 async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
     let removed = as_caller(|caller| async move { caller.remove_added_project(&project).await }).await;
-    request::redirect(links::HOME);
+    context::redirect(links::HOME);
     removed
 }
 
 #[component]
 pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) -> impl IntoView {
-    let typed = request::query().lines(FIELD).unwrap_or_default();
+    let typed = context::query().lines(FIELD).unwrap_or_default();
     let rows = typed.lines().count().clamp(1, 8);
     view! {
         <Panel

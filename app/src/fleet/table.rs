@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use portal::fleet::FleetView;
 
 use crate::{
-    request,
+    context,
     ui::{ChoiceField, Empty, HealthBadge, HiddenFields, Meter, Pager, Panel, SortHeader, Table, choices, count_note},
 };
 
@@ -39,7 +39,7 @@ pub fn ReservationTable(fleet: FleetView) -> impl IntoView {
 }
 
 fn filters(fleet: &FleetView) -> AnyView {
-    let query = request::query();
+    let query = context::query();
     let filter = &fleet.listing.filter;
     let options = |mut names: Vec<String>| {
         names.sort();

@@ -5,11 +5,10 @@ mod table;
 use domain::{history::Filter, links, names::ReservationRef, problem::Problem, query::Query, text};
 use leptos::prelude::*;
 use portal::history::{ChangedElsewhere, FleetHistory, History, ReservationHistory};
-pub use table::StateBadge;
-use table::{Changes, Scope};
+use table::{Changes, HistoryScope};
 
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{
         CoverageNote, Document, Exports, Footer, Glyph, Heading, Notice, ReservationFrame, StaleNotice, Tab, crumbs_to,
         hedged, not_known, page,
@@ -31,7 +30,7 @@ async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistor
 
 #[component]
 pub fn HistoryPage() -> impl IntoView {
-    let load = async { load_history(request::reservation()?, usable_query()).await };
+    let load = async { load_history(context::reservation()?, usable_query()).await };
     page(load, |loaded| {
         let ReservationHistory { history, reference, reservation } = loaded;
         let (freshness, lead, notices) = (history.freshness.clone(), lead(&history, " to it"), drift_notices(&history));
@@ -39,7 +38,7 @@ pub fn HistoryPage() -> impl IntoView {
             <p class="lead">{lead}</p>
             {notices}
             {filter_mistakes()}
-            <Changes history scope=Scope::OneReservation />
+            <Changes history scope=HistoryScope::OneReservation />
         }
         .into_any();
         match reservation {
@@ -81,7 +80,7 @@ pub fn AllHistoryPage() -> impl IntoView {
                 <CoverageNote coverage />
                 {notices}
                 {filter_mistakes()}
-                <Changes history scope=Scope::AllReservations unknown />
+                <Changes history scope=HistoryScope::AllReservations unknown />
                 <Footer freshness exports=Exports::JsonAndCsv />
             </Document>
         }
@@ -90,13 +89,13 @@ pub fn AllHistoryPage() -> impl IntoView {
 
 /// A mistake in one filter must not take the form away, with all that was typed in it.
 fn usable_query() -> Query {
-    Filter::set_aside_mistakes(&request::query()).0
+    Filter::set_aside_mistakes(&context::query()).0
 }
 
 fn filter_mistakes() -> AnyView {
-    let (_, mistakes) = Filter::set_aside_mistakes(&request::query());
+    let (_, mistakes) = Filter::set_aside_mistakes(&context::query());
     if !mistakes.is_empty() {
-        request::set_status(400);
+        context::set_status(400);
     }
     let notice = |Problem { advice, .. }| {
         view! { <Notice glyph=Glyph::Cross title="A filter was not applied" strong=true><p>{advice}</p></Notice> }

@@ -1,23 +1,27 @@
 //! The list of changes and its filters.
 
-use domain::{Keyword, changes::ChangeState, history::PAGE_SIZE, links, sharing::Sharing, text};
+use domain::{changes::ChangeState, history::PAGE_SIZE, links, sharing::Sharing, text};
 use leptos::prelude::*;
 use portal::history::{History, PastChange};
 
 use crate::{
-    request,
-    ui::{ActionHeader, Badge, ChoiceField, Empty, Glyph, Pager, Panel, Table, choices, count_note},
+    context,
+    ui::{ActionHeader, ChangeBadge, ChoiceField, Empty, Pager, Panel, Table, choices, count_note},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum HistoryScope {
     OneReservation,
     AllReservations,
 }
 
 /// `unknown` stands in for an empty list that may not be the truth.
 #[component]
-pub fn Changes(history: History, scope: Scope, #[prop(optional_no_strip)] unknown: Option<AnyView>) -> impl IntoView {
+pub fn Changes(
+    history: History,
+    scope: HistoryScope,
+    #[prop(optional_no_strip)] unknown: Option<AnyView>,
+) -> impl IntoView {
     let History { changes, page, matching, total, filter, .. } = history;
     let is_filtered = !filter.is_empty();
     let note = count_note(matching, total);
@@ -39,7 +43,7 @@ pub fn Changes(history: History, scope: Scope, #[prop(optional_no_strip)] unknow
                 <thead>
                     <tr>
                         <th scope="col">"Change"</th>
-                        {(scope == Scope::AllReservations).then(|| view! { <th scope="col">"Reservation"</th> })}
+                        {(scope == HistoryScope::AllReservations).then(|| view! { <th scope="col">"Reservation"</th> })}
                         <th scope="col">"Made by"</th>
                         <th scope="col">"Before and after"</th>
                         <th scope="col">"Outcome"</th>
@@ -55,9 +59,10 @@ pub fn Changes(history: History, scope: Scope, #[prop(optional_no_strip)] unknow
     view! { <Panel title="Changes" id="table" note>{filters}{body}</Panel> }
 }
 
-fn filters(is_filtered: bool, scope: Scope) -> AnyView {
-    let searched = if scope == Scope::OneReservation { "Person or reason" } else { "Person, reason or reservation" };
-    let (query, here) = (request::query(), request::path());
+fn filters(is_filtered: bool, scope: HistoryScope) -> AnyView {
+    let searched =
+        if scope == HistoryScope::OneReservation { "Person or reason" } else { "Person, reason or reservation" };
+    let (query, here) = (context::query(), context::path());
     let field = |name: &'static str, label: &'static str, kind: &'static str| {
         let value = query.get(name).map(str::to_owned);
         view! {
@@ -81,13 +86,13 @@ fn filters(is_filtered: bool, scope: Scope) -> AnyView {
     .into_any()
 }
 
-fn row(PastChange { entry, before, after, reservation_found, revert }: PastChange, scope: Scope) -> AnyView {
+fn row(PastChange { entry, before, after, reservation_found, revert }: PastChange, scope: HistoryScope) -> AnyView {
     let (headline, when, place) = (entry.proposal.headline(), text::date_time(entry.created_at), &entry.reservation);
     let revert = revert.map(|request| {
         let review = request.with("reason", format!("Reverts the change of {when}")).on(&links::review(place));
         view! { <a href=review aria-label=format!("Revert: {headline}")>"Revert"</a> }
     });
-    let reservation = (scope == Scope::AllReservations).then(|| {
+    let reservation = (scope == HistoryScope::AllReservations).then(|| {
         let gone = if reservation_found { "" } else { " · no longer listed" };
         view! {
             <td>
@@ -123,7 +128,7 @@ fn row(PastChange { entry, before, after, reservation_found, revert }: PastChang
                     {format!("→ {}", after.as_ref().map_or_else(|| "Not known".to_owned(), in_words))}
                 </span>
             </td>
-            <td><StateBadge state=entry.state />{operations.collect_view()}</td>
+            <td><ChangeBadge state=entry.state />{operations.collect_view()}</td>
             <td>{revert}</td>
         </tr>
     }
@@ -132,16 +137,4 @@ fn row(PastChange { entry, before, after, reservation_found, revert }: PastChang
 
 fn in_words(sharing: &Sharing) -> String {
     format!("{}{}", sharing.summary(), if sharing.vertex_ai { " + Vertex AI" } else { "" })
-}
-
-#[component]
-pub fn StateBadge(state: ChangeState) -> impl IntoView {
-    let glyph = match state {
-        ChangeState::Running => Glyph::Clock,
-        ChangeState::Done => Glyph::Check,
-        ChangeState::Failed => Glyph::Cross,
-        ChangeState::Partial => Glyph::Warning,
-        ChangeState::Interrupted => Glyph::Question,
-    };
-    view! { <Badge glyph label=state.label() strong={state > ChangeState::Done} /> }
 }

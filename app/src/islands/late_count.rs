@@ -2,7 +2,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 #[server(endpoint = "count_waiting")]
 async fn count_waiting() -> Result<usize, ServerFnError> {
-    let count = crate::request::as_caller(|caller| async move { caller.waiting_count().await });
+    let count = crate::context::as_caller(|caller| async move { caller.waiting_count().await });
     Ok(count.await?)
 }
 

@@ -11,7 +11,7 @@ pub struct Suggestion {
 
 #[server(endpoint = "suggest_projects")]
 async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, ServerFnError> {
-    let projects = crate::request::as_caller(|caller| async move { Ok(caller.suggest_projects(&typed).await) }).await?;
+    let projects = crate::context::as_caller(|caller| async move { Ok(caller.suggest_projects(&typed).await) }).await?;
     let suggestion = |project: domain::projects::Project| Suggestion {
         id: project.label().to_string(),
         name: project.name().unwrap_or_default().to_owned(),

@@ -1,27 +1,26 @@
 //! How a project starts a job on a reservation, a block or a sub-block.
 
 mod room;
-mod settings;
 
 use domain::{
     Keyword,
-    fit::{Field, Job, Mistake},
+    fit::{Field, Job},
     launch::{Access, Choices, Place},
     links,
     names::{ReservationRef, ResourceName},
     projects::Project,
     query::Query,
-    reservation::{Hardware, Kind, Reservation, TpuVersion},
     text,
 };
 use leptos::prelude::*;
 use portal::launch::LaunchView;
-pub use settings::LaunchSettings;
 
 use crate::{
-    fit::{AskForm, SizeFields, TextField},
-    request::{self, Failure, as_caller},
-    ui::{ChoiceField, Exports, Fact, Glyph, HiddenFields, Notice, ReservationFrame, Tab, UnreadNotice, page},
+    context::{self, Failure, as_caller},
+    ui::{
+        AskForm, ChoiceField, Exports, Glyph, HiddenFields, LaunchSettings, Notice, ReservationFrame, SizeFields, Tab,
+        TextField, UnreadNotice, page, smallest_job,
+    },
 };
 
 #[server(endpoint = "launch")]
@@ -31,7 +30,7 @@ async fn load_launch(reservation: ReservationRef, #[server(default)] query: Quer
 
 #[component]
 pub fn LaunchPage() -> impl IntoView {
-    let load = async { load_launch(request::reservation()?, request::query()).await };
+    let load = async { load_launch(context::reservation()?, context::query()).await };
     page(load, |launch| {
         let lead = launch.choices.as_ref().map(|choices| lead(&launch, choices));
         let (form, notices) = (form(&launch), launch.mistake.is_none().then(|| notices(&launch)));
@@ -45,13 +44,6 @@ pub fn LaunchPage() -> impl IntoView {
             </ReservationFrame>
         }
     })
-}
-
-/// The way here from the page of a block or sub-block, if VMs can be aimed at it.
-pub fn launch_fact(reservation: &Reservation, place: &Place) -> Option<AnyView> {
-    let link = place.added_to(&Query::default()).on(&links::launch(&reservation.reference));
-    let fact = || view! { <Fact label="Launch"><a href=link>"Settings that aim a job here"</a></Fact> }.into_any();
-    reservation.specifically_targeted.then(fact)
 }
 
 fn lead(LaunchView { access, settings, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {
@@ -84,7 +76,7 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
     let owner = reservation.reference.project.to_string();
     let option = |project: &Project| view! { <option value=project.label().to_string()></option> };
     let projects: Vec<_> = projects.iter().map(option).collect();
-    let query = if parts.cleared.is_some() { request::query().without("sub_block") } else { request::query() };
+    let query = if parts.cleared.is_some() { context::query().without("sub_block") } else { context::query() };
     let blocks = part_field(Field::Block, "Any block", &parts.blocks, query.clone());
     let sub_blocks = part_field(Field::SubBlock, "Any sub-block", &parts.sub_blocks, query);
     let example = smallest_job(&reservation.hardware);
@@ -95,28 +87,10 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
             {blocks}
             {sub_blocks}
             <SizeFields kind example mistaken />
-            <HiddenFields query=request::query() names=&["within"] />
+            <HiddenFields query=context::query() names=&["within"] />
         </AskForm>
     }
     .into_any()
-}
-
-/// The size alone, for someone who cannot read the reservation's blocks.
-pub fn size_form(hardware: &Hardware, mistake: Option<Mistake>) -> AnyView {
-    let (kind, example) = (hardware.kind(), smallest_job(hardware));
-    let mistaken = mistake.as_ref().map(|mistake| mistake.field);
-    view! {
-        <AskForm label="What to launch" button="Show settings" mistake><SizeFields kind example mistaken /></AskForm>
-    }
-    .into_any()
-}
-
-fn smallest_job(hardware: &Hardware) -> &'static str {
-    match (hardware.kind(), hardware.tpu_version()) {
-        (_, Some(TpuVersion::V3 | TpuVersion::V5e | TpuVersion::V6e)) => "2x2",
-        (Kind::Tpu, _) => "2x2x1",
-        _ => "1",
-    }
 }
 
 /// A menu of `names`. It keeps what the link came with: several blocks, or a name where none could be listed.

@@ -8,10 +8,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::launch::LaunchView;
 
-use crate::{
-    fit::verdict_glyph,
-    ui::{Glyph, Notice},
-};
+use crate::ui::{Glyph, Notice, verdict_glyph};
 
 pub fn notices(launch: &LaunchView) -> AnyView {
     let verdict = |room: &Room| {

@@ -1,11 +1,11 @@
 //! One reservation at a glance.
 
-mod details;
+mod usage;
 
-use details::IdentityFacts;
-pub use details::{CapacityFacts, SettingsFacts};
 use domain::{
-    Keyword, links,
+    Keyword,
+    fit::{Headroom, Job},
+    links,
     names::ReservationRef,
     reservation::{Health, Kind, Reservation},
     sharing::ShareType,
@@ -13,12 +13,14 @@ use domain::{
 };
 use leptos::prelude::*;
 use portal::overview::Overview;
+use usage::UsagePanel;
 
 use crate::{
-    fit::LargestLink,
-    request::{self, Failure, as_caller},
-    topology::{UsagePanel, preview_notice},
-    ui::{Exports, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame, Stat, Tab, page},
+    context::{self, Failure, as_caller},
+    ui::{
+        CapacityFacts, Exports, ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame,
+        SettingsFacts, Stat, Tab, Time, page, preview_notice,
+    },
 };
 
 #[server(endpoint = "overview")]
@@ -28,7 +30,7 @@ async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure>
 
 #[component]
 pub fn OverviewPage() -> impl IntoView {
-    let load = async { load_overview(request::reservation()?).await };
+    let load = async { load_overview(context::reservation()?).await };
     page(load, |overview| {
         let Overview { reservation, freshness, .. } = overview.clone();
         let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
@@ -89,7 +91,7 @@ fn beyond_iam(Overview { reservation, listing, .. }: &Overview) -> AnyView {
     let (state, action) =
         if listing.is_some() { ("Listed. ", "Edit the listing") } else { ("Not listed. ", "List it in the catalog") };
     let (edit, snapshot) = (links::listing(&reservation.reference), links::make_snapshot(&reservation.reference));
-    let has_snapshots = request::caller().is_some_and(|caller| caller.has_snapshots());
+    let has_snapshots = context::caller().is_some_and(|caller| caller.has_snapshots());
     view! {
         <Panel title="For people without access">
             <Facts>
@@ -154,4 +156,44 @@ fn end_stat(Overview { reservation, freshness, .. }: &Overview) -> AnyView {
         None => ("No end date".to_owned(), "It lasts until it is deleted".to_owned()),
     };
     view! { <Stat label="Ends" value><p>{detail}</p></Stat> }.into_any()
+}
+
+/// Follows a count of free chips, which misleads without it.
+#[component]
+fn LargestLink<'a>(reservation: &'a Reservation, headroom: &'a Headroom) -> AnyView {
+    let words = match (&headroom.largest, &headroom.largest_possible) {
+        (Some(Job::Slices { slice, .. }), _) => format!("largest slice {slice}"),
+        (Some(vms), _) => vms.to_string(),
+        (None, Some(Job::Slices { slice, .. })) => format!("{slice} may fit"),
+        (None, None) if headroom.largest_chips == Some(0) && headroom.free != Some(0) => "no slice fits".to_owned(),
+        (None, _) => return ().into_any(),
+    };
+    view! { " · " <a href=links::fit(&reservation.reference)>{words}</a> }.into_any()
+}
+
+#[component]
+fn IdentityFacts(overview: Overview) -> impl IntoView {
+    let Overview { reservation, starts_at, freshness, .. } = overview;
+    let Reservation { reference, id, commitments, created_at, ends_at, .. } = reservation;
+    let now = freshness.shown_at;
+    let times = [("Created", created_at), ("Starts", starts_at), ("Deleted automatically", ends_at)]
+        .map(|(label, at)| at.map(|at| view! { <Fact label><Time at now /></Fact> }));
+    let commitments = if commitments.is_empty() { "None".to_owned() } else { commitments.join(", ") };
+    let (console, raw) = (links::google_console(&reference), links::raw_json(&reference));
+    view! {
+        <Panel title="Identity and dates">
+            <Facts>
+                <Fact label="Path" value=Some(reference.to_string()) mono=true />
+                <Fact label="ID" value=id mono=true />
+                {times}
+                <Fact label="Commitments" value=Some(commitments) />
+                <Fact label="At Google">
+                    <span class="links">
+                        <ExternalLink href=console label="Open in Google's console" />
+                        <a href=raw>"Raw JSON"</a>
+                    </span>
+                </Fact>
+            </Facts>
+        </Panel>
+    }
 }

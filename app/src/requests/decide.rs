@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::approval_link;
 use crate::{
-    request::{Failure, as_caller},
+    context::{Failure, as_caller},
     ui::{Panel, TextInput, finish_form},
 };
 

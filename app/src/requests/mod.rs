@@ -1,28 +1,21 @@
 //! Requests for access: those to decide, one's own, and one in full.
 
-mod approval;
 mod decide;
-mod granted;
 mod one;
 mod table;
 
-pub use approval::{ApprovalNotice, load_request_under_review};
 use domain::{
     Keyword, links,
-    names::ReservationRef,
-    projects::Project,
-    query::Query,
-    requests::{self, RequestState, Term},
+    requests::{self, RequestState},
     text,
 };
-pub use granted::GrantedPanel;
 use leptos::prelude::*;
-pub use one::RequestPage;
+pub use one::{RequestPage, load_request};
 use portal::requests::{AccessRequest, RequestsView};
-use table::{Purpose, RequestTable};
+use table::{RequestGroup, RequestTable};
 
 use crate::{
-    request::{Failure, as_caller},
+    context::{Failure, as_caller},
     ui::{Badge, Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, page},
 };
 
@@ -57,9 +50,9 @@ pub fn RequestsPage() -> impl IntoView {
                         <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
                     </Notice>
                 })}
-                <RequestTable purpose=Purpose::ToDecide requests=to_decide now />
-                <RequestTable purpose=Purpose::Mine requests=mine now />
-                <RequestTable purpose=Purpose::Decided requests=decided now />
+                <RequestTable group=RequestGroup::ToDecide requests=to_decide now />
+                <RequestTable group=RequestGroup::Mine requests=mine now />
+                <RequestTable group=RequestGroup::Decided requests=decided now />
                 {none}
                 <RecordFooter exports=Exports::JsonAndCsv>
                     {format!("As of {}. ", text::date_time(now))}
@@ -93,23 +86,6 @@ fn StateBadge(state: RequestState) -> impl IntoView {
     view! { <Badge glyph label=state.label() /> }
 }
 
-/// Of the project's access once the request is granted, and until then of the request.
-fn last_day(request: &AccessRequest) -> String {
-    match request.term.or(request.until.map(Term::Until)) {
-        Some(Term::Until(day)) => requests::day_in_words(day),
-        Some(Term::Standing) => "None: standing access".to_owned(),
-        Some(Term::Open) | None => "No end date".to_owned(),
-    }
-}
-
 fn approval_link(request: &AccessRequest) -> String {
     request.approval().on(&links::review(&request.anchor.reservation))
-}
-
-/// The review that ends a loan.
-pub fn removal_link(reservation: &ReservationRef, borrower: &Project) -> String {
-    let query = Query::default()
-        .with("remove", borrower.key())
-        .with("reason", format!("The loan to {} has ended.", borrower.label()));
-    query.on(&links::review(reservation))
 }

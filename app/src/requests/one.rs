@@ -10,28 +10,27 @@ use leptos::prelude::*;
 use portal::requests::{AccessRequest, RequestView, no_such_request};
 use uuid::Uuid;
 
-use super::{StateBadge, decide::actions, last_day, removal_link};
+use super::{StateBadge, decide::actions};
 use crate::{
-    launch::{LaunchSettings, size_form},
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{
-        Crumb, Document, Exports, Fact, Facts, Glyph, Heading, NotSaved, Notice, Panel, RecordFooter, Time, page,
-        whereabouts,
+        Crumb, Document, Exports, Fact, Facts, Glyph, Heading, LaunchSettings, NotSaved, Notice, Panel, RecordFooter,
+        Time, last_day, page, size_form, whereabouts,
     },
 };
 
 #[server(endpoint = "request")]
-pub(super) async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, Failure> {
+pub async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, Failure> {
     as_caller(|caller| async move { caller.request(id, &query).await }).await
 }
 
 #[component]
 pub fn RequestPage() -> impl IntoView {
-    let load = async { load_request(request::id_parameter(no_such_request)?, request::query()).await };
+    let load = async { load_request(context::id_parameter(no_such_request)?, context::query()).await };
     page(load, |view| {
         let state = view.request.state;
         if state == RequestState::Approving {
-            request::reload_after(2);
+            context::reload_after(2);
         }
         let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
         let too_late = (state != RequestState::Pending)
@@ -100,7 +99,7 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
         }
     });
     let overdue = is_overdue.then(|| {
-        let removal = removal_link(&request.anchor.reservation, &request.project);
+        let removal = links::loan_removal(&request.anchor.reservation, &request.project);
         let link = may_decide.then(|| view! { " "<a href=removal>"Review its removal"</a> });
         view! {
             <Notice glyph=Glyph::Clock title="This loan is past its last day" strong=true>

@@ -3,8 +3,8 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
-use super::{StateBadge, approval_link, last_day};
-use crate::ui::{Panel, Table, whereabouts};
+use super::{StateBadge, approval_link};
+use crate::ui::{Panel, Table, last_day, whereabouts};
 
 const REASON_SHOWN: usize = 140;
 
@@ -12,7 +12,7 @@ const REASON_SHOWN: usize = 140;
 const DECIDED_SHOWN: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum RequestGroup {
     ToDecide,
     Mine,
     Decided,
@@ -20,19 +20,19 @@ pub enum Purpose {
 
 /// Nothing, when there are no `requests`.
 #[component]
-pub fn RequestTable(purpose: Purpose, requests: Vec<AccessRequest>, now: Timestamp) -> impl IntoView {
-    let (title, limit) = match purpose {
-        Purpose::ToDecide => ("For you to decide", usize::MAX),
-        Purpose::Mine => ("Your requests", usize::MAX),
-        Purpose::Decided => ("Decided", DECIDED_SHOWN),
+pub fn RequestTable(group: RequestGroup, requests: Vec<AccessRequest>, now: Timestamp) -> impl IntoView {
+    let (title, limit) = match group {
+        RequestGroup::ToDecide => ("For you to decide", usize::MAX),
+        RequestGroup::Mine => ("Your requests", usize::MAX),
+        RequestGroup::Decided => ("Decided", DECIDED_SHOWN),
     };
     let note = match requests.len() {
         all if all > limit => format!("The latest {limit} of {all}"),
         all => text::count_of(all, "request"),
     };
-    let rows: Vec<_> = requests.iter().take(limit).map(|request| row(request, purpose, now)).collect();
+    let rows: Vec<_> = requests.iter().take(limit).map(|request| row(request, group, now)).collect();
     let headings =
-        ["Request", "Reason", "Asked", "Last day", if purpose == Purpose::ToDecide { "Decision" } else { "State" }];
+        ["Request", "Reason", "Asked", "Last day", if group == RequestGroup::ToDecide { "Decision" } else { "State" }];
     (!rows.is_empty()).then(|| {
         view! {
             <Panel title note>
@@ -47,10 +47,10 @@ pub fn RequestTable(purpose: Purpose, requests: Vec<AccessRequest>, now: Timesta
     })
 }
 
-fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
+fn row(request: &AccessRequest, group: RequestGroup, now: Timestamp) -> AnyView {
     let reservation = &request.anchor.reservation;
     let name = format!("{} on {}", request.project.label(), reservation.name);
-    let state = if purpose == Purpose::ToDecide && request.state == RequestState::Pending {
+    let state = if group == RequestGroup::ToDecide && request.state == RequestState::Pending {
         view! {
             <a class="button" href=approval_link(request) aria-label=format!("Approve {name}")>"Approve"</a>" "
             <a
@@ -66,7 +66,7 @@ fn row(request: &AccessRequest, purpose: Purpose, now: Timestamp) -> AnyView {
         view! { <StateBadge state=request.state /> }.into_any()
     };
     let requester =
-        (purpose != Purpose::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
+        (group != RequestGroup::Mine).then(|| view! { <span class="hint">{request.requester.email.clone()}</span> });
     let asked = text::capitalized(&text::relative(request.created_at, now));
     let has_passed = request.term.is_some_and(|term| term.overdue_since(now).is_some());
     view! {

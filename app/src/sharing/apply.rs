@@ -1,9 +1,7 @@
 //! The one form that changes anything at Google.
 
 use domain::{
-    Keyword,
-    changes::{self, MAX_REASON_LENGTH},
-    links,
+    Keyword, links,
     names::ReservationRef,
     query::Query,
     requests::{GRANTS, RequestState},
@@ -18,15 +16,12 @@ use portal::{
 use uuid::Uuid;
 
 use crate::{
-    request::{self, Failure, as_caller},
-    ui::{FieldFrame, Glyph, Notice, Panel, ReservationFields, hidden_inputs},
+    context::{self, Failure, as_caller},
+    ui::{Glyph, LONGEST_REASON_KEPT, Notice, Panel, ReasonField, ReservationFields, hidden_inputs},
 };
 
 /// The parameter that says why the person is back at the review. It holds a keyword, never text.
 const NOT_APPLIED: &str = "not_applied";
-
-/// Keeps the address of the review within what servers accept.
-pub const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
 
 /// Always redirects: to the change, or back to the review with the reason kept.
 #[server(endpoint = "apply_change")]
@@ -43,7 +38,7 @@ async fn apply_change(
     let again = grants.map_or_else(|| again.clone(), |id| again.with(GRANTS, id));
     let application = Application { change_id, reservation, request, fingerprint, reason };
     let applied = as_caller(|caller| async move { caller.apply_granting(application, grants).await }).await;
-    request::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
+    context::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
         Ok(id) => links::change(id),
         Err(why) => again.with(NOT_APPLIED, why.keyword()).on(&review),
     });
@@ -52,7 +47,7 @@ async fn apply_change(
 
 #[component]
 pub fn NotAppliedNotice() -> impl IntoView {
-    let why = request::query().get(NOT_APPLIED).and_then(NotApplied::from_keyword);
+    let why = context::query().get(NOT_APPLIED).and_then(NotApplied::from_keyword);
     why.map(|why| view! { <div role="alert"><Notice glyph=Glyph::Warning title=why.label() strong=true /></div> })
 }
 
@@ -85,9 +80,9 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
         ("request", review.request.to_string()),
         ("fingerprint", review.fingerprint),
     ];
-    let email = request::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
+    let email = context::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
     let reason =
-        request::query().get("reason").map(str::to_owned).or_else(|| grants.as_ref().map(AccessRequest::as_reason));
+        context::query().get("reason").map(str::to_owned).or_else(|| grants.as_ref().map(AccessRequest::as_reason));
     view! {
         <Panel title="Confirm">
             <form class="panel-body stack" method="post" action=ApplyChange::PATH>
@@ -100,23 +95,4 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
         </Panel>
     }
     .into_any()
-}
-
-#[component]
-pub fn ReasonField(reason: Option<String>, hint: String) -> impl IntoView {
-    let problem = reason.as_deref().and_then(|typed| changes::reason(typed).err());
-    let invalid = problem.is_some().then_some("true");
-    let mistakes = problem.map(|problem| problem.advice).into_iter().collect();
-    view! {
-        <FieldFrame name="reason" label="Reason (optional)" hint mistakes>
-            <input
-                id="reason"
-                name="reason"
-                value=reason
-                maxlength=MAX_REASON_LENGTH
-                aria-describedby="reason-notes"
-                aria-invalid=invalid
-            />
-        </FieldFrame>
-    }
 }

@@ -10,15 +10,10 @@ use domain::{
 use leptos::prelude::*;
 use portal::{requests::Loan, sharing::SharingView};
 
-use super::forms::Draft;
-use crate::{
-    access::project_link,
-    topology::ProjectAmount,
-    ui::{Empty, FieldMistakes, Panel, Table},
-};
+use crate::ui::{Empty, FieldMistakes, Panel, ProjectAmount, SharingDraft, Table, project_link};
 
 #[component]
-pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
+pub fn Consumers(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
     let note = match sharing.list.share_type.has_no_list() {
         true => String::new(),
         false => format!("{} of {MAX_CONSUMERS}", sharing.list.consumers.len()),
@@ -44,7 +39,7 @@ pub fn Consumers(sharing: SharingView, draft: Draft) -> impl IntoView {
 }
 
 #[component]
-fn RemovalForm(sharing: SharingView, draft: Draft) -> impl IntoView {
+fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
     let SharingView { list, usage, loans, reservation, .. } = sharing;
     let unattributed = usage.unattributed.filter(|amount| *amount > 0).map(|amount| {
         let amount = text::count(amount, usage.unit.label());

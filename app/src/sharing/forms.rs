@@ -1,87 +1,16 @@
-//! The forms that lead to the review. They are GET forms, so a proposal is a link.
+//! The forms that only the Sharing tab has.
 
 use domain::{
-    Keyword, links,
-    names::ReservationRef,
+    Keyword,
     projects::Project,
-    query::Query,
-    sharing::{Field, Mistake, VertexChoice},
+    sharing::{Field, VertexChoice},
 };
 use leptos::prelude::*;
 
-use crate::{islands::ProjectSuggestions, request, ui::TextArea};
-
-const LIST_HINT: &str = "IDs or numbers, separated by commas, spaces or lines.";
-
-/// What has been typed so far, and what is wrong with it.
-#[derive(Clone)]
-pub struct Draft {
-    action: String,
-    typed: Query,
-    mistakes: Vec<Mistake>,
-    disabled: bool,
-}
-
-impl Draft {
-    pub fn new(reservation: &ReservationRef, mistakes: Vec<Mistake>, disabled: bool) -> Self {
-        Self { action: links::review(reservation), typed: request::query(), mistakes, disabled }
-    }
-
-    pub fn typed(&self, field: Field) -> Option<String> {
-        self.typed.lines(field.keyword())
-    }
-
-    pub fn mistakes(&self, field: Field) -> Vec<String> {
-        let about_field = self.mistakes.iter().filter(|mistake| mistake.field == field);
-        about_field.map(|mistake| mistake.message.clone()).collect()
-    }
-
-    /// A text area for the list in `field`, which holds `otherwise` until something is typed.
-    pub fn list_field(&self, field: Field, otherwise: String, rows: usize) -> AnyView {
-        view! {
-            <TextArea
-                name=field.keyword()
-                label=field.label()
-                hint=LIST_HINT
-                value=self.typed(field).unwrap_or(otherwise)
-                mistakes=self.mistakes(field)
-                rows
-            />
-            <ProjectSuggestions field=field.keyword().to_owned() />
-        }
-        .into_any()
-    }
-}
-
-/// A form that stays in sight when it cannot be used; the page says why, under `#read-only`.
-#[component]
-pub fn ReviewForm(
-    draft: Draft,
-    #[prop(default = "panel-body stack")] class: &'static str,
-    children: Children,
-) -> impl IntoView {
-    view! {
-        <form action=draft.action>
-            <fieldset class=class disabled=draft.disabled aria-describedby=draft.disabled.then_some("read-only")>
-                {children()}
-            </fieldset>
-        </form>
-    }
-}
+use crate::ui::{ReviewForm, SharingDraft};
 
 #[component]
-pub fn AddForm(draft: Draft, is_local: bool) -> impl IntoView {
-    let field = draft.list_field(Field::Add, String::new(), 2);
-    view! {
-        <ReviewForm draft>
-            {field}
-            <button class="primary">{if is_local { "Review conversion to shared" } else { "Review addition" }}</button>
-        </ReviewForm>
-    }
-}
-
-#[component]
-pub fn ReplaceForm(draft: Draft, consumers: Vec<Project>) -> impl IntoView {
+pub fn ReplaceForm(draft: SharingDraft, consumers: Vec<Project>) -> impl IntoView {
     let current: Vec<_> = consumers.iter().map(|project| project.label().to_string()).collect();
     let field = draft.list_field(Field::Replace, current.join("\n"), current.len().clamp(3, 8));
     view! {
@@ -93,7 +22,7 @@ pub fn ReplaceForm(draft: Draft, consumers: Vec<Project>) -> impl IntoView {
 }
 
 #[component]
-pub fn VertexForm(draft: Draft, allowed: bool) -> impl IntoView {
+pub fn VertexForm(draft: SharingDraft, allowed: bool) -> impl IntoView {
     let (choice, state, action) = if allowed {
         (
             VertexChoice::Disallow,
@@ -118,7 +47,7 @@ pub fn VertexForm(draft: Draft, allowed: bool) -> impl IntoView {
 }
 
 #[component]
-pub fn MakeLocalForm(draft: Draft) -> impl IntoView {
+pub fn MakeLocalForm(draft: SharingDraft) -> impl IntoView {
     let name = Field::Share.keyword();
     view! {
         <ReviewForm draft>

@@ -1,16 +1,13 @@
 //! Who may use a reservation, the forms that propose a change, and the review.
 
 mod apply;
+mod approval;
 mod consumers;
-mod diff;
 mod forms;
-mod panel;
 mod review;
 mod terraform;
 
-pub use apply::{LONGEST_REASON_KEPT, ReasonField};
 use consumers::Consumers;
-pub use diff::Diff;
 use domain::{
     Keyword,
     names::ReservationRef,
@@ -18,15 +15,14 @@ use domain::{
     sharing::{Mistake, ShareType},
     text,
 };
-use forms::{AddForm, Draft, MakeLocalForm, ReplaceForm, VertexForm};
+use forms::{MakeLocalForm, ReplaceForm, VertexForm};
 use leptos::prelude::*;
-pub use panel::SharingPanel;
 use portal::sharing::{ShareList, SharingView};
 pub use review::ReviewPage;
 
 use crate::{
-    request::{self, Failure, as_caller},
-    ui::{Exports, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, Tab, page},
+    context::{self, Failure, as_caller},
+    ui::{AddForm, Exports, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, SharingDraft, Tab, page},
 };
 
 #[server(endpoint = "sharing")]
@@ -36,7 +32,7 @@ async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, Failur
 
 #[component]
 pub fn SharingPage() -> impl IntoView {
-    let load = async { load_sharing(request::reservation()?).await };
+    let load = async { load_sharing(context::reservation()?).await };
     page(load, |sharing| {
         view! { <Editor sharing mistakes=Vec::new() /> }
     })
@@ -47,7 +43,7 @@ pub fn SharingPage() -> impl IntoView {
 fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
     let SharingView { reservation, freshness, list, vertex_ai, .. } = sharing.clone();
     let ShareList { share_type, consumers, read_only } = list;
-    let draft = Draft::new(&reservation.reference, mistakes.clone(), read_only.is_some());
+    let draft = SharingDraft::new(&reservation.reference, mistakes.clone(), read_only.is_some());
     let is_tpu = reservation.hardware.kind() == Kind::Tpu;
     let is_local = share_type == ShareType::Local;
     let list_forms = (!is_local).then(|| draft.clone()).map(|draft| {

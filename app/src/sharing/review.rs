@@ -14,13 +14,13 @@ use portal::{
 };
 
 use super::{
-    Diff, Editor,
+    Editor,
     apply::{ApplyForm, NotAppliedNotice},
+    approval::{ApprovalNotice, load_request_under_review},
 };
 use crate::{
-    request::{self, Failure, as_caller},
-    requests::{ApprovalNotice, load_request_under_review},
-    ui::{Badge, CommandBlock, Exports, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, page},
+    context::{self, Failure, as_caller},
+    ui::{Badge, CommandBlock, Diff, Exports, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, page},
 };
 
 #[server(endpoint = "review")]
@@ -31,13 +31,13 @@ async fn load_review(reservation: ReservationRef, #[server(default)] query: Quer
 #[component]
 pub fn ReviewPage() -> impl IntoView {
     let load = async {
-        let outcome = load_review(request::reservation()?, request::query()).await?;
+        let outcome = load_review(context::reservation()?, context::query()).await?;
         Ok((outcome, load_request_under_review().await?))
     };
     page(load, |(outcome, asked)| match outcome {
         ReviewOutcome::Reviewed(review) => view! { <Reviewed review=*review asked /> }.into_any(),
         ReviewOutcome::Mistaken { mistakes, sharing } => {
-            request::set_status(400);
+            context::set_status(400);
             view! { <Editor sharing=*sharing mistakes /> }.into_any()
         }
     })

@@ -8,10 +8,8 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::{
-    overview::{CapacityFacts, SettingsFacts},
-    topology::{Map, ProjectAmount, preview_notice},
-    ui::{Empty, Fact, Facts, Panel, Table, UnreadNotice},
+use crate::ui::{
+    CapacityFacts, Empty, Fact, Facts, Map, Panel, ProjectAmount, SettingsFacts, Table, UnreadNotice, preview_notice,
 };
 
 #[component]

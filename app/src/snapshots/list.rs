@@ -7,7 +7,7 @@ use portal::snapshots::{Snapshot, SnapshotsView};
 use uuid::Uuid;
 
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{ActionHeader, Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, Table, Time, page},
 };
 
@@ -21,7 +21,7 @@ async fn load_snapshots() -> Result<SnapshotsView, Failure> {
 #[server(endpoint = "revoke_snapshot")]
 async fn revoke_snapshot(id: Uuid) -> Result<(), Failure> {
     as_caller(|caller| async move { caller.revoke_snapshot(id).await }).await?;
-    request::redirect(&Query::default().with(REVOKED, 1).on(links::SNAPSHOTS));
+    context::redirect(&Query::default().with(REVOKED, 1).on(links::SNAPSHOTS));
     Ok(())
 }
 
@@ -60,7 +60,7 @@ pub fn SnapshotsPage() -> impl IntoView {
         view! {
             <Document title="Snapshots">
                 <Heading title="Snapshots" />
-                {request::query().get(REVOKED).map(|_| view! {
+                {context::query().get(REVOKED).map(|_| view! {
                     <Notice glyph=Glyph::Check title="The snapshot is revoked, and its link no longer opens" />
                 })}
                 <p class="lead">{lead}</p>

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::FrozenView;
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{Exports, NotSaved, ReservationFields, ReservationFrame, Tab, finish_form, page},
 };
 
@@ -39,7 +39,7 @@ async fn create_snapshot(
 
 #[component]
 pub fn MakeSnapshotPage() -> impl IntoView {
-    let load = async { load_preview(request::reservation()?, request::query()).await };
+    let load = async { load_preview(context::reservation()?, context::query()).await };
     page(load, |preview| {
         let limit = preview
             .is_over_limit
@@ -68,7 +68,7 @@ fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview)
     let segment = |names: &ProjectNames| {
         let is_chosen = *names == frozen.project_names;
         view! {
-            <button formmethod="get" formaction=request::path() name="names" value=names.keyword() aria-pressed=is_chosen.to_string()>
+            <button formmethod="get" formaction=context::path() name="names" value=names.keyword() aria-pressed=is_chosen.to_string()>
                 {names.label()}
             </button>
         }

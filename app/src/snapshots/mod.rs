@@ -14,7 +14,7 @@ use portal::snapshots::{SnapshotView, no_such_snapshot};
 use uuid::Uuid;
 
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{Crumb, Document, Exports, Glyph, Heading, HealthBadge, Notice, RecordFooter, page},
 };
 
@@ -25,7 +25,7 @@ async fn load_snapshot(id: Uuid) -> Result<SnapshotView, Failure> {
 
 #[component]
 pub fn SnapshotPage() -> impl IntoView {
-    let load = async { load_snapshot(request::id_parameter(no_such_snapshot)?).await };
+    let load = async { load_snapshot(context::id_parameter(no_such_snapshot)?).await };
     page(load, |SnapshotView { id, made_by, is_mine, created_at, expires_at, shown_at, frozen }| {
         let reservation = &frozen.reservation;
         let name = reservation.reference.name.to_string();

@@ -14,19 +14,19 @@ use portal::topology::MapView;
 use super::{
     maintenance::MaintenancePanel,
     page::{health_and_map, load_map},
-    preview_notice,
     table::SubBlockTable,
 };
 use crate::{
-    launch::launch_fact,
-    request,
-    sharing::SharingPanel,
-    ui::{Exports, Fact, Facts, Live, Panel, Part, ProblemPage, ReservationFrame, Tab, Time, page},
+    context,
+    ui::{
+        Exports, Fact, Facts, FramedPart, Live, Panel, ProblemPage, ReservationFrame, SharingPanel, Tab, Time,
+        launch_fact, page, preview_notice,
+    },
 };
 
 #[component]
 pub fn BlockPage() -> impl IntoView {
-    let load = async { load_map(request::reservation()?, Some(request::parameter("block")?), request::query()).await };
+    let load = async { load_map(context::reservation()?, Some(context::parameter("block")?), context::query()).await };
     page(load, |view| match view.topology.blocks.first() {
         Some(block) => draw(&view, block),
         None => view! { <ProblemPage problem=Problem::no_such_page() /> }.into_any(),
@@ -36,7 +36,7 @@ pub fn BlockPage() -> impl IntoView {
 fn draw(view: &MapView, block: &Block) -> AnyView {
     let MapView { reservation, topology, freshness, sharing, .. } = view;
     let (reference, now) = (&reservation.reference, freshness.shown_at);
-    let part = Part { block: block.name.clone(), sub_block: None, health: block.health };
+    let part = FramedPart { block: block.name.clone(), sub_block: None, health: block.health };
     let maintenance = MaintenancePanel::of_block(reference, topology, block);
     let (health, table) = (health_and_map(view, &maintenance), view! { <SubBlockTable view /> });
     let facts = facts(reservation, block, now);

@@ -10,15 +10,15 @@ use leptos::prelude::*;
 use portal::topology::MapView;
 
 use crate::{
-    request,
+    context,
     ui::{ChoiceField, HiddenFields},
 };
 
 #[component]
 pub fn Controls<'a>(view: &'a MapView) -> AnyView {
-    let query = request::query().without("page");
+    let query = context::query().without("page");
     let link = |query: Query, label: &'static str, is_current: bool| {
-        view! { <a href=query.on(&request::path()) aria-current=is_current.then_some("true")>{label}</a> }
+        view! { <a href=query.on(&context::path()) aria-current=is_current.then_some("true")>{label}</a> }
     };
     let plain = query.without("show").without("project").without("mark");
     let lenses = [
@@ -34,7 +34,7 @@ pub fn Controls<'a>(view: &'a MapView) -> AnyView {
     let chosen = view.footprint.as_ref().map(|project| Query::default().with("project", project.key()));
     let footprint = (!options.is_empty()).then(|| {
         view! {
-            <form class="footprint" action=request::path()>
+            <form class="footprint" action=context::path()>
                 <ChoiceField name="project" label="Project" none="Every project" options query=chosen.unwrap_or_default() />
                 <HiddenFields query names=&["only", "show", "sort", "order"] />
                 <button>"Show"</button>

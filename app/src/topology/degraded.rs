@@ -9,7 +9,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::{request, ui::Panel};
+use crate::{context, ui::Panel};
 
 const SHOWN_AT_MOST: usize = 16;
 
@@ -29,7 +29,7 @@ pub fn DegradedList<'a>(reservation: &'a Reservation, topology: &'a Topology) ->
     let all = topology.degraded().count();
     let rows: Vec<_> = topology.degraded().take(SHOWN_AT_MOST).map(row).collect();
     let rest = (all > SHOWN_AT_MOST).then(|| {
-        let link = format!("{}#table", request::here_with("only", "degraded"));
+        let link = format!("{}#table", context::here_with("only", "degraded"));
         view! { <p class="panel-foot"><a href=link>{format!("See all {all} in the table")}</a></p> }
     });
     (all > 0)

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use portal::topology::SubBlockView;
 
 use crate::{
-    request,
+    context,
     ui::{ChoiceField, CommandBlock, Empty, ExternalLink, Glyph, Notice, Panel, UnreadNotice},
 };
 
@@ -73,7 +73,7 @@ fn host(host: &Host) -> AnyView {
 /// The VM is chosen first, because a command that is ready to paste would stop the wrong one.
 #[component]
 pub fn ReportHost<'a>(hosts: &'a [Host]) -> AnyView {
-    let query = request::query();
+    let query = context::query();
     let vms: Vec<_> = hosts.iter().flat_map(|host| &host.vms).map(|vm| vm.instance.clone()).collect();
     let value = |vm: &InstanceRef| format!("{}/{}", vm.project, vm.name);
     let chosen = vms.iter().find(|vm| query.get("report") == Some(&value(vm)));
@@ -86,7 +86,7 @@ pub fn ReportHost<'a>(hosts: &'a [Host]) -> AnyView {
         .into_any()
     } else {
         view! {
-            <form class="stack" action=format!("{}#report", request::path())>
+            <form class="stack" action=format!("{}#report", context::path())>
                 <ChoiceField name="report" label="A VM on that host" none="Choose one" options query />
                 <button>"Show the command"</button>
             </form>

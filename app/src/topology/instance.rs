@@ -13,7 +13,7 @@ use portal::topology::{InstanceView, UnreadVm};
 
 use super::hosts::ReportCommand;
 use crate::{
-    request::{self, Failure, as_caller},
+    context::{self, Failure, as_caller},
     ui::{
         Crumb, Document, Exports, Fact, Facts, Footer, Heading, Panel, StaleNotice, TextArea, UnreadNotice,
         crumbs_into, page,
@@ -26,15 +26,15 @@ async fn locate(instance: InstanceRef, #[server(default)] others: String) -> Res
 }
 
 fn typed_others() -> String {
-    request::query().lines("with").unwrap_or_default()
+    context::query().lines("with").unwrap_or_default()
 }
 
 #[component]
 pub fn InstancePage() -> impl IntoView {
-    let load = async { locate(request::instance()?, typed_others()).await };
+    let load = async { locate(context::instance()?, typed_others()).await };
     page(load, |view| {
         if !view.mistakes.is_empty() {
-            request::set_status(400);
+            context::set_status(400);
         }
         let vm = &view.instance;
         let (name, crumbs) = (vm.reference.name.to_string(), crumbs(vm));
@@ -177,7 +177,7 @@ fn unread_notices(unread: &[UnreadVm]) -> AnyView {
 fn CompareForm(mistakes: Vec<String>) -> impl IntoView {
     view! {
         <Panel title="How close is it to others?">
-            <form class="panel-body stack" action=request::path()>
+            <form class="panel-body stack" action=context::path()>
                 <TextArea
                     name="with"
                     label="Other VMs"

@@ -12,18 +12,18 @@ use leptos::prelude::*;
 use portal::topology::MapView;
 
 use super::{
-    Map,
     controls::{Controls, lens_caption, named_options},
     degraded::DegradedList,
     maintenance::MaintenancePanel,
-    preview_notice,
     table::SubBlockTable,
 };
 use crate::{
+    context::{self, Failure, as_caller},
     islands::{LiveRegions, MapKeys},
-    request::{self, Failure, as_caller},
-    sharing::SharingPanel,
-    ui::{Empty, Exports, Live, Meter, Panel, ReservationFrame, Stat, Tab, UnreadNotice, page},
+    ui::{
+        Empty, Exports, Live, Map, Meter, Panel, ReservationFrame, SharingPanel, Stat, Tab, UnreadNotice, page,
+        preview_notice,
+    },
 };
 
 #[server(endpoint = "map")]
@@ -37,7 +37,7 @@ pub(super) async fn load_map(
 
 #[component]
 pub fn TopologyPage() -> impl IntoView {
-    let load = async { load_map(request::reservation()?, None, request::query()).await };
+    let load = async { load_map(context::reservation()?, None, context::query()).await };
     page(load, |view| {
         let MapView { reservation, freshness, sharing, .. } = &view;
         let has_blocks = !view.topology.blocks.is_empty();

@@ -17,13 +17,13 @@ use super::{
     degraded::tenant_links,
     hosts::{HostGrid, ReportHost},
     maintenance::MaintenancePanel,
-    preview_notice,
 };
 use crate::{
-    launch::launch_fact,
-    request::{self, Failure, as_caller},
-    sharing::SharingPanel,
-    ui::{Exports, Fact, Facts, HealthBadge, Notice, Panel, Part, ReservationFrame, Tab, Table, page},
+    context::{self, Failure, as_caller},
+    ui::{
+        Exports, Fact, Facts, FramedPart, HealthBadge, Notice, Panel, ReservationFrame, SharingPanel, Tab, Table,
+        launch_fact, page, preview_notice,
+    },
 };
 
 #[server(endpoint = "sub_block")]
@@ -38,12 +38,13 @@ async fn load_sub_block(
 #[component]
 pub fn SubBlockPage() -> impl IntoView {
     let load = async {
-        load_sub_block(request::reservation()?, request::parameter("block")?, request::parameter("sub_block")?).await
+        load_sub_block(context::reservation()?, context::parameter("block")?, context::parameter("sub_block")?).await
     };
     page(load, |view| {
         let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
         let reference = &reservation.reference;
-        let part = Part { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
+        let part =
+            FramedPart { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
         let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
         let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
         let hosts = view! { <HostGrid view=&view /> };

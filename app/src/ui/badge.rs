@@ -1,4 +1,4 @@
-use domain::{Keyword, reservation::Health};
+use domain::{Keyword, changes::ChangeState, fit::Verdict, reservation::Health};
 use leptos::prelude::*;
 
 use super::{Glyph, Icon};
@@ -17,4 +17,25 @@ pub fn HealthBadge(health: Health) -> impl IntoView {
         Health::Unknown => Glyph::Dashed,
     };
     view! { <span class=format!("badge {}", health.keyword())><Icon glyph />{health.label()}</span> }
+}
+
+#[component]
+pub fn ChangeBadge(state: ChangeState) -> impl IntoView {
+    let glyph = match state {
+        ChangeState::Running => Glyph::Clock,
+        ChangeState::Done => Glyph::Check,
+        ChangeState::Failed => Glyph::Cross,
+        ChangeState::Partial => Glyph::Warning,
+        ChangeState::Interrupted => Glyph::Question,
+    };
+    view! { <Badge glyph label=state.label() strong={state > ChangeState::Done} /> }
+}
+
+pub fn verdict_glyph(verdict: Verdict) -> Glyph {
+    match verdict {
+        Verdict::Fits => Glyph::Check,
+        Verdict::MayFit => Glyph::Question,
+        Verdict::Unknown => Glyph::Dashed,
+        Verdict::No => Glyph::Cross,
+    }
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use portal::coverage::Coverage;
 
 use super::Empty;
-use crate::request;
+use crate::context;
 
 /// Which owner projects a page covers, and why it leaves any out.
 #[component]
@@ -62,7 +62,7 @@ pub fn not_known(gaps: &[Gap]) -> Option<AnyView> {
     (!fleet::unanswered(gaps).is_empty()).then(|| {
         view! {
             <Empty title="Not known yet">
-                "Some owner projects could not be read. "<a href=request::here()>"Try again"</a>
+                "Some owner projects could not be read. "<a href=context::here()>"Try again"</a>
             </Empty>
         }
         .into_any()

@@ -1,6 +1,8 @@
-use domain::text;
+use domain::requests::Term;
+use domain::{requests, text};
 use jiff::Timestamp;
 use leptos::prelude::*;
+use portal::requests::AccessRequest;
 
 pub const NOT_REPORTED: &str = "Not reported";
 
@@ -39,5 +41,14 @@ pub fn Time(at: Timestamp, now: Timestamp) -> impl IntoView {
     view! {
         <time datetime=at.to_string()>{text::date_time(at)}</time>
         <span class="muted">{format!(" ({})", text::relative(at, now))}</span>
+    }
+}
+
+/// The last day of the project's access once the request is granted, and until then of the request.
+pub fn last_day(request: &AccessRequest) -> String {
+    match request.term.or(request.until.map(Term::Until)) {
+        Some(Term::Until(day)) => requests::day_in_words(day),
+        Some(Term::Standing) => "None: standing access".to_owned(),
+        Some(Term::Open) | None => "No end date".to_owned(),
     }
 }

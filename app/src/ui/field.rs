@@ -1,6 +1,10 @@
 //! Form controls.
 
-use domain::{Keyword, query::Query};
+use domain::{
+    Keyword,
+    changes::{self, MAX_REASON_LENGTH},
+    query::Query,
+};
 use leptos::prelude::*;
 
 use super::{Glyph, Icon};
@@ -102,4 +106,26 @@ pub fn HiddenFields(query: Query, names: &'static [&'static str]) -> impl IntoVi
 pub fn hidden_inputs(pairs: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> AnyView {
     let input = |name: String, value: String| view! { <input type="hidden" name=name value=value /> };
     pairs.into_iter().map(|(name, value)| input(name.to_string(), value.to_string())).collect_view().into_any()
+}
+
+/// Keeps the address of the review within what servers accept.
+pub const LONGEST_REASON_KEPT: usize = 4 * MAX_REASON_LENGTH;
+
+#[component]
+pub fn ReasonField(reason: Option<String>, hint: String) -> impl IntoView {
+    let problem = reason.as_deref().and_then(|typed| changes::reason(typed).err());
+    let invalid = problem.is_some().then_some("true");
+    let mistakes = problem.map(|problem| problem.advice).into_iter().collect();
+    view! {
+        <FieldFrame name="reason" label="Reason (optional)" hint mistakes>
+            <input
+                id="reason"
+                name="reason"
+                value=reason
+                maxlength=MAX_REASON_LENGTH
+                aria-describedby="reason-notes"
+                aria-invalid=invalid
+            />
+        </FieldFrame>
+    }
 }

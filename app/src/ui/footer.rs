@@ -4,7 +4,7 @@ use domain::{query::Query, text};
 use leptos::prelude::*;
 use portal::Freshness;
 
-use crate::{islands::CopyButton, request};
+use crate::{context, islands::CopyButton};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exports {
@@ -19,9 +19,9 @@ pub enum Exports {
 pub fn Footer(freshness: Freshness, exports: Exports) -> impl IntoView {
     view! {
         <div class="page-foot">
-            <p data-live="age" data-here=request::here()>{age(&freshness)}</p>
-            <a href=request::here_with("refresh", 1)>"Refresh"</a>
-            <ExportLinks exports filter=request::query().without("page") />
+            <p data-live="age" data-here=context::here()>{age(&freshness)}</p>
+            <a href=context::here_with("refresh", 1)>"Refresh"</a>
+            <ExportLinks exports filter=context::query().without("page") />
         </div>
     }
 }
@@ -59,7 +59,7 @@ fn ExportLinks(exports: Exports, filter: Query) -> impl IntoView {
         Exports::WithMarkdown => &["Markdown", "JSON", "CSV"],
     };
     let link = |label: &&'static str| {
-        view! { <a href=filter.with("format", label.to_lowercase()).on(&request::path())>{*label}</a> }
+        view! { <a href=filter.with("format", label.to_lowercase()).on(&context::path())>{*label}</a> }
     };
     view! {
         <span class="spacer"></span>

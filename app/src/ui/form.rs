@@ -10,7 +10,7 @@ use domain::{
 use leptos::prelude::*;
 
 use super::{FieldFrame, Glyph, Notice, hidden_inputs};
-use crate::request::{self, Failure};
+use crate::context::{self, Failure};
 
 /// Marks the return. The page checks the text again and says why, so no link can forge a message.
 const NOT_SAVED: &str = "not_saved";
@@ -21,11 +21,11 @@ const LONGEST_TEXT_KEPT: usize = 1_500;
 /// Redirects to the link that `outcome` holds, or else back to `page` with what was `typed`.
 pub fn finish_form(outcome: Result<Option<String>, Failure>, typed: &Query, page: &str) -> Result<(), Failure> {
     match outcome {
-        Ok(Some(next)) => request::redirect(&next),
+        Ok(Some(next)) => context::redirect(&next),
         Err(Failure(problem)) if !is_worth_another_try(&problem) => return Err(Failure(problem)),
         Ok(None) | Err(_) => {
             let keep = |query: Query, (name, value)| query.with(name, text::excerpt(value, LONGEST_TEXT_KEPT));
-            request::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));
+            context::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));
         }
     }
     Ok(())
@@ -46,9 +46,9 @@ pub fn NotSaved<'a>(
     limit: Option<String>,
 ) -> AnyView {
     if !mistakes.is_empty() {
-        request::set_status(400);
+        context::set_status(400);
     }
-    if request::query().get(NOT_SAVED).is_none() {
+    if context::query().get(NOT_SAVED).is_none() {
         return limit.map(|title| view! { <Notice glyph=Glyph::Lock title /> }).into_any();
     }
     let why = why.or(limit).unwrap_or_else(|| match mistakes.len() {
@@ -85,7 +85,7 @@ pub fn TextInput(
                 type=kind
                 id=name
                 name=name
-                value=request::query().lines(name).unwrap_or(initial)
+                value=context::query().lines(name).unwrap_or(initial)
                 list=list
                 maxlength=limit
                 required=if_blank.is_some()

@@ -3,6 +3,7 @@
 mod badge;
 mod command;
 mod coverage;
+mod diff;
 mod document;
 mod facts;
 mod field;
@@ -10,35 +11,54 @@ mod footer;
 mod form;
 mod heading;
 mod icon;
+mod job_form;
+mod launch;
 mod live;
+mod map;
+mod map_cells;
 mod meter;
 mod notice;
 mod panel;
 mod problem;
+mod project;
+mod reservation_facts;
 mod reservation_frame;
+mod sharing_forms;
+mod sharing_panel;
 mod table;
 mod top_bar;
 
-pub use badge::{Badge, HealthBadge};
+pub use badge::{Badge, ChangeBadge, HealthBadge, verdict_glyph};
 pub use command::CommandBlock;
 pub use coverage::{CoverageNote, hedged, not_known};
+pub use diff::Diff;
 pub use document::Document;
-pub use facts::{Fact, Facts, NOT_REPORTED, Time};
-pub use field::{ChoiceField, FieldFrame, FieldMistakes, HiddenFields, TextArea, choices, hidden_inputs};
+pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day};
+pub use field::{
+    ChoiceField, FieldFrame, FieldMistakes, HiddenFields, LONGEST_REASON_KEPT, ReasonField, TextArea, choices,
+    hidden_inputs,
+};
 pub use footer::{Exports, Footer, RecordFooter};
 pub use form::{NotSaved, ReservationFields, TextInput, finish_form};
 pub use heading::{Crumb, Heading};
 pub use icon::{Glyph, Icon};
+pub use job_form::{AskForm, SizeFields, SliceLinks, TextField, WithinField, size_form, smallest_job, with_project};
+pub use launch::{LaunchSettings, launch_fact};
 use leptos::prelude::*;
 pub use live::Live;
+pub use map::Map;
 pub use meter::{Meter, Stat};
-pub use notice::{ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice};
+pub use notice::{ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice, preview_notice};
 pub use panel::{Empty, Panel, count_note};
 pub use problem::{ProblemPage, ProblemText, Screen};
-pub use reservation_frame::{Part, ReservationFrame, Tab, crumbs_into, crumbs_to, whereabouts};
+pub use project::{ProjectAmount, project_link, share_of, tenant_link};
+pub use reservation_facts::{CapacityFacts, SettingsFacts};
+pub use reservation_frame::{FramedPart, ReservationFrame, Tab, crumbs_into, crumbs_to, whereabouts};
+pub use sharing_forms::{AddForm, ReviewForm, SharingDraft};
+pub use sharing_panel::SharingPanel;
 pub use table::{ActionHeader, Pager, SortHeader, Table};
 
-use crate::request::Failure;
+use crate::context::Failure;
 
 /// A page: awaits `load`, then draws its result, or the screen for its failure.
 pub fn page<T: Send + 'static, V: IntoView + 'static>(

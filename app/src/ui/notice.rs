@@ -1,6 +1,12 @@
 use std::collections::BTreeSet;
 
-use domain::{fleet::Gap, links, problem::Problem, text};
+use domain::{
+    fleet::Gap,
+    links,
+    problem::Problem,
+    reservation::{Kind, Reservation},
+    text,
+};
 use leptos::prelude::*;
 use portal::Freshness;
 
@@ -94,4 +100,9 @@ pub fn StaleNotice(freshness: Freshness) -> impl IntoView {
             </Notice>
         }
     })
+}
+
+pub fn preview_notice(reservation: &Reservation) -> impl IntoView + use<> {
+    (reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks())
+        .then(|| view! { <PreviewNotice feature="The topology and health of All Capacity mode" /> })
 }

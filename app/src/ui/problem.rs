@@ -7,18 +7,18 @@ use domain::{
 use leptos::prelude::*;
 
 use super::{Document, Glyph, Icon};
-use crate::request;
+use crate::context;
 
 /// `retry` is the page to try again, or to come back to after signing in; by default this one.
 #[component]
 pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<String>) -> impl IntoView {
     let kind = problem.kind;
-    request::set_status(kind.http_status());
-    let retry = retry.unwrap_or_else(request::here);
-    let is_of_a_reservation = request::path().contains("/reservations/");
+    context::set_status(kind.http_status());
+    let retry = retry.unwrap_or_else(context::here);
+    let is_of_a_reservation = context::path().contains("/reservations/");
     let is_refusal = problem.is_refusal();
     let mut text = problem.advice;
-    let has_snapshots = request::caller().is_some_and(|caller| caller.has_snapshots());
+    let has_snapshots = context::caller().is_some_and(|caller| caller.has_snapshots());
     if kind == ProblemKind::Forbidden && is_refusal && is_of_a_reservation && has_snapshots {
         text.push_str(" To see it without a role, ask whoever sent the link for a snapshot.");
     }
@@ -42,7 +42,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
                 title=problem.title
                 text
                 detail=problem.detail
-                request_id=request::id()
+                request_id=context::id()
             >
                 {action.map(|(label, link)| view! { <a class="button primary" href=link>{label}</a> })}
                 <a class="button" href=links::HOME>"All reservations"</a>

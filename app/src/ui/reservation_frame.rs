@@ -83,7 +83,7 @@ pub fn crumbs_into(
 }
 
 /// The block or sub-block that a page is about.
-pub struct Part {
+pub struct FramedPart {
     pub block: ResourceName,
     pub sub_block: Option<ResourceName>,
     pub health: Health,
@@ -96,7 +96,7 @@ pub fn ReservationFrame(
     /// What the browser's tab says, if not the name of `tab`.
     #[prop(optional)]
     title: Option<&'static str>,
-    #[prop(optional)] part: Option<Part>,
+    #[prop(optional)] part: Option<FramedPart>,
     freshness: Freshness,
     exports: Exports,
     children: Children,
@@ -108,10 +108,10 @@ pub fn ReservationFrame(
     let page_name = title.unwrap_or(tab.label());
     let (heading, crumbs) = match &part {
         None => (reference.name.to_string(), crumbs_to(&reference)),
-        Some(Part { block, sub_block: None, .. }) => {
+        Some(FramedPart { block, sub_block: None, .. }) => {
             (format!("Block {}", block.short()), crumbs_into(&reference, None, None))
         }
-        Some(Part { block, sub_block: Some(name), .. }) => {
+        Some(FramedPart { block, sub_block: Some(name), .. }) => {
             (format!("Sub-block {}", name.short()), crumbs_into(&reference, Some(block), None))
         }
     };

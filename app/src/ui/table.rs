@@ -3,7 +3,7 @@
 use domain::{Keyword, paging::Order, text};
 use leptos::prelude::*;
 
-use crate::request;
+use crate::context;
 
 /// A table that scrolls within its panel, by keyboard too, when the screen is narrow.
 #[component]
@@ -32,10 +32,10 @@ pub fn SortHeader<K: Keyword + Send>(
 ) -> impl IntoView {
     let current = (column == sorted_by).then_some(order);
     let next = if current == Some(Order::Ascending) { Order::Descending } else { Order::Ascending };
-    let query = request::query().without("page").with("sort", column.keyword()).with("order", next.keyword());
+    let query = context::query().without("page").with("sort", column.keyword()).with("order", next.keyword());
     view! {
         <th scope="col" class:numeric=numeric aria-sort=current.map(Order::label)>
-            <a href=format!("{}#table", query.on(&request::path()))>{column.label()}</a>
+            <a href=format!("{}#table", query.on(&context::path()))>{column.label()}</a>
         </th>
     }
 }
@@ -45,7 +45,7 @@ pub fn SortHeader<K: Keyword + Send>(
 pub fn Pager(page: usize, page_size: usize, rows: usize) -> impl IntoView {
     let last_shown = (page * page_size).min(rows);
     let link = |page: usize, label: &'static str| {
-        view! { <a class="button" href=format!("{}#table", request::here_with("page", page))>{label}</a> }
+        view! { <a class="button" href=format!("{}#table", context::here_with("page", page))>{label}</a> }
     };
     let [first, last, all] = [(page - 1) * page_size + 1, last_shown, rows].map(|row| text::number(row as u64));
     (rows > page_size).then(|| {

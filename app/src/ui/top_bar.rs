@@ -6,8 +6,8 @@ use portal::requests::WaitingCount;
 
 use super::{Glyph, Icon};
 use crate::{
+    context,
     islands::{LateCount, SearchShortcut, count_badge},
-    request,
 };
 
 const SECTIONS: &[(&str, &str)] = &[
@@ -23,7 +23,7 @@ const SECTIONS_SIGNED_OUT: &[(&str, &str)] = &[(links::HOME, "Reservations"), (l
 
 /// Awaits a page's data, and meanwhile counts the requests that wait for the person's decision.
 pub(super) async fn counting_requests<T>(load: impl Future<Output = T>) -> T {
-    let Some(caller) = request::caller() else { return load.await };
+    let Some(caller) = context::caller() else { return load.await };
     let (loaded, count) = caller.counting_requests(load).await;
     provide_context(count);
     loaded
@@ -37,8 +37,8 @@ fn waiting() -> AnyView {
 
 #[component]
 pub fn TopBar(has_sign_in: bool) -> impl IntoView {
-    let path = request::path();
-    let email = request::caller().map(|caller| caller.person().email.clone());
+    let path = context::path();
+    let email = context::caller().map(|caller| caller.person().email.clone());
     let sections = if email.is_some() { SECTIONS } else { SECTIONS_SIGNED_OUT };
     let sections = sections.iter().map(|(link, label)| {
         let is_current = path == *link || path.starts_with(&format!("{link}/"));
@@ -59,7 +59,7 @@ pub fn TopBar(has_sign_in: bool) -> impl IntoView {
                 {match email {
                     Some(email) => view! { <Account email has_sign_in /> }.into_any(),
                     None => {
-                        let link = links::login(&request::query().on(&path));
+                        let link = links::login(&context::query().on(&path));
                         has_sign_in.then(|| view! { <a href=link>"Sign in"</a> }).into_any()
                     }
                 }}

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::{
     names::{InstanceRef, ReservationRef, ResourceName},
+    projects::Project,
     query::Query,
 };
 
@@ -65,6 +66,13 @@ pub fn sharing(reservation: &ReservationRef) -> String {
 
 pub fn review(reservation: &ReservationRef) -> String {
     format!("/{reservation}/sharing/review")
+}
+
+/// The review that ends a loan.
+pub fn loan_removal(reservation: &ReservationRef, borrower: &Project) -> String {
+    let reason = format!("The loan to {} has ended.", borrower.label());
+    let query = Query::default().with("remove", borrower.key());
+    query.with("reason", reason).on(&review(reservation))
 }
 
 pub fn topology(reservation: &ReservationRef) -> String {

@@ -9,13 +9,12 @@ use domain::{
 use leptos::prelude::*;
 use portal::sharing::ShareList;
 
-use super::forms::{AddForm, Draft, ReviewForm};
-use crate::ui::{ChoiceField, Panel};
+use super::{AddForm, ChoiceField, Panel, ReviewForm, SharingDraft};
 
 #[component]
 pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoView {
     let ShareList { share_type, consumers, read_only } = list;
-    let draft = Draft::new(&reservation, Vec::new(), read_only.is_some());
+    let draft = SharingDraft::new(&reservation, Vec::new(), read_only.is_some());
     let option = |project: &Project| (project.key().to_string(), project.label().to_string());
     let options: Vec<_> = consumers.iter().map(option).collect();
     let removal = (!options.is_empty()).then(|| draft.clone()).map(|draft| {

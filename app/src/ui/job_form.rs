@@ -1,17 +1,15 @@
-//! The controls that ask for a job, which the launch page uses too.
+//! The controls that ask for a job.
 
 use domain::{
     Keyword,
     fit::{Field, Mistake, Slice, Within},
     query::Query,
-    reservation::Kind,
+    reservation::{Hardware, Kind, TpuVersion},
 };
 use leptos::prelude::*;
 
-use crate::{
-    request,
-    ui::{ChoiceField, FieldMistakes, choices},
-};
+use super::{ChoiceField, FieldMistakes, choices};
+use crate::context;
 
 const MISTAKE_ID: &str = "mistake";
 
@@ -24,7 +22,7 @@ pub fn AskForm(
     children: Children,
 ) -> impl IntoView {
     let mistake = mistake.map(|Mistake { message, suggestions, .. }| {
-        request::set_status(400);
+        context::set_status(400);
         view! {
             <div class="ask-foot" id=MISTAKE_ID role="alert">
                 <FieldMistakes mistakes=vec![message] />
@@ -33,7 +31,7 @@ pub fn AskForm(
         }
     });
     view! {
-        <form class="ask" action=request::path() aria-label=label>
+        <form class="ask" action=context::path() aria-label=label>
             <div class="ask-fields">{children()}<button class="primary">{button}</button></div>
             {mistake}
         </form>
@@ -61,7 +59,7 @@ pub fn TextField(
             <input
                 id=name
                 name=name
-                value=request::query().get(name).map(str::to_owned)
+                value=context::query().get(name).map(str::to_owned)
                 placeholder=placeholder
                 list=list
                 autocomplete="off"
@@ -90,15 +88,15 @@ pub fn SizeFields(kind: Kind, #[prop(into)] example: String, mistaken: Option<Fi
 #[component]
 pub fn WithinField() -> impl IntoView {
     let (field, options) = (Field::Within, choices::<Within>());
-    view! { <ChoiceField name=field.keyword() label=field.label() none="Anywhere" options query=request::query() /> }
+    view! { <ChoiceField name=field.keyword() label=field.label() none="Anywhere" options query=context::query() /> }
 }
 
 /// Links that ask this page for each of `slices`.
 #[component]
 pub fn SliceLinks(label: &'static str, slices: Vec<Slice>) -> impl IntoView {
     let link = |slice: Slice| {
-        let address = request::query().without("vms").without("within").with("shape", slice.spelling());
-        view! { <a href=address.on(&request::path())>{slice.spelling()}</a> }
+        let address = context::query().without("vms").without("within").with("shape", slice.spelling());
+        view! { <a href=address.on(&context::path())>{slice.spelling()}</a> }
     };
     (!slices.is_empty())
         .then(|| view! { <p class="slice-links"><span>{label}</span>{slices.into_iter().map(link).collect_view()}</p> })
@@ -107,5 +105,23 @@ pub fn SliceLinks(label: &'static str, slices: Vec<Slice>) -> impl IntoView {
 /// `query` with the project that this page was asked about, so that links keep it.
 pub fn with_project(query: Query) -> Query {
     let name = Field::Project.keyword();
-    request::query().get(name).map_or(query.clone(), |project| query.with(name, project))
+    context::query().get(name).map_or(query.clone(), |project| query.with(name, project))
+}
+
+/// The size alone, for someone who cannot read the reservation's blocks.
+pub fn size_form(hardware: &Hardware, mistake: Option<Mistake>) -> AnyView {
+    let (kind, example) = (hardware.kind(), smallest_job(hardware));
+    let mistaken = mistake.as_ref().map(|mistake| mistake.field);
+    view! {
+        <AskForm label="What to launch" button="Show settings" mistake><SizeFields kind example mistaken /></AskForm>
+    }
+    .into_any()
+}
+
+pub fn smallest_job(hardware: &Hardware) -> &'static str {
+    match (hardware.kind(), hardware.tpu_version()) {
+        (_, Some(TpuVersion::V3 | TpuVersion::V5e | TpuVersion::V6e)) => "2x2",
+        (Kind::Tpu, _) => "2x2x1",
+        _ => "1",
+    }
 }

@@ -1,11 +1,14 @@
 use domain::{
     Keyword,
-    launch::{Omission, Recipe, Settings, Snippet},
+    launch::{Omission, Place, Recipe, Settings, Snippet},
+    links,
+    query::Query,
+    reservation::Reservation,
     text,
 };
 use leptos::prelude::*;
 
-use crate::ui::{CommandBlock, Glyph, Notice, Panel};
+use super::{CommandBlock, Fact, Glyph, Notice, Panel};
 
 /// The reservation's path, and how to use it with each tool. It reads nothing from the request.
 #[component]
@@ -64,4 +67,11 @@ fn omissions(alike: &[Omission]) -> AnyView {
 
 fn row(about: AnyView, content: AnyView) -> AnyView {
     view! { <li><div>{about}</div><div>{content}</div></li> }.into_any()
+}
+
+/// The way here from the page of a block or sub-block, if VMs can be aimed at it.
+pub fn launch_fact(reservation: &Reservation, place: &Place) -> Option<AnyView> {
+    let link = place.added_to(&Query::default()).on(&links::launch(&reservation.reference));
+    let fact = || view! { <Fact label="Launch"><a href=link>"Settings that aim a job here"</a></Fact> }.into_any();
+    reservation.specifically_targeted.then(fact)
 }

@@ -8,15 +8,15 @@ use domain::{
 use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
-use super::{last_day, one::load_request};
 use crate::{
-    request::{self, Failure},
-    ui::{Glyph, Notice},
+    context::{self, Failure},
+    requests::load_request,
+    ui::{Glyph, Notice, last_day},
 };
 
 /// The request that the review's URL names, if any.
 pub async fn load_request_under_review() -> Result<Option<AccessRequest>, Failure> {
-    match request::query().parsed(GRANTS, "the ID of a request")? {
+    match context::query().parsed(GRANTS, "the ID of a request")? {
         Some(id) => Ok(Some(load_request(id, Query::default()).await?.request)),
         None => Ok(None),
     }

@@ -3,14 +3,12 @@
 use domain::{
     Keyword,
     launch::LaunchFacts,
-    links,
     reservation::{Hardware, Reservation},
     text,
 };
 use leptos::prelude::*;
-use portal::overview::Overview;
 
-use crate::ui::{ExternalLink, Fact, Facts, Panel, Time};
+use super::{Fact, Facts, Panel};
 
 #[component]
 pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
@@ -111,31 +109,4 @@ fn Setting(label: &'static str, constant: Option<String>) -> impl IntoView {
         })
     });
     view! { <Fact label value=constant.as_deref().map(text::plain_words) hint /> }
-}
-
-#[component]
-pub fn IdentityFacts(overview: Overview) -> impl IntoView {
-    let Overview { reservation, starts_at, freshness, .. } = overview;
-    let Reservation { reference, id, commitments, created_at, ends_at, .. } = reservation;
-    let now = freshness.shown_at;
-    let times = [("Created", created_at), ("Starts", starts_at), ("Deleted automatically", ends_at)]
-        .map(|(label, at)| at.map(|at| view! { <Fact label><Time at now /></Fact> }));
-    let commitments = if commitments.is_empty() { "None".to_owned() } else { commitments.join(", ") };
-    let (console, raw) = (links::google_console(&reference), links::raw_json(&reference));
-    view! {
-        <Panel title="Identity and dates">
-            <Facts>
-                <Fact label="Path" value=Some(reference.to_string()) mono=true />
-                <Fact label="ID" value=id mono=true />
-                {times}
-                <Fact label="Commitments" value=Some(commitments) />
-                <Fact label="At Google">
-                    <span class="links">
-                        <ExternalLink href=console label="Open in Google's console" />
-                        <a href=raw>"Raw JSON"</a>
-                    </span>
-                </Fact>
-            </Facts>
-        </Panel>
-    }
 }

@@ -2,16 +2,13 @@
 
 use domain::{
     Keyword, links,
-    reservation::{Capacity, Reservation},
+    reservation::Reservation,
     text,
     topology::{Access, ProjectUse, Usage},
 };
 use leptos::prelude::*;
 
-use crate::{
-    access::tenant_link,
-    ui::{Empty, Meter, Panel, Table},
-};
+use crate::ui::{Empty, Meter, Panel, ProjectAmount, Table, share_of, tenant_link};
 
 #[component]
 pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView {
@@ -89,15 +86,4 @@ fn idle_consumers(reservation: &Reservation, usage: &Usage) -> Option<AnyView> {
     let sentence = (!idle.is_empty()).then(|| format!("{} {verbs} nothing. ", text::short_list(&idle)))?;
     let link = links::sharing(&reservation.reference);
     Some(view! { <p class="panel-foot">{sentence}<a href=link>"Edit the sharing"</a></p> }.into_any())
-}
-
-/// What one project uses, with a bar for its share of the reservation.
-#[component]
-pub fn ProjectAmount<'a>(reservation: &'a Reservation, usage: &'a Usage, of: &'a ProjectUse) -> AnyView {
-    let (percent, is_quiet) = (share_of(reservation, of.amount), of.vms.is_none_or(|vms| vms == 0));
-    view! { <span class="use" class:muted=is_quiet><Meter percent />{of.in_words(usage.unit)}</span> }.into_any()
-}
-
-fn share_of(reservation: &Reservation, in_use: Option<u64>) -> Option<u64> {
-    Capacity { in_use, ..reservation.accelerators()? }.percent_used()
 }

@@ -3,7 +3,7 @@
 use domain::{projects::Project, sharing::Proposal, text};
 use leptos::prelude::*;
 
-use crate::ui::{Badge, Glyph, Panel};
+use super::{Badge, Glyph, Panel};
 
 #[component]
 pub fn Diff(proposal: Proposal, title: &'static str) -> impl IntoView {

@@ -2,8 +2,7 @@ use domain::{links, query::Query};
 use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
-use super::last_day;
-use crate::ui::{ActionHeader, Panel, Table, whereabouts};
+use crate::ui::{ActionHeader, Panel, Table, last_day, whereabouts};
 
 /// On a project's page: what it may use that only the person's own requests tell of.
 #[component]

@@ -9,8 +9,10 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use super::cells::{Painter, Size};
-use crate::ui::{Glyph, Icon, NOT_REPORTED, ProblemText};
+use super::{
+    Glyph, Icon, NOT_REPORTED, ProblemText,
+    map_cells::{Painter, Size},
+};
 
 #[component]
 pub fn Map<'a>(

@@ -1,0 +1,81 @@
+//! The forms that lead to the review. They are GET forms, so a proposal is a link.
+
+use domain::{
+    Keyword, links,
+    names::ReservationRef,
+    query::Query,
+    sharing::{Field, Mistake},
+};
+use leptos::prelude::*;
+
+use super::TextArea;
+use crate::{context, islands::ProjectSuggestions};
+
+const LIST_HINT: &str = "IDs or numbers, separated by commas, spaces or lines.";
+
+/// What has been typed so far, and what is wrong with it.
+#[derive(Clone)]
+pub struct SharingDraft {
+    action: String,
+    typed: Query,
+    mistakes: Vec<Mistake>,
+    disabled: bool,
+}
+
+impl SharingDraft {
+    pub fn new(reservation: &ReservationRef, mistakes: Vec<Mistake>, disabled: bool) -> Self {
+        Self { action: links::review(reservation), typed: context::query(), mistakes, disabled }
+    }
+
+    pub fn typed(&self, field: Field) -> Option<String> {
+        self.typed.lines(field.keyword())
+    }
+
+    pub fn mistakes(&self, field: Field) -> Vec<String> {
+        let about_field = self.mistakes.iter().filter(|mistake| mistake.field == field);
+        about_field.map(|mistake| mistake.message.clone()).collect()
+    }
+
+    /// A text area for the list in `field`, which holds `otherwise` until something is typed.
+    pub fn list_field(&self, field: Field, otherwise: String, rows: usize) -> AnyView {
+        view! {
+            <TextArea
+                name=field.keyword()
+                label=field.label()
+                hint=LIST_HINT
+                value=self.typed(field).unwrap_or(otherwise)
+                mistakes=self.mistakes(field)
+                rows
+            />
+            <ProjectSuggestions field=field.keyword().to_owned() />
+        }
+        .into_any()
+    }
+}
+
+/// A form that stays in sight when it cannot be used; the page says why, under `#read-only`.
+#[component]
+pub fn ReviewForm(
+    draft: SharingDraft,
+    #[prop(default = "panel-body stack")] class: &'static str,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <form action=draft.action>
+            <fieldset class=class disabled=draft.disabled aria-describedby=draft.disabled.then_some("read-only")>
+                {children()}
+            </fieldset>
+        </form>
+    }
+}
+
+#[component]
+pub fn AddForm(draft: SharingDraft, is_local: bool) -> impl IntoView {
+    let field = draft.list_field(Field::Add, String::new(), 2);
+    view! {
+        <ReviewForm draft>
+            {field}
+            <button class="primary">{if is_local { "Review conversion to shared" } else { "Review addition" }}</button>
+        </ReviewForm>
+    }
+}
