@@ -9,7 +9,7 @@ use domain::{
     reservation::Kind,
     sharing::ShareType,
     text,
-    topology::Access,
+    topology::ProjectRole,
 };
 use leptos::prelude::*;
 use portal::access::AccessView;
@@ -119,8 +119,10 @@ fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
     };
     let row = |project: &Project| {
         let cells: Vec<_> = reservations.iter().map(|column| cell(column, project)).collect();
-        let is_listed =
-            reservations.iter().filter_map(|column| column.usage.of(project)).any(|of| of.access != Access::Unlisted);
+        let is_listed = reservations
+            .iter()
+            .filter_map(|column| column.usage.of(project))
+            .any(|of| of.access != ProjectRole::Unlisted);
         let name = project.name().unwrap_or(if project.id().is_none() { "Not readable" } else { "" }).to_owned();
         view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}</tr> }
             .into_any()
@@ -151,7 +153,7 @@ fn cell(Column { reservation, usage }: &Column, project: &Project) -> AnyView {
             }
         };
     };
-    let role = (of.access != Access::Consumer).then(|| view! { <span class="role">{of.access.label()}</span> });
-    let has_access = matches!(of.access, Access::Owner | Access::Consumer);
+    let role = (of.access != ProjectRole::Consumer).then(|| view! { <span class="role">{of.access.label()}</span> });
+    let has_access = matches!(of.access, ProjectRole::Owner | ProjectRole::Consumer);
     view! { <td class:granted=has_access><ProjectAmount reservation usage of />{role}</td> }.into_any()
 }

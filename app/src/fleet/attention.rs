@@ -1,6 +1,7 @@
 use domain::{
     Keyword,
-    fleet::{Attention, Concern, Gap},
+    finding::Concern,
+    fleet::{Attention, Gap},
     links,
     reservation::Health,
     text,

@@ -7,7 +7,8 @@ mod table;
 use attention::NeedsAttention;
 use domain::{
     Keyword,
-    fleet::{Concern, Gap, Listing},
+    finding::Concern,
+    fleet::{Gap, ListOptions},
     links,
     query::Query,
     reservation::{Capacity, Unit},
@@ -26,7 +27,7 @@ use crate::{
 #[server(endpoint = "fleet")]
 async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failure> {
     as_caller(|caller| async move {
-        let listing = Listing::from_query(&query.paged())?;
+        let listing = ListOptions::from_query(&query.paged())?;
         caller.fleet(listing, query.lines(owner_projects::FIELD).as_deref()).await
     })
     .await

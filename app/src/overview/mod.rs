@@ -4,6 +4,7 @@ mod usage;
 
 use domain::{
     Keyword,
+    finding::Finding,
     fit::{Headroom, Job},
     links,
     names::ReservationRef,
@@ -83,7 +84,7 @@ fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Ove
         Health::Degraded => "Google reports it as degraded.",
         Health::Unknown => "Google does not report its health.",
     });
-    let ending = reservation.ending_soon(freshness.shown_at).map(|ending| format!(" {ending}."));
+    let ending = Finding::ending(reservation, freshness.shown_at).map(|ending| format!(" {ending}."));
     format!("{usage} {health}{}", ending.unwrap_or_default())
 }
 

@@ -4,7 +4,7 @@ use domain::{
     Keyword, links,
     reservation::Reservation,
     text,
-    topology::{Access, ProjectUse, Usage},
+    topology::{ProjectRole, ProjectUse, Usage},
 };
 use leptos::prelude::*;
 
@@ -23,10 +23,10 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
             _ => each.vms.map(|vms| text::count(vms, "VM")).into_any(),
         };
         let access =
-            (each.access != Access::Consumer).then(|| view! { " "<span class="tag">{each.access.label()}</span> });
+            (each.access != ProjectRole::Consumer).then(|| view! { " "<span class="tag">{each.access.label()}</span> });
         view! {
             <tr>
-                <th scope="row">{tenant_link(&each.project, each.access != Access::Unlisted)}{access}</th>
+                <th scope="row">{tenant_link(&each.project, each.access != ProjectRole::Unlisted)}{access}</th>
                 <td><ProjectAmount reservation usage of=each /></td>
                 <td>{place}</td>
             </tr>
@@ -68,7 +68,7 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
             <p class="panel-foot muted">"Google does not give the size of these VMs, so each is counted as 4 chips."</p>
         }
     });
-    let unlisted = usage.projects.iter().any(|each| each.access == Access::Unlisted).then(|| {
+    let unlisted = usage.projects.iter().any(|each| each.access == ProjectRole::Unlisted).then(|| {
         view! {
             <p class="panel-foot muted">
                 "A project that is not on the list may be one in which Google runs Vertex AI jobs, or the owner under \

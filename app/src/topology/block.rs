@@ -5,14 +5,14 @@ use domain::{
     problem::Problem,
     reservation::Reservation,
     text,
-    topology::{Block, Location},
+    topology::{Block, Location, MaintenanceImpact},
 };
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::topology::MapView;
 
 use super::{
-    maintenance::MaintenancePanel,
+    maintenance::maintenance_panel,
     page::{health_and_map, load_map},
     table::SubBlockTable,
 };
@@ -37,10 +37,10 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     let MapView { reservation, topology, freshness, sharing, .. } = view;
     let (reference, now) = (&reservation.reference, freshness.shown_at);
     let part = FramedPart { block: block.name.clone(), sub_block: None, health: block.health };
-    let maintenance = MaintenancePanel::of_block(reference, topology, block);
+    let maintenance = MaintenanceImpact::of_block(reference, topology, block);
     let (health, table) = (health_and_map(view, &maintenance), view! { <SubBlockTable view /> });
     let facts = facts(reservation, block, now);
-    let maintenance = maintenance.draw(now);
+    let maintenance = maintenance_panel(reference, &maintenance, now);
     let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
     let preview = preview_notice(reservation);
     view! {

@@ -6,7 +6,7 @@ use domain::{
     query::Query,
     reservation::{Health, Progress},
     text,
-    topology::{self, HostCounts, SubBlock, Topology},
+    topology::{self, HostCounts, MaintenanceImpact, SubBlock, Topology},
 };
 use leptos::prelude::*;
 use portal::topology::MapView;
@@ -14,7 +14,7 @@ use portal::topology::MapView;
 use super::{
     controls::{Controls, lens_caption, named_options},
     degraded::DegradedList,
-    maintenance::MaintenancePanel,
+    maintenance::maintenance_panel,
     table::SubBlockTable,
 };
 use crate::{
@@ -41,12 +41,12 @@ pub fn TopologyPage() -> impl IntoView {
     page(load, |view| {
         let MapView { reservation, freshness, sharing, .. } = &view;
         let has_blocks = !view.topology.blocks.is_empty();
-        let maintenance = MaintenancePanel::of_reservation(reservation, &view.topology);
+        let maintenance = MaintenanceImpact::of_reservation(reservation, &view.topology);
         let (health, table) = match has_blocks {
             true => (health_and_map(&view, &maintenance), Some(view! { <SubBlockTable view=&view /> })),
             false => (no_map(&view), None),
         };
-        let maintenance = maintenance.draw(freshness.shown_at);
+        let maintenance = maintenance_panel(&reservation.reference, &maintenance, freshness.shown_at);
         let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
         let preview = preview_notice(reservation);
         view! {
@@ -66,9 +66,9 @@ pub fn TopologyPage() -> impl IntoView {
 }
 
 /// The answer, the figures, the picture and the degraded sub-blocks, kept up to date.
-pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenancePanel) -> AnyView {
+pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenanceImpact) -> AnyView {
     let MapView { summary, topology, reservation, freshness, .. } = view;
-    let (summary, stats) = (summary.clone(), stats(topology, maintenance.is_announced()));
+    let (summary, stats) = (summary.clone(), stats(topology, maintenance.progress().is_some()));
     let (map, stale) = (&named_options(view), freshness.stale.as_ref().map(ToString::to_string));
     let caption = lens_caption(view).map(|caption| view! { <p class="map-caption">{caption}</p> });
     let picture = view! { <Map reservation topology options=map /> };

@@ -7,7 +7,7 @@ use domain::{
     names::{ReservationRef, ResourceName},
     reservation::{Health, Reservation},
     text,
-    topology::{self, Fabric, ShapeAvailability, SubBlock},
+    topology::{self, Fabric, MaintenanceImpact, ShapeAvailability, SubBlock},
 };
 use leptos::prelude::*;
 use portal::topology::SubBlockView;
@@ -16,7 +16,7 @@ use super::{
     block::{LifeFacts, LocationFacts},
     degraded::tenant_links,
     hosts::{HostGrid, ReportHost},
-    maintenance::MaintenancePanel,
+    maintenance::maintenance_panel,
 };
 use crate::{
     context::{self, Failure, as_caller},
@@ -48,7 +48,8 @@ pub fn SubBlockPage() -> impl IntoView {
         let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
         let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
         let hosts = view! { <HostGrid view=&view /> };
-        let maintenance = MaintenancePanel::of_sub_block(reference, block, sub_block).draw(freshness.shown_at);
+        let maintenance = MaintenanceImpact::of_sub_block(reference, block, sub_block);
+        let maintenance = maintenance_panel(reference, &maintenance, freshness.shown_at);
         let main = [facts(&view), slices(&sub_block.shapes), maintenance];
         let aside = view! {
             <SharingPanel reservation=reference.clone() list=sharing.clone() />

@@ -4,7 +4,7 @@ use domain::{
     Keyword, links,
     reservation::{Health, Reservation},
     text,
-    topology::{Block, Column, Fabric, SubBlock, TABLE_PAGE_SIZE},
+    topology::{Block, Fabric, SubBlock, SubBlockColumn, TABLE_PAGE_SIZE},
 };
 use leptos::prelude::*;
 use portal::topology::MapView;
@@ -33,9 +33,9 @@ pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
             <Table label="Sub-blocks">
                 <thead>
                     <tr>
-                        {[Column::Name, Column::Health, Column::DegradedHosts].map(header)}
+                        {[SubBlockColumn::Name, SubBlockColumn::Health, SubBlockColumn::DegradedHosts].map(header)}
                         {fabric}
-                        {[Column::Use, Column::Maintenance, Column::Projects].map(header)}
+                        {[SubBlockColumn::Use, SubBlockColumn::Maintenance, SubBlockColumn::Projects].map(header)}
                     </tr>
                 </thead>
                 <tbody>{shown}</tbody>

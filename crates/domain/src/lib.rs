@@ -8,6 +8,7 @@ pub mod anchor;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
+pub mod finding;
 pub mod fit;
 pub mod fleet;
 pub mod forms;

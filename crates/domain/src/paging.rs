@@ -28,9 +28,9 @@ impl Order {
 
 /// One page of `SIZE` rows, counted from 1, or every row, as an export without `page` asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Page<const SIZE: usize>(Option<NonZeroUsize>);
+pub struct PageNumber<const SIZE: usize>(Option<NonZeroUsize>);
 
-impl<const SIZE: usize> Page<SIZE> {
+impl<const SIZE: usize> PageNumber<SIZE> {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         query.parsed("page", "a whole number from 1 up").map(Self)
     }

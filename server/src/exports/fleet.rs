@@ -3,7 +3,7 @@
 use axum::{Router, routing::get};
 use domain::{
     Keyword,
-    fleet::{Gap, Listing},
+    fleet::{Gap, ListOptions},
     links,
     reservation::Reservation,
 };
@@ -21,7 +21,7 @@ pub fn routes() -> Router {
 async fn fleet(asked: Asked) -> Export {
     let fleet = asked
         .caller
-        .fleet(Listing::from_query(&asked.query)?, None)
+        .fleet(ListOptions::from_query(&asked.query)?, None)
         .await?;
     asked.json_or_csv(&fleet, reservations)
 }

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use crate::{
     keywords,
     names::ProjectRef,
-    paging::Page,
+    paging::PageNumber,
     problem::Problem,
     projects::{Project, sort_by_id},
     query::Query,
     reservation::{Kind, Reservation},
     sharing::ShareType,
-    topology::{Access, ProjectUse, Usage},
+    topology::{ProjectRole, ProjectUse, Usage},
 };
 
 /// Use is read for each column, so a page's cost stays the same however large the fleet.
@@ -35,7 +35,7 @@ pub struct Selection {
     pub kind: Option<Kind>,
     /// `None` for the reservations that are shared.
     pub show: Option<Show>,
-    pub page: Page<COLUMNS_PER_PAGE>,
+    pub page: PageNumber<COLUMNS_PER_PAGE>,
 }
 
 impl Selection {
@@ -45,7 +45,7 @@ impl Selection {
             owner: query.parsed("owner", "a project ID or number")?,
             kind: query.keyword("kind")?,
             show: query.keyword("show")?,
-            page: Page::from_query(query)?,
+            page: PageNumber::from_query(query)?,
         })
     }
 
@@ -124,5 +124,5 @@ impl Matrix {
 }
 
 fn is_unused(used: &ProjectUse) -> bool {
-    used.access == Access::Consumer && used.vms == Some(0)
+    used.access == ProjectRole::Consumer && used.vms == Some(0)
 }

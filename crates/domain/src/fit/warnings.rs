@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::Spot;
 use crate::{
+    finding::Finding,
     reservation::{Maintenance, Progress, Reservation},
     text,
     topology::Topology,
@@ -15,8 +16,7 @@ pub(super) fn warnings(
     spots: &[Spot],
     now: Timestamp,
 ) -> Vec<String> {
-    let ending = reservation
-        .ending_soon(now)
+    let ending = Finding::ending(reservation, now)
         .map(|ending| format!("{ending}, and jobs end with the reservation."));
     maintenance(reservation, topology, spots, now)
         .into_iter()

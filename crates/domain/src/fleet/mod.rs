@@ -1,12 +1,12 @@
 //! Many reservations at once: what needs attention, the totals, and the filtered list.
 
 mod attention;
-mod listing;
+mod list;
 
 use std::collections::BTreeSet;
 
-pub use attention::{Attention, Concern, OverdueLoan, needing_attention};
-pub use listing::{Filter, Listing, PAGE_SIZE, SortKey};
+pub use attention::{Attention, OverdueLoan, findings, needing_attention};
+pub use list::{ListOptions, PAGE_SIZE, ReservationFilter, SortKey};
 use serde::{Deserialize, Serialize};
 
 use crate::{

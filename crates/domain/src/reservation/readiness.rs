@@ -1,11 +1,6 @@
-//! Whether a reservation can be used now, and for how much longer.
-
-use jiff::{SignedDuration, Timestamp};
+//! Whether a reservation can be used now.
 
 use super::Reservation;
-use crate::text;
-
-const ENDING_WITHIN: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 impl Reservation {
     /// Whether Google is applying a change to it.
@@ -35,18 +30,5 @@ impl Reservation {
             .assured
             .map_or(capacity.reserved, |assured| assured.min(capacity.reserved));
         Some(usable.saturating_sub(capacity.in_use?))
-    }
-
-    /// Its end in words, if that is within 30 days.
-    pub fn ending_soon(&self, now: Timestamp) -> Option<String> {
-        let end = self
-            .ends_at
-            .filter(|end| end.duration_since(now) <= ENDING_WITHIN)?;
-        let verb = if end > now { "Ends" } else { "Was due to end" };
-        Some(format!(
-            "{verb} {}, on {}",
-            text::relative(end, now),
-            text::date(end)
-        ))
     }
 }

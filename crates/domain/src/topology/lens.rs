@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::SubBlock;
-use crate::{keywords, names::ProjectRef, problem::Problem, query::Query, reservation::Health};
+use crate::{
+    keywords, names::ProjectRef, pasted, problem::Problem, query::Query, reservation::Health,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,7 +17,7 @@ pub enum Lens {
     Use,
     /// Where one project runs.
     Project(ProjectRef),
-    /// Some sub-blocks, by name or hash.
+    /// Some sub-blocks, by name or hash, in lower case.
     Marked(BTreeSet<String>),
 }
 
@@ -28,14 +30,14 @@ impl Lens {
             Self::Marked(marks) => {
                 let hash = sub_block.location.sub_block.as_deref();
                 let mut names = [sub_block.name.as_str()].into_iter().chain(hash);
-                Some(names.any(|name| marks.contains(name)))
+                Some(names.any(|name| marks.contains(&name.to_ascii_lowercase())))
             }
         }
     }
 }
 
 keywords! {
-    pub enum Show {
+    pub enum PlainLens {
         Health = ("health", "Health"),
         Use = ("use", "Use"),
     }
@@ -57,14 +59,13 @@ impl MapOptions {
     /// The most specific of `mark`, `project` and `show` decides the lens.
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         let marks = query.all("mark").flat_map(|marks| marks.split(','));
-        let marks = marks.map(str::trim).filter(|mark| !mark.is_empty());
-        let marks: BTreeSet<_> = marks.map(str::to_owned).collect();
+        let marks: BTreeSet<_> = marks.map(mark).filter(|mark| !mark.is_empty()).collect();
         let project = query.parsed("project", "a project ID or number")?;
         let lens = match (project, query.keyword("show")?) {
             _ if !marks.is_empty() => Lens::Marked(marks),
             (Some(project), _) => Lens::Project(project),
-            (None, Some(Show::Use)) => Lens::Use,
-            (None, Some(Show::Health) | None) => Lens::Health,
+            (None, Some(PlainLens::Use)) => Lens::Use,
+            (None, Some(PlainLens::Health) | None) => Lens::Health,
         };
         Ok(Self {
             lens,
@@ -75,4 +76,11 @@ impl MapOptions {
     pub fn admits(&self, sub_block: &SubBlock) -> bool {
         !self.only_degraded || sub_block.health == Health::Degraded
     }
+}
+
+/// The name or hash in a mark, which may be [as it was pasted](pasted::name), or a sub-block's path.
+fn mark(typed: &str) -> String {
+    let mark = pasted::name(typed);
+    let name = mark.rsplit("reservationsubblocks/").next();
+    name.unwrap_or_default().to_owned()
 }

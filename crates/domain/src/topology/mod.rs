@@ -5,6 +5,7 @@ pub mod commands;
 mod hosts;
 mod instance;
 mod lens;
+mod maintenance;
 mod parts;
 mod summary;
 mod table;
@@ -15,13 +16,14 @@ pub use closeness::{Branch, Closeness};
 pub use hosts::{Host, HostState, HostVm, PlacedVm, every_host, occupied_hosts};
 pub use instance::Instance;
 pub use lens::{Lens, MapOptions};
+pub use maintenance::MaintenanceImpact;
 pub use parts::{
     Block, Fabric, HostCounts, Level, Location, ShapeAvailability, SubBlock, Tenant, Tenants,
 };
 use serde::{Deserialize, Serialize};
 pub use summary::{describe_sub_block, why_no_topology};
-pub use table::{Column, TABLE_PAGE_SIZE, TableOptions};
-pub use usage::{Access, ProjectUse, Usage};
+pub use table::{SubBlockColumn, TABLE_PAGE_SIZE, TableOptions};
+pub use usage::{ProjectRole, ProjectUse, Usage};
 pub use vm_list::{MAX_COMPARED_VMS, vm_list};
 
 use crate::{

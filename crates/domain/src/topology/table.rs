@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Block, MapOptions, SubBlock, Topology};
 use crate::{
     keywords,
-    paging::{Order, Page},
+    paging::{Order, PageNumber},
     problem::Problem,
     query::Query,
 };
@@ -16,7 +16,7 @@ pub const TABLE_PAGE_SIZE: usize = 24;
 
 keywords! {
     #[derive(Default)]
-    pub enum Column {
+    pub enum SubBlockColumn {
         #[default]
         Name = ("name", "Sub-block"),
         Health = ("health", "Health"),
@@ -29,9 +29,9 @@ keywords! {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TableOptions {
-    pub sort: Column,
+    pub sort: SubBlockColumn,
     pub order: Order,
-    pub page: Page<TABLE_PAGE_SIZE>,
+    pub page: PageNumber<TABLE_PAGE_SIZE>,
 }
 
 impl TableOptions {
@@ -39,7 +39,7 @@ impl TableOptions {
         Ok(Self {
             sort: query.keyword("sort")?.unwrap_or_default(),
             order: query.keyword("order")?.unwrap_or_default(),
-            page: Page::from_query(query)?,
+            page: PageNumber::from_query(query)?,
         })
     }
 
@@ -61,17 +61,17 @@ impl TableOptions {
         let (order, a, b) = (self.order, here.1, there.1);
         let first_tenant = |of: &SubBlock| Some(of.tenants.seen.first()?.project.label());
         match self.sort {
-            Column::Name => order.compare(
+            SubBlockColumn::Name => order.compare(
                 Some((&here.0.name, &a.name)),
                 Some((&there.0.name, &b.name)),
             ),
-            Column::Health => order.compare(Some(a.health), Some(b.health)),
-            Column::Use => order.compare(a.counts.percent_used(), b.counts.percent_used()),
-            Column::DegradedHosts => order.compare(a.degraded_hosts, b.degraded_hosts),
-            Column::Maintenance => {
+            SubBlockColumn::Health => order.compare(Some(a.health), Some(b.health)),
+            SubBlockColumn::Use => order.compare(a.counts.percent_used(), b.counts.percent_used()),
+            SubBlockColumn::DegradedHosts => order.compare(a.degraded_hosts, b.degraded_hosts),
+            SubBlockColumn::Maintenance => {
                 order.compare(a.maintenance.progress(), b.maintenance.progress())
             }
-            Column::Projects => order.compare(first_tenant(a), first_tenant(b)),
+            SubBlockColumn::Projects => order.compare(first_tenant(a), first_tenant(b)),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 keywords! {
-    pub enum Access {
+    pub enum ProjectRole {
         Owner = ("owner", "Owner"),
         Consumer = ("consumer", "Consumer"),
         /// Such as the project in which Google runs a Vertex AI job.
@@ -38,7 +38,7 @@ pub struct Usage {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProjectUse {
     pub project: Project,
-    pub access: Access,
+    pub access: ProjectRole,
     /// `None` when it is unknown, which is never the same as none.
     pub vms: Option<u64>,
     /// In [`Usage::unit`].
@@ -54,7 +54,7 @@ pub struct ProjectUse {
 }
 
 impl ProjectUse {
-    fn unknown(project: Project, access: Access) -> Self {
+    fn unknown(project: Project, access: ProjectRole) -> Self {
         Self {
             project,
             access,
@@ -92,9 +92,9 @@ impl Usage {
     ) -> Self {
         let listed = consumers
             .into_iter()
-            .map(|each| ProjectUse::unknown(each, Access::Consumer));
+            .map(|each| ProjectUse::unknown(each, ProjectRole::Consumer));
         let mut projects: Vec<_> = listed.collect();
-        projects.insert(0, ProjectUse::unknown(owner, Access::Owner));
+        projects.insert(0, ProjectUse::unknown(owner, ProjectRole::Owner));
         add_tenants(&mut projects, reservation, topology);
 
         let sees_all = topology.shows_every_vm();
@@ -178,7 +178,8 @@ impl Usage {
 
     /// Consumers that have access and are known to use nothing.
     pub fn idle_consumers(&self) -> impl Iterator<Item = &Project> {
-        let is_idle = |each: &&ProjectUse| each.access == Access::Consumer && each.vms == Some(0);
+        let is_idle =
+            |each: &&ProjectUse| each.access == ProjectRole::Consumer && each.vms == Some(0);
         self.projects
             .iter()
             .filter(is_idle)
@@ -216,9 +217,9 @@ fn has_strangers(projects: &[ProjectUse]) -> bool {
 
 fn add_tenants(projects: &mut Vec<ProjectUse>, reservation: &Reservation, topology: &Topology) {
     let newcomer = match reservation.sharing.share_type {
-        ShareType::Organization => Access::Consumer,
-        ShareType::Unknown => Access::Unknown,
-        ShareType::Local | ShareType::Projects => Access::Unlisted,
+        ShareType::Organization => ProjectRole::Consumer,
+        ShareType::Unknown => ProjectRole::Unknown,
+        ShareType::Local | ShareType::Projects => ProjectRole::Unlisted,
     };
     for (_, sub_block) in topology.sub_blocks() {
         for tenant in &sub_block.tenants.seen {

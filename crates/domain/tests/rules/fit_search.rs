@@ -13,7 +13,7 @@ use proptest::prelude::*;
 use crate::seeded;
 
 const HOSTS: u64 = 16;
-const TPU7X: Hardware = Hardware::Tpu {
+pub const TPU7X: Hardware = Hardware::Tpu {
     version: Some(TpuVersion::Tpu7x),
     accelerator: None,
 };
@@ -65,7 +65,7 @@ fn cubes(most: usize) -> impl Strategy<Value = Vec<Cube>> {
     prop::collection::vec(cube, 1..=most)
 }
 
-fn reservation(hardware: Hardware) -> Reservation {
+pub fn reservation(hardware: Hardware) -> Reservation {
     Reservation {
         placement_policy: None,
         vm_properties: None,
@@ -142,6 +142,18 @@ fn topology(cubes: &[Cube], hardware: &Hardware) -> Topology {
             .collect(),
         gap: None,
     }
+}
+
+/// Idle and healthy sub-blocks, each in the block of that number.
+pub fn idle_topology(blocks: &[usize]) -> Topology {
+    let cube = |&block| Cube {
+        block,
+        busy: 0,
+        degraded: 0,
+        is_slow: false,
+        is_ready: true,
+    };
+    topology(&blocks.iter().map(cube).collect::<Vec<_>>(), &TPU7X)
 }
 
 fn ask(cubes: &[Cube], hardware: Hardware, query: &str) -> Answer {

@@ -5,9 +5,11 @@
 mod any_input;
 mod chooser;
 mod claims;
+mod findings;
 mod fit_search;
 mod fit_sizes;
 mod launch;
+mod maintenance;
 mod names;
 mod pasted_links;
 mod pasted_lists;

@@ -1,10 +1,11 @@
 //! Links and paths, in the search box and in the address bar.
 
 use domain::{
-    fleet::Listing,
+    fleet::ListOptions,
     query::Query,
     search::{ResourcePath, Search},
     sharing::Request,
+    topology::{Lens, MapOptions},
 };
 use proptest::prelude::*;
 
@@ -114,8 +115,21 @@ fn another_resource_does_not_stand_for_the_reservations_of_its_zone() {
 #[test]
 fn a_name_in_a_filter_may_be_capitalized_quoted_or_a_path() {
     for typed in ["Team-A", "“team-a”", "projects/team-a", "team-a,"] {
-        let listing = Listing::from_query(&Query::default().with("project", typed)).unwrap();
+        let listing = ListOptions::from_query(&Query::default().with("project", typed)).unwrap();
         assert_eq!(listing.filter.project, "team-a".parse().ok(), "{typed}");
+    }
+}
+
+#[test]
+fn a_mark_on_the_map_may_be_capitalized_quoted_or_a_path() {
+    let path = "projects/x/zones/z/reservations/r/reservationBlocks/b/reservationSubBlocks/cube-1";
+    for typed in ["Cube-1", "“cube-1”", " cube-1,", path] {
+        let options = MapOptions::from_query(&Query::default().with("mark", typed)).unwrap();
+        assert_eq!(
+            options.lens,
+            Lens::Marked(["cube-1".to_owned()].into()),
+            "{typed}"
+        );
     }
 }
 
@@ -156,7 +170,7 @@ proptest! {
         name in "q|project|zone|kind|sort|order|page",
         value in prop_oneof!["-?[0-9]{1,21}", seeded::awkward_text()],
     ) {
-        match Listing::from_query(&Query::default().with(&name, value)) {
+        match ListOptions::from_query(&Query::default().with(&name, value)) {
             Ok(listing) => prop_assert!((1..=3).contains(&listing.page.number_within(101))),
             Err(problem) => prop_assert!(problem.advice.contains(&name)),
         }

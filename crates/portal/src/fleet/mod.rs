@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 pub use added::MAX_ADDED_PROJECTS;
 use domain::{
-    fleet::{self, Attention, Filter, Gap, Listing},
+    fleet::{self, Attention, Gap, ListOptions, ReservationFilter},
     names::{ProjectRef, Zone},
     problem::Problem,
     reservation::{Capacity, Reservation},
@@ -31,7 +31,7 @@ pub struct FleetView {
     /// What is wrong with the projects that the person tried to add.
     pub not_added: Vec<String>,
     pub zones: BTreeSet<Zone>,
-    pub listing: Listing,
+    pub listing: ListOptions,
     pub freshness: Freshness,
 }
 
@@ -46,7 +46,7 @@ impl Caller {
     /// `to_add` is text that [`Self::add_projects`] turned down, for the view to say why.
     pub async fn fleet(
         &self,
-        listing: Listing,
+        listing: ListOptions,
         to_add: Option<&str>,
     ) -> Result<FleetView, Problem> {
         let not_added = match to_add {
@@ -63,7 +63,7 @@ impl Caller {
         let (holdings, loans) = tokio::join!(self.holdings(covered), self.overdue_loans());
         let (holdings, loans) = (holdings?, loans?);
 
-        let filter = Filter {
+        let filter = ReservationFilter {
             project: listing
                 .filter
                 .project

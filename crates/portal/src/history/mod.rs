@@ -8,7 +8,7 @@ use domain::{
     changes::ChangeState,
     history::{Drift, Entry, Filter, PAGE_SIZE, mark_drift},
     names::{ProjectRef, ReservationRef},
-    paging::Page,
+    paging::PageNumber,
     problem::{Problem, ProblemKind},
     query::Query,
     reservation::Reservation,
@@ -151,7 +151,7 @@ impl Caller {
         freshness: Freshness,
     ) -> Result<History, Problem> {
         let filter = Filter::from_query(query)?;
-        let page = Page::<PAGE_SIZE>::from_query(query)?;
+        let page = PageNumber::<PAGE_SIZE>::from_query(query)?;
         let total = entries.len();
         let (mut changes, mut changed_elsewhere) = compare(entries, present, &freshness);
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     keywords,
     names::{ProjectRef, Zone},
-    paging::{Order, Page},
+    paging::{Order, PageNumber},
     problem::Problem,
     query::Query,
     reservation::{Health, Kind, Reservation},
@@ -32,7 +32,7 @@ keywords! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Filter {
+pub struct ReservationFilter {
     pub text: Option<String>,
     pub project: Option<ProjectRef>,
     pub zone: Option<Zone>,
@@ -41,7 +41,7 @@ pub struct Filter {
     pub sharing: Option<ShareType>,
 }
 
-impl Filter {
+impl ReservationFilter {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -84,17 +84,17 @@ fn mentions_every_word(reservation: &Reservation, words: &str) -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Listing {
-    pub filter: Filter,
+pub struct ListOptions {
+    pub filter: ReservationFilter,
     pub sort: SortKey,
     pub order: Order,
-    pub page: Page<PAGE_SIZE>,
+    pub page: PageNumber<PAGE_SIZE>,
 }
 
-impl Listing {
+impl ListOptions {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         Ok(Self {
-            filter: Filter {
+            filter: ReservationFilter {
                 text: query.get("q").map(str::to_owned),
                 project: query.parsed("project", "a project ID")?,
                 zone: query.parsed("zone", "a zone")?,
@@ -104,7 +104,7 @@ impl Listing {
             },
             sort: query.keyword("sort")?.unwrap_or_default(),
             order: query.keyword("order")?.unwrap_or_default(),
-            page: Page::from_query(query)?,
+            page: PageNumber::from_query(query)?,
         })
     }
 
