@@ -12,57 +12,59 @@ use portal::changes::{Change, ChangeView, StepRecord, no_such_change};
 use uuid::Uuid;
 
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        Badge, ChangeBadge, Crumb, Diff, Document, Exports, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText,
-        Time, crumbs_to, page,
+        Badge, ChangeBadge, Crumb, Diff, Document, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time,
+        crumbs_to,
     },
 };
 
 #[server(endpoint = "change")]
 async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
-    as_caller(|caller| async move { caller.change(id).await }).await
+    Ok(signed_in()?.change(id).await?)
 }
 
-#[component]
-pub fn ChangePage() -> impl IntoView {
-    let load = async { load_change(context::id_parameter(no_such_change)?).await };
-    page(load, |ChangeView { change, grants, freshness }| {
-        let Change { state, reservation, proposal, made_by, reason, created_at, .. } = change.clone();
-        if state == ChangeState::Running {
-            context::reload_after(1);
-        }
-        let mut crumbs = crumbs_to(&reservation);
-        crumbs.push(Crumb::new(&reservation.name, links::sharing(&reservation)));
-        let (headline, now) = (proposal.headline(), freshness.shown_at);
-        let steps = change.steps.iter().map(|record| step_row(record, &change)).collect_view();
-        view! {
-            <Document title=format!("{}: {headline}", state.label())>
-                <Heading title=headline crumbs>
-                    <ChangeBadge state />
-                </Heading>
-                <p class="lead" role="status">{lead(&change)}</p>
-                {next_steps(&change, grants)}
-                <div class="with-aside">
-                    <div class="stack">
-                        <Panel title="Steps"><ol class="rows progress">{steps}</ol></Panel>
-                        <Diff
-                            proposal
-                            title=if state == ChangeState::Done { "What changed" } else { "What was asked for" }
-                        />
-                    </div>
-                    <Panel title="Record">
-                        <Facts>
-                            <Fact label="Made by" value=Some(made_by.email) />
-                            <Fact label="Started"><Time at=created_at now /></Fact>
-                            <Fact label="Reason" value=Some(reason.unwrap_or_else(|| "None given".to_owned())) />
-                        </Facts>
-                    </Panel>
+pub fn route() -> Route {
+    let load = || async { load_change(context::id_parameter(no_such_change)?).await };
+    Page::new(links::CHANGE, load, draw).route()
+}
+
+fn draw(ChangeView { change, grants, freshness }: ChangeView) -> impl IntoView {
+    let Change { state, reservation, proposal, made_by, reason, created_at, .. } = change.clone();
+    if state == ChangeState::Running {
+        context::reload_after(1);
+    }
+    let mut crumbs = crumbs_to(&reservation);
+    crumbs.push(Crumb::new(&reservation.name, links::sharing(&reservation)));
+    let (headline, now) = (proposal.headline(), freshness.shown_at);
+    let steps = change.steps.iter().map(|record| step_row(record, &change)).collect_view();
+    view! {
+        <Document title=format!("{}: {headline}", state.label())>
+            <Heading title=headline crumbs>
+                <ChangeBadge state />
+            </Heading>
+            <p class="lead" role="status">{lead(&change)}</p>
+            {next_steps(&change, grants)}
+            <div class="with-aside">
+                <div class="stack">
+                    <Panel title="Steps"><ol class="rows progress">{steps}</ol></Panel>
+                    <Diff
+                        proposal
+                        title=if state == ChangeState::Done { "What changed" } else { "What was asked for" }
+                    />
                 </div>
-                <Footer freshness exports=Exports::Json />
-            </Document>
-        }
-    })
+                <Panel title="Record">
+                    <Facts>
+                        <Fact label="Made by" value=Some(made_by.email) />
+                        <Fact label="Started"><Time at=created_at now /></Fact>
+                        <Fact label="Reason" value=Some(reason.unwrap_or_else(|| "None given".to_owned())) />
+                    </Facts>
+                </Panel>
+            </div>
+            <Footer freshness />
+        </Document>
+    }
 }
 
 fn lead(change: &Change) -> String {

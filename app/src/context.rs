@@ -1,6 +1,6 @@
 //! What pages and server functions may know of the request, and set on the response.
 
-use std::str::FromStr;
+use std::{collections::HashMap, str::FromStr};
 
 use domain::{
     links,
@@ -11,10 +11,9 @@ use domain::{
 use http::{HeaderName, HeaderValue, StatusCode, header, request::Parts};
 use leptos::{
     prelude::*,
-    server_fn::{codec::JsonEncoding, error::FromServerFnError},
+    server_fn::{Bytes, codec::JsonEncoding, error::FromServerFnError},
 };
 use leptos_axum::ResponseOptions;
-use leptos_router::hooks::use_params_map;
 use portal::Caller;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -40,6 +39,10 @@ impl Site {
 #[derive(Clone, Debug)]
 pub struct RequestId(pub String);
 
+/// The decoded parts of the path that vary, by name.
+#[derive(Clone, Debug)]
+pub struct PathParameters(pub HashMap<String, String>);
+
 /// The error of every server function.
 #[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error(transparent)]
@@ -48,27 +51,26 @@ pub struct Failure(#[from] pub Problem);
 impl FromServerFnError for Failure {
     type Encoder = JsonEncoding;
 
-    /// Leptos calls this for arguments that do not parse, which it would answer with a 500.
+    /// Leptos calls this for arguments that do not parse.
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
-        set_status(400);
         Self(Problem::invalid(error.to_string()))
+    }
+
+    /// Leptos calls this as it answers with the failure, to which it would give the status 500.
+    fn ser(&self) -> Bytes {
+        set_status(self.0.kind.http_status());
+        serde_json::to_vec(self).unwrap_or_default().into()
     }
 }
 
-/// Runs a use case as the person who is signed in, and gives a failure its true status.
+/// The portal as the person who is signed in sees it.
 ///
-/// Every server function is a public endpoint, so each one goes through here.
-pub async fn as_caller<T, F>(use_case: impl FnOnce(Caller) -> F) -> Result<T, Failure>
-where
-    F: Future<Output = Result<T, Problem>>,
-{
-    let outcome = match caller() {
-        Some(caller) => use_case(caller).await,
-        None => Err(Problem::signed_out()),
-    };
-    outcome.inspect_err(|problem| set_status(problem.kind.http_status())).map_err(Failure)
+/// Every server function is a public endpoint, so each one starts here.
+pub fn signed_in() -> Result<Caller, Problem> {
+    caller().ok_or_else(Problem::signed_out)
 }
 
+/// As [`signed_in`], for what also shows to someone who is not.
 pub fn caller() -> Option<Caller> {
     with_context(|parts: &Parts| parts.extensions.get().cloned()).flatten()
 }
@@ -97,6 +99,7 @@ pub fn here_with(name: &str, value: impl ToString) -> String {
     query().with(name, value).on(&path())
 }
 
+/// The part of the path that the route calls `name`.
 pub fn parameter<T: FromStr<Err = NameError>>(name: &str) -> Result<T, Problem> {
     Ok(text_parameter(name).parse()?)
 }
@@ -107,7 +110,8 @@ pub fn id_parameter(missing: fn() -> Problem) -> Result<Uuid, Problem> {
 }
 
 fn text_parameter(name: &str) -> String {
-    use_params_map().with_untracked(|parameters| parameters.get(name)).unwrap_or_default()
+    let find = |parts: &Parts| parts.extensions.get::<PathParameters>()?.0.get(name).cloned();
+    with_context(find).flatten().unwrap_or_default()
 }
 
 /// The reservation that the path names.

@@ -21,7 +21,8 @@ cfg_if::cfg_if! {
         mod overview;
         mod context;
         mod requests;
-        mod routes;
+        mod export;
+        mod page;
         mod search;
         mod sharing;
         mod signed_out;
@@ -29,8 +30,26 @@ cfg_if::cfg_if! {
         mod topology;
         mod ui;
 
-        pub use context::{RequestId, Site};
-        pub use routes::App;
+        pub use context::{PathParameters, RequestId, Site};
+        pub use page::{Route, View};
         pub use ui::ProblemPage;
+
+        /// Every page, with its exports.
+        pub fn routes() -> impl Iterator<Item = Route> {
+            let features = [
+                access::routes(),
+                catalog::routes(),
+                chooser::routes(),
+                fit::routes(),
+                history::routes(),
+                overview::routes(),
+                requests::routes(),
+                sharing::routes(),
+                snapshots::routes(),
+                topology::routes(),
+            ];
+            let pages = [changes::route(), fleet::route(), launch::route(), search::route(), signed_out::route()];
+            features.into_iter().flatten().chain(pages)
+        }
     }
 }

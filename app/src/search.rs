@@ -8,45 +8,43 @@ use domain::{
 };
 use leptos::prelude::*;
 use portal::search::{Hit, SearchView};
+use serde::Serialize;
 
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{
-        Document, Empty, Exports, Footer, GapNotices, Glyph, Heading, Notice, Panel, StaleNotice, Table, hedged,
-        not_known, page,
-    },
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Columns, Empty, GapNotices, Glyph, Notice, PageFrame, Panel, Table, hedged, not_known},
 };
 
 #[server(endpoint = "search")]
 async fn search(#[server(default)] typed: String) -> Result<SearchView, Failure> {
-    as_caller(|caller| async move { caller.search(&typed).await }).await
+    Ok(signed_in()?.search(&typed).await?)
 }
 
-#[component]
-pub fn SearchPage() -> impl IntoView {
-    page(search(context::query().get("q").unwrap_or_default().to_owned()), |found| {
-        if let Some(destination) = &found.destination {
-            context::redirect(destination);
-        }
-        let lead = hedged(lead(&found), found.hits.is_empty(), &found.gaps);
-        let SearchView { typed, hits, gaps, skipped, freshness, .. } = found;
-        let results = (!typed.is_empty()).then(|| results(hits, &gaps));
-        view! {
-            <Document title="Search">
-                <Heading title="Search" />
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <form class="inline-form" action=links::SEARCH>
-                    <input name="q" value=typed aria-label="Name, number or link" spellcheck="false" />
-                    <button class="primary">"Search"</button>
-                </form>
-                {results}
-                {skipped.into_iter().map(skipped_notice).collect_view()}
-                <GapNotices gaps />
-                <Footer freshness exports=Exports::JsonAndCsv />
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    let load = || search(context::query().get("q").unwrap_or_default().to_owned());
+    Page::new(links::SEARCH, load, draw).csv("search", rows).route()
+}
+
+fn draw(found: SearchView) -> impl IntoView {
+    if let Some(destination) = &found.destination {
+        context::redirect(destination);
+    }
+    let lead = hedged(lead(&found), found.hits.is_empty(), &found.gaps);
+    let SearchView { typed, hits, gaps, skipped, freshness, .. } = found;
+    let results = (!typed.is_empty()).then(|| results(hits, &gaps));
+    view! {
+        <PageFrame title="Search" freshness>
+            <p class="lead">{lead}</p>
+            <form class="inline-form" action=links::SEARCH>
+                <input name="q" value=typed aria-label="Name, number or link" spellcheck="false" />
+                <button class="primary">"Search"</button>
+            </form>
+            {results}
+            {skipped.into_iter().map(skipped_notice).collect_view()}
+            <GapNotices gaps />
+        </PageFrame>
+    }
 }
 
 fn lead(found: &SearchView) -> String {
@@ -89,17 +87,31 @@ fn results(hits: Vec<Hit>, gaps: &[Gap]) -> AnyView {
     } else {
         view! {
             <Table label="Results">
-                <thead>
-                    <tr>
-                        <th scope="col">"Name"</th>
-                        <th scope="col">"Kind"</th>
-                        <th scope="col">"Where"</th>
-                    </tr>
-                </thead>
+                <Columns names=&["Name", "Kind", "Where"] />
                 <tbody>{hits.into_iter().map(row).collect_view()}</tbody>
             </Table>
         }
         .into_any()
     };
     view! { <Panel title="Results">{body}</Panel> }.into_any()
+}
+
+#[derive(Default, Serialize)]
+struct HitRow {
+    name: String,
+    kind: String,
+    place: String,
+    link: String,
+    problem: String,
+}
+
+fn rows(SearchView { hits, total, gaps, skipped, .. }: &SearchView) -> Vec<HitRow> {
+    let row = |Hit { name, kind, place, link }| HitRow { name, kind, place, link, problem: String::new() };
+    let problem = |problem| HitRow { problem, ..HitRow::default() };
+    let gaps = gaps.iter().map(|gap| HitRow { place: gap.project.to_string(), ..problem(gap.problem.to_string()) });
+    let left_out = (*total > hits.len()).then(|| {
+        format!("Too many results. Only {} of {total} results are here. Search for more of the name.", hits.len())
+    });
+    let missing = skipped.iter().map(Problem::to_string).chain(left_out).map(problem);
+    hits.iter().cloned().map(row).chain(gaps).chain(missing).collect()
 }

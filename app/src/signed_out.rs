@@ -1,11 +1,17 @@
 use domain::links;
 use leptos::prelude::*;
 
-use crate::ui::{Document, Glyph, Screen};
+use crate::{
+    page::Route,
+    ui::{Document, Glyph, Screen},
+};
 
 /// Where signing out leads. The home page would go straight back to the issuer.
-#[component]
-pub fn SignedOutPage() -> impl IntoView {
+pub fn route() -> Route {
+    Route::fixed(links::SIGNED_OUT, draw)
+}
+
+fn draw() -> AnyView {
     view! {
         <Document title="Signed out">
             <Screen
@@ -18,4 +24,5 @@ pub fn SignedOutPage() -> impl IntoView {
             </Screen>
         </Document>
     }
+    .into_any()
 }

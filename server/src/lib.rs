@@ -8,7 +8,6 @@ pub mod cargo_leptos;
 pub mod cli;
 mod config;
 mod doctor;
-mod exports;
 mod middleware;
 mod pages;
 mod readiness;

@@ -1,34 +1,55 @@
-//! Joins the Leptos app to axum.
+//! Joins the app's pages, exports and server functions to axum.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use app::{App, ProblemPage, Site};
-use axum::{Router, extract::Request, http::request::Parts, response::Response};
-use domain::problem::Problem;
+use app::{PathParameters, ProblemPage, Route, Site};
+use axum::{
+    RequestExt, Router,
+    extract::{Path, Request},
+    http::{Uri, request::Parts},
+    response::Response,
+    routing::get,
+};
+use domain::{problem::Problem, query::Query};
 use leptos::{nonce::Nonce, prelude::*};
-use leptos_axum::{AxumRouteListing, LeptosRoutes};
+use leptos_axum::LeptosRoutes;
 
-use crate::{exports, middleware::ScriptNonce};
+use crate::refusal::Refusal;
 
-/// Listing routes sets a flag for the whole process, which can hang a render, so it is done once.
-static ROUTES: LazyLock<Vec<AxumRouteListing>> =
-    LazyLock::new(|| leptos_axum::generate_route_list(App));
+/// What a script must carry to run in this response.
+#[derive(Clone)]
+pub struct ScriptNonce(pub Arc<str>);
 
 /// The path of every page, as axum writes it.
 pub fn page_paths() -> impl Iterator<Item = &'static str> {
-    ROUTES.iter().map(AxumRouteListing::path)
+    app::routes().map(|route| route.path)
 }
 
-/// The pages and their server functions.
+/// Whether `uri` asks for an export. A page and its exports share a path, and differ by `format`.
+pub fn is_export(uri: &Uri) -> bool {
+    Query::parse(uri.query().unwrap_or_default()).is_export()
+}
+
 pub fn routes(site: Site) -> Router {
-    let (options, for_missing_page) = (site.options.clone(), site.clone());
-    Router::new()
-        .leptos_routes_with_context(&options, ROUTES.clone(), move || provide(&site), App)
-        .merge(exports::raw_routes())
-        .fallback(move |request| {
-            problem_page(for_missing_page, request, Problem::no_such_page(), None)
-        })
-        .with_state(options)
+    // Given no pages, Leptos adds only the server functions, and starts its executor.
+    let mut router = Router::new().leptos_routes(&site.options, Vec::new(), || ());
+    for route in app::routes() {
+        let (path, route, site) = (route.path, Arc::new(route), site.clone());
+        router = router.route(path, get(move |request| answer(route, site, request)));
+    }
+    router
+        .fallback(async || Refusal::from(Problem::no_such_page()))
+        .with_state(site.options)
+}
+
+async fn answer(route: Arc<Route>, site: Site, mut request: Request) -> Result<Response, Refusal> {
+    let path = request.extract_parts::<Path<_>>().await;
+    let Path(parameters) = path.map_err(|error| Problem::invalid(error.body_text()))?;
+    request.extensions_mut().insert(PathParameters(parameters));
+    match route.view.clone().filter(|_| !is_export(request.uri())) {
+        Some(view) => Ok(render(site, request, view).await),
+        None => Ok(route.export(request.into_parts().0).await?.map(Into::into)),
+    }
 }
 
 /// The screen for a problem that arose outside any page.
@@ -38,8 +59,15 @@ pub async fn problem_page(
     problem: Problem,
     retry: Option<String>,
 ) -> Response {
-    let page = move || view! { <ProblemPage problem=problem.clone() retry=retry.clone() /> };
-    leptos_axum::render_app_async_with_context(move || provide(&site), page)(request).await
+    let page =
+        move || view! { <ProblemPage problem=problem.clone() retry=retry.clone() /> }.into_any();
+    render(site, request, Arc::new(page)).await
+}
+
+/// Renders all of `view` before the first byte, so that its status is true and it needs no script.
+async fn render(site: Site, request: Request, view: app::View) -> Response {
+    leptos_axum::render_app_async_with_context(move || provide(&site), move || view())(request)
+        .await
 }
 
 fn provide(site: &Site) {

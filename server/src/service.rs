@@ -5,19 +5,16 @@ use std::{pin::pin, sync::Arc, time::Duration};
 use app::Site;
 use axum::{
     Router,
-    extract::Request,
     middleware::{from_fn_with_state, map_request},
     routing::get,
     serve::ListenerExt,
 };
 use portal::{Portal, store::Store};
 use tokio::{net::TcpListener, sync::oneshot};
-use tower::ServiceExt;
 
 use crate::{
     Config, Identity, StartError, assets,
     auth::{self, Gate, SignIn},
-    exports,
     middleware::{self, RateLimit, limit_rate, note_route},
     pages, readiness,
 };
@@ -66,7 +63,8 @@ impl Berth {
                 Gate::SignIn(Arc::new(sign_in))
             }
         };
-        let guarded = pages_or_exports(site)
+        let guarded = pages::routes(site)
+            .layer(map_request(note_route))
             .layer(from_fn_with_state(
                 RateLimit::per_minute(config.requests_per_minute),
                 limit_rate,
@@ -110,18 +108,4 @@ impl Berth {
         self.portal.finish_changes().await;
         Ok(())
     }
-}
-
-/// A page and its exports share a path, and differ by `format`.
-fn pages_or_exports(site: Site) -> Router {
-    let pages = pages::routes(site).layer(map_request(note_route));
-    let exports = exports::routes().layer(map_request(note_route));
-    Router::new().fallback(move |request: Request| {
-        if exports::is_asked_for(request.uri()) {
-            exports
-        } else {
-            pages
-        }
-        .oneshot(request)
-    })
 }

@@ -2,7 +2,7 @@ use domain::{links, query::Query};
 use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
-use crate::ui::{ActionHeader, Panel, Table, last_day, whereabouts};
+use crate::ui::{Columns, Panel, Table, last_day, whereabouts};
 
 /// On a project's page: what it may use that only the person's own requests tell of.
 #[component]
@@ -15,14 +15,7 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
                 note="Google does not show you these, so Berth cannot say how they are now"
             >
                 <Table label="Granted at your request">
-                    <thead>
-                        <tr>
-                            <th scope="col">"Reservation"</th>
-                            <th scope="col">"Hardware"</th>
-                            <th scope="col">"Last day"</th>
-                            <ActionHeader label="Launch" />
-                        </tr>
-                    </thead>
+                    <Columns names=&["Reservation", "Hardware", "Last day"] action="Launch" />
                     <tbody>{rows}</tbody>
                 </Table>
             </Panel>

@@ -14,42 +14,42 @@ use domain::{
 use leptos::prelude::*;
 use portal::access::AccessView;
 
+use super::exports;
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        ChoiceField, CoverageNote, Document, Empty, Exports, Footer, Heading, Pager, Panel, ProjectAmount, StaleNotice,
-        Table, choices, count_note, hedged, not_known, page, tenant_link,
+        ChoiceField, CoverageNote, Empty, PageFrame, Pager, Panel, ProjectAmount, Table, choices, count_note, hedged,
+        not_known, tenant_link,
     },
 };
 
 #[server(endpoint = "access")]
 async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Failure> {
-    as_caller(|caller| async move { caller.access(Selection::from_query(&query.paged())?).await }).await
+    Ok(signed_in()?.access(Selection::from_query(&query.paged())?).await?)
 }
 
-#[component]
-pub fn AccessPage() -> impl IntoView {
-    page(load_access(context::query()), |access| {
-        let lead = hedged(lead(&access), access.matrix.projects.is_empty(), &access.coverage.gaps);
-        let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
-        let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
-        let AccessView { page, matching, total, coverage, freshness, .. } = access;
-        let note = count_note(matching, total);
-        view! {
-            <Document title="Access">
-                <Heading title="Access" />
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <CoverageNote coverage />
-                <Panel title="Projects by reservations" id="table" note>
-                    {filters}
-                    {body}
-                    <Pager page page_size=COLUMNS_PER_PAGE rows=matching />
-                </Panel>
-                <Footer freshness exports=Exports::JsonAndCsv />
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    Page::new(links::ACCESS, || load_access(context::query()), draw).csv("access", exports::cells).route()
+}
+
+fn draw(access: AccessView) -> impl IntoView {
+    let lead = hedged(lead(&access), access.matrix.projects.is_empty(), &access.coverage.gaps);
+    let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
+    let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
+    let AccessView { page, matching, total, coverage, freshness, .. } = access;
+    let note = count_note(matching, total);
+    view! {
+        <PageFrame title="Access" freshness>
+            <p class="lead">{lead}</p>
+            <CoverageNote coverage />
+            <Panel title="Projects by reservations" id="table" note>
+                {filters}
+                {body}
+                <Pager page page_size=COLUMNS_PER_PAGE rows=matching />
+            </Panel>
+        </PageFrame>
+    }
 }
 
 fn lead(AccessView { matrix, matching, selection, .. }: &AccessView) -> String {

@@ -1,5 +1,6 @@
 //! Who can use what: the matrix, one project, and offboarding.
 
+mod exports;
 mod granted;
 mod matrix;
 mod offboarding;
@@ -8,12 +9,15 @@ mod project;
 
 use domain::{Keyword, access::Skipped, links, names::ReservationRef, problem::Problem, projects::Project};
 use leptos::prelude::*;
-pub use matrix::AccessPage;
-pub use offboarding::OffboardingPage;
-pub use outcome::OffboardingOutcomePage;
-pub use project::ProjectPage;
 
-use crate::ui::{Badge, Crumb, Glyph, whereabouts};
+use crate::{
+    page::Route,
+    ui::{Badge, Crumb, Glyph, whereabouts},
+};
+
+pub fn routes() -> Vec<Route> {
+    vec![matrix::route(), project::route(), offboarding::route(), outcome::route()]
+}
 
 /// A reservation's name, as a link to `page`, above where it is.
 fn reservation_link(reservation: &ReservationRef, page: fn(&ReservationRef) -> String) -> AnyView {

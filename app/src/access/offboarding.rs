@@ -10,16 +10,17 @@ use portal::{
 
 use super::{owned_row, owns_gap_note, project_crumbs, reservation_link};
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        Badge, CoverageNote, Document, Empty, Exports, Footer, Glyph, Heading, LONGEST_REASON_KEPT, Notice, Panel,
-        ReasonField, StaleNotice, hedged, hidden_inputs, not_known, page,
+        Badge, CoverageNote, Empty, Glyph, LONGEST_REASON_KEPT, Notice, PageFrame, Panel, ReasonField, hedged,
+        hidden_inputs, not_known,
     },
 };
 
 #[server(endpoint = "offboarding")]
 async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, Failure> {
-    as_caller(|caller| async move { caller.offboarding(&project).await }).await
+    Ok(signed_in()?.offboarding(&project).await?)
 }
 
 /// Redirects to the outcome, or back to the review if the reason is too long.
@@ -30,55 +31,49 @@ async fn apply_offboarding(
     #[server(default)] reason: String,
     #[server(default)] skipped: String,
 ) -> Result<(), Failure> {
-    let next = as_caller(|caller| async move {
-        if changes::reason(&reason).is_err() {
-            return Ok(Query::default()
-                .with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT))
-                .on(&links::offboarding(&project)));
-        }
-        let receipt = caller.offboard(&project, removals, &Query::parse(&skipped), &reason).await?;
-        Ok(receipt.to_query().on(&links::offboarding_outcome(&project)))
+    context::redirect(&if changes::reason(&reason).is_err() {
+        Query::default().with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).on(&links::offboarding(&project))
+    } else {
+        let receipt = signed_in()?.offboard(&project, removals, &Query::parse(&skipped), &reason).await?;
+        receipt.to_query().on(&links::offboarding_outcome(&project))
     });
-    context::redirect(&next.await?);
     Ok(())
 }
 
-#[component]
-pub fn OffboardingPage() -> impl IntoView {
-    let load = async { load_offboarding(context::parameter("project")?).await };
-    page(load, |offboarding| {
-        let skipped = offboarding.skipped().to_query();
-        let Offboarding { project, reservations, owns, owned, owns_gap, coverage, freshness } = offboarding;
-        let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
-        let title = format!("Offboard {}", project.label());
-        let lead = hedged(lead(&project, ready.len(), reservations.len()), reservations.is_empty(), &coverage.gaps);
-        let (confirm, partial) = (confirm(&project, &ready, &skipped), partial_notice(&coverage, &project));
-        let keeps = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
-        let list = if reservations.is_empty() && owned.is_empty() {
-            not_known(&coverage.gaps).unwrap_or_else(|| {
-                view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }
-                    .into_any()
-            })
-        } else {
-            let rows: Vec<_> = reservations.iter().map(row).chain(owned.iter().map(owned_row)).collect();
-            view! { <ul class="rows removals">{rows}</ul> }.into_any()
-        };
-        view! {
-            <Document title=title.clone()>
-                <Heading title crumbs=project_crumbs(&project) />
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <p class="description">"Nothing has been sent yet."{keeps}</p>
-                {partial}
-                <CoverageNote coverage />
-                <div class="with-aside">
-                    <Panel title="Reservations">{list}{owns_gap_note(owns_gap)}</Panel>
-                    {confirm}
-                </div>
-                <Footer freshness exports=Exports::Json />
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_offboarding(context::parameter("project")?).await };
+    Page::new(links::OFFBOARDING, load, draw).route()
+}
+
+fn draw(offboarding: Offboarding) -> impl IntoView {
+    let skipped = offboarding.skipped().to_query();
+    let Offboarding { project, reservations, owns, owned, owns_gap, coverage, freshness } = offboarding;
+    let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
+    let title = format!("Offboard {}", project.label());
+    let lead = hedged(lead(&project, ready.len(), reservations.len()), reservations.is_empty(), &coverage.gaps);
+    let (confirm, partial) = (confirm(&project, &ready, &skipped), partial_notice(&coverage, &project));
+    let keeps = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
+    let list = if reservations.is_empty() && owned.is_empty() {
+        not_known(&coverage.gaps).unwrap_or_else(|| {
+            view! { <Empty title="Nothing to remove">"No reservation that you can read is shared with it."</Empty> }
+                .into_any()
+        })
+    } else {
+        let rows: Vec<_> = reservations.iter().map(row).chain(owned.iter().map(owned_row)).collect();
+        view! { <ul class="rows removals">{rows}</ul> }.into_any()
+    };
+    view! {
+        <PageFrame title crumbs=project_crumbs(&project) freshness>
+            <p class="lead">{lead}</p>
+            <p class="description">"Nothing has been sent yet."{keeps}</p>
+            {partial}
+            <CoverageNote coverage />
+            <div class="with-aside">
+                <Panel title="Reservations">{list}{owns_gap_note(owns_gap)}</Panel>
+                {confirm}
+            </div>
+        </PageFrame>
+    }
 }
 
 fn review_if_ready(target: &Target) -> Option<&Review> {

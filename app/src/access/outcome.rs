@@ -6,48 +6,47 @@ use portal::access::{Fate, OffboardingOutcome};
 
 use super::{offboarding::partial_notice, owned_row, owns_gap_note, project_crumbs, reservation_link};
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{Badge, ChangeBadge, CoverageNote, Document, Exports, Footer, Glyph, Heading, Panel, StaleNotice, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Badge, ChangeBadge, CoverageNote, Glyph, PageFrame, Panel},
 };
 
 #[server(endpoint = "offboarding_outcome")]
 async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> Result<OffboardingOutcome, Failure> {
-    as_caller(|caller| async move { caller.offboarding_outcome(&project, &query).await }).await
+    Ok(signed_in()?.offboarding_outcome(&project, &query).await?)
 }
 
-#[component]
-pub fn OffboardingOutcomePage() -> impl IntoView {
-    let load = async { load_outcome(context::parameter("project")?, context::query()).await };
-    page(load, |outcome| {
-        let is_running = outcome.is_running();
-        let OffboardingOutcome { project, reservations, owned, owns_gap, coverage, freshness } = outcome;
-        let (label, all) = (project.label(), reservations.len());
-        let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
-        let lead = if is_running {
-            context::reload_after(1);
-            "Google is applying the changes. They carry on if you close this page.".to_owned()
-        } else {
-            format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))
-        };
-        let may_be_more = !fleet::unanswered(&coverage.gaps).is_empty();
-        let again = (!is_running && (removed < all || may_be_more))
-            .then(|| view! { <a class="button primary" href=links::offboarding(&label)>"Review the rest"</a> });
-        let history = Query::default().with("project", &label).on(links::HISTORY);
-        let (title, partial) = (format!("Offboarding of {label}"), partial_notice(&coverage, &project));
-        let rows = reservations.into_iter().map(row).chain(owned.iter().map(owned_row)).collect_view();
-        view! {
-            <Document title=title.clone()>
-                <Heading title crumbs=project_crumbs(&project) />
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead" role="status">{lead}</p>
-                {partial}
-                <CoverageNote coverage />
-                <Panel title="Reservations"><ul class="rows removals">{rows}</ul>{owns_gap_note(owns_gap)}</Panel>
-                <p class="actions">{again}<a class="button" href=history>"History of its access"</a></p>
-                <Footer freshness exports=Exports::Json />
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_outcome(context::parameter("project")?, context::query()).await };
+    Page::new(links::OFFBOARDING_OUTCOME, load, draw).route()
+}
+
+fn draw(outcome: OffboardingOutcome) -> impl IntoView {
+    let is_running = outcome.is_running();
+    let OffboardingOutcome { project, reservations, owned, owns_gap, coverage, freshness } = outcome;
+    let (label, all) = (project.label(), reservations.len());
+    let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
+    let lead = if is_running {
+        context::reload_after(1);
+        "Google is applying the changes. They carry on if you close this page.".to_owned()
+    } else {
+        format!("{label} was removed from {}.", text::part_of(removed as u64, all as u64, "reservation"))
+    };
+    let may_be_more = !fleet::unanswered(&coverage.gaps).is_empty();
+    let again = (!is_running && (removed < all || may_be_more))
+        .then(|| view! { <a class="button primary" href=links::offboarding(&label)>"Review the rest"</a> });
+    let history = Query::default().with("project", &label).on(links::HISTORY);
+    let (title, partial) = (format!("Offboarding of {label}"), partial_notice(&coverage, &project));
+    let rows = reservations.into_iter().map(row).chain(owned.iter().map(owned_row)).collect_view();
+    view! {
+        <PageFrame title crumbs=project_crumbs(&project) freshness>
+            <p class="lead" role="status">{lead}</p>
+            {partial}
+            <CoverageNote coverage />
+            <Panel title="Reservations"><ul class="rows removals">{rows}</ul>{owns_gap_note(owns_gap)}</Panel>
+            <p class="actions">{again}<a class="button" href=history>"History of its access"</a></p>
+        </PageFrame>
+    }
 }
 
 fn row(Fate { reservation, change, state, presence, explanation, .. }: Fate) -> AnyView {

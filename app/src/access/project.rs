@@ -5,53 +5,54 @@ use leptos::prelude::*;
 use portal::access::{Holding, Launch, ProjectView};
 use uuid::Uuid;
 
-use super::{granted::GrantedPanel, reservation_link};
+use super::{exports, granted::GrantedPanel, reservation_link};
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        ActionHeader, CoverageNote, Crumb, Document, Empty, Exports, Footer, Heading, HealthBadge, LaunchSettings,
-        Meter, Notice, Panel, StaleNotice, Table, hedged, not_known, page,
+        Columns, CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice,
+        Panel, StaleNotice, Table, hedged, not_known,
     },
 };
 
 #[server(endpoint = "project")]
 async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, Failure> {
-    as_caller(|caller| async move { caller.project(&project, &query).await }).await
+    Ok(signed_in()?.project(&project, &query).await?)
 }
 
-#[component]
-pub fn ProjectPage() -> impl IntoView {
-    let load = async { load_project(context::parameter("project")?, context::query()).await };
-    page(load, |loaded| {
-        let found_nothing = loaded.owns.is_empty() && loaded.may_use.is_empty() && loaded.granted.is_empty();
-        let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
-        let (actions, may_use, owns) = (actions(&loaded), may_use(&loaded), owns(&loaded));
-        let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
-        let ProjectView { project, granted, launch, coverage, freshness, .. } = loaded;
-        let label = project.label();
-        let tags =
-            [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
-        let saved = granted
-            .iter()
-            .find(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
-        let launch = launch_settings(launch, &label, saved.map(|request| request.id));
-        view! {
-            <Document title=label.to_string()>
-                <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
-                    {tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}
-                    <span class="spacer"></span>
-                    {actions}
-                </Heading>
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <CoverageNote coverage />
-                <GrantedPanel granted />
-                {panels}
-                {launch}
-                <Footer freshness exports=Exports::JsonAndCsv />
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_project(context::parameter("project")?, context::query()).await };
+    Page::new(links::PROJECT, load, draw).csv("project", exports::holdings).route()
+}
+
+fn draw(loaded: ProjectView) -> impl IntoView {
+    let found_nothing = loaded.owns.is_empty() && loaded.may_use.is_empty() && loaded.granted.is_empty();
+    let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
+    let (actions, may_use, owns) = (actions(&loaded), may_use(&loaded), owns(&loaded));
+    let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
+    let ProjectView { project, granted, launch, coverage, freshness, .. } = loaded;
+    let label = project.label();
+    let tags = [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
+    let saved = granted
+        .iter()
+        .find(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
+    let launch = launch_settings(launch, &label, saved.map(|request| request.id));
+    view! {
+        <Document title=label.to_string()>
+            <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
+                {tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}
+                <span class="spacer"></span>
+                {actions}
+            </Heading>
+            <StaleNotice freshness=freshness.clone() />
+            <p class="lead">{lead}</p>
+            <CoverageNote coverage />
+            <GrantedPanel granted />
+            {panels}
+            {launch}
+            <Footer freshness />
+        </Document>
+    }
 }
 
 fn lead(ProjectView { project, owns, may_use, granted, coverage, .. }: &ProjectView) -> String {
@@ -122,17 +123,7 @@ fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> Any
     let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project)).collect();
     view! {
         <Table label>
-            <thead>
-                <tr>
-                    <th scope="col">"Reservation"</th>
-                    <th scope="col">"Hardware"</th>
-                    <th scope="col">"Health"</th>
-                    <th scope="col">"This project uses"</th>
-                    <th scope="col">"Everyone uses"</th>
-                    <th scope="col">"Ends"</th>
-                    <ActionHeader label="Launch" />
-                </tr>
-            </thead>
+            <Columns names=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Ends"] action="Launch" />
             <tbody>{rows}</tbody>
         </Table>
     }

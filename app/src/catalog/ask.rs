@@ -15,13 +15,14 @@ use uuid::Uuid;
 
 use super::Card;
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{Crumb, Document, Exports, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Crumb, Document, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form},
 };
 
 #[server(endpoint = "listed")]
 async fn load_listed(id: Uuid, #[server(default)] query: Query) -> Result<AskView, Failure> {
-    as_caller(|caller| async move { caller.ask_view(id, &query).await }).await
+    Ok(signed_in()?.ask_view(id, &query).await?)
 }
 
 #[server(endpoint = "ask_for_access")]
@@ -32,42 +33,43 @@ async fn ask_for_access(
     #[server(default)] until: String,
 ) -> Result<(), Failure> {
     let form = &Query::default().with(PROJECT.name, project).with(REASON.name, reason).with(UNTIL.name, until);
-    let asked = as_caller(|caller| async move { caller.ask(listing, form).await }).await;
+    let asked = signed_in()?.ask(listing, form).await;
     finish_form(asked.map(|id| id.map(links::request)), form, &links::listed(listing))
 }
 
-#[component]
-pub fn AskPage() -> impl IntoView {
-    let load = async { load_listed(context::id_parameter(no_such_listing)?, context::query()).await };
-    page(load, |view| {
-        let not_saved = view! { <NotSaved mistakes=&view.mistakes limit=view.over_limit.clone() /> };
-        let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
-        let standing = standing_notice(&view);
-        let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
-        let reservation = anchor.reservation;
-        let edit = may_edit.then(|| {
-            view! {
-                <span class="spacer"></span>
-                <a class="button" href=links::listing(&reservation)>"Edit the listing"</a>
-            }
-        });
-        let title = format!("Ask for access to {}", reservation.name);
+pub fn route() -> Route {
+    let load = || async { load_listed(context::id_parameter(no_such_listing)?, context::query()).await };
+    Page::new(links::LISTED, load, draw).route()
+}
+
+fn draw(view: AskView) -> impl IntoView {
+    let not_saved = view! { <NotSaved mistakes=&view.mistakes limit=view.over_limit.clone() /> };
+    let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
+    let standing = standing_notice(&view);
+    let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
+    let reservation = anchor.reservation;
+    let edit = may_edit.then(|| {
         view! {
-            <Document title=title.clone()>
-                <Heading title crumbs=vec![Crumb::new("Catalog", links::CATALOG)]>{edit}</Heading>
-                <p class="lead">
-                    "Its owners will see your request. If one approves, you get the settings to launch with."
-                </p>
-                {not_saved}
-                {earlier}
-                {standing}
-                <div class="with-aside">{form}<Card reservation offer figures now /></div>
-                <RecordFooter exports=Exports::Json>
-                    "Access lets a project use whatever is free. It sets nothing aside."
-                </RecordFooter>
-            </Document>
+            <span class="spacer"></span>
+            <a class="button" href=links::listing(&reservation)>"Edit the listing"</a>
         }
-    })
+    });
+    let title = format!("Ask for access to {}", reservation.name);
+    view! {
+        <Document title=title.clone()>
+            <Heading title crumbs=vec![Crumb::new("Catalog", links::CATALOG)]>{edit}</Heading>
+            <p class="lead">
+                "Its owners will see your request. If one approves, you get the settings to launch with."
+            </p>
+            {not_saved}
+            {earlier}
+            {standing}
+            <div class="with-aside">{form}<Card reservation offer figures now /></div>
+            <RecordFooter>
+                "Access lets a project use whatever is free. It sets nothing aside."
+            </RecordFooter>
+        </Document>
+    }
 }
 
 fn earlier_notice(request: &AccessRequest) -> AnyView {

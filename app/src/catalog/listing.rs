@@ -12,15 +12,14 @@ use portal::catalog::ListingDraft;
 
 use super::Card;
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{
-        Exports, Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form, page,
-    },
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form},
 };
 
 #[server(endpoint = "listing")]
 async fn load_listing(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ListingDraft, Failure> {
-    as_caller(|caller| async move { caller.listing_draft(&reservation, &query).await }).await
+    Ok(signed_in()?.listing_draft(&reservation, &query).await?)
 }
 
 #[server(endpoint = "publish_listing")]
@@ -30,7 +29,7 @@ async fn publish_listing(
     #[server(default)] contact: String,
 ) -> Result<(), Failure> {
     let (reservation, form) = (&reservation, &Query::default().with(NOTE.name, note).with(CONTACT.name, contact));
-    let published = as_caller(|caller| async move { caller.publish(reservation, form).await }).await;
+    let published = signed_in()?.publish(reservation, form).await;
     let page = links::listing(reservation);
     finish_form(published.map(|id| id.map(|_| page.clone())), form, &page)
 }
@@ -38,52 +37,53 @@ async fn publish_listing(
 #[server(endpoint = "remove_listing")]
 async fn remove_listing(reservation: ReservationRef) -> Result<(), Failure> {
     let page = links::listing(&reservation);
-    as_caller(|caller| async move { caller.unlist(&reservation).await }).await?;
+    signed_in()?.unlist(&reservation).await?;
     context::redirect(&page);
     Ok(())
 }
 
-#[component]
-pub fn ListingPage() -> impl IntoView {
-    let load = async { load_listing(context::reservation()?, context::query()).await };
-    page(load, |draft| {
-        let limit = draft.is_over_limit.then(|| {
-            format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first.")
-        });
-        let limit = draft.unshareable.as_ref().map(|why| format!("This reservation cannot be listed. {why}")).or(limit);
-        let not_saved = view! { <NotSaved mistakes=&draft.mistakes limit /> };
-        let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
-        let ListingDraft { listed, offer, figures, may_edit, reservation, freshness, .. } = draft;
-        let lead = match &listed {
-            Some(listing) => view! {
-                "It is in the catalog, where anyone signed in can see it and ask for access. "
-                <a href=links::listed(listing.id)>"See it there"</a>
-            }
-            .into_any(),
-            None => "It is not in the catalog. Listing it lets anyone signed in see it and ask for access.".into_any(),
-        };
-        let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) {
-            "All that the catalog shows"
-        } else {
-            "Preview: all that the catalog would show"
-        };
-        let (reference, now) = (reservation.reference.clone(), freshness.shown_at);
-        let preview = (may_edit || listed.is_some()).then(|| {
-            view! {
-                <div class="stack">
-                    <p class="eyebrow">{caption}</p>
-                    <Card reservation=reference offer figures now />
-                </div>
-            }
-        });
-        view! {
-            <ReservationFrame reservation tab=Tab::Overview title="Listing" freshness exports=Exports::Json>
-                <p class="lead" role="status">{lead}</p>
-                {not_saved}
-                <div class="with-aside">{forms}{preview}</div>
-            </ReservationFrame>
+pub fn route() -> Route {
+    let load = || async { load_listing(context::reservation()?, context::query()).await };
+    Page::new(links::LISTING, load, draw).route()
+}
+
+fn draw(draft: ListingDraft) -> impl IntoView {
+    let limit = draft.is_over_limit.then(|| {
+        format!("You have listed {MAX_LISTINGS_PER_PERSON} reservations, which is the limit. Remove one first.")
+    });
+    let limit = draft.unshareable.as_ref().map(|why| format!("This reservation cannot be listed. {why}")).or(limit);
+    let not_saved = view! { <NotSaved mistakes=&draft.mistakes limit /> };
+    let forms = if draft.may_edit { forms(&draft) } else { read_only(&draft.reservation.reference) };
+    let ListingDraft { listed, offer, figures, may_edit, reservation, freshness, .. } = draft;
+    let lead = match &listed {
+        Some(listing) => view! {
+            "It is in the catalog, where anyone signed in can see it and ask for access. "
+            <a href=links::listed(listing.id)>"See it there"</a>
         }
-    })
+        .into_any(),
+        None => "It is not in the catalog. Listing it lets anyone signed in see it and ask for access.".into_any(),
+    };
+    let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) {
+        "All that the catalog shows"
+    } else {
+        "Preview: all that the catalog would show"
+    };
+    let (reference, now) = (reservation.reference.clone(), freshness.shown_at);
+    let preview = (may_edit || listed.is_some()).then(|| {
+        view! {
+            <div class="stack">
+                <p class="eyebrow">{caption}</p>
+                <Card reservation=reference offer figures now />
+            </div>
+        }
+    });
+    view! {
+        <ReservationFrame reservation tab=Tab::Overview title="Listing" freshness>
+            <p class="lead" role="status">{lead}</p>
+            {not_saved}
+            <div class="with-aside">{forms}{preview}</div>
+        </ReservationFrame>
+    }
 }
 
 fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraft) -> AnyView {

@@ -2,63 +2,68 @@
 
 mod ask;
 mod card;
+mod exports;
 mod listing;
 
-pub use ask::AskPage;
 use card::Card;
 use domain::{Keyword, links, query::Query, reservation::Kind, text};
 use leptos::prelude::*;
-pub use listing::ListingPage;
 use portal::catalog::{CatalogView, Listing};
 
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{Document, Empty, Exports, Heading, RecordFooter, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Document, Empty, Heading, RecordFooter},
 };
+
+pub fn routes() -> Vec<Route> {
+    vec![route(), ask::route(), listing::route()]
+}
 
 #[server(endpoint = "catalog")]
 async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, Failure> {
-    as_caller(|caller| async move { caller.catalog(&query).await }).await
+    Ok(signed_in()?.catalog(&query).await?)
 }
 
-#[component]
-pub fn CatalogPage() -> impl IntoView {
-    page(load_catalog(context::query()), |catalog| {
-        let (lead, kinds) = (lead(&catalog), kinds(&catalog));
-        let CatalogView { listings, shown_at: now, .. } = catalog;
-        let card = |Listing { id, anchor, offer, figures, .. }| {
-            let label = format!("Ask for access to {}", anchor.reservation.name);
-            view! {
-                <Card reservation=anchor.reservation offer figures now>
-                    <a class="button" href=links::listed(id) aria-label=label>"Ask for access"</a>
-                </Card>
-            }
-        };
-        let body = if listings.is_empty() {
-            view! {
-                <div class="panel">
-                    <Empty title="Nothing to ask for yet">
-                        "Whoever can update a reservation can list it here, from its overview. To get capacity from \
-                         Google, "
-                        <a href=links::CHOOSE>"compare the options"</a>"."
-                    </Empty>
-                </div>
-            }
-            .into_any()
-        } else {
-            view! { <div class="cards">{listings.into_iter().map(card).collect_view()}</div> }.into_any()
-        };
+fn route() -> Route {
+    Page::new(links::CATALOG, || load_catalog(context::query()), draw).csv("catalog", exports::listings).route()
+}
+
+fn draw(catalog: CatalogView) -> impl IntoView {
+    let (lead, kinds) = (lead(&catalog), kinds(&catalog));
+    let CatalogView { listings, shown_at: now, .. } = catalog;
+    let card = |Listing { id, anchor, offer, figures, .. }| {
+        let label = format!("Ask for access to {}", anchor.reservation.name);
         view! {
-            <Document title="Catalog">
-                <Heading title="Catalog"><span class="spacer"></span>{kinds}</Heading>
-                <p class="lead">{lead}</p>
-                {body}
-                <RecordFooter exports=Exports::JsonAndCsv filter=context::query()>
-                    "Figures are refreshed when someone who can read the reservation opens it, or this page."
-                </RecordFooter>
-            </Document>
+            <Card reservation=anchor.reservation offer figures now>
+                <a class="button" href=links::listed(id) aria-label=label>"Ask for access"</a>
+            </Card>
         }
-    })
+    };
+    let body = if listings.is_empty() {
+        view! {
+            <div class="panel">
+                <Empty title="Nothing to ask for yet">
+                    "Whoever can update a reservation can list it here, from its overview. To get capacity from \
+                     Google, "
+                    <a href=links::CHOOSE>"compare the options"</a>"."
+                </Empty>
+            </div>
+        }
+        .into_any()
+    } else {
+        view! { <div class="cards">{listings.into_iter().map(card).collect_view()}</div> }.into_any()
+    };
+    view! {
+        <Document title="Catalog">
+            <Heading title="Catalog"><span class="spacer"></span>{kinds}</Heading>
+            <p class="lead">{lead}</p>
+            {body}
+            <RecordFooter filter=context::query()>
+                "Figures are refreshed when someone who can read the reservation opens it, or this page."
+            </RecordFooter>
+        </Document>
+    }
 }
 
 fn lead(CatalogView { listings, kind, .. }: &CatalogView) -> String {

@@ -4,6 +4,7 @@ use domain::{
     Keyword,
     chooser::{Action, Contradiction, Request},
     forms::Mistake,
+    links,
     query::Query,
 };
 use leptos::prelude::*;
@@ -12,6 +13,7 @@ use portal::chooser::{self, ChoiceView};
 use super::{
     availability::{AvailabilityPanel, has_place_fields},
     chart::Flowchart,
+    exports,
     form::{ActionButton, ChooserForm, WorkloadPanel},
     frame::{ChooserFrame, plan_of, tabs},
     idle::{self, IdlePanel},
@@ -19,7 +21,8 @@ use super::{
 };
 use crate::{
     context::{self, Failure},
-    ui::{Glyph, Notice, Panel, hidden_inputs, page},
+    page::{Page, Route},
+    ui::{Glyph, Notice, Panel, hidden_inputs},
 };
 
 #[server(endpoint = "choose")]
@@ -27,44 +30,54 @@ async fn choose(#[server(default)] query: Query) -> Result<ChoiceView, Failure> 
     Ok(chooser::choose(context::caller().as_ref(), &query).await)
 }
 
-#[component]
-pub fn ChooserPage() -> impl IntoView {
-    let next = Request::after_button(&context::query());
+async fn load() -> Result<ChoiceView, Failure> {
+    let query = context::query();
+    let is_export = query.is_export();
     // Nobody sees the page that goes with a redirect, so nothing is asked of Google for it.
-    let query = if next.is_some() { Query::default() } else { context::query() };
-    page(choose(query), move |choice| {
-        let asked = choice.request.clone();
-        if let Some(next) = next {
-            context::redirect(&next);
-        } else if !asked.mistakes.is_empty() {
-            context::set_status(400);
-        }
-        let recommended = choice.recommendation.recommended;
-        let title = recommended
-            .map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Get capacity", option.label()));
-        let chart = view! { <Flowchart asked=asked.clone() recommended /> };
-        let workload = view! { <WorkloadPanel asked=asked.clone() /> };
-        let (lead, contradictions) = (lead(&choice), contradictions(&choice));
-        let (mistakes, breaches) = (asked.mistakes.clone(), choice.recommendation.beyond_limits.clone());
-        let here = asked.to_query();
-        let plan = plan_of(&here);
-        let tabs = tabs(here, asked.needs.machine, plan);
-        view! {
-            <ChooserFrame title tabs>
-                <ChooserForm asked>
-                    <Mistakes mistakes />
-                    {lead}
-                    {contradictions}
-                    <BeyondLimits breaches />
-                    <div class="with-aside chooser">
-                        <Panel title="Flowchart" id="chart" note="Click any answer">{chart}</Panel>
-                        {workload}
-                    </div>
-                    <Outcome choice />
-                </ChooserForm>
-            </ChooserFrame>
-        }
-    })
+    let redirects = !is_export && Request::after_button(&query).is_some();
+    let choice = choose(if redirects { Query::default() } else { query }).await?;
+    if is_export {
+        Mistake::refuse(&choice.request.mistakes)?;
+    }
+    Ok(choice)
+}
+
+pub fn route() -> Route {
+    Page::new(links::CHOOSE, load, draw).csv("choice", exports::choice).route()
+}
+
+fn draw(choice: ChoiceView) -> impl IntoView {
+    let asked = choice.request.clone();
+    if let Some(next) = Request::after_button(&context::query()) {
+        context::redirect(&next);
+    } else if !asked.mistakes.is_empty() {
+        context::set_status(400);
+    }
+    let recommended = choice.recommendation.recommended;
+    let title =
+        recommended.map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Get capacity", option.label()));
+    let chart = view! { <Flowchart asked=asked.clone() recommended /> };
+    let workload = view! { <WorkloadPanel asked=asked.clone() /> };
+    let (lead, contradictions) = (lead(&choice), contradictions(&choice));
+    let (mistakes, breaches) = (asked.mistakes.clone(), choice.recommendation.beyond_limits.clone());
+    let here = asked.to_query();
+    let plan = plan_of(&here);
+    let tabs = tabs(here, asked.needs.machine, plan);
+    view! {
+        <ChooserFrame title tabs>
+            <ChooserForm asked>
+                <Mistakes mistakes />
+                {lead}
+                {contradictions}
+                <BeyondLimits breaches />
+                <div class="with-aside chooser">
+                    <Panel title="Flowchart" id="chart" note="Click any answer">{chart}</Panel>
+                    {workload}
+                </div>
+                <Outcome choice />
+            </ChooserForm>
+        </ChooserFrame>
+    }
 }
 
 fn lead(choice: &ChoiceView) -> AnyView {

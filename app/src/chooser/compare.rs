@@ -9,10 +9,14 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use super::frame::{ChooserFrame, carried_choice, external, plan_of, tabs};
+use super::{
+    exports,
+    frame::{ChooserFrame, carried_choice, external, plan_of, tabs},
+};
 use crate::{
     context::{self, Failure},
-    ui::{ChoiceField, HiddenFields, Panel, Table, choices, page},
+    page::{Page, Route},
+    ui::{ChoiceField, HiddenFields, Panel, Table, choices},
 };
 
 #[server(endpoint = "compare")]
@@ -20,43 +24,44 @@ async fn compare(#[server(default)] query: Query) -> Result<Comparison, Failure>
     Ok(Comparison::from_query(&query)?)
 }
 
-#[component]
-pub fn ComparePage() -> impl IntoView {
-    page(compare(context::query()), |comparison| {
-        let lead = lead(&comparison);
-        let Comparison { machine, options, .. } = comparison;
-        let query = machine.map(|machine| Query::default().with("machine", machine.keyword())).unwrap_or_default();
-        let mut choice = carried_choice().unwrap_or_default();
-        if let (None, Some(machine)) = (choice.get("machine"), machine) {
-            choice = choice.with("machine", machine.keyword());
-        }
-        let plan = plan_of(&choice);
-        let unfiltered = context::query().without("machine").on(links::COMPARE);
-        let headings = options.iter().map(|column| heading(column.option)).collect_view();
-        let rows = Attribute::ALL.iter().map(|attribute| row(*attribute, &options)).collect_view();
-        view! {
-            <ChooserFrame title="Compare · Get capacity" tabs=tabs(choice, machine, plan)>
-                <p class="lead">{lead}</p>
-                <Panel title="Consumption options" id="comparison">
-                    <form class="filters" action=links::COMPARE aria-label="Filter options">
-                        <ChoiceField name="machine" label="Machine" options={choices::<Machine>()} query />
-                        <HiddenFields query=context::query() names=&[Request::CARRIED] />
-                        <button>"Filter"</button>
-                        {machine.map(|_| view! { <a class="button quiet" href=unfiltered>"Clear"</a> })}
-                    </form>
-                    <Table label="Consumption options">
-                        <thead><tr><th scope="col">"Attribute"</th>{headings}</tr></thead>
-                        <tbody>{rows}</tbody>
-                    </Table>
-                    <p class="panel-foot hint">
-                        "TPU7x needs access from your account team, except On-demand. C4A is for login nodes only. "
-                        "Cluster Director's support for TPUs is in Preview. Discounts are Google's ceilings, not \
-                         quotes."
-                    </p>
-                </Panel>
-            </ChooserFrame>
-        }
-    })
+pub fn route() -> Route {
+    Page::new(links::COMPARE, || compare(context::query()), draw).csv("consumption-options", exports::options).route()
+}
+
+fn draw(comparison: Comparison) -> impl IntoView {
+    let lead = lead(&comparison);
+    let Comparison { machine, options, .. } = comparison;
+    let query = machine.map(|machine| Query::default().with("machine", machine.keyword())).unwrap_or_default();
+    let mut choice = carried_choice().unwrap_or_default();
+    if let (None, Some(machine)) = (choice.get("machine"), machine) {
+        choice = choice.with("machine", machine.keyword());
+    }
+    let plan = plan_of(&choice);
+    let unfiltered = context::query().without("machine").on(links::COMPARE);
+    let headings = options.iter().map(|column| heading(column.option)).collect_view();
+    let rows = Attribute::ALL.iter().map(|attribute| row(*attribute, &options)).collect_view();
+    view! {
+        <ChooserFrame title="Compare · Get capacity" tabs=tabs(choice, machine, plan)>
+            <p class="lead">{lead}</p>
+            <Panel title="Consumption options" id="comparison">
+                <form class="filters" action=links::COMPARE aria-label="Filter options">
+                    <ChoiceField name="machine" label="Machine" options={choices::<Machine>()} query />
+                    <HiddenFields query=context::query() names=&[Request::CARRIED] />
+                    <button>"Filter"</button>
+                    {machine.map(|_| view! { <a class="button quiet" href=unfiltered>"Clear"</a> })}
+                </form>
+                <Table label="Consumption options">
+                    <thead><tr><th scope="col">"Attribute"</th>{headings}</tr></thead>
+                    <tbody>{rows}</tbody>
+                </Table>
+                <p class="panel-foot hint">
+                    "TPU7x needs access from your account team, except On-demand. C4A is for login nodes only. "
+                    "Cluster Director's support for TPUs is in Preview. Discounts are Google's ceilings, not \
+                     quotes."
+                </p>
+            </Panel>
+        </ChooserFrame>
+    }
 }
 
 fn lead(comparison: &Comparison) -> String {

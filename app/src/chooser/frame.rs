@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use crate::{
     context,
-    ui::{Document, Exports, ExternalLink, Heading, RecordFooter},
+    ui::{Document, ExternalLink, Heading, RecordFooter},
 };
 
 /// The queries of the flowchart, the comparison and the plan. Each keeps the flowchart's, `choice`.
@@ -52,10 +52,9 @@ pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Chi
 #[component]
 fn Sources() -> impl IntoView {
     let Citation { product, url, checked_on } = Source::ClusterDirector.citation();
-    let exports = if context::path() == links::PLAN { Exports::WithMarkdown } else { Exports::JsonAndCsv };
     let checked_on = checked_on.strftime("%-d %b %Y").to_string();
     view! {
-        <RecordFooter exports filter=context::query()>
+        <RecordFooter filter=context::query()>
             "Facts are from Google's "<ExternalLink href=url label=format!("{product} guide") />
             {format!(" as checked on {checked_on}. Plain Compute Engine differs in places.")}
         </RecordFooter>

@@ -10,10 +10,14 @@ use domain::{
 use leptos::prelude::*;
 use portal::chooser;
 
-use super::frame::{ChooserFrame, carried_choice, notes, tabs};
+use super::{
+    exports,
+    frame::{ChooserFrame, carried_choice, notes, tabs},
+};
 use crate::{
     context::{self, Failure},
-    ui::{ActionHeader, CommandBlock, Empty, Glyph, Notice, Panel, Table, page},
+    page::{Page, Route},
+    ui::{Columns, CommandBlock, Empty, Glyph, Notice, Panel, Table},
 };
 
 const EXAMPLE: &str = "training.high_assurance=yes&training.machine=tpu7x&training.size=256&training.days=365\
@@ -25,31 +29,35 @@ async fn load_plan(#[server(default)] query: Query) -> Result<PlanReport, Failur
     Ok(chooser::plan(context::caller().as_ref(), &query)?)
 }
 
-#[component]
-pub fn PlanPage() -> impl IntoView {
-    page(load_plan(context::query()), |report| {
-        let plan = report.plan();
-        let (lead, table, form) = (lead(&report), table(&report, &plan), add_form(&report, &plan));
-        let choice = carried_choice().unwrap_or_else(|| {
-            if report.partitions.is_empty() {
-                Query::default()
-            } else {
-                Draft::adding_to(plan.clone()).query_for(&Needs::default())
-            }
-        });
-        let markdown = (!report.partitions.is_empty()).then(|| markdown(report.to_markdown()));
-        view! {
-            <ChooserFrame title="Cluster plan · Get capacity" tabs=tabs(choice, None, plan.to_query())>
-                <p class="lead">{lead}</p>
-                <Panel title="Partitions" id="partitions" note="The whole plan is in this page's link">
-                    {table}
-                    {form}
-                </Panel>
-                <div class="halves partition-steps">{report.partitions.into_iter().map(next_steps).collect_view()}</div>
-                {markdown}
-            </ChooserFrame>
+pub fn route() -> Route {
+    Page::new(links::PLAN, || load_plan(context::query()), draw)
+        .csv("cluster-plan", exports::partitions)
+        .markdown("cluster-plan", PlanReport::to_markdown)
+        .route()
+}
+
+fn draw(report: PlanReport) -> impl IntoView {
+    let plan = report.plan();
+    let (lead, table, form) = (lead(&report), table(&report, &plan), add_form(&report, &plan));
+    let choice = carried_choice().unwrap_or_else(|| {
+        if report.partitions.is_empty() {
+            Query::default()
+        } else {
+            Draft::adding_to(plan.clone()).query_for(&Needs::default())
         }
-    })
+    });
+    let markdown = (!report.partitions.is_empty()).then(|| markdown(report.to_markdown()));
+    view! {
+        <ChooserFrame title="Cluster plan · Get capacity" tabs=tabs(choice, None, plan.to_query())>
+            <p class="lead">{lead}</p>
+            <Panel title="Partitions" id="partitions" note="The whole plan is in this page's link">
+                {table}
+                {form}
+            </Panel>
+            <div class="halves partition-steps">{report.partitions.into_iter().map(next_steps).collect_view()}</div>
+            {markdown}
+        </ChooserFrame>
+    }
 }
 
 fn lead(report: &PlanReport) -> String {
@@ -97,10 +105,9 @@ fn table(report: &PlanReport, plan: &Plan) -> AnyView {
         }
     };
     let rows = report.partitions.iter().map(row).collect_view();
-    let headings = PartitionReport::HEADINGS.map(|heading| view! { <th scope="col">{heading}</th> });
     view! {
         <Table label="Partitions">
-            <thead><tr>{headings}<ActionHeader label="Actions" /></tr></thead>
+            <Columns names=&PartitionReport::HEADINGS action="Actions" />
             <tbody>{rows}</tbody>
         </Table>
     }

@@ -12,54 +12,60 @@ use domain::{
 use leptos::prelude::*;
 use portal::fit::{AnywhereView, Candidate};
 
-use super::verdict::{VerdictBadge, VerdictCard, figure, nothing_proven};
+use super::{
+    exports,
+    verdict::{VerdictBadge, VerdictCard, figure, nothing_proven},
+};
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        AskForm, Document, Empty, Exports, Footer, GapNotices, Heading, Panel, SizeFields, StaleNotice, Table,
-        TextField, WithinField, count_note, hedged, not_known, page, whereabouts, with_project,
+        AskForm, Document, Empty, Footer, GapNotices, Heading, Panel, SizeFields, StaleNotice, Table, TextField,
+        WithinField, count_note, hedged, not_known, whereabouts, with_project,
     },
 };
 
 #[server(endpoint = "fit-anywhere")]
 async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, Failure> {
-    as_caller(|caller| async move { caller.fit_anywhere(&query).await }).await
+    Ok(signed_in()?.fit_anywhere(&query).await?)
 }
 
-#[component]
-pub fn AnywherePage() -> impl IntoView {
-    page(load_anywhere(context::query()), |anywhere| {
-        let (kind, form) = (anywhere.kind, form(&anywhere));
-        let tab = move |each: Kind, label: &'static str, query: Query| {
-            view! {
-                <a href=with_project(query).on(links::FIT) aria-current=(each == kind).then_some("page")>
-                    {label}
-                </a>
-            }
-        };
-        let opening = match anywhere.verdict {
-            Some(verdict) => (form, answer(&anywhere, verdict)).into_any(),
-            None => view! { <p class="lead">{lead(&anywhere)}</p>{form} }.into_any(),
-        };
-        let table = anywhere.mistake.is_none().then(|| table(&anywhere));
-        let footer = table
-            .is_some()
-            .then(|| view! { <Footer freshness=anywhere.freshness.clone() exports=Exports::JsonAndCsv /> });
+pub fn route() -> Route {
+    Page::new(links::FIT, || load_anywhere(context::query()), draw)
+        .csv("fit", exports::candidates)
+        .mistaken_if(|view| view.mistake.is_some())
+        .route()
+}
+
+fn draw(anywhere: AnywhereView) -> impl IntoView {
+    let (kind, form) = (anywhere.kind, form(&anywhere));
+    let tab = move |each: Kind, label: &'static str, query: Query| {
         view! {
-            <Document title="Will it fit?">
-                <Heading title="Will it fit?" />
-                <nav class="tabs" aria-label="Kind of job">
-                    {tab(Kind::Tpu, "TPU slices", Query::default())}
-                    {tab(Kind::Gpu, "GPU VMs", Query::default().with("vms", ""))}
-                </nav>
-                <StaleNotice freshness=anywhere.freshness />
-                {opening}
-                <GapNotices gaps=anywhere.gaps />
-                {table}
-                {footer}
-            </Document>
+            <a href=with_project(query).on(links::FIT) aria-current=(each == kind).then_some("page")>
+                {label}
+            </a>
         }
-    })
+    };
+    let opening = match anywhere.verdict {
+        Some(verdict) => (form, answer(&anywhere, verdict)).into_any(),
+        None => view! { <p class="lead">{lead(&anywhere)}</p>{form} }.into_any(),
+    };
+    let table = anywhere.mistake.is_none().then(|| table(&anywhere));
+    let footer = table.is_some().then(|| view! { <Footer freshness=anywhere.freshness.clone() /> });
+    view! {
+        <Document title="Will it fit?">
+            <Heading title="Will it fit?" />
+            <nav class="tabs" aria-label="Kind of job">
+                {tab(Kind::Tpu, "TPU slices", Query::default())}
+                {tab(Kind::Gpu, "GPU VMs", Query::default().with("vms", ""))}
+            </nav>
+            <StaleNotice freshness=anywhere.freshness />
+            {opening}
+            <GapNotices gaps=anywhere.gaps />
+            {table}
+            {footer}
+        </Document>
+    }
 }
 
 fn form(AnywhereView { kind, mistake, .. }: &AnywhereView) -> AnyView {

@@ -13,51 +13,60 @@ use leptos::prelude::*;
 use portal::fit::FitView;
 
 use super::{
+    exports,
     places::{launch_link, places},
     verdict::{HeadroomStats, VerdictCard},
 };
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    export::{Format, Formats},
+    page::{Page, Route},
     ui::{
-        AskForm, Exports, Glyph, HiddenFields, Notice, ReservationFrame, SizeFields, SliceLinks, Tab, UnreadNotice,
-        WithinField, page, preview_notice, with_project,
+        AskForm, Glyph, HiddenFields, Notice, ReservationFrame, SizeFields, SliceLinks, Tab, UnreadNotice, WithinField,
+        preview_notice, with_project,
     },
 };
 
 #[server(endpoint = "fit")]
 async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) -> Result<FitView, Failure> {
-    as_caller(|caller| async move { caller.fit(&reservation, &query).await }).await
+    Ok(signed_in()?.fit(&reservation, &query).await?)
 }
 
-#[component]
-pub fn FitPage() -> impl IntoView {
-    let load = async { load_fit(context::reservation()?, context::query()).await };
-    page(load, |fit| {
-        let form = form(&fit);
-        let FitView { answer, headroom, gaps, reservation, topology, freshness, .. } = fit;
-        let has_table = answer.as_ref().is_some_and(|answer| !answer.spots.is_empty() || answer.remedy.is_some());
-        let exports = if has_table { Exports::JsonAndCsv } else { Exports::Json };
-        let places = places(&reservation, &topology, answer.as_ref());
-        let preview = preview_notice(&reservation);
-        let opening = match answer {
-            Some(answer) => (form, verdict(&reservation, answer)).into_any(),
-            None => view! { <p class="lead">{lead(&reservation, &headroom)}</p>{form} }.into_any(),
-        };
-        let gap = |problem| {
-            view! {
-                <UnreadNotice title="Some of its sub-blocks could not be read" problem />
-            }
-        };
+pub fn route() -> Route {
+    let load = || async { load_fit(context::reservation()?, context::query()).await };
+    Page::new(links::RESERVATION_FIT, load, draw)
+        .csv("fit", exports::sub_blocks)
+        .mistaken_if(|view| view.mistake.is_some())
+        .route()
+}
+
+fn draw(fit: FitView) -> impl IntoView {
+    let form = form(&fit);
+    let FitView { answer, headroom, gaps, reservation, topology, freshness, .. } = fit;
+    let has_table = answer.as_ref().is_some_and(|answer| !answer.spots.is_empty() || answer.remedy.is_some());
+    if !has_table {
+        provide_context(Formats([Format::Json].into()));
+    }
+    let places = places(&reservation, &topology, answer.as_ref());
+    let preview = preview_notice(&reservation);
+    let opening = match answer {
+        Some(answer) => (form, verdict(&reservation, answer)).into_any(),
+        None => view! { <p class="lead">{lead(&reservation, &headroom)}</p>{form} }.into_any(),
+    };
+    let gap = |problem| {
         view! {
-            <ReservationFrame reservation=reservation.clone() tab=Tab::Fit freshness exports>
-                {opening}
-                {gaps.into_iter().map(gap).collect_view()}
-                <HeadroomStats reservation headroom />
-                {places}
-                {preview}
-            </ReservationFrame>
+            <UnreadNotice title="Some of its sub-blocks could not be read" problem />
         }
-    })
+    };
+    view! {
+        <ReservationFrame reservation=reservation.clone() tab=Tab::Fit freshness>
+            {opening}
+            {gaps.into_iter().map(gap).collect_view()}
+            <HeadroomStats reservation headroom />
+            {places}
+            {preview}
+        </ReservationFrame>
+    }
 }
 
 fn lead(reservation: &Reservation, headroom: &Headroom) -> String {

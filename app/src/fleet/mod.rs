@@ -1,6 +1,7 @@
 //! All reservations, with what needs attention on top.
 
 mod attention;
+mod exports;
 mod owner_projects;
 mod table;
 
@@ -20,46 +21,42 @@ use portal::fleet::FleetView;
 use table::ReservationTable;
 
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{Document, Exports, Footer, GapNotices, Glyph, Heading, Meter, Notice, StaleNotice, Stat, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{GapNotices, Glyph, Meter, Notice, PageFrame, Stat},
 };
 
 #[server(endpoint = "fleet")]
 async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failure> {
-    as_caller(|caller| async move {
-        let listing = ListOptions::from_query(&query.paged())?;
-        caller.fleet(listing, query.lines(owner_projects::FIELD).as_deref()).await
-    })
-    .await
+    let options = ListOptions::from_query(&query.paged())?;
+    Ok(signed_in()?.fleet(options, query.lines(owner_projects::FIELD).as_deref()).await?)
 }
 
-#[component]
-pub fn FleetPage() -> impl IntoView {
-    page(load_fleet(context::query()), |fleet| {
-        let lead = lead(&fleet);
-        let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
-        let is_partial = !fleet.gaps.is_empty();
-        let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
-        let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
-        let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
-        // To someone who only borrows, being refused every owner project is no cause for attention.
-        let (refused, gaps) = if sees_nothing { (gaps, Vec::new()) } else { (Vec::new(), gaps) };
-        view! {
-            <Document title="Reservations">
-                <Heading title="Reservations" />
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <StillLoading loading />
-                {sees_nothing.then(WaysIn)}
-                <GapNotices gaps=refused />
-                <div class="stats">{totals}</div>
-                <NeedsAttention attention gaps />
-                <ReservationTable fleet />
-                <OwnerProjects owner_projects not_added />
-                <Footer freshness exports=Exports::JsonAndCsv />
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    Page::new(links::HOME, || load_fleet(context::query()), draw).csv("reservations", exports::reservations).route()
+}
+
+fn draw(fleet: FleetView) -> impl IntoView {
+    let lead = lead(&fleet);
+    let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
+    let is_partial = !fleet.gaps.is_empty();
+    let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
+    let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
+    let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
+    // To someone who only borrows, being refused every owner project is no cause for attention.
+    let (refused, gaps) = if sees_nothing { (gaps, Vec::new()) } else { (Vec::new(), gaps) };
+    view! {
+        <PageFrame title="Reservations" freshness>
+            <p class="lead">{lead}</p>
+            <StillLoading loading />
+            {sees_nothing.then(WaysIn)}
+            <GapNotices gaps=refused />
+            <div class="stats">{totals}</div>
+            <NeedsAttention attention gaps />
+            <ReservationTable fleet />
+            <OwnerProjects owner_projects not_added />
+        </PageFrame>
+    }
 }
 
 fn lead(fleet: &FleetView) -> String {

@@ -5,7 +5,7 @@ use leptos::{prelude::*, server_fn::ServerFn};
 use portal::fleet::OwnerProject;
 
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
     islands::ProjectSuggestions,
     ui::{Panel, TextArea},
 };
@@ -15,8 +15,7 @@ pub const FIELD: &str = "add_project";
 
 #[server(endpoint = "add_owner_projects")]
 async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), Failure> {
-    let typed = add_project.clone();
-    let outcome = as_caller(|caller| async move { caller.add_projects(&typed).await }).await;
+    let outcome = signed_in()?.add_projects(&add_project).await;
     // The page checks the text again and says what is wrong, so no link can forge a message.
     match outcome.unwrap_or(Some(add_project)) {
         None => context::redirect(links::HOME),
@@ -30,9 +29,10 @@ async fn add_owner_projects(#[server(default)] add_project: String) -> Result<()
 
 #[server(endpoint = "remove_owner_project")]
 async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
-    let removed = as_caller(|caller| async move { caller.remove_added_project(&project).await }).await;
+    // The list shows whether it is gone, and the failure is logged.
+    signed_in()?.remove_added_project(&project).await.ok();
     context::redirect(links::HOME);
-    removed
+    Ok(())
 }
 
 #[component]

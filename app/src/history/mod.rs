@@ -1,5 +1,6 @@
 //! Past changes, to one reservation or to all.
 
+mod exports;
 mod table;
 
 use domain::{history::Filter, links, names::ReservationRef, problem::Problem, query::Query, text};
@@ -8,88 +9,97 @@ use portal::history::{ChangedElsewhere, FleetHistory, History, ReservationHistor
 use table::{Changes, HistoryScope};
 
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        CoverageNote, Document, Exports, Footer, Glyph, Heading, Notice, ReservationFrame, StaleNotice, Tab, crumbs_to,
-        hedged, not_known, page,
+        CoverageNote, Document, Footer, Glyph, Heading, Notice, PageFrame, ReservationFrame, Tab, crumbs_to, hedged,
+        not_known,
     },
 };
+
+pub fn routes() -> Vec<Route> {
+    vec![all_route(), one_route()]
+}
 
 #[server(endpoint = "reservation_history")]
 async fn load_history(
     reservation: ReservationRef,
     #[server(default)] query: Query,
 ) -> Result<ReservationHistory, Failure> {
-    as_caller(|caller| async move { caller.history_of(&reservation, &query.paged()).await }).await
+    Ok(signed_in()?.history_of(&reservation, &query.paged()).await?)
 }
 
 #[server(endpoint = "history")]
 async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistory, Failure> {
-    as_caller(|caller| async move { caller.history(&query.paged()).await }).await
+    Ok(signed_in()?.history(&query.paged()).await?)
 }
 
-#[component]
-pub fn HistoryPage() -> impl IntoView {
-    let load = async { load_history(context::reservation()?, usable_query()).await };
-    page(load, |loaded| {
-        let ReservationHistory { history, reference, reservation } = loaded;
-        let (freshness, lead, notices) = (history.freshness.clone(), lead(&history, " to it"), drift_notices(&history));
-        let body = view! {
-            <p class="lead">{lead}</p>
-            {notices}
-            {filter_mistakes()}
-            <Changes history scope=HistoryScope::OneReservation />
-        }
-        .into_any();
-        match reservation {
-            Some(reservation) => view! {
-                <ReservationFrame reservation tab=Tab::History freshness exports=Exports::JsonAndCsv>
-                    {body}
-                </ReservationFrame>
-            }
-            .into_any(),
-            None => view! {
-                <Document title=format!("History · {}", reference.name)>
-                    <Heading title=reference.name.to_string() crumbs=crumbs_to(&reference)>
-                        <span class="tag">"Deleted"</span>
-                    </Heading>
-                    <Notice title="This reservation no longer exists">
-                        <p>"Its history stays, for those who can list the reservations of its owner project."</p>
-                    </Notice>
-                    {body}
-                    <Footer freshness exports=Exports::JsonAndCsv />
-                </Document>
-            }
-            .into_any(),
-        }
-    })
+fn one_route() -> Route {
+    let load = || async { load_history(context::reservation()?, usable_query()).await };
+    Page::new(links::RESERVATION_HISTORY, load, draw_one)
+        .csv("history", |one| exports::changes(&one.history, &[]))
+        .route()
 }
 
-#[component]
-pub fn AllHistoryPage() -> impl IntoView {
-    page(load_all_history(usable_query()), |FleetHistory { history, coverage }| {
-        let (freshness, notices) = (history.freshness.clone(), drift_notices(&history));
-        let is_empty = history.changes.is_empty();
-        let lead = hedged(lead(&history, " to the reservations that you can read"), is_empty, &coverage.gaps);
-        let unknown = not_known(&coverage.gaps);
-        view! {
-            <Document title="History">
-                <Heading title="History" />
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <CoverageNote coverage />
-                {notices}
-                {filter_mistakes()}
-                <Changes history scope=HistoryScope::AllReservations unknown />
-                <Footer freshness exports=Exports::JsonAndCsv />
+fn draw_one(loaded: ReservationHistory) -> impl IntoView {
+    let ReservationHistory { history, reference, reservation } = loaded;
+    let (freshness, lead, notices) = (history.freshness.clone(), lead(&history, " to it"), drift_notices(&history));
+    let body = view! {
+        <p class="lead">{lead}</p>
+        {notices}
+        {filter_mistakes()}
+        <Changes history scope=HistoryScope::OneReservation />
+    }
+    .into_any();
+    match reservation {
+        Some(reservation) => view! {
+            <ReservationFrame reservation tab=Tab::History freshness>
+                {body}
+            </ReservationFrame>
+        }
+        .into_any(),
+        None => view! {
+            <Document title=format!("History · {}", reference.name)>
+                <Heading title=reference.name.to_string() crumbs=crumbs_to(&reference)>
+                    <span class="tag">"Deleted"</span>
+                </Heading>
+                <Notice title="This reservation no longer exists">
+                    <p>"Its history stays, for those who can list the reservations of its owner project."</p>
+                </Notice>
+                {body}
+                <Footer freshness />
             </Document>
         }
-    })
+        .into_any(),
+    }
 }
 
-/// A mistake in one filter must not take the form away, with all that was typed in it.
+fn all_route() -> Route {
+    Page::new(links::HISTORY, || load_all_history(usable_query()), draw_all)
+        .csv("history", |all| exports::changes(&all.history, &all.coverage.gaps))
+        .route()
+}
+
+fn draw_all(FleetHistory { history, coverage }: FleetHistory) -> impl IntoView {
+    let (freshness, notices) = (history.freshness.clone(), drift_notices(&history));
+    let is_empty = history.changes.is_empty();
+    let lead = hedged(lead(&history, " to the reservations that you can read"), is_empty, &coverage.gaps);
+    let unknown = not_known(&coverage.gaps);
+    view! {
+        <PageFrame title="History" freshness>
+            <p class="lead">{lead}</p>
+            <CoverageNote coverage />
+            {notices}
+            {filter_mistakes()}
+            <Changes history scope=HistoryScope::AllReservations unknown />
+        </PageFrame>
+    }
+}
+
+/// The query without its mistakes, which must not take the form away. An export refuses them instead.
 fn usable_query() -> Query {
-    Filter::set_aside_mistakes(&context::query()).0
+    let query = context::query();
+    if query.is_export() { query } else { Filter::set_aside_mistakes(&query).0 }
 }
 
 fn filter_mistakes() -> AnyView {

@@ -1,9 +1,10 @@
 use leptos::{prelude::*, task::spawn_local};
 
+use super::Failure;
+
 #[server(endpoint = "count_waiting")]
-async fn count_waiting() -> Result<usize, ServerFnError> {
-    let count = crate::context::as_caller(|caller| async move { caller.waiting_count().await });
-    Ok(count.await?)
+async fn count_waiting() -> Result<usize, Failure> {
+    Ok(crate::context::signed_in()?.waiting_count().await?)
 }
 
 /// The number of waiting requests, for a page that was ready before all of them were `known`.

@@ -16,3 +16,9 @@ pub use live_regions::LiveRegions;
 pub use map_keys::MapKeys;
 pub use project_suggestions::ProjectSuggestions;
 pub use search_shortcut::SearchShortcut;
+
+/// The error of an island's server function. The browser needs to know only that it failed.
+#[cfg(not(feature = "ssr"))]
+type Failure = leptos::prelude::ServerFnError;
+#[cfg(feature = "ssr")]
+type Failure = crate::context::Failure;

@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlTextAreaElement};
 
+use super::Failure;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
     id: String,
@@ -10,8 +12,8 @@ pub struct Suggestion {
 }
 
 #[server(endpoint = "suggest_projects")]
-async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, ServerFnError> {
-    let projects = crate::context::as_caller(|caller| async move { Ok(caller.suggest_projects(&typed).await) }).await?;
+async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, Failure> {
+    let projects = crate::context::signed_in()?.suggest_projects(&typed).await;
     let suggestion = |project: domain::projects::Project| Suggestion {
         id: project.label().to_string(),
         name: project.name().unwrap_or_default().to_owned(),

@@ -16,34 +16,36 @@ use leptos::prelude::*;
 use portal::launch::LaunchView;
 
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        AskForm, ChoiceField, Exports, Glyph, HiddenFields, LaunchSettings, Notice, ReservationFrame, SizeFields, Tab,
-        TextField, UnreadNotice, page, smallest_job,
+        AskForm, ChoiceField, Glyph, HiddenFields, LaunchSettings, Notice, ReservationFrame, SizeFields, Tab,
+        TextField, UnreadNotice, smallest_job,
     },
 };
 
 #[server(endpoint = "launch")]
 async fn load_launch(reservation: ReservationRef, #[server(default)] query: Query) -> Result<LaunchView, Failure> {
-    as_caller(|caller| async move { caller.launch(&reservation, &query).await }).await
+    Ok(signed_in()?.launch(&reservation, &query).await?)
 }
 
-#[component]
-pub fn LaunchPage() -> impl IntoView {
-    let load = async { load_launch(context::reservation()?, context::query()).await };
-    page(load, |launch| {
-        let lead = launch.choices.as_ref().map(|choices| lead(&launch, choices));
-        let (form, notices) = (form(&launch), launch.mistake.is_none().then(|| notices(&launch)));
-        let LaunchView { settings, reservation, freshness, .. } = launch;
-        view! {
-            <ReservationFrame reservation tab=Tab::Launch freshness exports=Exports::Json>
-                {lead}
-                {form}
-                {notices}
-                {settings.map(|settings| view! { <LaunchSettings settings /> })}
-            </ReservationFrame>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_launch(context::reservation()?, context::query()).await };
+    Page::new(links::LAUNCH, load, draw).mistaken_if(|view| view.mistake.is_some()).route()
+}
+
+fn draw(launch: LaunchView) -> impl IntoView {
+    let lead = launch.choices.as_ref().map(|choices| lead(&launch, choices));
+    let (form, notices) = (form(&launch), launch.mistake.is_none().then(|| notices(&launch)));
+    let LaunchView { settings, reservation, freshness, .. } = launch;
+    view! {
+        <ReservationFrame reservation tab=Tab::Launch freshness>
+            {lead}
+            {form}
+            {notices}
+            {settings.map(|settings| view! { <LaunchSettings settings /> })}
+        </ReservationFrame>
+    }
 }
 
 fn lead(LaunchView { access, settings, .. }: &LaunchView, Choices { project, place, job }: &Choices) -> AnyView {

@@ -1,5 +1,6 @@
 //! One reservation at a glance.
 
+mod exports;
 mod usage;
 
 use domain::{
@@ -17,54 +18,66 @@ use portal::overview::Overview;
 use usage::UsagePanel;
 
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        CapacityFacts, Exports, ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame,
-        SettingsFacts, Stat, Tab, Time, page, preview_notice,
+        CapacityFacts, ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame,
+        SettingsFacts, Stat, Tab, Time, preview_notice,
     },
 };
 
-#[server(endpoint = "overview")]
-async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure> {
-    as_caller(|caller| async move { caller.overview(&reservation).await }).await
+pub fn routes() -> Vec<Route> {
+    vec![route(), raw_route()]
 }
 
-#[component]
-pub fn OverviewPage() -> impl IntoView {
-    let load = async { load_overview(context::reservation()?).await };
-    page(load, |overview| {
-        let Overview { reservation, freshness, .. } = overview.clone();
-        let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
-        let description = reservation.description.clone();
-        let preview = preview_notice(&reservation);
-        let is_tpu = reservation.hardware.kind() == Kind::Tpu;
-        let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
-        view! {
-            <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness exports=Exports::JsonAndCsv>
-                <p class="lead">{lead(&overview)}</p>
-                {description.map(|description| view! { <p class="description">{description}</p> })}
-                <div class="stats">
-                    {use_stat(&overview)}
-                    {health_stat(&reservation)}
-                    {sharing_stat(&reservation)}
-                    {end_stat(&overview)}
+#[server(endpoint = "overview")]
+async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure> {
+    Ok(signed_in()?.overview(&reservation).await?)
+}
+
+fn route() -> Route {
+    let load = || async { load_overview(context::reservation()?).await };
+    Page::new(links::OVERVIEW, load, draw).csv("usage", exports::usage).route()
+}
+
+/// Google's own JSON, which needs no `format`.
+fn raw_route() -> Route {
+    let load = || async { Ok(signed_in()?.raw_reservation(&context::reservation()?).await?) };
+    Page::new(links::RAW_JSON, load, drop).route().without_view()
+}
+
+fn draw(overview: Overview) -> impl IntoView {
+    let Overview { reservation, freshness, .. } = overview.clone();
+    let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
+    let description = reservation.description.clone();
+    let preview = preview_notice(&reservation);
+    let is_tpu = reservation.hardware.kind() == Kind::Tpu;
+    let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
+    view! {
+        <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness>
+            <p class="lead">{lead(&overview)}</p>
+            {description.map(|description| view! { <p class="description">{description}</p> })}
+            <div class="stats">
+                {use_stat(&overview)}
+                {health_stat(&reservation)}
+                {sharing_stat(&reservation)}
+                {end_stat(&overview)}
+            </div>
+            {usage}
+            <div class="halves">
+                <div class="stack">
+                    <CapacityFacts reservation=reservation.clone() />
+                    <IdentityFacts overview=overview.clone() />
                 </div>
-                {usage}
-                <div class="halves">
-                    <div class="stack">
-                        <CapacityFacts reservation=reservation.clone() />
-                        <IdentityFacts overview=overview.clone() />
-                    </div>
-                    <div class="stack">
-                        {beyond_iam(&overview)}
-                        <SettingsFacts reservation />
-                    </div>
+                <div class="stack">
+                    {beyond_iam(&overview)}
+                    <SettingsFacts reservation />
                 </div>
-                {preview}
-                {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
-            </ReservationFrame>
-        }
-    })
+            </div>
+            {preview}
+            {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
+        </ReservationFrame>
+    }
 }
 
 fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Overview) -> String {

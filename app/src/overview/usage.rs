@@ -8,7 +8,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Empty, Meter, Panel, ProjectAmount, Table, share_of, tenant_link};
+use crate::ui::{Columns, Empty, Meter, Panel, ProjectAmount, Table, share_of, tenant_link};
 
 #[component]
 pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView {
@@ -51,13 +51,7 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
     } else {
         view! {
             <Table label="Use by project">
-                <thead>
-                    <tr>
-                        <th scope="col">"Project"</th>
-                        <th scope="col">"In use"</th>
-                        <th scope="col">"Where"</th>
-                    </tr>
-                </thead>
+                <Columns names=&["Project", "In use", "Where"] />
                 <tbody>{rows}</tbody>
             </Table>
         }

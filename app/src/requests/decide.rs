@@ -2,6 +2,7 @@
 
 use domain::{
     links,
+    problem::Problem,
     query::Query,
     requests::{DECLINE_REASON, RequestState},
 };
@@ -11,27 +12,27 @@ use uuid::Uuid;
 
 use super::approval_link;
 use crate::{
-    context::{Failure, as_caller},
+    context::{Failure, signed_in},
     ui::{Panel, TextInput, finish_form},
 };
 
 #[server(endpoint = "decline_request")]
 async fn decline_request(id: Uuid, #[server(default)] reason: String) -> Result<(), Failure> {
     let form = &Query::default().with(DECLINE_REASON.name, reason);
-    back_to(id, as_caller(|caller| async move { caller.decline(id, form).await }).await, form)
+    back_to(id, signed_in()?.decline(id, form).await, form)
 }
 
 #[server(endpoint = "grant_request")]
 async fn grant_request(id: Uuid) -> Result<(), Failure> {
-    back_to(id, as_caller(|caller| async move { caller.grant_as_shared(id).await }).await, &Query::default())
+    back_to(id, signed_in()?.grant_as_shared(id).await, &Query::default())
 }
 
 #[server(endpoint = "withdraw_request")]
 async fn withdraw_request(id: Uuid) -> Result<(), Failure> {
-    back_to(id, as_caller(|caller| async move { caller.withdraw(id).await }).await, &Query::default())
+    back_to(id, signed_in()?.withdraw(id).await, &Query::default())
 }
 
-fn back_to(id: Uuid, decided: Result<bool, Failure>, typed: &Query) -> Result<(), Failure> {
+fn back_to(id: Uuid, decided: Result<bool, Problem>, typed: &Query) -> Result<(), Failure> {
     let page = links::request(id);
     finish_form(decided.map(|counted| counted.then(|| page.clone())), typed, &page)
 }

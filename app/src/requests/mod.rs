@@ -1,6 +1,7 @@
 //! Requests for access: those to decide, one's own, and one in full.
 
 mod decide;
+mod exports;
 mod one;
 mod table;
 
@@ -10,57 +11,63 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-pub use one::{RequestPage, load_request};
+pub use one::load_request;
 use portal::requests::{AccessRequest, RequestsView};
 use table::{RequestGroup, RequestTable};
 
 use crate::{
-    context::{Failure, as_caller},
-    ui::{Badge, Document, Empty, Exports, Glyph, Heading, Notice, Panel, RecordFooter, page},
+    context::{Failure, signed_in},
+    page::{Page, Route},
+    ui::{Badge, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter},
 };
+
+pub fn routes() -> Vec<Route> {
+    vec![route(), one::route()]
+}
 
 #[server(endpoint = "requests")]
 async fn load_requests() -> Result<RequestsView, Failure> {
-    as_caller(|caller| async move { caller.requests().await }).await
+    Ok(signed_in()?.requests().await?)
 }
 
-#[component]
-pub fn RequestsPage() -> impl IntoView {
-    page(load_requests(), |view| {
-        let lead = lead(&view);
-        let RequestsView { to_decide, mine, decided, is_partial, shown_at: now } = view;
-        let none = (to_decide.is_empty() && mine.is_empty() && decided.is_empty()).then(|| {
-            view! {
-                <Panel title="Your requests">
-                    <Empty title="You have asked for nothing">
-                        "Find a reservation in the "<a href=links::CATALOG>"catalog"</a>", and ask for access there."
-                    </Empty>
-                </Panel>
-            }
-        });
+fn route() -> Route {
+    Page::new(links::REQUESTS, load_requests, draw).csv("requests", exports::requests).route()
+}
+
+fn draw(view: RequestsView) -> impl IntoView {
+    let lead = lead(&view);
+    let RequestsView { to_decide, mine, decided, is_partial, shown_at: now } = view;
+    let none = (to_decide.is_empty() && mine.is_empty() && decided.is_empty()).then(|| {
         view! {
-            <Document title="Requests">
-                <Heading title="Requests">
-                    <span class="spacer"></span>
-                    <a class="button" href=links::CATALOG>"Browse the catalog"</a>
-                </Heading>
-                <p class="lead">{lead}</p>
-                {is_partial.then(|| view! {
-                    <Notice glyph=Glyph::Dashed title="This may leave out requests that you can decide" strong=true>
-                        <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
-                    </Notice>
-                })}
-                <RequestTable group=RequestGroup::ToDecide requests=to_decide now />
-                <RequestTable group=RequestGroup::Mine requests=mine now />
-                <RequestTable group=RequestGroup::Decided requests=decided now />
-                {none}
-                <RecordFooter exports=Exports::JsonAndCsv>
-                    {format!("As of {}. ", text::date_time(now))}
-                    {format!("A closed request is kept for {} days.", requests::CLOSED_KEPT_DAYS)}
-                </RecordFooter>
-            </Document>
+            <Panel title="Your requests">
+                <Empty title="You have asked for nothing">
+                    "Find a reservation in the "<a href=links::CATALOG>"catalog"</a>", and ask for access there."
+                </Empty>
+            </Panel>
         }
-    })
+    });
+    view! {
+        <Document title="Requests">
+            <Heading title="Requests">
+                <span class="spacer"></span>
+                <a class="button" href=links::CATALOG>"Browse the catalog"</a>
+            </Heading>
+            <p class="lead">{lead}</p>
+            {is_partial.then(|| view! {
+                <Notice glyph=Glyph::Dashed title="This may leave out requests that you can decide" strong=true>
+                    <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
+                </Notice>
+            })}
+            <RequestTable group=RequestGroup::ToDecide requests=to_decide now />
+            <RequestTable group=RequestGroup::Mine requests=mine now />
+            <RequestTable group=RequestGroup::Decided requests=decided now />
+            {none}
+            <RecordFooter>
+                {format!("As of {}. ", text::date_time(now))}
+                {format!("A closed request is kept for {} days.", requests::CLOSED_KEPT_DAYS)}
+            </RecordFooter>
+        </Document>
+    }
 }
 
 fn lead(RequestsView { to_decide, mine, is_partial, .. }: &RequestsView) -> String {

@@ -12,62 +12,61 @@ use uuid::Uuid;
 
 use super::{StateBadge, decide::actions};
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        Crumb, Document, Exports, Fact, Facts, Glyph, Heading, LaunchSettings, NotSaved, Notice, Panel, RecordFooter,
-        Time, last_day, page, size_form, whereabouts,
+        Crumb, Document, Fact, Facts, Glyph, Heading, LaunchSettings, NotSaved, Notice, Panel, RecordFooter, Time,
+        last_day, size_form, whereabouts,
     },
 };
 
 #[server(endpoint = "request")]
 pub async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, Failure> {
-    as_caller(|caller| async move { caller.request(id, &query).await }).await
+    Ok(signed_in()?.request(id, &query).await?)
 }
 
-#[component]
-pub fn RequestPage() -> impl IntoView {
-    let load = async { load_request(context::id_parameter(no_such_request)?, context::query()).await };
-    page(load, |view| {
-        let state = view.request.state;
-        if state == RequestState::Approving {
-            context::reload_after(2);
-        }
-        let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
-        let too_late = (state != RequestState::Pending)
-            .then(|| "The request had been decided or withdrawn by then.".to_owned())
-            .or_else(|| requests::why_too_late(view.request.until, view.shown_at).filter(|_| view.mistakes.is_empty()));
-        let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
-        let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
-        let RequestView { request, launch, launch_mistake, shown_at, .. } = view;
-        let has_commands = launch.as_ref().is_none_or(|settings| !settings.recipes.is_empty());
-        let size = request
-            .launch_facts
-            .as_ref()
-            .filter(|_| has_commands)
-            .map(|facts| size_form(&facts.hardware, launch_mistake));
-        let title = format!("{} on {}", request.project.label(), request.anchor.reservation.name);
-        let layout = if actions.is_some() { "with-aside" } else { "stack" };
-        let with_state = format!("{}: {title}", state.label());
-        view! {
-            <Document title=with_state>
-                <Heading title crumbs=vec![Crumb::new("Requests", links::REQUESTS)]>
-                    <StateBadge state />
-                    <span class="spacer"></span>
-                    {may_ask_again.then(|| view! { <a class="button" href=links::CATALOG>"Browse the catalog"</a> })}
-                </Heading>
-                <p class="lead" role="status">{lead}</p>
-                {not_saved}
-                {notices}
-                <div class=layout>{facts}{actions}</div>
-                {size}
-                {launch.map(|settings| view! { <LaunchSettings settings /> })}
-                <RecordFooter exports=Exports::Json>
-                    {format!("As of {}.", text::date_time(shown_at))}
-                    {(state == RequestState::Granted).then_some(" The launch settings were saved when it was granted.")}
-                </RecordFooter>
-            </Document>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_request(context::id_parameter(no_such_request)?, context::query()).await };
+    Page::new(links::REQUEST, load, draw).route()
+}
+
+fn draw(view: RequestView) -> impl IntoView {
+    let state = view.request.state;
+    if state == RequestState::Approving {
+        context::reload_after(2);
+    }
+    let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
+    let too_late = (state != RequestState::Pending)
+        .then(|| "The request had been decided or withdrawn by then.".to_owned())
+        .or_else(|| requests::why_too_late(view.request.until, view.shown_at).filter(|_| view.mistakes.is_empty()));
+    let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
+    let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
+    let RequestView { request, launch, launch_mistake, shown_at, .. } = view;
+    let has_commands = launch.as_ref().is_none_or(|settings| !settings.recipes.is_empty());
+    let size =
+        request.launch_facts.as_ref().filter(|_| has_commands).map(|facts| size_form(&facts.hardware, launch_mistake));
+    let title = format!("{} on {}", request.project.label(), request.anchor.reservation.name);
+    let layout = if actions.is_some() { "with-aside" } else { "stack" };
+    let with_state = format!("{}: {title}", state.label());
+    view! {
+        <Document title=with_state>
+            <Heading title crumbs=vec![Crumb::new("Requests", links::REQUESTS)]>
+                <StateBadge state />
+                <span class="spacer"></span>
+                {may_ask_again.then(|| view! { <a class="button" href=links::CATALOG>"Browse the catalog"</a> })}
+            </Heading>
+            <p class="lead" role="status">{lead}</p>
+            {not_saved}
+            {notices}
+            <div class=layout>{facts}{actions}</div>
+            {size}
+            {launch.map(|settings| view! { <LaunchSettings settings /> })}
+            <RecordFooter>
+                {format!("As of {}.", text::date_time(shown_at))}
+                {(state == RequestState::Granted).then_some(" The launch settings were saved when it was granted.")}
+            </RecordFooter>
+        </Document>
+    }
 }
 
 fn lead(request: &AccessRequest) -> String {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use portal::requests::AccessRequest;
 
 use super::{StateBadge, approval_link};
-use crate::ui::{Panel, Table, last_day, whereabouts};
+use crate::ui::{Columns, Panel, Table, last_day, whereabouts};
 
 const REASON_SHOWN: usize = 140;
 
@@ -38,7 +38,7 @@ pub fn RequestTable(group: RequestGroup, requests: Vec<AccessRequest>, now: Time
             <Panel title note>
                 <div class="requests">
                     <Table label=title>
-                        <thead><tr>{headings.map(|heading| view! { <th scope="col">{heading}</th> })}</tr></thead>
+                        <Columns names=&headings />
                         <tbody>{rows}</tbody>
                     </Table>
                 </div>

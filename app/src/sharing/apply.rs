@@ -16,7 +16,7 @@ use portal::{
 use uuid::Uuid;
 
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
     ui::{Glyph, LONGEST_REASON_KEPT, Notice, Panel, ReasonField, ReservationFields, hidden_inputs},
 };
 
@@ -37,7 +37,7 @@ async fn apply_change(
     let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT));
     let again = grants.map_or_else(|| again.clone(), |id| again.with(GRANTS, id));
     let application = Application { change_id, reservation, request, fingerprint, reason };
-    let applied = as_caller(|caller| async move { caller.apply_granting(application, grants).await }).await;
+    let applied = signed_in()?.apply_granting(application, grants).await;
     context::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
         Ok(id) => links::change(id),
         Err(why) => again.with(NOT_APPLIED, why.keyword()).on(&review),

@@ -3,13 +3,14 @@
 mod apply;
 mod approval;
 mod consumers;
+mod exports;
 mod forms;
 mod review;
 mod terraform;
 
 use consumers::Consumers;
 use domain::{
-    Keyword,
+    Keyword, links,
     names::ReservationRef,
     reservation::Kind,
     sharing::{Mistake, ShareType},
@@ -18,24 +19,29 @@ use domain::{
 use forms::{MakeLocalForm, ReplaceForm, VertexForm};
 use leptos::prelude::*;
 use portal::sharing::{ShareList, SharingView};
-pub use review::ReviewPage;
 
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{AddForm, Exports, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, SharingDraft, Tab, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{AddForm, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, SharingDraft, Tab},
 };
+
+pub fn routes() -> Vec<Route> {
+    vec![route(), review::route()]
+}
 
 #[server(endpoint = "sharing")]
 async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, Failure> {
-    as_caller(|caller| async move { caller.sharing(&reservation).await }).await
+    Ok(signed_in()?.sharing(&reservation).await?)
 }
 
-#[component]
-pub fn SharingPage() -> impl IntoView {
-    let load = async { load_sharing(context::reservation()?).await };
-    page(load, |sharing| {
-        view! { <Editor sharing mistakes=Vec::new() /> }
-    })
+fn route() -> Route {
+    let load = || async { load_sharing(context::reservation()?).await };
+    Page::new(links::SHARING, load, draw).csv("consumers", exports::consumers).route()
+}
+
+fn draw(sharing: SharingView) -> impl IntoView {
+    view! { <Editor sharing mistakes=Vec::new() /> }
 }
 
 /// The list and its forms, filled in from the URL. The review shows it again after a mistake.
@@ -57,7 +63,7 @@ fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
     let terraform = terraform::current(&sharing);
     let (add_draft, vertex_draft) = (draft.clone(), draft.clone());
     view! {
-        <ReservationFrame reservation tab=Tab::Sharing freshness exports=Exports::JsonAndCsv>
+        <ReservationFrame reservation tab=Tab::Sharing freshness>
             <MistakeSummary mistakes />
             <p class="lead">{lead(&sharing)}</p>
             {read_only.map(|reason| view! {

@@ -12,6 +12,7 @@ use portal::{
     requests::AccessRequest,
     sharing::{Review, ReviewOutcome},
 };
+use serde::Serialize;
 
 use super::{
     Editor,
@@ -19,28 +20,43 @@ use super::{
     approval::{ApprovalNotice, load_request_under_review},
 };
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{Badge, CommandBlock, Diff, Exports, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Badge, CommandBlock, Diff, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab},
 };
 
 #[server(endpoint = "review")]
 async fn load_review(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ReviewOutcome, Failure> {
-    as_caller(|caller| async move { caller.review(&reservation, &query).await }).await
+    Ok(signed_in()?.review(&reservation, &query).await?)
 }
 
-#[component]
-pub fn ReviewPage() -> impl IntoView {
-    let load = async {
+/// A review, and the request for access that it approves. Only the review is exported.
+#[derive(Serialize)]
+#[serde(transparent)]
+struct UnderReview {
+    outcome: ReviewOutcome,
+    #[serde(skip)]
+    asked: Option<AccessRequest>,
+}
+
+pub fn route() -> Route {
+    let load = || async {
         let outcome = load_review(context::reservation()?, context::query()).await?;
-        Ok((outcome, load_request_under_review().await?))
+        Ok(UnderReview { outcome, asked: load_request_under_review().await? })
     };
-    page(load, |(outcome, asked)| match outcome {
+    Page::new(links::REVIEW, load, draw)
+        .mistaken_if(|under| matches!(under.outcome, ReviewOutcome::Mistaken { .. }))
+        .route()
+}
+
+fn draw(UnderReview { outcome, asked }: UnderReview) -> impl IntoView {
+    match outcome {
         ReviewOutcome::Reviewed(review) => view! { <Reviewed review=*review asked /> }.into_any(),
         ReviewOutcome::Mistaken { mistakes, sharing } => {
             context::set_status(400);
             view! { <Editor sharing=*sharing mistakes /> }.into_any()
         }
-    })
+    }
 }
 
 #[component]
@@ -58,7 +74,7 @@ fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
         view! { <Details review grants back /> }.into_any()
     };
     view! {
-        <ReservationFrame reservation tab=Tab::Sharing title="Review" freshness exports=Exports::Json>
+        <ReservationFrame reservation tab=Tab::Sharing title="Review" freshness>
             <NotAppliedNotice />
             <div>
                 <p class="eyebrow">"Review"</p>

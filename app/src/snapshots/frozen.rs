@@ -9,7 +9,8 @@ use domain::{
 use leptos::prelude::*;
 
 use crate::ui::{
-    CapacityFacts, Empty, Fact, Facts, Map, Panel, ProjectAmount, SettingsFacts, Table, UnreadNotice, preview_notice,
+    CapacityFacts, Columns, Empty, Fact, Facts, Map, Panel, ProjectAmount, SettingsFacts, Table, UnreadNotice,
+    preview_notice,
 };
 
 #[component]
@@ -103,7 +104,7 @@ fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
     } else {
         view! {
             <Table label="Use by project">
-                <thead><tr><th scope="col">"Project"</th><th scope="col">"In use"</th></tr></thead>
+                <Columns names=&["Project", "In use"] />
                 <tbody>{rows}</tbody>
             </Table>
         }

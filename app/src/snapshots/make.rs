@@ -12,8 +12,9 @@ use uuid::Uuid;
 
 use super::FrozenView;
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{Exports, NotSaved, ReservationFields, ReservationFrame, Tab, finish_form, page},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{NotSaved, ReservationFields, ReservationFrame, Tab, finish_form},
 };
 
 #[server(endpoint = "snapshot_preview")]
@@ -21,7 +22,7 @@ async fn load_preview(
     reservation: ReservationRef,
     #[server(default)] query: Query,
 ) -> Result<SnapshotPreview, Failure> {
-    as_caller(|caller| async move { caller.snapshot_preview(&reservation, &query).await }).await
+    Ok(signed_in()?.snapshot_preview(&reservation, &query).await?)
 }
 
 #[server(endpoint = "create_snapshot")]
@@ -32,36 +33,36 @@ async fn create_snapshot(
     #[server(default)] form_id: String,
 ) -> Result<(), Failure> {
     let (reservation, choices) = (&reservation, &Query::default().with("names", names).with("days", days));
-    let form = &choices.with("form_id", form_id);
-    let made = as_caller(|caller| async move { caller.make_snapshot(reservation, form).await }).await;
+    let made = signed_in()?.make_snapshot(reservation, &choices.with("form_id", form_id)).await;
     finish_form(made.map(|id| id.map(links::snapshot)), choices, &links::make_snapshot(reservation))
 }
 
-#[component]
-pub fn MakeSnapshotPage() -> impl IntoView {
-    let load = async { load_preview(context::reservation()?, context::query()).await };
-    page(load, |preview| {
-        let limit = preview
-            .is_over_limit
-            .then(|| format!("You have {MAX_SNAPSHOTS_PER_PERSON} snapshots, which is the limit. Revoke one first."));
-        let not_saved = view! { <NotSaved mistakes=&[] limit /> };
-        let form = form(&preview);
-        let SnapshotPreview { frozen, reservation, freshness, .. } = preview;
-        view! {
-            <ReservationFrame reservation tab=Tab::Overview title="Snapshot" freshness exports=Exports::Json>
-                <p class="lead">
-                    "A snapshot shows what is below to anyone signed in who has its link, whatever Google lets them \
-                     read."
-                </p>
-                {not_saved}
-                {form}
-                <section class="stack frozen-preview" aria-label="Preview">
-                    <p class="eyebrow">"Preview: all that it will show"</p>
-                    <FrozenView frozen />
-                </section>
-            </ReservationFrame>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_preview(context::reservation()?, context::query()).await };
+    Page::new(links::MAKE_SNAPSHOT, load, draw).route()
+}
+
+fn draw(preview: SnapshotPreview) -> impl IntoView {
+    let limit = preview
+        .is_over_limit
+        .then(|| format!("You have {MAX_SNAPSHOTS_PER_PERSON} snapshots, which is the limit. Revoke one first."));
+    let not_saved = view! { <NotSaved mistakes=&[] limit /> };
+    let form = form(&preview);
+    let SnapshotPreview { frozen, reservation, freshness, .. } = preview;
+    view! {
+        <ReservationFrame reservation tab=Tab::Overview title="Snapshot" freshness>
+            <p class="lead">
+                "A snapshot shows what is below to anyone signed in who has its link, whatever Google lets them \
+                 read."
+            </p>
+            {not_saved}
+            {form}
+            <section class="stack frozen-preview" aria-label="Preview">
+                <p class="eyebrow">"Preview: all that it will show"</p>
+                <FrozenView frozen />
+            </section>
+        </ReservationFrame>
+    }
 }
 
 fn form(SnapshotPreview { frozen, lifetime, reservation, .. }: &SnapshotPreview) -> AnyView {

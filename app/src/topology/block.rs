@@ -2,6 +2,7 @@
 
 use domain::{
     launch::Place,
+    links,
     problem::Problem,
     reservation::Reservation,
     text,
@@ -12,28 +13,34 @@ use leptos::prelude::*;
 use portal::topology::MapView;
 
 use super::{
+    exports,
     maintenance::maintenance_panel,
     page::{health_and_map, load_map},
     table::SubBlockTable,
 };
 use crate::{
     context,
+    page::{Page, Route},
     ui::{
-        Exports, Fact, Facts, FramedPart, Live, Panel, ProblemPage, ReservationFrame, SharingPanel, Tab, Time,
-        launch_fact, page, preview_notice,
+        Fact, Facts, FramedPart, Live, Panel, ProblemPage, ReservationFrame, SharingPanel, Tab, Time, launch_fact,
+        preview_notice,
     },
 };
 
-#[component]
-pub fn BlockPage() -> impl IntoView {
-    let load = async { load_map(context::reservation()?, Some(context::parameter("block")?), context::query()).await };
-    page(load, |view| match view.topology.blocks.first() {
-        Some(block) => draw(&view, block),
-        None => view! { <ProblemPage problem=Problem::no_such_page() /> }.into_any(),
-    })
+pub fn route() -> Route {
+    let load =
+        || async { load_map(context::reservation()?, Some(context::parameter("block")?), context::query()).await };
+    Page::new(links::BLOCK, load, draw).csv("sub-blocks", exports::sub_blocks).route()
 }
 
-fn draw(view: &MapView, block: &Block) -> AnyView {
+fn draw(view: MapView) -> impl IntoView {
+    match view.topology.blocks.first() {
+        Some(block) => draw_block(&view, block),
+        None => view! { <ProblemPage problem=Problem::no_such_page() /> }.into_any(),
+    }
+}
+
+fn draw_block(view: &MapView, block: &Block) -> AnyView {
     let MapView { reservation, topology, freshness, sharing, .. } = view;
     let (reference, now) = (&reservation.reference, freshness.shown_at);
     let part = FramedPart { block: block.name.clone(), sub_block: None, health: block.health };
@@ -44,13 +51,7 @@ fn draw(view: &MapView, block: &Block) -> AnyView {
     let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
     let preview = preview_notice(reservation);
     view! {
-        <ReservationFrame
-            reservation=reservation.clone()
-            tab=Tab::Topology
-            part
-            freshness=freshness.clone()
-            exports=Exports::JsonAndCsv
-        >
+        <ReservationFrame reservation=reservation.clone() tab=Tab::Topology part freshness=freshness.clone()>
             {health}
             {table}
             <div class="with-aside"><div class="stack"><Live name="details">{facts}</Live>{maintenance}</div>{sharing}</div>

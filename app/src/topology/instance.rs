@@ -5,64 +5,71 @@ use std::collections::BTreeSet;
 use domain::{
     Keyword, links,
     names::InstanceRef,
+    problem::Problem,
     text,
     topology::{Branch, Instance, Level},
 };
 use leptos::prelude::*;
 use portal::topology::{InstanceView, UnreadVm};
 
-use super::hosts::ReportCommand;
+use super::{exports, hosts::ReportCommand};
 use crate::{
-    context::{self, Failure, as_caller},
-    ui::{
-        Crumb, Document, Exports, Fact, Facts, Footer, Heading, Panel, StaleNotice, TextArea, UnreadNotice,
-        crumbs_into, page,
-    },
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
+    ui::{Crumb, Document, Fact, Facts, Footer, Heading, Panel, StaleNotice, TextArea, UnreadNotice, crumbs_into},
 };
 
 #[server(endpoint = "locate")]
 async fn locate(instance: InstanceRef, #[server(default)] others: String) -> Result<InstanceView, Failure> {
-    as_caller(|caller| async move { caller.locate(&instance, &others).await }).await
+    Ok(signed_in()?.locate(&instance, &others).await?)
 }
 
 fn typed_others() -> String {
     context::query().lines("with").unwrap_or_default()
 }
 
-#[component]
-pub fn InstancePage() -> impl IntoView {
-    let load = async { locate(context::instance()?, typed_others()).await };
-    page(load, |view| {
-        if !view.mistakes.is_empty() {
-            context::set_status(400);
-        }
-        let vm = &view.instance;
-        let (name, crumbs) = (vm.reference.name.to_string(), crumbs(vm));
-        let lead = view.closeness.as_ref().map_or_else(|| vm.summary(), |closeness| closeness.summary());
-        let main = [unread_notices(&view.unread), tree(&view), facts(vm)];
-        let report = vm.reservation.is_some().then(|| vm.reference.clone()).map(|vm| {
-            view! {
-                <Panel title="Report its host as faulty">
-                    <div class="panel-body stack">
-                        <ReportCommand vm />
-                    </div>
-                </Panel>
-            }
-        });
-        let InstanceView { mistakes, freshness, .. } = view;
+async fn load() -> Result<InstanceView, Failure> {
+    let view = locate(context::instance()?, typed_others()).await?;
+    if context::query().is_export() && !view.mistakes.is_empty() {
+        return Err(Problem::invalid(view.mistakes.join(" ")).into());
+    }
+    Ok(view)
+}
+
+pub fn route() -> Route {
+    Page::new(links::INSTANCE, load, draw).csv("vms", exports::instances).route()
+}
+
+fn draw(view: InstanceView) -> impl IntoView {
+    if !view.mistakes.is_empty() {
+        context::set_status(400);
+    }
+    let vm = &view.instance;
+    let (name, crumbs) = (vm.reference.name.to_string(), crumbs(vm));
+    let lead = view.closeness.as_ref().map_or_else(|| vm.summary(), |closeness| closeness.summary());
+    let main = [unread_notices(&view.unread), tree(&view), facts(vm)];
+    let report = vm.reservation.is_some().then(|| vm.reference.clone()).map(|vm| {
         view! {
-            <Document title=name.clone()>
-                <Heading title=name crumbs><span class="tag">"VM"</span></Heading>
-                <StaleNotice freshness=freshness.clone() />
-                <p class="lead">{lead}</p>
-                <div class="with-aside">
-                    <div class="stack">{main}</div>
-                    <div class="stack"><CompareForm mistakes />{report}</div>
+            <Panel title="Report its host as faulty">
+                <div class="panel-body stack">
+                    <ReportCommand vm />
                 </div>
-                <Footer freshness exports=Exports::JsonAndCsv />
-            </Document>
+            </Panel>
         }
-    })
+    });
+    let InstanceView { mistakes, freshness, .. } = view;
+    view! {
+        <Document title=name.clone()>
+            <Heading title=name crumbs><span class="tag">"VM"</span></Heading>
+            <StaleNotice freshness=freshness.clone() />
+            <p class="lead">{lead}</p>
+            <div class="with-aside">
+                <div class="stack">{main}</div>
+                <div class="stack"><CompareForm mistakes />{report}</div>
+            </div>
+            <Footer freshness />
+        </Document>
+    }
 }
 
 fn crumbs(vm: &Instance) -> Vec<Crumb> {

@@ -1,8 +1,11 @@
 //! Health and topology: the map, a block, a sub-block, a VM, and who uses what.
 
+use crate::page::Route;
+
 mod block;
 mod controls;
 mod degraded;
+mod exports;
 mod hosts;
 mod instance;
 mod maintenance;
@@ -10,7 +13,6 @@ mod page;
 mod sub_block;
 mod table;
 
-pub use block::BlockPage;
-pub use instance::InstancePage;
-pub use page::TopologyPage;
-pub use sub_block::SubBlockPage;
+pub fn routes() -> Vec<Route> {
+    vec![page::route(), block::route(), sub_block::route(), instance::route()]
+}

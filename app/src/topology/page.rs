@@ -14,16 +14,15 @@ use portal::topology::MapView;
 use super::{
     controls::{Controls, lens_caption, named_options},
     degraded::DegradedList,
+    exports,
     maintenance::maintenance_panel,
     table::SubBlockTable,
 };
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
     islands::{LiveRegions, MapKeys},
-    ui::{
-        Empty, Exports, Live, Map, Meter, Panel, ReservationFrame, SharingPanel, Stat, Tab, UnreadNotice, page,
-        preview_notice,
-    },
+    page::{Page, Route},
+    ui::{Empty, Live, Map, Meter, Panel, ReservationFrame, SharingPanel, Stat, Tab, UnreadNotice, preview_notice},
 };
 
 #[server(endpoint = "map")]
@@ -32,37 +31,33 @@ pub(super) async fn load_map(
     block: Option<ResourceName>,
     #[server(default)] query: Query,
 ) -> Result<MapView, Failure> {
-    as_caller(|caller| async move { caller.map(&reservation, block.as_ref(), &query).await }).await
+    Ok(signed_in()?.map(&reservation, block.as_ref(), &query).await?)
 }
 
-#[component]
-pub fn TopologyPage() -> impl IntoView {
-    let load = async { load_map(context::reservation()?, None, context::query()).await };
-    page(load, |view| {
-        let MapView { reservation, freshness, sharing, .. } = &view;
-        let has_blocks = !view.topology.blocks.is_empty();
-        let maintenance = MaintenanceImpact::of_reservation(reservation, &view.topology);
-        let (health, table) = match has_blocks {
-            true => (health_and_map(&view, &maintenance), Some(view! { <SubBlockTable view=&view /> })),
-            false => (no_map(&view), None),
-        };
-        let maintenance = maintenance_panel(&reservation.reference, &maintenance, freshness.shown_at);
-        let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
-        let preview = preview_notice(reservation);
-        view! {
-            <ReservationFrame
-                reservation=view.reservation
-                tab=Tab::Topology
-                freshness=view.freshness
-                exports=Exports::JsonAndCsv
-            >
-                {health}
-                {table}
-                <div class="with-aside">{maintenance}{sharing}</div>
-                {preview}
-            </ReservationFrame>
-        }
-    })
+pub fn route() -> Route {
+    let load = || async { load_map(context::reservation()?, None, context::query()).await };
+    Page::new(links::TOPOLOGY, load, draw).csv("sub-blocks", exports::sub_blocks).route()
+}
+
+fn draw(view: MapView) -> impl IntoView {
+    let MapView { reservation, freshness, sharing, .. } = &view;
+    let has_blocks = !view.topology.blocks.is_empty();
+    let maintenance = MaintenanceImpact::of_reservation(reservation, &view.topology);
+    let (health, table) = match has_blocks {
+        true => (health_and_map(&view, &maintenance), Some(view! { <SubBlockTable view=&view /> })),
+        false => (no_map(&view), None),
+    };
+    let maintenance = maintenance_panel(&reservation.reference, &maintenance, freshness.shown_at);
+    let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
+    let preview = preview_notice(reservation);
+    view! {
+        <ReservationFrame reservation=view.reservation tab=Tab::Topology freshness=view.freshness>
+            {health}
+            {table}
+            <div class="with-aside">{maintenance}{sharing}</div>
+            {preview}
+        </ReservationFrame>
+    }
 }
 
 /// The answer, the figures, the picture and the degraded sub-blocks, kept up to date.

@@ -15,14 +15,16 @@ use portal::topology::SubBlockView;
 use super::{
     block::{LifeFacts, LocationFacts},
     degraded::tenant_links,
+    exports,
     hosts::{HostGrid, ReportHost},
     maintenance::maintenance_panel,
 };
 use crate::{
-    context::{self, Failure, as_caller},
+    context::{self, Failure, signed_in},
+    page::{Page, Route},
     ui::{
-        Exports, Fact, Facts, FramedPart, HealthBadge, Notice, Panel, ReservationFrame, SharingPanel, Tab, Table,
-        launch_fact, page, preview_notice,
+        Fact, Facts, FramedPart, HealthBadge, Notice, Panel, ReservationFrame, SharingPanel, Tab, Table, launch_fact,
+        preview_notice,
     },
 };
 
@@ -32,46 +34,40 @@ async fn load_sub_block(
     block: ResourceName,
     name: ResourceName,
 ) -> Result<SubBlockView, Failure> {
-    as_caller(|caller| async move { caller.sub_block(&reservation, &block, &name).await }).await
+    Ok(signed_in()?.sub_block(&reservation, &block, &name).await?)
 }
 
-#[component]
-pub fn SubBlockPage() -> impl IntoView {
-    let load = async {
+pub fn route() -> Route {
+    let load = || async {
         load_sub_block(context::reservation()?, context::parameter("block")?, context::parameter("sub_block")?).await
     };
-    page(load, |view| {
-        let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
-        let reference = &reservation.reference;
-        let part =
-            FramedPart { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
-        let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
-        let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
-        let hosts = view! { <HostGrid view=&view /> };
-        let maintenance = MaintenanceImpact::of_sub_block(reference, block, sub_block);
-        let maintenance = maintenance_panel(reference, &maintenance, freshness.shown_at);
-        let main = [facts(&view), slices(&sub_block.shapes), maintenance];
-        let aside = view! {
-            <SharingPanel reservation=reference.clone() list=sharing.clone() />
-            <ReportHost hosts=&view.hosts />
-        };
-        let preview = preview_notice(reservation);
-        view! {
-            <ReservationFrame
-                reservation=view.reservation
-                tab=Tab::Topology
-                part
-                freshness=view.freshness
-                exports=Exports::JsonAndCsv
-            >
-                <p class="lead">{lead}</p>
-                {advice}
-                {hosts}
-                <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>
-                {preview}
-            </ReservationFrame>
-        }
-    })
+    Page::new(links::SUB_BLOCK, load, draw).csv("hosts", exports::hosts).route()
+}
+
+fn draw(view: SubBlockView) -> impl IntoView {
+    let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
+    let reference = &reservation.reference;
+    let part = FramedPart { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
+    let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
+    let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
+    let hosts = view! { <HostGrid view=&view /> };
+    let maintenance = MaintenanceImpact::of_sub_block(reference, block, sub_block);
+    let maintenance = maintenance_panel(reference, &maintenance, freshness.shown_at);
+    let main = [facts(&view), slices(&sub_block.shapes), maintenance];
+    let aside = view! {
+        <SharingPanel reservation=reference.clone() list=sharing.clone() />
+        <ReportHost hosts=&view.hosts />
+    };
+    let preview = preview_notice(reservation);
+    view! {
+        <ReservationFrame reservation=view.reservation tab=Tab::Topology part freshness=view.freshness>
+            <p class="lead">{lead}</p>
+            {advice}
+            {hosts}
+            <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>
+            {preview}
+        </ReservationFrame>
+    }
 }
 
 fn what_to_do(reservation: &Reservation) -> AnyView {

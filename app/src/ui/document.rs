@@ -1,8 +1,9 @@
 //! The frame around every page.
 
 use leptos::prelude::*;
+use portal::Freshness;
 
-use super::top_bar::TopBar;
+use super::{Crumb, Footer, Heading, StaleNotice, top_bar::TopBar};
 use crate::Site;
 
 /// Pages render the whole document, so that the title can be a plain, escaped element.
@@ -43,5 +44,23 @@ fn DemoBanner() -> impl IntoView {
             <strong>"Demo."</strong>
             " Google is simulated, and nothing is kept."
         </p>
+    }
+}
+
+/// The frame of a page that shows what Google said, and is not about one reservation.
+#[component]
+pub fn PageFrame(
+    #[prop(into)] title: String,
+    #[prop(optional)] crumbs: Vec<Crumb>,
+    freshness: Freshness,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <Document title=title.clone()>
+            <Heading title crumbs />
+            <StaleNotice freshness=freshness.clone() />
+            {children()}
+            <Footer freshness />
+        </Document>
     }
 }

@@ -1,27 +1,23 @@
 //! The foot of a page: how old its data is, and how to take it elsewhere.
 
-use domain::{query::Query, text};
+use domain::{Keyword, query::Query, text};
 use leptos::prelude::*;
 use portal::Freshness;
 
-use crate::{context, islands::CopyButton};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exports {
-    Json,
-    /// For a page with a table.
-    JsonAndCsv,
-    WithMarkdown,
-}
+use crate::{
+    context,
+    export::{Format, Formats},
+    islands::CopyButton,
+};
 
 /// For a page that shows what Google said.
 #[component]
-pub fn Footer(freshness: Freshness, exports: Exports) -> impl IntoView {
+pub fn Footer(freshness: Freshness) -> impl IntoView {
     view! {
         <div class="page-foot">
             <p data-live="age" data-here=context::here()>{age(&freshness)}</p>
             <a href=context::here_with("refresh", 1)>"Refresh"</a>
-            <ExportLinks exports filter=context::query().without("page") />
+            <ExportLinks filter=context::query().without("page") />
         </div>
     }
 }
@@ -42,28 +38,24 @@ fn age(freshness: &Freshness) -> AnyView {
 
 /// For a page that shows what Berth itself keeps. The children say how old that is.
 #[component]
-pub fn RecordFooter(exports: Exports, #[prop(optional)] filter: Query, children: Children) -> impl IntoView {
+pub fn RecordFooter(#[prop(optional)] filter: Query, children: Children) -> impl IntoView {
     view! {
         <div class="page-foot">
             <p>{children()}</p>
-            <ExportLinks exports filter />
+            <ExportLinks filter />
         </div>
     }
 }
 
 #[component]
-fn ExportLinks(exports: Exports, filter: Query) -> impl IntoView {
-    let labels: &[&str] = match exports {
-        Exports::Json => &["JSON"],
-        Exports::JsonAndCsv => &["JSON", "CSV"],
-        Exports::WithMarkdown => &["Markdown", "JSON", "CSV"],
-    };
-    let link = |label: &&'static str| {
-        view! { <a href=filter.with("format", label.to_lowercase()).on(&context::path())>{*label}</a> }
+fn ExportLinks(filter: Query) -> impl IntoView {
+    let Formats(formats) = use_context().unwrap_or_default();
+    let link = |format: Format| {
+        view! { <a href=filter.with("format", format.keyword()).on(&context::path())>{format.label()}</a> }
     };
     view! {
         <span class="spacer"></span>
         <CopyButton label="Copy link".to_owned() />
-        {labels.iter().map(link).collect_view()}
+        {formats.into_iter().map(link).collect_view()}
     }
 }

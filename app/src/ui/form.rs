@@ -19,10 +19,10 @@ const NOT_SAVED: &str = "not_saved";
 const LONGEST_TEXT_KEPT: usize = 1_500;
 
 /// Redirects to the link that `outcome` holds, or else back to `page` with what was `typed`.
-pub fn finish_form(outcome: Result<Option<String>, Failure>, typed: &Query, page: &str) -> Result<(), Failure> {
+pub fn finish_form(outcome: Result<Option<String>, Problem>, typed: &Query, page: &str) -> Result<(), Failure> {
     match outcome {
         Ok(Some(next)) => context::redirect(&next),
-        Err(Failure(problem)) if !is_worth_another_try(&problem) => return Err(Failure(problem)),
+        Err(problem) if !is_worth_another_try(&problem) => return Err(Failure(problem)),
         Ok(None) | Err(_) => {
             let keep = |query: Query, (name, value)| query.with(name, text::excerpt(value, LONGEST_TEXT_KEPT));
             context::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));

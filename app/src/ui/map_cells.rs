@@ -54,7 +54,7 @@ pub struct Painter<'a> {
 
 impl Painter<'_> {
     pub fn cells(&self, block: &Block) -> String {
-        let link_prefix = links::sub_block_prefix(&self.reservation.reference, &block.name);
+        let link_prefix = links::sub_block(&self.reservation.reference, &block.name, "");
         let link_prefix = encode_double_quoted_attribute(&link_prefix);
         let mut html = String::with_capacity(block.sub_blocks.len() * USUAL_CELL_BYTES);
         for sub_block in &block.sub_blocks {

@@ -32,19 +32,18 @@ pub use badge::{Badge, ChangeBadge, HealthBadge, verdict_glyph};
 pub use command::CommandBlock;
 pub use coverage::{CoverageNote, hedged, not_known};
 pub use diff::Diff;
-pub use document::Document;
+pub use document::{Document, PageFrame};
 pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day};
 pub use field::{
     ChoiceField, FieldFrame, FieldMistakes, HiddenFields, LONGEST_REASON_KEPT, ReasonField, TextArea, choices,
     hidden_inputs,
 };
-pub use footer::{Exports, Footer, RecordFooter};
+pub use footer::{Footer, RecordFooter};
 pub use form::{NotSaved, ReservationFields, TextInput, finish_form};
 pub use heading::{Crumb, Heading};
 pub use icon::{Glyph, Icon};
 pub use job_form::{AskForm, SizeFields, SliceLinks, TextField, WithinField, size_form, smallest_job, with_project};
 pub use launch::{LaunchSettings, launch_fact};
-use leptos::prelude::*;
 pub use live::Live;
 pub use map::Map;
 pub use meter::{Meter, Stat};
@@ -56,20 +55,5 @@ pub use reservation_facts::{CapacityFacts, SettingsFacts};
 pub use reservation_frame::{FramedPart, ReservationFrame, Tab, crumbs_into, crumbs_to, whereabouts};
 pub use sharing_forms::{AddForm, ReviewForm, SharingDraft};
 pub use sharing_panel::SharingPanel;
-pub use table::{ActionHeader, Pager, SortHeader, Table};
-
-use crate::context::Failure;
-
-/// A page: awaits `load`, then draws its result, or the screen for its failure.
-pub fn page<T: Send + 'static, V: IntoView + 'static>(
-    load: impl Future<Output = Result<T, Failure>> + Send + 'static,
-    draw: impl FnOnce(T) -> V + Send + 'static,
-) -> AnyView {
-    Suspend::new(async move {
-        match top_bar::counting_requests(load).await {
-            Ok(loaded) => draw(loaded).into_any(),
-            Err(Failure(problem)) => view! { <ProblemPage problem /> }.into_any(),
-        }
-    })
-    .into_any()
-}
+pub use table::{ActionHeader, Columns, Pager, SortHeader, Table};
+pub use top_bar::counting_requests;

@@ -9,7 +9,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::Freshness;
 
-use super::{Crumb, Document, Exports, Footer, Heading, HealthBadge, Live, StaleNotice};
+use super::{Crumb, Document, Footer, Heading, HealthBadge, Live, StaleNotice};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -98,7 +98,6 @@ pub fn ReservationFrame(
     title: Option<&'static str>,
     #[prop(optional)] part: Option<FramedPart>,
     freshness: Freshness,
-    exports: Exports,
     children: Children,
 ) -> impl IntoView {
     let Reservation { reference, hardware, health, .. } = reservation;
@@ -126,7 +125,7 @@ pub fn ReservationFrame(
             <nav class="tabs" aria-label="Reservation">{tabs}</nav>
             <Live name="stale"><StaleNotice freshness=stale /></Live>
             {children()}
-            <Footer freshness exports />
+            <Footer freshness />
         </Document>
     }
 }

@@ -16,6 +16,13 @@ pub fn Table(#[prop(into)] label: String, children: Children) -> impl IntoView {
     }
 }
 
+/// The head of a table with plain headings, and perhaps an [`ActionHeader`] after them.
+#[component]
+pub fn Columns<'a>(names: &'a [&'static str], #[prop(optional)] action: Option<&'static str>) -> AnyView {
+    let headings: Vec<_> = names.iter().map(|name| view! { <th scope="col">{*name}</th> }).collect();
+    view! { <thead><tr>{headings}{action.map(|label| view! { <ActionHeader label /> })}</tr></thead> }.into_any()
+}
+
 /// The heading of a column of links or buttons, which only a screen reader needs.
 #[component]
 pub fn ActionHeader(label: &'static str) -> impl IntoView {

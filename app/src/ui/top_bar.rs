@@ -22,7 +22,7 @@ const SECTIONS: &[(&str, &str)] = &[
 const SECTIONS_SIGNED_OUT: &[(&str, &str)] = &[(links::HOME, "Reservations"), (links::CHOOSE, "Get capacity")];
 
 /// Awaits a page's data, and meanwhile counts the requests that wait for the person's decision.
-pub(super) async fn counting_requests<T>(load: impl Future<Output = T>) -> T {
+pub async fn counting_requests<T>(load: impl Future<Output = T>) -> T {
     let Some(caller) = context::caller() else { return load.await };
     let (loaded, count) = caller.counting_requests(load).await;
     provide_context(count);

@@ -1,9 +1,9 @@
-//! Every link that Berth makes. The paths are public interface.
+//! Paths and the links to them. The paths are public interface.
 
 use std::fmt::Display;
 
 use crate::{
-    names::{InstanceRef, ReservationRef, ResourceName},
+    names::{InstanceRef, ReservationRef},
     projects::Project,
     query::Query,
 };
@@ -23,6 +23,59 @@ pub const CATALOG: &str = "/catalog";
 pub const REQUESTS: &str = "/requests";
 pub const SNAPSHOTS: &str = "/snapshots";
 pub const SIGNED_OUT: &str = "/auth/signed-out";
+pub const INSTANCE: &str = "/projects/{project}/zones/{zone}/instances/{instance}";
+
+/// Declares each path with parameters as a constant, for its page, and as a function that links to it.
+macro_rules! paths {
+    ($($(#[$doc:meta])* $path:ident, $link:ident($part:ident) = $pattern:literal;)*) => {$(
+        pub const $path: &str = $pattern;
+
+        $(#[$doc])*
+        pub fn $link($part: impl Display) -> String {
+            format!($pattern, $part = $part)
+        }
+    )*};
+}
+
+/// As `paths!`, for the paths below that of a reservation.
+macro_rules! reservation_paths {
+    ($($(#[$doc:meta])* $path:ident, $link:ident($($part:ident),*) = $tail:literal;)*) => {$(
+        pub const $path: &str = concat!("/projects/{project}/zones/{zone}/reservations/{name}", $tail);
+
+        $(#[$doc])*
+        pub fn $link(reservation: &ReservationRef $(, $part: impl Display)*) -> String {
+            format!(concat!("/{}", $tail), reservation $(, $part = $part)*)
+        }
+    )*};
+}
+
+paths! {
+    PROJECT, project(project) = "/projects/{project}";
+    OFFBOARDING, offboarding(project) = "/projects/{project}/offboarding";
+    OFFBOARDING_OUTCOME, offboarding_outcome(project) = "/projects/{project}/offboarding/outcome";
+    CHANGE, change(id) = "/changes/{id}";
+    /// A listing in the catalog, with the form that asks for access.
+    LISTED, listed(id) = "/catalog/{id}";
+    REQUEST, request(id) = "/requests/{id}";
+    SNAPSHOT, snapshot(id) = "/snapshots/{id}";
+}
+
+reservation_paths! {
+    OVERVIEW, overview() = "";
+    /// The reservation as Google sent it.
+    RAW_JSON, raw_json() = "/raw";
+    SHARING, sharing() = "/sharing";
+    REVIEW, review() = "/sharing/review";
+    TOPOLOGY, topology() = "/topology";
+    BLOCK, block(block) = "/reservationBlocks/{block}";
+    SUB_BLOCK, sub_block(block, sub_block) = "/reservationBlocks/{block}/reservationSubBlocks/{sub_block}";
+    RESERVATION_FIT, fit() = "/fit";
+    LAUNCH, launch() = "/launch";
+    RESERVATION_HISTORY, history() = "/history";
+    /// Where a reservation is put in the catalog, or taken out.
+    LISTING, listing() = "/listing";
+    MAKE_SNAPSHOT, make_snapshot() = "/snapshot";
+}
 
 /// Where Google's documentation lives.
 pub const GOOGLE_DOCS: &str = "https://docs.cloud.google.com";
@@ -35,48 +88,11 @@ pub fn reservations_of(project: impl Display) -> String {
     Query::default().with("project", project).on(HOME)
 }
 
-pub fn project(project: impl Display) -> String {
-    format!("/projects/{project}")
-}
-
-pub fn offboarding(project: impl Display) -> String {
-    format!("/projects/{project}/offboarding")
-}
-
-pub fn offboarding_outcome(project: impl Display) -> String {
-    format!("/projects/{project}/offboarding/outcome")
-}
-
-pub fn history(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/history")
-}
-
-pub fn overview(reservation: &ReservationRef) -> String {
-    format!("/{reservation}")
-}
-
-/// The reservation as Google sent it.
-pub fn raw_json(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/raw")
-}
-
-pub fn sharing(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/sharing")
-}
-
-pub fn review(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/sharing/review")
-}
-
 /// The review that ends a loan.
 pub fn loan_removal(reservation: &ReservationRef, borrower: &Project) -> String {
     let reason = format!("The loan to {} has ended.", borrower.label());
     let query = Query::default().with("remove", borrower.key());
     query.with("reason", reason).on(&review(reservation))
-}
-
-pub fn topology(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/topology")
 }
 
 /// The map, showing where `project` runs.
@@ -96,23 +112,6 @@ pub fn marked(
         .on(&topology(reservation))
 }
 
-pub fn block(reservation: &ReservationRef, block: &ResourceName) -> String {
-    format!("/{reservation}/reservationBlocks/{block}")
-}
-
-pub fn sub_block(
-    reservation: &ReservationRef,
-    block: &ResourceName,
-    name: &ResourceName,
-) -> String {
-    sub_block_prefix(reservation, block) + name.as_str()
-}
-
-/// What comes before the name in the link to each sub-block of `block`.
-pub fn sub_block_prefix(reservation: &ReservationRef, block: &ResourceName) -> String {
-    format!("/{reservation}/reservationBlocks/{block}/reservationSubBlocks/")
-}
-
 /// One host on the page of its sub-block.
 pub fn host_on(sub_block: &str, hash: &str) -> String {
     let hash: String = form_urlencoded::byte_serialize(hash.as_bytes()).collect();
@@ -121,40 +120,6 @@ pub fn host_on(sub_block: &str, hash: &str) -> String {
 
 pub fn instance(instance: &InstanceRef) -> String {
     format!("/{instance}")
-}
-
-pub fn fit(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/fit")
-}
-
-pub fn launch(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/launch")
-}
-
-pub fn change(id: impl Display) -> String {
-    format!("/changes/{id}")
-}
-
-/// A listing in the catalog, with the form that asks for access.
-pub fn listed(id: impl Display) -> String {
-    format!("{CATALOG}/{id}")
-}
-
-/// Where a reservation is put in the catalog, or taken out.
-pub fn listing(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/listing")
-}
-
-pub fn request(id: impl Display) -> String {
-    format!("{REQUESTS}/{id}")
-}
-
-pub fn make_snapshot(reservation: &ReservationRef) -> String {
-    format!("/{reservation}/snapshot")
-}
-
-pub fn snapshot(id: impl Display) -> String {
-    format!("{SNAPSHOTS}/{id}")
 }
 
 pub fn google_console(reservation: &ReservationRef) -> String {

@@ -103,12 +103,17 @@ impl Query {
         )
     }
 
-    /// This query, asking for the first page unless it names another. With none, it asks for all.
+    /// Whether this asks for an export, and not for a page.
+    pub fn is_export(&self) -> bool {
+        self.get("format").is_some()
+    }
+
+    /// This query, asking for the first page unless it names another. An export gets every row.
     #[must_use]
     pub fn paged(&self) -> Self {
         match self.get("page") {
-            Some(_) => self.clone(),
-            None => self.with("page", 1),
+            None if !self.is_export() => self.with("page", 1),
+            _ => self.clone(),
         }
     }
 

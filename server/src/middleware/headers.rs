@@ -1,7 +1,5 @@
 //! The security headers, which go on every response.
 
-use std::sync::Arc;
-
 use axum::{
     extract::{Request, State},
     http::{HeaderValue, header},
@@ -10,11 +8,7 @@ use axum::{
 };
 use uuid::Uuid;
 
-use crate::cargo_leptos;
-
-/// What a script must carry to run in this response.
-#[derive(Clone)]
-pub struct ScriptNonce(pub Arc<str>);
+use crate::{cargo_leptos, pages::ScriptNonce};
 
 pub async fn secure(
     State(issuer_origin): State<Option<String>>,

@@ -17,7 +17,6 @@ use axum::{
 };
 use domain::problem::{Problem, ProblemKind};
 use gcp::Endpoint;
-pub use headers::ScriptNonce;
 pub use observation::note_route;
 pub use rate::{RateLimit, limit_rate};
 pub use screens::wants_page;

@@ -20,7 +20,7 @@ use portal::Caller;
 use url::{Position, Url};
 
 use super::{completion::completed, size::MAX_URL_BYTES};
-use crate::{exports, pages, refusal::Refusal};
+use crate::{pages, refusal::Refusal};
 
 /// Whether the request is a browser's, or is for something that is only ever a page.
 pub fn wants_page(request: &Request) -> bool {
@@ -28,7 +28,7 @@ pub fn wants_page(request: &Request) -> bool {
         .headers()
         .get(header::ACCEPT)
         .and_then(|accept| accept.to_str().ok());
-    let is_for_programs = is_server_function(request.uri()) || exports::is_asked_for(request.uri());
+    let is_for_programs = is_server_function(request.uri()) || pages::is_export(request.uri());
     accepts.is_some_and(|accepts| accepts.contains("text/html")) || !is_for_programs
 }
 

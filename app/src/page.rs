@@ -1,0 +1,147 @@
+//! The declaration of a page, from which come its route and its exports.
+
+use std::{pin::Pin, sync::Arc};
+
+use domain::{Keyword, problem::Problem, text};
+use http::{Response, StatusCode, request::Parts};
+use leptos::{prelude::*, reactive::computed::ScopedFuture};
+use serde::Serialize;
+
+use crate::{
+    context::{self, Failure},
+    export::{self, Format, Formats},
+    ui::{ProblemPage, counting_requests},
+};
+
+type Loading<T> = Pin<Box<dyn Future<Output = Result<T, Failure>> + Send>>;
+type Draw = Box<dyn FnOnce() -> AnyView + Send>;
+type Write<T> = Box<dyn Fn(&T) -> Result<Vec<u8>, Problem> + Send + Sync>;
+type Export = Response<Vec<u8>>;
+
+/// Draws a whole page for the current request.
+pub type View = Arc<dyn Fn() -> AnyView + Send + Sync>;
+
+/// What answers at one path.
+pub struct Route {
+    pub path: &'static str,
+    /// `None` where the path has only an export.
+    pub view: Option<View>,
+    export: Box<dyn Fn(Format) -> Loading<Export> + Send + Sync>,
+}
+
+impl Route {
+    /// A page that has no data, and so no exports.
+    pub(crate) fn fixed(path: &'static str, view: fn() -> AnyView) -> Self {
+        let export = |_| -> Loading<_> { Box::pin(async { Err(Problem::no_such_page().into()) }) };
+        Self { path, view: Some(Arc::new(view)), export: Box::new(export) }
+    }
+
+    pub(crate) fn without_view(self) -> Self {
+        Self { view: None, ..self }
+    }
+
+    /// Answers with the export that `request` asks for, which is JSON unless it says otherwise.
+    pub async fn export(&self, request: Parts) -> Result<Export, Problem> {
+        let export = async {
+            provide_context(request);
+            (self.export)(context::query().keyword("format")?.unwrap_or(Format::Json)).await
+        };
+        let owner = Owner::new_root(None);
+        owner.with(|| ScopedFuture::new(export)).await.map_err(|Failure(problem)| problem)
+    }
+}
+
+/// A page that shows a `T`. Its JSON export is that `T`.
+pub struct Page<T> {
+    path: &'static str,
+    load: Box<dyn Fn() -> Loading<T> + Send + Sync>,
+    draw: Box<dyn Fn(T) -> AnyView + Send + Sync>,
+    /// The exports besides JSON, each with the name of its file.
+    files: Vec<(Format, &'static str, Write<T>)>,
+    is_mistaken: fn(&T) -> bool,
+}
+
+impl<T: Serialize + Send + 'static> Page<T> {
+    /// `load` reads the request's parameters and awaits a server function, for the page and its exports alike.
+    pub fn new<F, V>(path: &'static str, load: fn() -> F, draw: fn(T) -> V) -> Self
+    where
+        F: Future<Output = Result<T, Failure>> + Send + 'static,
+        V: IntoView + 'static,
+    {
+        Self {
+            path,
+            load: Box::new(move || Box::pin(load())),
+            draw: Box::new(move |loaded| draw(loaded).into_any()),
+            files: Vec::new(),
+            is_mistaken: |_| false,
+        }
+    }
+
+    /// Adds `format=csv`, as the file `name`.csv. The fields of `R` are its columns.
+    pub fn csv<R: Serialize + Default + 'static>(mut self, name: &'static str, rows: fn(&T) -> Vec<R>) -> Self {
+        self.files.push((Format::Csv, name, Box::new(move |loaded| export::csv(&rows(loaded)))));
+        self
+    }
+
+    /// Adds `format=markdown`, as the file `name`.md.
+    pub fn markdown(mut self, name: &'static str, text: fn(&T) -> String) -> Self {
+        self.files.push((Format::Markdown, name, Box::new(move |loaded| Ok(text(loaded).into()))));
+        self
+    }
+
+    /// Tells when `T` reports a mistake in the URL. Its export is then JSON with the status 400,
+    /// whatever was asked for, since an empty table would pass for an answer.
+    pub fn mistaken_if(self, is_mistaken: fn(&T) -> bool) -> Self {
+        Self { is_mistaken, ..self }
+    }
+
+    pub fn route(self) -> Route {
+        let (path, page) = (self.path, Arc::new(self));
+        let exported = Arc::clone(&page);
+        let view = move || {
+            let (loading, page) = ((page.load)(), Arc::clone(&page));
+            provide_context(page.formats());
+            suspended(Box::pin(async move {
+                let loaded = loading.await?;
+                Ok(Box::new(move || (page.draw)(loaded)) as Draw)
+            }))
+        };
+        let export = move |format| -> Loading<_> {
+            let (loading, page) = ((exported.load)(), Arc::clone(&exported));
+            Box::pin(async move { Ok(page.export(&loading.await?, format)?) })
+        };
+        Route { path, view: Some(Arc::new(view)), export: Box::new(export) }
+    }
+
+    fn formats(&self) -> Formats {
+        Formats(self.files.iter().map(|(format, ..)| *format).chain([Format::Json]).collect())
+    }
+
+    fn export(&self, loaded: &T, format: Format) -> Result<Export, Problem> {
+        let status = if (self.is_mistaken)(loaded) { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+        if format == Format::Json || status != StatusCode::OK {
+            return export::json(status, serde_json::to_vec_pretty(loaded));
+        }
+        match self.files.iter().find(|(offered, ..)| *offered == format) {
+            Some((_, name, write)) => export::file(format, name, write(loaded)?),
+            None => Err(not_offered(format, self.formats())),
+        }
+    }
+}
+
+fn not_offered(asked: Format, Formats(offered): Formats) -> Problem {
+    let missing = if asked == Format::Csv { "table" } else { asked.label() };
+    let offered = text::or_list(offered.iter().map(|format| format.keyword()));
+    Problem::invalid(format!("This page has no {missing}, so “format” must be {offered}."))
+}
+
+/// Awaits `loading`, then draws the page, or the screen for its failure.
+fn suspended(loading: Loading<Draw>) -> AnyView {
+    Suspend::new(async move {
+        match counting_requests(loading).await {
+            Ok(draw) => draw(),
+            Err(Failure(problem)) => view! { <ProblemPage problem /> }.into_any(),
+        }
+    })
+    .into_any()
+}

@@ -1,0 +1,51 @@
+//! The list of snapshots, and the use that one shows, as tables.
+
+use domain::{Keyword, snapshots::ProjectNames, topology::ProjectUse};
+use jiff::Timestamp;
+use portal::snapshots::{Snapshot, SnapshotView, SnapshotsView};
+use serde::Serialize;
+use uuid::Uuid;
+
+use crate::export::{NameColumns, some_left_out};
+
+#[derive(Default, Serialize)]
+pub struct SnapshotRow {
+    id: Option<Uuid>,
+    #[serde(flatten)]
+    place: NameColumns,
+    made_by: String,
+    project_names: Option<ProjectNames>,
+    created_at: Option<Timestamp>,
+    expires_at: Option<Timestamp>,
+    problem: String,
+}
+
+pub fn snapshots(view: &SnapshotsView) -> Vec<SnapshotRow> {
+    let row = |snapshot: &Snapshot| SnapshotRow {
+        id: Some(snapshot.id),
+        place: NameColumns::from(&snapshot.anchor.reservation),
+        made_by: snapshot.made_by.email.clone(),
+        project_names: Some(snapshot.project_names),
+        created_at: Some(snapshot.created_at),
+        expires_at: Some(snapshot.expires_at),
+        problem: String::new(),
+    };
+    let gap = view.is_partial.then(|| SnapshotRow { problem: some_left_out(), ..SnapshotRow::default() });
+    view.snapshots.iter().map(row).chain(gap).collect()
+}
+
+#[derive(Default, Serialize)]
+pub struct FrozenUseRow {
+    project: String,
+    in_use: Option<u64>,
+    unit: &'static str,
+    is_partial: Option<bool>,
+}
+
+pub fn usage(view: &SnapshotView) -> Vec<FrozenUseRow> {
+    let usage = &view.frozen.usage;
+    let row = |project, in_use, is_partial| FrozenUseRow { project, in_use, unit: usage.unit.keyword(), is_partial };
+    let of_project = |each: &ProjectUse| row(each.project.label().to_string(), each.amount, Some(each.is_partial));
+    let rest = (usage.unattributed > Some(0)).then(|| row("Unattributed".to_owned(), usage.unattributed, None));
+    usage.projects.iter().map(of_project).chain(rest).collect()
+}
