@@ -1,10 +1,11 @@
 //! What holds for all pages and server functions, found from the router so that none is missed.
 
 use axum::http::Method;
+use domain::links;
 use leptos::server_fn::axum::server_fn_paths;
 use sim::{Effect, Fault};
 
-use crate::harness::{Browser, DEV, Page, TRAIN, TestApp};
+use crate::harness::{Browser, DEV, Page, TRAIN, TestApp, pattern_of};
 
 const OPEN_PAGES: [&str; 4] = [
     "/auth/signed-out",
@@ -16,23 +17,49 @@ const OPEN_PAGES: [&str; 4] = [
 /// Would end a script, an attribute or a text area, and start an element that a test can find.
 const MARKUP: &str = "\"'></script></textarea></title><img id=injected>\n<!--";
 
-/// An address for each page, with `parameter` giving the value of each part that varies.
-fn addresses(parameter: impl Fn(&str, &str) -> String) -> Vec<String> {
-    let address = |path: &str| {
-        let name_in =
-            |segment: &str| Some(segment.strip_prefix('{')?.strip_suffix('}')?.to_owned());
-        let filled = |segment: &str| {
-            name_in(segment).map_or_else(|| segment.to_owned(), |name| parameter(path, &name))
-        };
-        path.split('/').map(filled).collect::<Vec<_>>().join("/")
+/// The paths whose pages have no table, and so no CSV.
+const WITHOUT_TABLE: [&str; 10] = [
+    links::CHANGE,
+    links::LAUNCH,
+    links::LISTED,
+    links::LISTING,
+    links::MAKE_SNAPSHOT,
+    links::OFFBOARDING,
+    links::OFFBOARDING_OUTCOME,
+    links::RAW_JSON,
+    links::REQUEST,
+    links::REVIEW,
+];
+
+/// The server functions that need no argument, with the status of a call that gives none.
+const WITHOUT_ARGUMENTS: [(&str, u16); 14] = [
+    ("/api/access", 200),
+    ("/api/add_owner_projects", 303),
+    ("/api/catalog", 200),
+    ("/api/choose", 200),
+    ("/api/compare", 200),
+    ("/api/count_waiting", 200),
+    ("/api/fit-anywhere", 200),
+    ("/api/fleet", 200),
+    ("/api/history", 200),
+    ("/api/plan", 200),
+    ("/api/requests", 200),
+    ("/api/search", 200),
+    ("/api/snapshots", 200),
+    ("/api/suggest_projects", 200),
+];
+
+/// `path` with `parameter` giving the value of each part that varies.
+fn filled(path: &str, parameter: impl Fn(&str) -> String) -> String {
+    let fill = |segment: &str| match segment.strip_prefix('{') {
+        Some(name) => parameter(name.trim_end_matches('}')),
+        None => segment.to_owned(),
     };
-    let addresses: Vec<_> = server::page_paths().map(address).collect();
-    assert!(addresses.len() >= 7);
-    addresses
+    path.split('/').map(fill).collect::<Vec<_>>().join("/")
 }
 
-/// Something that the demo world has, where this file knows of one.
-fn example(path: &str, parameter: &str) -> String {
+/// Something that the demo world has.
+fn example(parameter: &str) -> String {
     match parameter {
         "project" => "ml-infra-prod",
         "zone" => "us-central1-c",
@@ -40,25 +67,56 @@ fn example(path: &str, parameter: &str) -> String {
         "block" => "ironwood-train-block-0001",
         "sub_block" => "ironwood-train-block-0001-subblock-0007",
         "instance" => "infra-train-0017-w0",
-        "id" if path.starts_with("/changes/") => CHANGE,
-        _ => "unknown",
+        _ => panic!("give an example of the parameter {parameter}"),
     }
     .to_owned()
 }
 
-/// Stands for the ID of a change, which is not known until one is made.
-const CHANGE: &str = "a-change";
-
-/// The address of each page, after making a change with `reason` so that there is one to show.
-async fn pages_after_a_change(owner: &Browser, reason: &str) -> Vec<String> {
+/// An address that opens for each path, after storing one row of each kind with `text` in it.
+async fn every_address(app: &TestApp, owner: &Browser, text: &str) -> Vec<String> {
     let form = owner.review(TRAIN, "add=team-ranking").await.form("Apply");
-    let change = owner.submit_and_wait(&form.fill("reason", reason)).await;
-    let id = change.address.strip_prefix("/changes/").unwrap();
-    let complete = |address: String| match address.ends_with("/sharing/review") {
-        true => format!("{address}?add=team-robotics"),
-        false => address.replace(CHANGE, id),
+    let change = owner.submit_and_wait(&form.fill("reason", text)).await;
+
+    let form = owner
+        .get(&format!("{DEV}/listing"))
+        .await
+        .form("List in the catalog");
+    let listing = owner
+        .submit(&form.fill("note", text))
+        .await
+        .link("See it there");
+
+    let requester = app.requester().await;
+    let form = requester.get(&listing).await.form("Send request");
+    let form = form.fill("project", "team-robotics").fill("reason", text);
+    let request = requester.submit(&form).await;
+
+    let form = owner
+        .get(&format!("{TRAIN}/snapshot"))
+        .await
+        .form("Create snapshot");
+    let snapshot = owner.submit(&form).await;
+
+    let form = owner
+        .get("/projects/team-ranking/offboarding")
+        .await
+        .form("Apply");
+    let outcome = owner.submit_and_wait(&form).await;
+    app.changes_finished().await;
+
+    let address = |path| match path {
+        links::CHANGE => change.address.clone(),
+        links::LISTED => listing.clone(),
+        links::REQUEST => request.address.clone(),
+        links::SNAPSHOT => snapshot.address.clone(),
+        links::OFFBOARDING_OUTCOME => outcome.address.clone(),
+        links::REVIEW => filled(path, example) + "?add=team-robotics",
+        _ => filled(path, example),
     };
-    addresses(example).into_iter().map(complete).collect()
+    let addresses: Vec<_> = server::page_paths().map(address).collect();
+    let reached = addresses.iter().map(|address| pattern_of(address));
+    assert!(reached.eq(server::page_paths()), "{addresses:?}");
+    addresses
 }
 
 fn with_parameter(address: &str, name: &str, value: &str) -> String {
@@ -70,11 +128,12 @@ fn with_parameter(address: &str, name: &str, value: &str) -> String {
 
 fn server_functions() -> Vec<(&'static str, Method)> {
     let functions: Vec<_> = server_fn_paths().collect();
-    assert!(
-        functions
-            .iter()
-            .any(|(path, _)| *path == "/api/apply_change")
-    );
+    for (path, _) in WITHOUT_ARGUMENTS
+        .iter()
+        .chain(&[("/api/apply_change", 400)])
+    {
+        assert!(functions.iter().any(|(found, _)| found == path), "{path}");
+    }
     functions
 }
 
@@ -82,21 +141,17 @@ fn server_functions() -> Vec<(&'static str, Method)> {
 async fn without_a_cookie_only_the_open_pages_answer() {
     let app = TestApp::start().await;
     let browser = app.anonymous();
-    let raw = format!("{DEV}/raw");
+    let addresses = every_address(&app, &app.owner().await, "A reason.").await;
+    let calls = app.sim.calls().len();
     let lookalikes = [
         "/auth/signed-out/",
         "/auth/signed-out/..",
         "/health/..",
         "//health",
         "/choose/x",
-        &raw,
     ];
 
-    for address in addresses(example)
-        .iter()
-        .map(String::as_str)
-        .chain(lookalikes)
-    {
+    for address in addresses.iter().map(String::as_str).chain(lookalikes) {
         if OPEN_PAGES.contains(&address) {
             browser.get(address).await.assert_status(200);
             continue;
@@ -125,7 +180,7 @@ async fn without_a_cookie_only_the_open_pages_answer() {
             .await
             .assert_status(401);
     }
-    assert!(app.sim.calls().is_empty());
+    assert_eq!(app.sim.calls().len(), calls);
 }
 
 #[tokio::test]
@@ -167,14 +222,31 @@ async fn a_write_from_another_site_is_refused() {
 }
 
 #[tokio::test]
-async fn no_nonsense_makes_a_server_function_panic() {
+async fn a_server_function_refuses_arguments_that_are_missing_or_do_not_parse() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
     for (path, method) in server_functions() {
-        for body in ["", "reservation=%FF&id[=]&typed[0]=1", "{\"query\": 1}"] {
+        let bare = WITHOUT_ARGUMENTS.iter().find(|(name, _)| *name == path);
+        let bare = bare.map_or(400, |(_, status)| *status);
+        let takes_typed = matches!(path, "/api/search" | "/api/suggest_projects");
+        // A parameter that a function does not have is ignored.
+        for (body, status) in [
+            ("", bare),
+            ("{\"query\": 1}", bare),
+            (
+                "reservation=%FF&id[=]&typed[0]=1",
+                if takes_typed { 400 } else { bare },
+            ),
+        ] {
             let answer = owner.request(method.clone(), path).form(body).send().await;
-            assert!(answer.status != 503, "{answer}");
+            assert_eq!(answer.status, status, "{body}: {answer}");
         }
+    }
+    for (path, body) in [
+        ("/api/compare", "query=machine%3Dabacus"),
+        ("/api/plan", "query=training.machine%3Dabacus"),
+    ] {
+        assert_eq!(owner.post(path, body).await.status, 400, "{path}");
     }
 }
 
@@ -194,21 +266,26 @@ async fn a_name_that_could_alter_a_url_never_reaches_google() {
         "x%00zz",
         "x%FFzz",
     ] {
-        for part in ["project", "zone", "name", "block", "sub_block", "instance"] {
-            let parameter = |path: &str, name: &str| {
-                if name == part {
-                    hostile.to_owned()
-                } else {
-                    example(path, name)
-                }
-            };
-            for address in addresses(parameter)
-                .iter()
-                .filter(|address| address.contains(hostile))
+        for path in server::page_paths() {
+            for part in path
+                .split('/')
+                .filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
             {
-                for address in [address.clone(), with_parameter(address, "format", "json")] {
-                    let answer = owner.get(&address).await;
-                    assert!(matches!(answer.status, 400 | 404), "{answer}");
+                let address = filled(path, |name| {
+                    if name == part {
+                        hostile.to_owned()
+                    } else {
+                        example(name)
+                    }
+                });
+                // Text that is no ID names nothing, if it is text at all.
+                let status = if part == "id" && !hostile.contains("%FF") {
+                    404
+                } else {
+                    400
+                };
+                for address in [with_parameter(&address, "format", "json"), address] {
+                    owner.get(&address).await.assert_status(status);
                 }
             }
         }
@@ -257,7 +334,7 @@ async fn every_answer_has_the_security_headers_and_keeps_hostile_text_inert() {
     })
     .await;
     let (owner, anonymous) = (app.owner().await, app.anonymous());
-    let mut pages = pages_after_a_change(&owner, MARKUP).await;
+    let mut pages = every_address(&app, &owner, MARKUP).await;
     pages.extend(["/nowhere", "/health", "/auth/callback", "/auth/logout"].map(String::from));
     owner.get(TRAIN).await.assert_says("<img id=injected>");
 
@@ -303,20 +380,45 @@ async fn the_script_nonce_is_new_each_time() {
 }
 
 #[tokio::test]
-async fn every_data_page_answers_json() {
+async fn every_page_opens_and_has_the_exports_that_it_links_to() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
-    for address in pages_after_a_change(&owner, "").await {
-        if !OPEN_PAGES.contains(&address.as_str()) {
-            let export = owner.get(&with_parameter(&address, "format", "json")).await;
-            assert!(
-                export
-                    .assert_status(owner.get(&address).await.status)
-                    .json()
-                    .is_object()
-            );
+    for address in every_address(&app, &owner, "A reason.").await {
+        let export = async |format| owner.get(&with_parameter(&address, "format", format)).await;
+        let (page, json, csv) = (
+            owner.get(&address).await,
+            export("json").await,
+            export("csv").await,
+        );
+        page.assert_status(200);
+        let path = pattern_of(&address);
+        if path == links::SIGNED_OUT {
+            assert_eq!([json.status, csv.status], [404; 2]);
+            continue;
+        }
+        assert!(json.assert_status(200).json().is_object());
+        csv.assert_status(if WITHOUT_TABLE.contains(&path) {
+            400
+        } else {
+            200
+        });
+        for link in page.select(".page-foot a[href*='format=']") {
+            owner
+                .get(link.attr("href").unwrap())
+                .await
+                .assert_status(200);
         }
     }
+}
+
+#[tokio::test]
+async fn an_empty_table_has_its_headings() {
+    let app = TestApp::start().await;
+    let table = app.owner().await.get("/snapshots?format=csv").await;
+    assert_eq!(
+        table.body,
+        "id,project,zone,name,made_by,project_names,created_at,expires_at,problem\n"
+    );
 }
 
 #[tokio::test]
@@ -324,7 +426,7 @@ async fn no_page_holds_a_token_or_a_cookie() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
     let secrets = owner.secrets();
-    for address in pages_after_a_change(&owner, "").await {
+    for address in every_address(&app, &owner, "A reason.").await {
         for address in [with_parameter(&address, "format", "json"), address] {
             let answer = owner.get(&address).await;
             let whole = format!("{:?}{}", answer.headers, answer.body);
