@@ -1,7 +1,5 @@
 //! How to get capacity: the flowchart, the comparison and the cluster plan. None needs sign-in.
 
-use crate::page::Route;
-
 mod availability;
 mod chart;
 mod choice;
@@ -12,6 +10,8 @@ mod frame;
 mod idle;
 mod plan;
 mod result;
+
+use crate::page::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![choice::route(), compare::route(), plan::route()]

@@ -1,6 +1,4 @@
-//! Health and topology: the map, a block, a sub-block, a VM, and who uses what.
-
-use crate::page::Route;
+//! Health and topology: the map, a block, a sub-block and a VM.
 
 mod block;
 mod controls;
@@ -12,6 +10,8 @@ mod maintenance;
 mod page;
 mod sub_block;
 mod table;
+
+use crate::page::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![page::route(), block::route(), sub_block::route(), instance::route()]

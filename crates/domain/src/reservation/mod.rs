@@ -48,7 +48,7 @@ pub struct Reservation {
     pub created_at: Option<Timestamp>,
     pub ends_at: Option<Timestamp>,
     pub commitments: Vec<String>,
-    pub settings: Settings,
+    pub settings: ReservationSettings,
     /// The name of its compact placement policy, which is in the owner project.
     #[serde(default)]
     pub placement_policy: Option<String>,
@@ -67,7 +67,7 @@ pub struct BlockCounts {
 
 /// Settings that Google states as open sets of constants, such as `ALL_CAPACITY`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct ReservationSettings {
     pub status: Option<String>,
     pub operational_mode: Option<String>,
     pub deployment_type: Option<String>,

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use domain::{
     names::{ProjectRef, ReservationRef, last_segment, segment_after},
     reservation::{
-        self, BlockCounts, Capacity, Hardware, Settings, TpuVersion, Unit, VmProperties,
+        self, BlockCounts, Capacity, Hardware, ReservationSettings, TpuVersion, Unit, VmProperties,
     },
     sharing::{ShareType, Sharing},
 };
@@ -162,7 +162,7 @@ impl Reservation {
             specifically_targeted: self.specific_reservation_required,
             created_at: self.creation_timestamp.time(),
             commitments: commitments.into_iter().collect(),
-            settings: Settings {
+            settings: ReservationSettings {
                 status: self.status.0,
                 operational_mode: self
                     .advanced_deployment_control
