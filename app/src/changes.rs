@@ -2,13 +2,13 @@
 
 use domain::{
     Keyword,
-    changes::{ChangeState, StepState},
+    changes::{Change, ChangeState, StepRecord, StepState},
     links,
     requests::GRANTS,
     text,
 };
 use leptos::prelude::*;
-use portal::changes::{Change, ChangeView, StepRecord, no_such_change};
+use portal::changes::{ChangeView, no_such_change};
 use uuid::Uuid;
 
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 
 #[server(endpoint = "change")]
 async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
-    Ok(signed_in()?.change(id).await?)
+    Ok(signed_in()?.changes().get(id).await?)
 }
 
 pub fn route() -> Route {

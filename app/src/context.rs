@@ -59,7 +59,7 @@ impl FromServerFnError for Failure {
     /// Leptos calls this as it answers with the failure, to which it would give the status 500.
     fn ser(&self) -> Bytes {
         set_status(self.0.kind.http_status());
-        serde_json::to_vec(self).unwrap_or_default().into()
+        self.0.to_body().to_string().into()
     }
 }
 

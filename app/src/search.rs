@@ -18,7 +18,7 @@ use crate::{
 
 #[server(endpoint = "search")]
 async fn search(#[server(default)] typed: String) -> Result<SearchView, Failure> {
-    Ok(signed_in()?.search(&typed).await?)
+    Ok(signed_in()?.search().find(&typed).await?)
 }
 
 pub fn route() -> Route {

@@ -7,9 +7,8 @@ use server::{cargo_leptos, cli::Cli};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match Cli::parse_from(cargo_leptos::arguments()).run().await {
+fn main() -> ExitCode {
+    match Cli::parse_from(cargo_leptos::arguments()).run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("berth: {error}");

@@ -26,7 +26,7 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.problem.kind.http_status())
             .unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let body = Json(serde_json::json!({ "error": self.problem }));
+        let body = Json(self.problem.to_body());
         (status, Extension(self), body).into_response()
     }
 }

@@ -9,7 +9,7 @@ use axum::{
     routing::get,
     serve::ListenerExt,
 };
-use portal::{Portal, store::Store};
+use portal::{Portal, jobs::Scheduler, store::Store};
 use tokio::{net::TcpListener, sync::oneshot};
 
 use crate::{
@@ -25,7 +25,7 @@ const DRAIN_DEADLINE: Duration = Duration::from_secs(10);
 /// A portal that is ready to serve.
 pub struct Berth {
     pub router: Router,
-    pub portal: Portal,
+    pub portal: Arc<Portal>,
 }
 
 impl Berth {
@@ -57,8 +57,7 @@ impl Berth {
                     *sign_in,
                     config.public_url,
                     config.google,
-                    portal.clone(),
-                    config.clock,
+                    Arc::clone(&portal),
                 );
                 Gate::SignIn(Arc::new(sign_in))
             }
@@ -82,12 +81,13 @@ impl Berth {
         })
     }
 
-    /// Serves until `stop`, then lets requests and running changes finish.
+    /// Serves and runs jobs until `stop`, then lets requests, running changes and jobs finish.
     pub async fn serve(
         self,
         listener: TcpListener,
         stop: impl Future<Output = ()>,
     ) -> std::io::Result<()> {
+        let scheduler = Scheduler::start(Arc::clone(&self.portal));
         // Without this option replies are merely slower, so a failure to set it is ignored.
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
         let (accepting, closed) = oneshot::channel::<()>();
@@ -106,6 +106,7 @@ impl Berth {
             tracing::warn!("Some requests were still open, and are given up");
         }
         self.portal.finish_changes().await;
+        scheduler.stop().await;
         Ok(())
     }
 }

@@ -5,14 +5,12 @@ use domain::{
     access::Column,
     fleet::Gap,
     names::{ProjectId, ProjectNumber},
+    requests::AccessRequest,
     reservation::Unit,
     topology::ProjectUse,
 };
 use jiff::Timestamp;
-use portal::{
-    access::{AccessView, Holding, ProjectView},
-    requests::AccessRequest,
-};
+use portal::access::{AccessView, Holding, ProjectView};
 use serde::Serialize;
 
 use crate::export::OwnerColumns;

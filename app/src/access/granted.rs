@@ -1,6 +1,5 @@
-use domain::{links, query::Query};
+use domain::{links, query::Query, requests::AccessRequest};
 use leptos::prelude::*;
-use portal::requests::AccessRequest;
 
 use crate::ui::{Columns, Panel, Table, last_day, whereabouts};
 

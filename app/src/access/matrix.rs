@@ -26,7 +26,7 @@ use crate::{
 
 #[server(endpoint = "access")]
 async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Failure> {
-    Ok(signed_in()?.access(Selection::from_query(&query.paged())?).await?)
+    Ok(signed_in()?.access().matrix(Selection::from_query(&query.paged())?).await?)
 }
 
 pub fn route() -> Route {

@@ -1,10 +1,12 @@
 //! The review of removing one project from every reservation. Nothing has been sent when it shows.
 
-use domain::{changes, links, names::ProjectRef, projects::Project, query::Query, sharing::Outcome, text};
+use domain::{
+    access::Receipt, changes, links, names::ProjectRef, projects::Project, query::Query, sharing::Outcome, text,
+};
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::{
+    Coverage,
     access::{Offboarding, Removal, Standing, Target},
-    coverage::Coverage,
     sharing::Review,
 };
 
@@ -20,7 +22,7 @@ use crate::{
 
 #[server(endpoint = "offboarding")]
 async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, Failure> {
-    Ok(signed_in()?.offboarding(&project).await?)
+    Ok(signed_in()?.access().offboarding(&project).await?)
 }
 
 /// Redirects to the outcome, or back to the review if the reason is too long.
@@ -34,7 +36,8 @@ async fn apply_offboarding(
     context::redirect(&if changes::reason(&reason).is_err() {
         Query::default().with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).on(&links::offboarding(&project))
     } else {
-        let receipt = signed_in()?.offboard(&project, removals, &Query::parse(&skipped), &reason).await?;
+        let skipped = Receipt::skipping(Receipt::skipped_in(&Query::parse(&skipped))?);
+        let receipt = signed_in()?.access().offboard(&project, removals, skipped, &reason).await?;
         receipt.to_query().on(&links::offboarding_outcome(&project))
     });
     Ok(())

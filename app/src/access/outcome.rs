@@ -1,6 +1,13 @@
 //! How an offboarding went, for each reservation.
 
-use domain::{access::Presence, changes::ChangeState, fleet, links, names::ProjectRef, query::Query, text};
+use domain::{
+    access::{Presence, Receipt},
+    changes::ChangeState,
+    fleet, links,
+    names::ProjectRef,
+    query::Query,
+    text,
+};
 use leptos::prelude::*;
 use portal::access::{Fate, OffboardingOutcome};
 
@@ -13,7 +20,7 @@ use crate::{
 
 #[server(endpoint = "offboarding_outcome")]
 async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> Result<OffboardingOutcome, Failure> {
-    Ok(signed_in()?.offboarding_outcome(&project, &query).await?)
+    Ok(signed_in()?.access().offboarding_outcome(&project, Receipt::from_query(&query)?).await?)
 }
 
 pub fn route() -> Route {

@@ -1,6 +1,9 @@
 //! What one project owns and may use, and how it launches a job there.
 
-use domain::{Keyword, launch::Access, links, names::ProjectRef, query::Query, reservation::Capacity, text};
+use domain::{
+    Keyword, access::reservation_in, launch::Access, links, names::ProjectRef, query::Query, reservation::Capacity,
+    text,
+};
 use leptos::prelude::*;
 use portal::access::{Holding, Launch, ProjectView};
 use uuid::Uuid;
@@ -17,7 +20,8 @@ use crate::{
 
 #[server(endpoint = "project")]
 async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, Failure> {
-    Ok(signed_in()?.project(&project, &query).await?)
+    let launch = query.single("launch")?.map(reservation_in).transpose()?;
+    Ok(signed_in()?.access().project(&project, launch).await?)
 }
 
 pub fn route() -> Route {

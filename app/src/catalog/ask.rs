@@ -1,16 +1,15 @@
 //! One listing, and the form that asks for access to it.
 
 use domain::{
-    Keyword, links,
+    Keyword,
+    catalog::Listing,
+    links,
     query::Query,
-    requests::{PROJECT, REASON, UNTIL},
+    requests::{AccessRequest, AskForm, PROJECT, REASON, UNTIL},
     text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
-use portal::{
-    catalog::{Listing, no_such_listing},
-    requests::{AccessRequest, AskView},
-};
+use portal::{catalog::no_such_listing, requests::AskView};
 use uuid::Uuid;
 
 use super::Card;
@@ -22,7 +21,8 @@ use crate::{
 
 #[server(endpoint = "listed")]
 async fn load_listed(id: Uuid, #[server(default)] query: Query) -> Result<AskView, Failure> {
-    Ok(signed_in()?.ask_view(id, &query).await?)
+    let typed = query.lines(REASON.name).map(|_| AskForm::from_query(&query));
+    Ok(signed_in()?.requests().draft(id, typed.as_ref()).await?)
 }
 
 #[server(endpoint = "ask_for_access")]
@@ -33,8 +33,8 @@ async fn ask_for_access(
     #[server(default)] until: String,
 ) -> Result<(), Failure> {
     let form = &Query::default().with(PROJECT.name, project).with(REASON.name, reason).with(UNTIL.name, until);
-    let asked = signed_in()?.ask(listing, form).await;
-    finish_form(asked.map(|id| id.map(links::request)), form, &links::listed(listing))
+    let asked = signed_in()?.requests().create(listing, &AskForm::from_query(form)).await;
+    finish_form(asked.map(links::request), form, &links::listed(listing))
 }
 
 pub fn route() -> Route {

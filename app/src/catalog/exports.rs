@@ -2,10 +2,11 @@
 
 use domain::{
     Keyword,
+    catalog::Listing,
     reservation::{Health, Unit},
 };
 use jiff::Timestamp;
-use portal::catalog::{CatalogView, Listing};
+use portal::catalog::CatalogView;
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -29,7 +30,7 @@ pub struct ListingRow {
 }
 
 pub fn listings(catalog: &CatalogView) -> Vec<ListingRow> {
-    let row = |Listing { id, anchor, offer, figures }: &Listing| ListingRow {
+    let row = |Listing { id, anchor, offer, figures, .. }: &Listing| ListingRow {
         id: *id,
         place: NameColumns::from(&anchor.reservation),
         kind: figures.kind.keyword(),

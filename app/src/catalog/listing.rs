@@ -1,7 +1,7 @@
 //! Putting a reservation in the catalog, and taking it out.
 
 use domain::{
-    catalog::{CONTACT, MAX_LISTINGS_PER_PERSON, NOTE},
+    catalog::{CONTACT, MAX_LISTINGS_PER_PERSON, NOTE, Offer},
     links,
     names::ReservationRef,
     query::Query,
@@ -19,7 +19,8 @@ use crate::{
 
 #[server(endpoint = "listing")]
 async fn load_listing(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ListingDraft, Failure> {
-    Ok(signed_in()?.listing_draft(&reservation, &query).await?)
+    let typed = query.lines(CONTACT.name).map(|_| Offer::from_query(&query));
+    Ok(signed_in()?.catalog().draft(&reservation, typed).await?)
 }
 
 #[server(endpoint = "publish_listing")]
@@ -29,15 +30,15 @@ async fn publish_listing(
     #[server(default)] contact: String,
 ) -> Result<(), Failure> {
     let (reservation, form) = (&reservation, &Query::default().with(NOTE.name, note).with(CONTACT.name, contact));
-    let published = signed_in()?.publish(reservation, form).await;
+    let published = signed_in()?.catalog().publish(reservation, &Offer::from_query(form)).await;
     let page = links::listing(reservation);
-    finish_form(published.map(|id| id.map(|_| page.clone())), form, &page)
+    finish_form(published.map(|_| page.clone()), form, &page)
 }
 
 #[server(endpoint = "remove_listing")]
 async fn remove_listing(reservation: ReservationRef) -> Result<(), Failure> {
     let page = links::listing(&reservation);
-    signed_in()?.unlist(&reservation).await?;
+    signed_in()?.catalog().unlist(&reservation).await?;
     context::redirect(&page);
     Ok(())
 }

@@ -6,9 +6,9 @@ mod exports;
 mod listing;
 
 use card::Card;
-use domain::{Keyword, links, query::Query, reservation::Kind, text};
+use domain::{Keyword, catalog::Listing, links, query::Query, reservation::Kind, text};
 use leptos::prelude::*;
-use portal::catalog::{CatalogView, Listing};
+use portal::catalog::CatalogView;
 
 use crate::{
     context::{self, Failure, signed_in},
@@ -22,7 +22,7 @@ pub fn routes() -> Vec<Route> {
 
 #[server(endpoint = "catalog")]
 async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, Failure> {
-    Ok(signed_in()?.catalog(&query).await?)
+    Ok(signed_in()?.catalog().list(query.keyword("kind")?).await?)
 }
 
 fn route() -> Route {

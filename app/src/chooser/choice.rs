@@ -8,7 +8,7 @@ use domain::{
     query::Query,
 };
 use leptos::prelude::*;
-use portal::chooser::{self, ChoiceView};
+use portal::{chooser, chooser::ChoiceView};
 
 use super::{
     availability::{AvailabilityPanel, has_place_fields},
@@ -27,7 +27,7 @@ use crate::{
 
 #[server(endpoint = "choose")]
 async fn choose(#[server(default)] query: Query) -> Result<ChoiceView, Failure> {
-    Ok(chooser::choose(context::caller().as_ref(), &query).await)
+    Ok(chooser::choose(context::caller().as_ref(), Request::from_query(&query)).await)
 }
 
 async fn load() -> Result<ChoiceView, Failure> {

@@ -26,7 +26,7 @@ const EXAMPLE: &str = "training.high_assurance=yes&training.machine=tpu7x&traini
 
 #[server(endpoint = "plan")]
 async fn load_plan(#[server(default)] query: Query) -> Result<PlanReport, Failure> {
-    Ok(chooser::plan(context::caller().as_ref(), &query)?)
+    Ok(chooser::plan(context::caller().as_ref(), Plan::from_query(&query)?))
 }
 
 pub fn route() -> Route {

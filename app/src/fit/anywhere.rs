@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Field, Remedy, Verdict},
+    fit::{Field, FitRequest, Remedy, Verdict},
     launch::Access,
     links,
     query::Query,
@@ -27,7 +27,7 @@ use crate::{
 
 #[server(endpoint = "fit-anywhere")]
 async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, Failure> {
-    Ok(signed_in()?.fit_anywhere(&query).await?)
+    Ok(signed_in()?.fit().anywhere(&FitRequest::from_query(&query)).await?)
 }
 
 pub fn route() -> Route {

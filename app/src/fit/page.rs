@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Answer, Headroom, Remedy, Verdict},
+    fit::{Answer, FitRequest, Headroom, Remedy, Verdict},
     links,
     names::ReservationRef,
     query::Query,
@@ -29,7 +29,7 @@ use crate::{
 
 #[server(endpoint = "fit")]
 async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) -> Result<FitView, Failure> {
-    Ok(signed_in()?.fit(&reservation, &query).await?)
+    Ok(signed_in()?.fit().within(&reservation, &FitRequest::from_query(&query)).await?)
 }
 
 pub fn route() -> Route {

@@ -29,7 +29,7 @@ use crate::{
 #[server(endpoint = "fleet")]
 async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failure> {
     let options = ListOptions::from_query(&query.paged())?;
-    Ok(signed_in()?.fleet(options, query.lines(owner_projects::FIELD).as_deref()).await?)
+    Ok(signed_in()?.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?)
 }
 
 pub fn route() -> Route {

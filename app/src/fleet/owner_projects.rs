@@ -15,7 +15,7 @@ pub const FIELD: &str = "add_project";
 
 #[server(endpoint = "add_owner_projects")]
 async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), Failure> {
-    let outcome = signed_in()?.add_projects(&add_project).await;
+    let outcome = signed_in()?.fleet().add_projects(&add_project).await;
     // The page checks the text again and says what is wrong, so no link can forge a message.
     match outcome.unwrap_or(Some(add_project)) {
         None => context::redirect(links::HOME),
@@ -30,7 +30,7 @@ async fn add_owner_projects(#[server(default)] add_project: String) -> Result<()
 #[server(endpoint = "remove_owner_project")]
 async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
     // The list shows whether it is gone, and the failure is logged.
-    signed_in()?.remove_added_project(&project).await.ok();
+    signed_in()?.fleet().remove_project(&project).await.ok();
     context::redirect(links::HOME);
     Ok(())
 }

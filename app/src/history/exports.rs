@@ -1,8 +1,14 @@
 //! Past changes as a table.
 
-use domain::{changes::ChangeState, fleet::Gap, history::Drift, projects::Project, sharing::Sharing};
+use domain::{
+    changes::ChangeState,
+    fleet::Gap,
+    history::{Drift, PastChange},
+    projects::Project,
+    sharing::Sharing,
+};
 use jiff::Timestamp;
-use portal::history::{History, PastChange};
+use portal::history::History;
 use serde::Serialize;
 
 use crate::export::NameColumns;

@@ -3,9 +3,17 @@
 mod exports;
 mod table;
 
-use domain::{history::Filter, links, names::ReservationRef, problem::Problem, query::Query, text};
+use domain::{
+    history::{ChangedElsewhere, Filter},
+    links,
+    names::ReservationRef,
+    paging,
+    problem::Problem,
+    query::Query,
+    text,
+};
 use leptos::prelude::*;
-use portal::history::{ChangedElsewhere, FleetHistory, History, ReservationHistory};
+use portal::history::{FleetHistory, History, ReservationHistory};
 use table::{Changes, HistoryScope};
 
 use crate::{
@@ -26,12 +34,14 @@ async fn load_history(
     reservation: ReservationRef,
     #[server(default)] query: Query,
 ) -> Result<ReservationHistory, Failure> {
-    Ok(signed_in()?.history_of(&reservation, &query.paged()).await?)
+    let (filter, page) = (Filter::from_query(&query)?, paging::PageNumber::from_query(&query.paged())?);
+    Ok(signed_in()?.history().of(&reservation, filter, page).await?)
 }
 
 #[server(endpoint = "history")]
 async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistory, Failure> {
-    Ok(signed_in()?.history(&query.paged()).await?)
+    let (filter, page) = (Filter::from_query(&query)?, paging::PageNumber::from_query(&query.paged())?);
+    Ok(signed_in()?.history().all(filter, page).await?)
 }
 
 fn one_route() -> Route {

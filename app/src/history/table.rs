@@ -1,8 +1,14 @@
 //! The list of changes and its filters.
 
-use domain::{changes::ChangeState, history::PAGE_SIZE, links, sharing::Sharing, text};
+use domain::{
+    changes::ChangeState,
+    history::{PAGE_SIZE, PastChange},
+    links,
+    sharing::Sharing,
+    text,
+};
 use leptos::prelude::*;
-use portal::history::{History, PastChange};
+use portal::history::History;
 
 use crate::{
     context,

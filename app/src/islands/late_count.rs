@@ -4,7 +4,7 @@ use super::Failure;
 
 #[server(endpoint = "count_waiting")]
 async fn count_waiting() -> Result<usize, Failure> {
-    Ok(crate::context::signed_in()?.waiting_count().await?)
+    Ok(crate::context::signed_in()?.requests().waiting_count().await?)
 }
 
 /// The number of waiting requests, for a page that was ready before all of them were `known`.

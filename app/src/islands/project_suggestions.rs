@@ -13,7 +13,7 @@ pub struct Suggestion {
 
 #[server(endpoint = "suggest_projects")]
 async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, Failure> {
-    let projects = crate::context::signed_in()?.suggest_projects(&typed).await;
+    let projects = crate::context::signed_in()?.search().suggest_projects(&typed).await;
     let suggestion = |project: domain::projects::Project| Suggestion {
         id: project.label().to_string(),
         name: project.name().unwrap_or_default().to_owned(),

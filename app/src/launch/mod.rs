@@ -5,7 +5,7 @@ mod room;
 use domain::{
     Keyword,
     fit::{Field, Job},
-    launch::{Access, Choices, Place},
+    launch::{Access, Choices, LaunchRequest, Place},
     links,
     names::{ReservationRef, ResourceName},
     projects::Project,
@@ -13,7 +13,7 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::launch::LaunchView;
+use portal::fit::LaunchView;
 
 use crate::{
     context::{self, Failure, signed_in},
@@ -26,7 +26,7 @@ use crate::{
 
 #[server(endpoint = "launch")]
 async fn load_launch(reservation: ReservationRef, #[server(default)] query: Query) -> Result<LaunchView, Failure> {
-    Ok(signed_in()?.launch(&reservation, &query).await?)
+    Ok(signed_in()?.fit().launch(&reservation, LaunchRequest::from_query(&query)).await?)
 }
 
 pub fn route() -> Route {

@@ -6,7 +6,7 @@ use domain::{
     links,
 };
 use leptos::prelude::*;
-use portal::launch::LaunchView;
+use portal::fit::LaunchView;
 
 use crate::ui::{Glyph, Notice, verdict_glyph};
 

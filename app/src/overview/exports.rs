@@ -1,7 +1,7 @@
 //! Who uses a reservation, as a table.
 
 use domain::{Keyword, topology::ProjectUse};
-use portal::overview::Overview;
+use portal::fleet::Overview;
 use serde::Serialize;
 
 #[derive(Default, Serialize)]

@@ -14,7 +14,7 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::overview::Overview;
+use portal::fleet::Overview;
 use usage::UsagePanel;
 
 use crate::{
@@ -32,7 +32,7 @@ pub fn routes() -> Vec<Route> {
 
 #[server(endpoint = "overview")]
 async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure> {
-    Ok(signed_in()?.overview(&reservation).await?)
+    Ok(signed_in()?.fleet().overview(&reservation).await?)
 }
 
 fn route() -> Route {
@@ -42,7 +42,7 @@ fn route() -> Route {
 
 /// Google's own JSON, which needs no `format`.
 fn raw_route() -> Route {
-    let load = || async { Ok(signed_in()?.raw_reservation(&context::reservation()?).await?) };
+    let load = || async { Ok(signed_in()?.fleet().raw(&context::reservation()?).await?) };
     Page::new(links::RAW_JSON, load, drop).route().without_view()
 }
 
@@ -105,7 +105,7 @@ fn beyond_iam(Overview { reservation, listing, .. }: &Overview) -> AnyView {
     let (state, action) =
         if listing.is_some() { ("Listed. ", "Edit the listing") } else { ("Not listed. ", "List it in the catalog") };
     let (edit, snapshot) = (links::listing(&reservation.reference), links::make_snapshot(&reservation.reference));
-    let has_snapshots = context::caller().is_some_and(|caller| caller.has_snapshots());
+    let has_snapshots = context::caller().is_some_and(|caller| caller.snapshots().are_on());
     view! {
         <Panel title="For people without access">
             <Facts>

@@ -18,23 +18,23 @@ use crate::{
 
 #[server(endpoint = "decline_request")]
 async fn decline_request(id: Uuid, #[server(default)] reason: String) -> Result<(), Failure> {
-    let form = &Query::default().with(DECLINE_REASON.name, reason);
-    back_to(id, signed_in()?.decline(id, form).await, form)
+    let form = &Query::default().with(DECLINE_REASON.name, &reason);
+    back_to(id, signed_in()?.requests().decline(id, &reason).await, form)
 }
 
 #[server(endpoint = "grant_request")]
 async fn grant_request(id: Uuid) -> Result<(), Failure> {
-    back_to(id, signed_in()?.grant_as_shared(id).await, &Query::default())
+    back_to(id, signed_in()?.requests().mark_as_granted(id).await, &Query::default())
 }
 
 #[server(endpoint = "withdraw_request")]
 async fn withdraw_request(id: Uuid) -> Result<(), Failure> {
-    back_to(id, signed_in()?.withdraw(id).await, &Query::default())
+    back_to(id, signed_in()?.requests().withdraw(id).await, &Query::default())
 }
 
-fn back_to(id: Uuid, decided: Result<bool, Problem>, typed: &Query) -> Result<(), Failure> {
+fn back_to(id: Uuid, decided: Result<(), Problem>, typed: &Query) -> Result<(), Failure> {
     let page = links::request(id);
-    finish_form(decided.map(|counted| counted.then(|| page.clone())), typed, &page)
+    finish_form(decided.map(|()| page.clone()), typed, &page)
 }
 
 pub fn actions(view: &RequestView) -> Option<AnyView> {

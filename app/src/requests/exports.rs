@@ -2,10 +2,10 @@
 
 use domain::{
     names::{ProjectId, ProjectNumber},
-    requests::RequestState,
+    requests::{AccessRequest, RequestState},
 };
 use jiff::{Timestamp, civil::Date};
-use portal::requests::{AccessRequest, RequestsView};
+use portal::requests::RequestsView;
 use serde::Serialize;
 use uuid::Uuid;
 

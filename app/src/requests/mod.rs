@@ -7,12 +7,12 @@ mod table;
 
 use domain::{
     Keyword, links,
-    requests::{self, RequestState},
+    requests::{self, AccessRequest, RequestState},
     text,
 };
 use leptos::prelude::*;
 pub use one::load_request;
-use portal::requests::{AccessRequest, RequestsView};
+use portal::requests::RequestsView;
 use table::{RequestGroup, RequestTable};
 
 use crate::{
@@ -27,7 +27,7 @@ pub fn routes() -> Vec<Route> {
 
 #[server(endpoint = "requests")]
 async fn load_requests() -> Result<RequestsView, Failure> {
-    Ok(signed_in()?.requests().await?)
+    Ok(signed_in()?.requests().list().await?)
 }
 
 fn route() -> Route {

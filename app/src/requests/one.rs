@@ -1,13 +1,16 @@
 //! One request: where it stands, and once granted, how to launch.
 
 use domain::{
-    Keyword, links,
+    Keyword,
+    launch::LaunchRequest,
+    links,
+    loans::Term,
     query::Query,
-    requests::{self, RequestState, Term},
+    requests::{AccessRequest, DECLINE_REASON, RequestState},
     text,
 };
 use leptos::prelude::*;
-use portal::requests::{AccessRequest, RequestView, no_such_request};
+use portal::requests::{RequestView, no_such_request};
 use uuid::Uuid;
 
 use super::{StateBadge, decide::actions};
@@ -22,7 +25,8 @@ use crate::{
 
 #[server(endpoint = "request")]
 pub async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, Failure> {
-    Ok(signed_in()?.request(id, &query).await?)
+    let (launch, reason) = (LaunchRequest::from_query(&query), query.lines(DECLINE_REASON.name));
+    Ok(signed_in()?.requests().get(id, &launch, reason.as_deref()).await?)
 }
 
 pub fn route() -> Route {
@@ -38,7 +42,7 @@ fn draw(view: RequestView) -> impl IntoView {
     let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
     let too_late = (state != RequestState::Pending)
         .then(|| "The request had been decided or withdrawn by then.".to_owned())
-        .or_else(|| requests::why_too_late(view.request.until, view.shown_at).filter(|_| view.mistakes.is_empty()));
+        .or_else(|| view.request.why_too_late(view.shown_at).filter(|_| view.mistakes.is_empty()));
     let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
     let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
     let RequestView { request, launch, launch_mistake, shown_at, .. } = view;
@@ -106,7 +110,7 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
             </Notice>
         }
     });
-    let too_late = requests::why_too_late(request.until, *shown_at).filter(|_| request.state == RequestState::Pending).map(|why| {
+    let too_late = request.why_too_late( *shown_at).filter(|_| request.state == RequestState::Pending).map(|why| {
  let advice = if *may_decide { why } else { "Its last day has passed. Withdraw it, and ask again with a new day.".to_owned() };
  view! { <Notice glyph=Glyph::Clock title="This request can no longer be granted" strong=true><p>{advice}</p></Notice> } });
     (declined, failed, overdue, too_late).into_any()

@@ -1,7 +1,10 @@
-use domain::{links, requests::RequestState, text};
+use domain::{
+    links,
+    requests::{AccessRequest, RequestState},
+    text,
+};
 use jiff::Timestamp;
 use leptos::prelude::*;
-use portal::requests::AccessRequest;
 
 use super::{StateBadge, approval_link};
 use crate::ui::{Columns, Panel, Table, last_day, whereabouts};

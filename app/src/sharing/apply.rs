@@ -1,18 +1,17 @@
 //! The one form that changes anything at Google.
 
 use domain::{
-    Keyword, links,
+    Keyword,
+    changes::NotApplied,
+    links,
     names::ReservationRef,
     query::Query,
-    requests::{GRANTS, RequestState},
+    requests::{AccessRequest, GRANTS, RequestState},
+    sharing::Request,
     text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
-use portal::{
-    changes::{Application, NotApplied},
-    requests::AccessRequest,
-    sharing::Review,
-};
+use portal::{changes::Application, sharing::Review};
 use uuid::Uuid;
 
 use crate::{
@@ -36,8 +35,19 @@ async fn apply_change(
     let review = links::review(&reservation);
     let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT));
     let again = grants.map_or_else(|| again.clone(), |id| again.with(GRANTS, id));
-    let application = Application { change_id, reservation, request, fingerprint, reason };
-    let applied = signed_in()?.apply_granting(application, grants).await;
+    let caller = signed_in()?;
+    let application = Request::from_query(&request).map(|request| Application {
+        change_id,
+        reservation,
+        request,
+        fingerprint,
+        reason,
+    });
+    let applied = match (application, grants) {
+        (Ok(application), Some(id)) => caller.requests().approve(id, application).await,
+        (Ok(application), None) => caller.changes().apply(application).await,
+        (Err(_), _) => Ok(Err(NotApplied::Changed)),
+    };
     context::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
         Ok(id) => links::change(id),
         Err(why) => again.with(NOT_APPLIED, why.keyword()).on(&review),

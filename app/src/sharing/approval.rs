@@ -3,10 +3,9 @@
 use domain::{
     Keyword, links,
     query::Query,
-    requests::{GRANTS, RequestState},
+    requests::{AccessRequest, GRANTS, RequestState},
 };
 use leptos::prelude::*;
-use portal::requests::AccessRequest;
 
 use crate::{
     context::{self, Failure},

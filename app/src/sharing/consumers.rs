@@ -2,13 +2,14 @@
 
 use domain::{
     Keyword, links,
+    loans::Loan,
     projects::{Project, ProjectList},
     requests::day_in_words,
     sharing::{Field, MAX_CONSUMERS, ShareType},
     text,
 };
 use leptos::prelude::*;
-use portal::{requests::Loan, sharing::SharingView};
+use portal::sharing::SharingView;
 
 use crate::ui::{Empty, FieldMistakes, Panel, ProjectAmount, SharingDraft, Table, project_link};
 

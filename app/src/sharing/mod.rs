@@ -13,12 +13,12 @@ use domain::{
     Keyword, links,
     names::ReservationRef,
     reservation::Kind,
-    sharing::{Mistake, ShareType},
+    sharing::{Mistake, ShareList, ShareType},
     text,
 };
 use forms::{MakeLocalForm, ReplaceForm, VertexForm};
 use leptos::prelude::*;
-use portal::sharing::{ShareList, SharingView};
+use portal::sharing::SharingView;
 
 use crate::{
     context::{self, Failure, signed_in},
@@ -32,7 +32,7 @@ pub fn routes() -> Vec<Route> {
 
 #[server(endpoint = "sharing")]
 async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, Failure> {
-    Ok(signed_in()?.sharing(&reservation).await?)
+    Ok(signed_in()?.sharing().get(&reservation).await?)
 }
 
 fn route() -> Route {

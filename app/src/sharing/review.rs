@@ -4,14 +4,12 @@ use domain::{
     Keyword, links,
     names::ReservationRef,
     query::Query,
-    sharing::{Check, Outcome, Reminder},
+    requests::{AccessRequest, GRANTS},
+    sharing::{Check, Outcome, Reminder, Request},
     text,
 };
 use leptos::prelude::*;
-use portal::{
-    requests::AccessRequest,
-    sharing::{Review, ReviewOutcome},
-};
+use portal::sharing::{Review, ReviewOutcome};
 use serde::Serialize;
 
 use super::{
@@ -27,7 +25,22 @@ use crate::{
 
 #[server(endpoint = "review")]
 async fn load_review(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ReviewOutcome, Failure> {
-    Ok(signed_in()?.review(&reservation, &query).await?)
+    let caller = signed_in()?;
+    let reviewed = match Request::from_query(&query) {
+        Ok(request) => caller.sharing().review(&reservation, &request).await?,
+        Err(mistakes) => Err(mistakes),
+    };
+    match reviewed {
+        Ok(mut review) => {
+            if let Ok(Some(id)) = query.parsed(GRANTS, "the ID of a request") {
+                caller.requests().check_approval(id, &mut review).await?;
+            }
+            Ok(ReviewOutcome::Reviewed(review.into()))
+        }
+        Err(mistakes) => {
+            Ok(ReviewOutcome::Mistaken { mistakes, sharing: caller.sharing().get(&reservation).await?.into() })
+        }
+    }
 }
 
 /// A review, and the request for access that it approves. Only the review is exported.
@@ -61,7 +74,7 @@ fn draw(UnderReview { outcome, asked }: UnderReview) -> impl IntoView {
 
 #[component]
 fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
-    let grants = asked.clone().filter(|request| request.is_met_by(&review));
+    let grants = asked.clone().filter(|request| review.grants(request));
     let approval = asked.map(|request| view! { <ApprovalNotice request is_met=grants.is_some() /> });
     let Review { reservation, freshness, proposal, .. } = review.clone();
     let back = review.request.on(&links::sharing(&reservation.reference));

@@ -1,8 +1,12 @@
 //! The list of snapshots, and the use that one shows, as tables.
 
-use domain::{Keyword, snapshots::ProjectNames, topology::ProjectUse};
+use domain::{
+    Keyword,
+    snapshots::{ProjectNames, Snapshot},
+    topology::ProjectUse,
+};
 use jiff::Timestamp;
-use portal::snapshots::{Snapshot, SnapshotView, SnapshotsView};
+use portal::snapshots::{SnapshotView, SnapshotsView};
 use serde::Serialize;
 use uuid::Uuid;
 

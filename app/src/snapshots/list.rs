@@ -1,9 +1,14 @@
 //! The snapshots that a person may revoke.
 
-use domain::{Keyword, links, query::Query, snapshots::MAX_SNAPSHOTS_PER_PERSON, text};
+use domain::{
+    Keyword, links,
+    query::Query,
+    snapshots::{MAX_SNAPSHOTS_PER_PERSON, Snapshot},
+    text,
+};
 use jiff::Timestamp;
 use leptos::{prelude::*, server_fn::ServerFn};
-use portal::snapshots::{Snapshot, SnapshotsView};
+use portal::snapshots::SnapshotsView;
 use uuid::Uuid;
 
 use super::exports;
@@ -17,12 +22,12 @@ const REVOKED: &str = "revoked";
 
 #[server(endpoint = "snapshots")]
 async fn load_snapshots() -> Result<SnapshotsView, Failure> {
-    Ok(signed_in()?.snapshots().await?)
+    Ok(signed_in()?.snapshots().list().await?)
 }
 
 #[server(endpoint = "revoke_snapshot")]
 async fn revoke_snapshot(id: Uuid) -> Result<(), Failure> {
-    signed_in()?.revoke_snapshot(id).await?;
+    signed_in()?.snapshots().revoke(id).await?;
     context::redirect(&Query::default().with(REVOKED, 1).on(links::SNAPSHOTS));
     Ok(())
 }

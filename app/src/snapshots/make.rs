@@ -3,6 +3,7 @@
 use domain::{
     Keyword, links,
     names::ReservationRef,
+    problem::Problem,
     query::Query,
     snapshots::{Lifetime, MAX_SNAPSHOTS_PER_PERSON, ProjectNames},
 };
@@ -22,7 +23,12 @@ async fn load_preview(
     reservation: ReservationRef,
     #[server(default)] query: Query,
 ) -> Result<SnapshotPreview, Failure> {
-    Ok(signed_in()?.snapshot_preview(&reservation, &query).await?)
+    let (names, lifetime) = choices_in(&query)?;
+    Ok(signed_in()?.snapshots().preview(&reservation, names, lifetime).await?)
+}
+
+fn choices_in(query: &Query) -> Result<(ProjectNames, Lifetime), Problem> {
+    Ok((query.keyword("names")?.unwrap_or_default(), query.keyword("days")?.unwrap_or_default()))
 }
 
 #[server(endpoint = "create_snapshot")]
@@ -30,11 +36,12 @@ async fn create_snapshot(
     reservation: ReservationRef,
     #[server(default)] names: String,
     #[server(default)] days: String,
-    #[server(default)] form_id: String,
+    form_id: Option<Uuid>,
 ) -> Result<(), Failure> {
     let (reservation, choices) = (&reservation, &Query::default().with("names", names).with("days", days));
-    let made = signed_in()?.make_snapshot(reservation, &choices.with("form_id", form_id)).await;
-    finish_form(made.map(|id| id.map(links::snapshot)), choices, &links::make_snapshot(reservation))
+    let (names, lifetime) = choices_in(choices)?;
+    let made = signed_in()?.snapshots().create(reservation, names, lifetime, form_id).await;
+    finish_form(made.map(links::snapshot), choices, &links::make_snapshot(reservation))
 }
 
 pub fn route() -> Route {

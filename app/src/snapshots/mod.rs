@@ -24,7 +24,7 @@ pub fn routes() -> Vec<Route> {
 
 #[server(endpoint = "snapshot")]
 async fn load_snapshot(id: Uuid) -> Result<SnapshotView, Failure> {
-    Ok(signed_in()?.snapshot(id).await?)
+    Ok(signed_in()?.snapshots().get(id).await?)
 }
 
 fn route() -> Route {

@@ -21,7 +21,7 @@ use crate::{
 
 #[server(endpoint = "locate")]
 async fn locate(instance: InstanceRef, #[server(default)] others: String) -> Result<InstanceView, Failure> {
-    Ok(signed_in()?.locate(&instance, &others).await?)
+    Ok(signed_in()?.topology().locate(&instance, &others).await?)
 }
 
 fn typed_others() -> String {

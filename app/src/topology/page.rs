@@ -6,7 +6,7 @@ use domain::{
     query::Query,
     reservation::{Health, Progress},
     text,
-    topology::{self, HostCounts, MaintenanceImpact, SubBlock, Topology},
+    topology::{self, HostCounts, MaintenanceImpact, MapOptions, SubBlock, TableOptions, Topology},
 };
 use leptos::prelude::*;
 use portal::topology::MapView;
@@ -31,7 +31,8 @@ pub(super) async fn load_map(
     block: Option<ResourceName>,
     #[server(default)] query: Query,
 ) -> Result<MapView, Failure> {
-    Ok(signed_in()?.map(&reservation, block.as_ref(), &query).await?)
+    let (map, table) = (MapOptions::from_query(&query)?, TableOptions::from_query(&query)?);
+    Ok(signed_in()?.topology().map(&reservation, block.as_ref(), map, table).await?)
 }
 
 pub fn route() -> Route {

@@ -34,7 +34,7 @@ async fn load_sub_block(
     block: ResourceName,
     name: ResourceName,
 ) -> Result<SubBlockView, Failure> {
-    Ok(signed_in()?.sub_block(&reservation, &block, &name).await?)
+    Ok(signed_in()?.topology().sub_block(&reservation, &block, &name).await?)
 }
 
 pub fn route() -> Route {

@@ -3,7 +3,7 @@ use domain::{
     links, text,
 };
 use leptos::prelude::*;
-use portal::coverage::Coverage;
+use portal::Coverage;
 
 use super::Empty;
 use crate::context;

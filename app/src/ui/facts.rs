@@ -1,8 +1,6 @@
-use domain::requests::Term;
-use domain::{requests, text};
+use domain::{loans::Term, requests, requests::AccessRequest, text};
 use jiff::Timestamp;
 use leptos::prelude::*;
-use portal::requests::AccessRequest;
 
 pub const NOT_REPORTED: &str = "Not reported";
 

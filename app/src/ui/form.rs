@@ -19,11 +19,11 @@ const NOT_SAVED: &str = "not_saved";
 const LONGEST_TEXT_KEPT: usize = 1_500;
 
 /// Redirects to the link that `outcome` holds, or else back to `page` with what was `typed`.
-pub fn finish_form(outcome: Result<Option<String>, Problem>, typed: &Query, page: &str) -> Result<(), Failure> {
+pub fn finish_form(outcome: Result<String, Problem>, typed: &Query, page: &str) -> Result<(), Failure> {
     match outcome {
-        Ok(Some(next)) => context::redirect(&next),
+        Ok(next) => context::redirect(&next),
         Err(problem) if !is_worth_another_try(&problem) => return Err(Failure(problem)),
-        Ok(None) | Err(_) => {
+        Err(_) => {
             let keep = |query: Query, (name, value)| query.with(name, text::excerpt(value, LONGEST_TEXT_KEPT));
             context::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));
         }
@@ -31,9 +31,14 @@ pub fn finish_form(outcome: Result<Option<String>, Problem>, typed: &Query, page
     Ok(())
 }
 
-/// Whether the same form may work later, as after an outage or once an API has been enabled.
+/// Whether the form may work once it is corrected, or later, as when an API has been enabled.
 fn is_worth_another_try(problem: &Problem) -> bool {
-    problem.is_passing() || (problem.kind == ProblemKind::Forbidden && !problem.is_refusal())
+    match problem.kind {
+        ProblemKind::Invalid => !problem.fields.is_empty(),
+        ProblemKind::Conflict => true,
+        ProblemKind::Forbidden => !problem.is_refusal(),
+        _ => problem.is_passing(),
+    }
 }
 
 /// Says why a form came back. Both options are a sentence about a cause other than its `mistakes`.

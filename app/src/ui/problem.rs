@@ -18,12 +18,14 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     let is_of_a_reservation = context::path().contains("/reservations/");
     let is_refusal = problem.is_refusal();
     let mut text = problem.advice;
-    let has_snapshots = context::caller().is_some_and(|caller| caller.has_snapshots());
+    let has_snapshots = context::caller().is_some_and(|caller| caller.snapshots().are_on());
     if kind == ProblemKind::Forbidden && is_refusal && is_of_a_reservation && has_snapshots {
         text.push_str(" To see it without a role, ask whoever sent the link for a snapshot.");
     }
     let (glyph, action) = match kind {
-        ProblemKind::Invalid | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => (Glyph::Cross, None),
+        ProblemKind::Invalid | ProblemKind::Conflict | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => {
+            (Glyph::Cross, None)
+        }
         ProblemKind::TooFast => (Glyph::Clock, Some(("Try again", retry))),
         ProblemKind::Forbidden if is_refusal => {
             (Glyph::Lock, is_of_a_reservation.then(|| ("Browse the catalog", links::CATALOG.to_owned())))

@@ -4,10 +4,9 @@ use domain::{
     Keyword, links,
     names::ReservationRef,
     projects::Project,
-    sharing::{Field, ShareType},
+    sharing::{Field, ShareList, ShareType},
 };
 use leptos::prelude::*;
-use portal::sharing::ShareList;
 
 use super::{AddForm, ChoiceField, Panel, ReviewForm, SharingDraft};
 

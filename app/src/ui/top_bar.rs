@@ -24,7 +24,7 @@ const SECTIONS_SIGNED_OUT: &[(&str, &str)] = &[(links::HOME, "Reservations"), (l
 /// Awaits a page's data, and meanwhile counts the requests that wait for the person's decision.
 pub async fn counting_requests<T>(load: impl Future<Output = T>) -> T {
     let Some(caller) = context::caller() else { return load.await };
-    let (loaded, count) = caller.counting_requests(load).await;
+    let (loaded, count) = caller.requests().counting(load).await;
     provide_context(count);
     loaded
 }

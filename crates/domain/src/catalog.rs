@@ -1,12 +1,15 @@
 //! What a reservation's owners show to everyone who can sign in.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::{
+    anchor::Anchor,
     forms::{Field, Mistake},
     query::Query,
     reservation::{Capacity, Health, Kind, Reservation},
+    sharing::Sharing,
 };
 
 pub const MAX_LISTINGS_PER_PERSON: usize = 100;
@@ -25,6 +28,37 @@ pub const CONTACT: Field = Field {
     if_blank: Some("Say whom to ask about it, such as an address or a channel."),
 };
 
+/// Figures that have not changed get a new date no more often than this.
+const DATE_RESOLUTION: SignedDuration = SignedDuration::from_mins(1);
+
+/// A reservation in the catalog.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    pub id: Uuid,
+    #[serde(flatten)]
+    pub anchor: Anchor,
+    #[serde(flatten)]
+    pub offer: Offer,
+    pub figures: Figures,
+    /// Who may use it, as of `figures`. This is not for the catalog's readers to see.
+    #[serde(skip)]
+    pub sharing: Option<Sharing>,
+}
+
+impl Listing {
+    /// The listing with what a read at `read_at` shows, unless that is older or nothing new.
+    pub fn refreshed(&self, reservation: &Reservation, read_at: Timestamp) -> Option<Self> {
+        let as_of = |read_at| Self {
+            figures: Figures::of(reservation, read_at),
+            sharing: Some(reservation.sharing.clone()),
+            ..self.clone()
+        };
+        let age = read_at.duration_since(self.figures.read_at);
+        let is_new = age >= DATE_RESOLUTION || as_of(self.figures.read_at) != *self;
+        (is_new && !age.is_negative()).then(|| as_of(read_at))
+    }
+}
+
 /// The owners' own words.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer {
@@ -33,8 +67,16 @@ pub struct Offer {
 }
 
 impl Offer {
-    pub fn read(form: &Query) -> Result<Self, Vec<Mistake>> {
-        match (NOTE.read(form), CONTACT.read(form)) {
+    pub fn from_query(form: &Query) -> Self {
+        Self {
+            note: NOTE.typed_in(form),
+            contact: CONTACT.typed_in(form),
+        }
+    }
+
+    /// The words as they are stored, or what is wrong with them.
+    pub fn checked(&self) -> Result<Self, Vec<Mistake>> {
+        match (NOTE.check(&self.note), CONTACT.check(&self.contact)) {
             (Ok(note), Ok(contact)) => Ok(Self { note, contact }),
             (note, contact) => Err(note.err().into_iter().chain(contact.err()).collect()),
         }
@@ -54,9 +96,11 @@ pub struct Figures {
 
 impl Figures {
     pub fn of(reservation: &Reservation, read_at: Timestamp) -> Self {
-        let shown = |capacity| Capacity {
+        let shown = |all: Capacity| Capacity {
+            unit: all.unit,
+            reserved: all.reserved,
+            in_use: all.in_use,
             assured: None,
-            ..capacity
         };
         Self {
             kind: reservation.hardware.kind(),
@@ -70,10 +114,5 @@ impl Figures {
 
     pub fn have_ended(&self, now: Timestamp) -> bool {
         self.ends_at.is_some_and(|end| end <= now)
-    }
-
-    /// One person's cache can be older than what another has stored.
-    pub fn supersede(&self, stored: &Self) -> bool {
-        self.read_at >= stored.read_at && self != stored
     }
 }

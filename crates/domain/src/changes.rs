@@ -1,6 +1,20 @@
 //! The life of a change once it is applied.
 
-use crate::{forms::one_line, keywords, problem::Problem, text};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{
+    anchor::Anchor,
+    forms::one_line,
+    keywords,
+    names::{ProjectNumber, ReservationRef},
+    problem::Problem,
+    query::Query,
+    sharing::{Proposal, Step},
+    signin::Person,
+    text,
+};
 
 pub const MAX_REASON_LENGTH: usize = 500;
 
@@ -25,6 +39,58 @@ keywords! {
         /// Google's operation finished, and a fresh read agreed.
         Done = ("done", "Done"),
         Failed = ("failed", "Failed"),
+    }
+}
+
+/// A change to sharing, as the journal has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub id: Uuid,
+    pub state: ChangeState,
+    pub reservation: ReservationRef,
+    pub reservation_id: String,
+    pub owner_number: Option<ProjectNumber>,
+    pub made_by: Person,
+    pub reason: Option<String>,
+    /// The review's query. Reviewing it again offers whatever is left to do.
+    pub request: Query,
+    pub proposal: Proposal,
+    pub steps: Vec<StepRecord>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepRecord {
+    #[serde(flatten)]
+    pub step: Step,
+    pub state: StepState,
+    pub request_id: Uuid,
+    /// The name of Google's operation.
+    pub operation: Option<String>,
+    pub problem: Option<Problem>,
+}
+
+keywords! {
+    /// Why nothing was sent, and the person is back at the review.
+    pub enum NotApplied {
+        Changed = ("changed", "The sharing changed after you reviewed it, so nothing was sent. This is a new review."),
+        Blocked = ("blocked", "Nothing was sent, because the change was blocked when you applied it."),
+        Busy = ("busy", "Nothing was sent, because another change to this reservation was running."),
+        LongReason = ("long-reason", "Nothing was sent, because the reason is over 500 characters. Shorten it and apply again."),
+        Decided = ("decided", "Nothing was sent, because the request had been decided or withdrawn by then."),
+        NotAnApproval = ("not-an-approval", "Nothing was sent, because this change does not grant the request, or you may not decide it."),
+        TooLate = ("too-late", "Nothing was sent, because the last day of the request has passed."),
+        Failed = ("failed", "Nothing was sent, because Berth could not check or record the change. Try again."),
+    }
+}
+
+impl Change {
+    pub fn anchor(&self) -> Anchor {
+        Anchor {
+            reservation: self.reservation.clone(),
+            reservation_id: self.reservation_id.clone(),
+        }
     }
 }
 

@@ -18,17 +18,15 @@ impl<F> Mistake<F> {
             message: message.into(),
         }
     }
+}
 
+impl Mistake {
     /// Fails with every one of `mistakes`, if there are any.
     pub fn refuse(mistakes: &[Self]) -> Result<(), Problem> {
         if mistakes.is_empty() {
             return Ok(());
         }
-        let messages: Vec<_> = mistakes
-            .iter()
-            .map(|mistake| mistake.message.as_str())
-            .collect();
-        Err(Problem::invalid(messages.join(" ")))
+        Err(Problem::in_fields(mistakes.to_vec()))
     }
 }
 
@@ -44,9 +42,13 @@ pub struct Field {
 }
 
 impl Field {
-    /// Its text as it is stored.
-    pub fn read(self, form: &Query) -> Result<String, Mistake> {
-        let line = one_line(form.get(self.name).unwrap_or_default());
+    pub fn typed_in(self, form: &Query) -> String {
+        form.get(self.name).unwrap_or_default().to_owned()
+    }
+
+    /// `typed` as it is stored, or what is wrong with it.
+    pub fn check(self, typed: &str) -> Result<String, Mistake> {
+        let line = one_line(typed);
         match (line.chars().count(), self.if_blank) {
             (0, Some(message)) => Err(self.mistake(message)),
             (length, _) if length > self.limit => Err(self.mistake(format!(

@@ -1,6 +1,77 @@
 //! Messages for a chat webhook, in the plain text that Slack and Google Chat both accept.
 
-use crate::{names::ReservationRef, signin::Person};
+use uuid::Uuid;
+
+use crate::{
+    Keyword,
+    changes::{Change, ChangeState},
+    keywords, links,
+    names::ReservationRef,
+    requests::{AccessRequest, RequestState, day_in_words},
+    signin::Person,
+};
+
+keywords! {
+    /// What a notification is about. Each label is the verb of its message.
+    pub enum Topic {
+        RequestMade = ("request-made", "asks for"),
+        RequestGranted = ("request-granted", "granted the request for"),
+        RequestDeclined = ("request-declined", "declined the request for"),
+        RequestWithdrawn = ("request-withdrawn", "withdrew the request for"),
+        ChangeEnded = ("change-ended", "changed the sharing of"),
+    }
+}
+
+impl Topic {
+    /// The topic of a request that has just been decided, if it has.
+    pub fn of_decision(state: RequestState) -> Option<Self> {
+        match state {
+            RequestState::Granted => Some(Self::RequestGranted),
+            RequestState::Declined => Some(Self::RequestDeclined),
+            RequestState::Withdrawn => Some(Self::RequestWithdrawn),
+            _ => None,
+        }
+    }
+
+    /// The page of the change or request `subject`.
+    pub fn link(self, subject: Uuid) -> String {
+        match self {
+            Self::ChangeEnded => links::change(subject),
+            _ => links::request(subject),
+        }
+    }
+}
+
+pub fn about_request(topic: Topic, request: &AccessRequest) -> String {
+    let until = request
+        .until
+        .map(|day| format!(" until {}", day_in_words(day)));
+    let (project, place) = (request.project.label(), naming(&request.anchor.reservation));
+    let deed = format!(
+        "{} {project} to use {place}{}",
+        topic.label(),
+        until.unwrap_or_default()
+    );
+    match request
+        .decision
+        .as_ref()
+        .filter(|_| topic != Topic::RequestMade)
+    {
+        Some(decision) => message(&decision.by, &deed, decision.reason.as_deref()),
+        None => message(&request.requester, &deed, Some(&request.reason)),
+    }
+}
+
+pub fn about_change(change: &Change) -> String {
+    let verb = match change.state {
+        ChangeState::Done => Topic::ChangeEnded.label(),
+        _ => "tried to change the sharing of",
+    };
+    let (place, headline) = (naming(&change.reservation), change.proposal.headline());
+    let outcome = change.state.label().to_lowercase();
+    let deed = format!("{verb} {place}: {headline}. Outcome: {outcome}");
+    message(&change.made_by, &deed, change.reason.as_deref())
+}
 
 /// Such as `a@example.com asks for team-a to use pool`, with the person's `reason` below it.
 ///
@@ -14,7 +85,7 @@ pub fn message(who: &Person, deed: &str, reason: Option<&str>) -> String {
 }
 
 /// Such as `pool (ml-infra, us-east5-b)`.
-pub fn naming(reservation: &ReservationRef) -> String {
+fn naming(reservation: &ReservationRef) -> String {
     let ReservationRef {
         project,
         zone,

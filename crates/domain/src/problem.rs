@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    forms::Mistake,
     keywords,
     names::{NameError, ProjectRef},
 };
@@ -19,6 +20,8 @@ keywords! {
         SignedOut = ("signed-out", "Signed out"),
         Forbidden = ("forbidden", "No access"),
         NotFound = ("not-found", "Not found"),
+        /// The request is sound, and the state of things does not allow it.
+        Conflict = ("conflict", "Not possible now"),
         /// Google failed, or could not be reached.
         Upstream = ("upstream", "Google failed"),
         /// Google has not answered yet.
@@ -45,6 +48,10 @@ keywords! {
         NotFound = ("not-found", "Not found"),
         Loading = ("loading", "Still loading"),
         Unavailable = ("unavailable", "Unavailable"),
+        /// What was to be changed is no longer as the person saw it.
+        Conflict = ("conflict", "Not possible now"),
+        /// The person has as many listings, requests or snapshots as one may.
+        LimitReached = ("limit-reached", "Limit reached"),
         MissingScope = ("missing-scope", "Missing scope"),
         ApiDisabled = ("api-disabled", "API not enabled"),
         BillingDisabled = ("billing-disabled", "Billing not enabled"),
@@ -76,6 +83,7 @@ impl ProblemKind {
             Self::SignedOut => ProblemCode::SignedOut,
             Self::Forbidden => ProblemCode::PermissionDenied,
             Self::NotFound => ProblemCode::NotFound,
+            Self::Conflict => ProblemCode::Conflict,
             Self::Upstream => ProblemCode::UpstreamError,
             Self::Loading => ProblemCode::Loading,
             Self::Unavailable => ProblemCode::Unavailable,
@@ -91,6 +99,7 @@ impl ProblemKind {
             Self::SignedOut => 401,
             Self::Forbidden => 403,
             Self::NotFound => 404,
+            Self::Conflict => 409,
             Self::Upstream => 502,
             Self::Loading | Self::Unavailable => 503,
         }
@@ -111,6 +120,9 @@ pub struct Problem {
     /// How many seconds to wait before trying again, when that is known.
     #[serde(default)]
     pub retry_after: Option<u64>,
+    /// What is wrong with each field of a form.
+    #[serde(default)]
+    pub fields: Vec<Mistake>,
 }
 
 /// On one line, with Google's own words.
@@ -131,6 +143,7 @@ impl Problem {
             advice: advice.into(),
             detail: None,
             retry_after: None,
+            fields: Vec::new(),
         }
     }
 
@@ -141,6 +154,22 @@ impl Problem {
             "This request has a mistake in it",
             cause,
         )
+    }
+
+    /// A form with mistakes in its `fields`.
+    pub fn in_fields(fields: Vec<Mistake>) -> Self {
+        let messages: Vec<_> = fields.iter().map(|each| each.message.as_str()).collect();
+        let problem = Self::invalid(messages.join(" "));
+        Self { fields, ..problem }
+    }
+
+    /// A write that was refused because of `why`, and not because of what was typed.
+    pub fn conflict(why: impl Into<String>) -> Self {
+        Self::new(ProblemKind::Conflict, "Nothing was saved", why)
+    }
+
+    pub fn limit_reached(why: impl Into<String>) -> Self {
+        Self::conflict(why).with_code(ProblemCode::LimitReached)
     }
 
     pub fn signed_out() -> Self {
@@ -176,6 +205,14 @@ impl Problem {
     #[must_use]
     pub fn with_code(self, code: ProblemCode) -> Self {
         Self { code, ..self }
+    }
+
+    /// The body of every failure that a program gets: the problem under `error`, and its fields
+    /// again at the top level, where clients of `/api/` read them.
+    pub fn to_body(&self) -> serde_json::Value {
+        let mut body = serde_json::json!(self);
+        body["error"] = body.clone();
+        body
     }
 
     /// The advice and Google's own words, on one line that is safe for a terminal or a log.

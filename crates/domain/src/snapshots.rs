@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::{
+    anchor::Anchor,
     keywords,
     names::{NameError, ProjectRef},
     problem::Problem,
     projects::Project,
     reservation::Reservation,
-    topology::{Location, Topology, Usage},
+    sharing::Sharing,
+    signin::Person,
+    topology::{Block, Location, ProjectUse, SubBlock, Topology, Usage},
 };
 
 pub const MAX_SNAPSHOTS_PER_PERSON: usize = 20;
@@ -45,7 +49,19 @@ keywords! {
     }
 }
 
-/// All that a snapshot holds. What its page does not show is taken out, since it is exported too.
+/// A snapshot as those who may revoke it get it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub id: Uuid,
+    #[serde(flatten)]
+    pub anchor: Anchor,
+    pub made_by: Person,
+    pub project_names: ProjectNames,
+    pub created_at: Timestamp,
+    pub expires_at: Timestamp,
+}
+
+/// All that a snapshot holds. It is exported too, so it has only what its page shows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Frozen {
     pub project_names: ProjectNames,
@@ -59,7 +75,7 @@ pub struct Frozen {
 
 impl Frozen {
     pub fn new(
-        reservation: Reservation,
+        reservation: &Reservation,
         topology: Topology,
         usage: Usage,
         read_at: Timestamp,
@@ -68,42 +84,19 @@ impl Frozen {
         let mut frozen = Self {
             project_names,
             sharing: reservation.sharing.summary(),
-            reservation,
-            topology,
-            usage,
+            reservation: shown_of_reservation(reservation.clone()),
+            topology: Topology {
+                blocks: topology.blocks.into_iter().map(shown_of_block).collect(),
+                gap: topology.gap.map(without_particulars),
+            },
+            usage: shown_of_usage(usage),
             read_at,
         };
-        frozen.drop_what_is_not_shown();
         match project_names {
             ProjectNames::Shown => frozen.rename(|project| Ok(project.label()))?,
             ProjectNames::Hidden => frozen.hide_projects()?,
         }
         Ok(frozen)
-    }
-
-    fn drop_what_is_not_shown(&mut self) {
-        let reservation = &mut self.reservation;
-        (reservation.id, reservation.created_at) = (None, None);
-        reservation.commitments.clear();
-        reservation.sharing.consumers.clear();
-        self.usage.projects.retain(|each| each.vms != Some(0));
-        for each in &mut self.usage.projects {
-            each.places.clear();
-        }
-        self.topology.gap = self.topology.gap.take().map(without_particulars);
-        for block in &mut self.topology.blocks {
-            (block.id, block.created_at, block.tenants_gap) = (None, None, None);
-            block.gap = block.gap.take().map(without_particulars);
-            block.location = Location {
-                cluster: block.location.cluster.take(),
-                ..Location::default()
-            };
-            for sub_block in &mut block.sub_blocks {
-                (sub_block.id, sub_block.created_at) = (None, None);
-                sub_block.location = Location::default();
-                sub_block.shapes.clear();
-            }
-        }
     }
 
     /// Calls them `project-1` and so on, so that the map still shows which parts go together.
@@ -135,6 +128,95 @@ impl Frozen {
             *project = Project::Unreadable(name_of(project)?);
         }
         Ok(())
+    }
+}
+
+// These name every field, so that a new one does not compile until someone decides to show it.
+
+fn shown_of_reservation(all: Reservation) -> Reservation {
+    let sharing = Sharing {
+        share_type: all.sharing.share_type,
+        vertex_ai: all.sharing.vertex_ai,
+        consumers: Default::default(),
+    };
+    Reservation {
+        reference: all.reference,
+        description: all.description,
+        hardware: all.hardware,
+        capacity: all.capacity,
+        health: all.health,
+        blocks: all.blocks,
+        maintenance: all.maintenance,
+        sharing,
+        specifically_targeted: all.specifically_targeted,
+        ends_at: all.ends_at,
+        settings: all.settings,
+        id: None,
+        created_at: None,
+        commitments: Vec::new(),
+        placement_policy: None,
+        vm_properties: None,
+    }
+}
+
+fn shown_of_block(all: Block) -> Block {
+    Block {
+        name: all.name,
+        status: all.status,
+        health: all.health,
+        counts: all.counts,
+        sub_block_count: all.sub_block_count,
+        sub_blocks_in_use: all.sub_blocks_in_use,
+        healthy_sub_blocks: all.healthy_sub_blocks,
+        degraded_sub_blocks: all.degraded_sub_blocks,
+        location: Location {
+            cluster: all.location.cluster,
+            ..Location::default()
+        },
+        maintenance: all.maintenance,
+        sub_blocks: all.sub_blocks.into_iter().map(shown_of_sub_block).collect(),
+        gap: all.gap.map(without_particulars),
+        id: None,
+        created_at: None,
+        tenants_gap: None,
+    }
+}
+
+fn shown_of_sub_block(all: SubBlock) -> SubBlock {
+    SubBlock {
+        name: all.name,
+        status: all.status,
+        health: all.health,
+        counts: all.counts,
+        healthy_hosts: all.healthy_hosts,
+        degraded_hosts: all.degraded_hosts,
+        healthy_infra: all.healthy_infra,
+        degraded_infra: all.degraded_infra,
+        maintenance: all.maintenance,
+        tenants: all.tenants,
+        id: None,
+        created_at: None,
+        location: Location::default(),
+        shapes: Vec::new(),
+    }
+}
+
+fn shown_of_usage(all: Usage) -> Usage {
+    let shown = |all: ProjectUse| ProjectUse {
+        project: all.project,
+        access: all.access,
+        vms: all.vms,
+        amount: all.amount,
+        is_partial: all.is_partial,
+        lists_no_vms: all.lists_no_vms,
+        places: Vec::new(),
+    };
+    let users = all.projects.into_iter().filter(|each| each.vms != Some(0));
+    Usage {
+        unit: all.unit,
+        projects: users.map(shown).collect(),
+        unattributed: all.unattributed,
+        is_estimate: all.is_estimate,
     }
 }
 

@@ -1,7 +1,8 @@
 //! Berth's client for Google: tolerant in what it reads, and exact in what it sends.
 //!
 //! [`Google`] holds what all people share, and [`Google::acting_as`] gives a [`Client`] that
-//! calls with one person's token. Methods take and return `domain` types; wire types stay here.
+//! reads with one person's token. Only a [`Writer`] changes anything. Methods take and return
+//! `domain` types; wire types stay here.
 
 mod audit;
 mod chooser;
@@ -20,6 +21,6 @@ pub use audit::{Audit, Novelty};
 pub use operations::Operation;
 pub use projects::{ProjectRecord, ProjectSearch};
 pub use reservations::ReservationList;
-pub use sharing::SendError;
+pub use sharing::{SendError, Writer};
 pub use transport::{Client, Endpoint, EndpointError, Endpoints, Google, Limits};
 pub use webhook::{Webhook, WebhookError};

@@ -1,5 +1,7 @@
 //! Changing share settings, which is the only write that Berth makes.
 
+use std::sync::Arc;
+
 use domain::{
     names::{ProjectRef, ReservationRef},
     problem::Problem,
@@ -13,6 +15,7 @@ use uuid::Uuid;
 
 use crate::{
     Operation,
+    credentials::TokenSource,
     reservations::call_on,
     transport::{Call, Client, Failure, Google},
 };
@@ -27,7 +30,11 @@ pub enum SendError {
     Unconfirmed(Problem),
 }
 
-impl Client {
+/// Changes share settings as one person. A [`Client`] only reads, and cannot be made into one.
+#[derive(Clone)]
+pub struct Writer(pub(crate) Client);
+
+impl Writer {
     /// Sends one step. Retries reuse `request_id`, so that Google applies it at most once.
     pub async fn update_sharing(
         &self,
@@ -42,7 +49,7 @@ impl Client {
             in_doubt |= failure.leaves_doubt();
             reply_lost |= failure.lost_the_reply();
         };
-        match self.send(&call, &mut note).await.inspect_err(note) {
+        match self.0.send(&call, &mut note).await.inspect_err(note) {
             Ok(reply) => {
                 Operation::started(reservation, &call, reply).map_err(SendError::Unconfirmed)
             }
@@ -54,6 +61,10 @@ impl Client {
 }
 
 impl Google {
+    pub fn writing_as(&self, tokens: Arc<dyn TokenSource>) -> Writer {
+        Writer(self.acting_as(tokens))
+    }
+
     /// A command that does what `step` does.
     pub fn equivalent_command(&self, reservation: &ReservationRef, step: &Step) -> Command {
         let gcloud = Command::new("gcloud compute reservations update")

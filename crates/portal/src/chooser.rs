@@ -4,17 +4,16 @@ use domain::{
     chooser::{
         Citation, ConsumptionOption, IdleReservation, Machine, Plan, PlanReport, Recommendation,
         Request,
-        calendar::{Advice, Enquiry, Place},
+        calendar::{Advice, Enquiry},
         idle_reservations,
     },
     fleet::Gap,
     problem::Problem,
-    query::Query,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness};
+use crate::{Caller, Freshness, reader::Reader};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChoiceView {
@@ -65,16 +64,16 @@ pub enum Availability {
     },
 }
 
-/// Never fails: mistakes in the query, and Google's failures, are part of the view.
-pub async fn choose(caller: Option<&Caller>, query: &Query) -> ChoiceView {
-    let (request, now) = (Request::from_query(query), now(caller));
+/// Answers `request`. Its mistakes, and Google's failures, are part of the view.
+pub async fn choose(caller: Option<&Caller>, request: Request) -> ChoiceView {
+    let (reader, now) = (caller.map(|caller| &caller.reader), now(caller));
     let recommendation = Recommendation::new(&request.needs, now);
-    let idle = async { Some(idle(caller, request.needs.machine?).await) };
+    let idle = async { Some(idle(reader, request.needs.machine?).await) };
     let availability = async {
         recommendation
             .recommended
             .filter(|option| *option == ConsumptionOption::Calendar)?;
-        Some(availability(caller, &request, now).await)
+        Some(availability(reader, &request, now).await)
     };
     let (idle, availability) = futures::join!(idle, availability);
     ChoiceView {
@@ -86,59 +85,47 @@ pub async fn choose(caller: Option<&Caller>, query: &Query) -> ChoiceView {
     }
 }
 
-pub fn plan(caller: Option<&Caller>, query: &Query) -> Result<PlanReport, Problem> {
-    Ok(PlanReport::new(Plan::from_query(query)?, now(caller)))
+pub fn plan(caller: Option<&Caller>, plan: Plan) -> PlanReport {
+    PlanReport::new(plan, now(caller))
 }
 
 fn now(caller: Option<&Caller>) -> Timestamp {
-    caller.map_or_else(Timestamp::now, Caller::now)
+    caller.map_or_else(Timestamp::now, |caller| caller.reader.now())
 }
 
-async fn idle(caller: Option<&Caller>, machine: Machine) -> Idle {
-    match caller {
-        Some(caller) => caller
-            .idle_capacity(machine)
-            .await
-            .unwrap_or_else(|problem| Idle::Failed { problem }),
-        None => Idle::SignedOut,
-    }
-}
-
-async fn availability(caller: Option<&Caller>, request: &Request, now: Timestamp) -> Availability {
-    match (Enquiry::new(&request.needs, now), caller, &request.place) {
-        (Err(reason), ..) => Availability::Incomplete { reason },
-        (_, None, _) => Availability::SignedOut,
-        (_, _, None) => Availability::NotAsked,
-        (Ok(enquiry), Some(caller), Some(place)) => (caller.calendar_advice(place, &enquiry).await)
-            .unwrap_or_else(|problem| Availability::Failed { problem }),
-    }
-}
-
-impl Caller {
-    async fn idle_capacity(&self, machine: Machine) -> Result<Idle, Problem> {
-        let holdings = self.holdings(self.owners().await?).await?;
-        Ok(Idle::Read {
+async fn idle(reader: Option<&Reader>, machine: Machine) -> Idle {
+    let Some(reader) = reader else {
+        return Idle::SignedOut;
+    };
+    match reader.fleet().await {
+        Ok(holdings) => Idle::Read {
             reservations: idle_reservations(machine, holdings.reservations()),
             gaps: holdings.gaps,
             freshness: holdings.freshness,
-        })
+        },
+        Err(problem) => Idle::Failed { problem },
     }
+}
 
-    /// Never cached, since an offer is only worth what it is now.
-    async fn calendar_advice(
-        &self,
-        place: &Place,
-        enquiry: &Enquiry,
-    ) -> Result<Availability, Problem> {
-        let advice = self.google.calendar_advice(place, enquiry).await?;
-        Ok(Availability::Advised {
+async fn availability(reader: Option<&Reader>, request: &Request, now: Timestamp) -> Availability {
+    let (enquiry, reader, place) = match (Enquiry::new(&request.needs, now), reader, &request.place)
+    {
+        (Err(reason), ..) => return Availability::Incomplete { reason },
+        (_, None, _) => return Availability::SignedOut,
+        (_, _, None) => return Availability::NotAsked,
+        (Ok(enquiry), Some(reader), Some(place)) => (enquiry, reader, place),
+    };
+    // Never cached, since an offer is only worth what it is now.
+    match reader.google.calendar_advice(place, &enquiry).await {
+        Ok(advice) => Availability::Advised {
             command: advice
                 .offer
                 .as_ref()
                 .map(|offer| enquiry.booking_command(&place.project, offer)),
             starts: [enquiry.earliest_start, enquiry.latest_start],
-            asked_at: self.now(),
+            asked_at: reader.now(),
             advice,
-        })
+        },
+        Err(problem) => Availability::Failed { problem },
     }
 }

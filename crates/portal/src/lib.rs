@@ -1,51 +1,49 @@
 //! Berth's use cases, and what they keep.
 //!
-//! [`Portal`] is what everyone shares. [`Portal::caller`] gives a [`Caller`], whose methods are
-//! the use cases: each reads Google with that person's token, decides with `domain`, and returns
-//! the one struct that feeds both a page and its export.
+//! [`Portal`] is what everyone shares. [`Portal::caller`] gives a [`Caller`], which has a handle
+//! for each feature. A use case reads Google with that person's token, decides with `domain`, and
+//! returns the one struct that feeds both a page and its export.
 
 pub mod access;
+mod authz;
 mod cache;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
 mod clock;
-pub mod coverage;
+mod events;
 pub mod fit;
 pub mod fleet;
 pub mod history;
-pub mod launch;
+pub mod jobs;
+mod journal;
+mod loans;
 mod notifications;
-pub mod overview;
-mod projects;
-mod reads;
+mod reader;
 pub mod requests;
-mod rows;
 pub mod search;
 pub mod sharing;
 pub mod snapshots;
-mod standing;
 pub mod store;
+mod tasks;
 pub mod topology;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 pub use cache::Freshness;
 pub use clock::Clock;
-use domain::{
-    names::ProjectRef,
-    problem::{Problem, ProblemKind},
-    signin::Person,
-};
-use gcp::{Google, credentials::TokenSource};
+use domain::{names::ProjectRef, signin::Person};
+use gcp::{Google, Writer, credentials::TokenSource};
 pub use notifications::Notifications;
+pub use reader::Coverage;
+use reader::Reader;
 use store::Store;
-use tokio::{sync::Notify, task::JoinHandle};
+pub use tasks::own_fault;
+use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
-use tracing::Instrument;
 
-/// How many calls one use case makes at once.
-const FAN_OUT: usize = 64;
+/// The features that hear of each event.
+const SUBSCRIBERS: &[events::Subscriber] = &[catalog::on_event, requests::on_event];
 
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]
@@ -54,58 +52,60 @@ pub struct Options {
     pub no_snapshots: bool,
 }
 
-#[derive(Clone)]
+/// What all people and jobs share.
 pub struct Portal {
     google: Google,
     store: Store,
     clock: Clock,
-    owner_projects: Arc<[ProjectRef]>,
-    options: Arc<Options>,
+    owner_projects: Vec<ProjectRef>,
+    options: Options,
     cache: cache::Cache,
     deciders: requests::Deciders,
-    outbox_filled: Arc<Notify>,
+    /// Has the scheduler look for work before its next tick.
+    wake_jobs: Notify,
     running_changes: TaskTracker,
-    own_changes: changes::OwnChanges,
+    own_changes: journal::OwnChanges,
 }
 
 impl Portal {
-    /// With notifications, it also starts the task that sends them.
     pub fn new(
         google: Google,
         store: Store,
         clock: Clock,
         owner_projects: Vec<ProjectRef>,
         options: Options,
-    ) -> Self {
-        let portal = Self {
+    ) -> Arc<Self> {
+        Arc::new(Self {
             google,
             store,
             cache: cache::Cache::new(clock.clone()),
             clock,
-            owner_projects: owner_projects.into(),
-            running_changes: TaskTracker::new(),
-            own_changes: changes::OwnChanges::default(),
-            options: Arc::new(options),
+            owner_projects,
+            options,
             deciders: requests::Deciders::default(),
-            outbox_filled: Arc::default(),
-        };
-        if let Some(notifications) = portal.options.notifications.clone() {
-            tokio::spawn(portal.clone().deliver(notifications));
-        }
-        portal
+            wake_jobs: Notify::new(),
+            running_changes: TaskTracker::new(),
+            own_changes: journal::OwnChanges::default(),
+        })
     }
 
-    pub fn caller(&self, person: Person, tokens: Arc<dyn TokenSource>) -> Caller {
-        Caller {
-            google: self.google.acting_as(tokens),
-            portal: self.clone(),
+    pub fn caller(self: &Arc<Self>, person: Person, tokens: Arc<dyn TokenSource>) -> Caller {
+        let reader = Reader {
+            portal: Arc::clone(self),
             person: Arc::new(person),
-            max_age: reads::RESERVATIONS_FRESH_FOR,
-        }
+            google: self.google.acting_as(Arc::clone(&tokens)),
+            max_age: reader::FRESH_FOR,
+        };
+        let writer = self.google.writing_as(tokens);
+        Caller { reader, writer }
     }
 
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    pub fn now(&self) -> jiff::Timestamp {
+        self.clock.now()
     }
 
     /// Waits until no change that this process started is still running.
@@ -113,63 +113,55 @@ impl Portal {
         self.running_changes.close();
         self.running_changes.wait().await;
     }
+
+    fn notifies(&self) -> bool {
+        self.options.notifications.is_some()
+    }
 }
 
 /// The portal as one person sees it.
 #[derive(Clone)]
 pub struct Caller {
-    portal: Portal,
-    person: Arc<Person>,
-    google: gcp::Client,
-    /// How old a cached reservation may be.
-    max_age: Duration,
+    reader: Reader,
+    writer: Writer,
+}
+
+/// Gives [`Caller`] a method for each handle, which gets only the parts that are named.
+macro_rules! handles {
+    ($($feature:ident::$handle:ident { $($part:ident),+ },)+) => {
+        impl Caller {$(
+            pub fn $feature(&self) -> $feature::$handle<'_> {
+                $feature::$handle { $($part: &self.$part),+ }
+            }
+        )+}
+    };
+}
+
+handles! {
+    access::ProjectAccess { reader, writer },
+    catalog::Catalog { reader },
+    changes::Changes { reader, writer },
+    fit::Fits { reader },
+    fleet::Fleet { reader },
+    history::Histories { reader },
+    requests::Requests { reader, writer },
+    search::Searches { reader },
+    sharing::Shares { reader },
+    snapshots::Snapshots { reader },
+    topology::Topologies { reader },
 }
 
 impl Caller {
     pub fn person(&self) -> &Person {
-        &self.person
+        &self.reader.person
     }
 
     /// The same person, asking Google afresh for reservations, health and use.
     #[must_use]
     pub fn refreshing(self) -> Self {
         Self {
-            max_age: Duration::ZERO,
+            reader: self.reader.refreshing(),
             ..self
         }
     }
-
-    fn now(&self) -> jiff::Timestamp {
-        self.portal.clock.now()
-    }
-}
-
-/// Logs a failure of Berth's own, and gives people a plain message.
-pub fn own_fault(cause: impl std::fmt::Display) -> Problem {
-    tracing::error!(%cause, "Berth failed");
-    Problem::new(
-        ProblemKind::Unavailable,
-        "Berth failed",
-        "This is a fault in Berth. Tell whoever runs it.",
-    )
-}
-
-/// Starts a task that can outlive its request, and still logs under that request's ID.
-fn spawn<T: Send + 'static>(task: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
-    tokio::spawn(task.in_current_span())
-}
-
-/// Runs `task` on each item, [`FAN_OUT`] at a time, and keeps the items' order.
-async fn fan_out<T, F: Future>(
-    items: impl IntoIterator<Item = T>,
-    task: impl Fn(T) -> F,
-) -> Vec<F::Output> {
-    let slots = tokio::sync::Semaphore::new(FAN_OUT);
-    let tasks: Vec<F> = items.into_iter().map(task).collect();
-    futures::future::join_all(tasks.into_iter().map(|task| in_turn(&slots, task))).await
-}
-
-async fn in_turn<F: Future>(slots: &tokio::sync::Semaphore, task: F) -> F::Output {
-    let _slot = slots.acquire().await;
-    task.await
 }

@@ -58,7 +58,7 @@ impl TokenSource for GrantTokens {
             (held.grant.clone(), is_rejected)
         };
         let is_expiring =
-            grant.secrets.access_expires_at - REFRESH_EARLY_BY <= self.sign_in.clock.now();
+            grant.secrets.access_expires_at - REFRESH_EARLY_BY <= self.sign_in.portal.now();
         if !is_rejected && !is_expiring {
             return Ok(grant.secrets.access_token);
         }
@@ -99,7 +99,7 @@ impl SignIn {
         match refreshed {
             Ok(tokens) => {
                 let mut secrets =
-                    Secrets::new(grant.secrets.person.clone(), tokens, self.clock.now());
+                    Secrets::new(grant.secrets.person.clone(), tokens, self.portal.now());
                 // Google sends a refresh token once, and not again with each refresh.
                 secrets.refresh_token = secrets
                     .refresh_token

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use domain::{problem::Problem, signin::Person};
 use gcp::credentials::{AccessToken, RefreshToken, Tokens};
 use jiff::{SignedDuration, Timestamp};
-use portal::{Clock, store::in_time};
+use portal::{
+    Portal,
+    store::sign_ins::{self, GrantRow},
+};
 use serde::{Deserialize, Serialize};
-use sqlx::AnyPool;
 use uuid::Uuid;
 
 use super::sealing::Keyring;
 
 pub const LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
-const IDLE_LIMIT: SignedDuration = SignedDuration::from_hours(12);
 
 /// Activity is recorded no more often than this, so that reading pages is not a stream of writes.
 const ACTIVITY_RESOLUTION: SignedDuration = SignedDuration::from_mins(1);
@@ -43,69 +44,64 @@ pub struct Grant {
     /// Goes up with each refresh.
     pub version: i64,
     pub secrets: Secrets,
-    last_seen_at: i64,
+    last_seen_at: Timestamp,
 }
 
 pub struct Grants {
-    pool: AnyPool,
+    portal: Arc<Portal>,
     keyring: Arc<Keyring>,
-    clock: Clock,
     /// The grants whose activity this replica has tried to record, and in which minute.
     noted: moka::future::Cache<(String, i64), ()>,
 }
 
 impl Grants {
-    pub fn new(pool: AnyPool, keyring: Arc<Keyring>, clock: Clock) -> Self {
+    pub fn new(portal: Arc<Portal>, keyring: Arc<Keyring>) -> Self {
         let noted = moka::future::Cache::builder()
             .time_to_live(ACTIVITY_RESOLUTION.unsigned_abs())
             .build();
         Self {
-            pool,
+            portal,
             keyring,
-            clock,
             noted,
         }
     }
 
     /// Stores a new grant, and gives its ID.
     pub async fn create(&self, secrets: &Secrets) -> Result<String, Problem> {
-        let (id, now) = (Uuid::new_v4().to_string(), self.clock.now());
-        let query = sqlx::query("INSERT INTO grants (id, sealed, version, last_seen_at, expires_at) VALUES ($1, $2, 0, $3, $4)")
-            .bind(&id)
-            .bind(self.keyring.seal(&id, secrets)?)
-            .bind(now.as_millisecond())
-            .bind((now + LIFETIME).as_millisecond());
-        in_time(query.execute(&self.pool)).await?;
-        Ok(id)
+        let (id, now) = (Uuid::new_v4().to_string(), self.portal.now());
+        let row = GrantRow {
+            sealed: self.keyring.seal(&id, secrets)?,
+            id,
+            version: 0,
+            last_seen_at: now,
+            expires_at: now + LIFETIME,
+        };
+        sign_ins::insert_grant(self.portal.store(), &row).await?;
+        Ok(row.id)
     }
 
-    /// `None` if it has ended, has been idle too long, or does not decrypt.
+    /// The grant; `None` if it has ended, has been idle too long, or does not decrypt.
     pub async fn find(&self, id: &str) -> Result<Option<Grant>, Problem> {
-        let now = self.clock.now();
-        let query = sqlx::query_as("SELECT sealed, version, last_seen_at FROM grants WHERE id = $1 AND expires_at > $2 AND last_seen_at > $3")
-            .bind(id)
-            .bind(now.as_millisecond())
-            .bind((now - IDLE_LIMIT).as_millisecond());
-        let row: Option<(String, i64, i64)> = in_time(query.fetch_optional(&self.pool)).await?;
-        Ok(row.and_then(|(sealed, version, last_seen_at)| {
-            let secrets = self.keyring.open(id, &sealed);
+        let row = sign_ins::grant(self.portal.store(), id.to_owned(), self.portal.now()).await?;
+        Ok(row.and_then(|row| {
+            let secrets = self.keyring.open(id, &row.sealed);
             if secrets.is_none() {
                 tracing::warn!(
                     "A sign-in does not decrypt. Every replica needs the same --secret-key"
                 );
             }
             Some(Grant {
-                id: id.to_owned(),
-                version,
+                id: row.id,
+                version: row.version,
                 secrets: secrets?,
-                last_seen_at,
+                last_seen_at: row.last_seen_at,
             })
         }))
     }
 
     pub async fn note_activity(&self, grant: &Grant) -> Result<(), Problem> {
-        let now = self.clock.now();
-        if grant.last_seen_at > (now - ACTIVITY_RESOLUTION).as_millisecond() {
+        let now = self.portal.now();
+        if grant.last_seen_at > now - ACTIVITY_RESOLUTION {
             return Ok(());
         }
         // Otherwise every request would wait on a locked database, and hold a connection meanwhile.
@@ -114,41 +110,21 @@ impl Grants {
         if !attempt.or_insert(()).await.is_fresh() {
             return Ok(());
         }
-        let query = sqlx::query("UPDATE grants SET last_seen_at = $1 WHERE id = $2")
-            .bind(now.as_millisecond())
-            .bind(&grant.id);
-        in_time(query.execute(&self.pool)).await.map(drop)
+        sign_ins::touch_grant(self.portal.store(), grant.id.clone(), now).await
     }
 
     /// Stores new tokens, unless the grant has since been refreshed elsewhere or ended.
     pub async fn replace_secrets(&self, grant: &Grant, secrets: &Secrets) -> Result<(), Problem> {
-        let query = sqlx::query(
-            "UPDATE grants SET sealed = $1, version = version + 1 WHERE id = $2 AND version = $3",
-        )
-        .bind(self.keyring.seal(&grant.id, secrets)?)
-        .bind(&grant.id)
-        .bind(grant.version);
-        in_time(query.execute(&self.pool)).await.map(drop)
+        let sealed = self.keyring.seal(&grant.id, secrets)?;
+        sign_ins::reseal_grant(self.portal.store(), grant.id.clone(), grant.version, sealed).await
     }
 
     pub async fn end(&self, id: &str) -> Result<(), Problem> {
-        let query = sqlx::query("DELETE FROM grants WHERE id = $1").bind(id);
-        in_time(query.execute(&self.pool)).await.map(drop)
+        sign_ins::delete_grant(self.portal.store(), id.to_owned(), i64::MAX).await
     }
 
     /// Ends a grant whose refresh token is dead, unless another replica has since replaced that.
     pub async fn end_unless_refreshed(&self, grant: &Grant) -> Result<(), Problem> {
-        let query = sqlx::query("DELETE FROM grants WHERE id = $1 AND version = $2")
-            .bind(&grant.id)
-            .bind(grant.version);
-        in_time(query.execute(&self.pool)).await.map(drop)
-    }
-
-    pub async fn remove_expired(&self) -> Result<(), Problem> {
-        let now = self.clock.now();
-        let query = sqlx::query("DELETE FROM grants WHERE expires_at <= $1 OR last_seen_at <= $2")
-            .bind(now.as_millisecond())
-            .bind((now - IDLE_LIMIT).as_millisecond());
-        in_time(query.execute(&self.pool)).await.map(drop)
+        sign_ins::delete_grant(self.portal.store(), grant.id.clone(), grant.version).await
     }
 }

@@ -148,7 +148,7 @@ impl SignIn {
             client_id: &self.issuer.client().id,
             nonce: &attempt.nonce,
             allowed_domains: &self.allowed_domains,
-            now: self.clock.now(),
+            now: self.portal.now(),
         };
         if callback
             .get("iss")
@@ -206,17 +206,14 @@ impl SignIn {
             );
             return Err(not_signed_in("A permission was not granted", &advice));
         }
-        Ok(Secrets::new(person, tokens, self.clock.now()))
+        Ok(Secrets::new(person, tokens, self.portal.now()))
     }
 
     async fn start_session(&self, secrets: &Secrets) -> Result<String, Problem> {
-        // Only signing in adds rows, so clearing up here keeps the tables small without a timer.
-        self.grants.remove_expired().await?;
-        self.sessions.remove_expired(self.clock.now()).await?;
         let grant = self.grants.create(secrets).await?;
         tracing::info!(target: "audit", person = secrets.person.email, "Someone signed in");
         self.sessions
-            .start(&grant, self.clock.now() + grants::LIFETIME)
+            .start(&grant, self.portal.now() + grants::LIFETIME)
             .await
     }
 

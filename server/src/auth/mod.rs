@@ -25,7 +25,7 @@ use gcp::{
 use grant_tokens::Refreshes;
 use grants::Grants;
 pub use handlers::routes;
-use portal::{Clock, Portal};
+use portal::Portal;
 use sealing::Keyring;
 pub use sealing::SecretKey;
 use sessions::Sessions;
@@ -41,8 +41,7 @@ pub struct SignIn {
     sessions: Sessions,
     grants: Grants,
     refreshes: Refreshes,
-    portal: Portal,
-    clock: Clock,
+    portal: Arc<Portal>,
 }
 
 impl SignIn {
@@ -50,8 +49,7 @@ impl SignIn {
         config: SignInConfig,
         public_url: Endpoint,
         google: Google,
-        portal: Portal,
-        clock: Clock,
+        portal: Arc<Portal>,
     ) -> Self {
         let mut redirect_uri = public_url.url().clone();
         redirect_uri.set_path(links::CALLBACK);
@@ -62,7 +60,7 @@ impl SignIn {
             scopes: config.scopes,
         };
         let keyring = Arc::new(Keyring::new(config.secret_key, config.retired_keys));
-        let pool = portal.store().pool();
+
         Self {
             issuer: Issuer::new(google, config.issuer, client),
             allowed_domains: config.allowed_domains,
@@ -70,16 +68,14 @@ impl SignIn {
                 secure: public_url.is_https(),
             },
             attempts: Attempts {
-                pool: pool.clone(),
+                portal: Arc::clone(&portal),
                 keyring: Arc::clone(&keyring),
-                clock: clock.clone(),
             },
-            sessions: Sessions::new(pool.clone()),
-            grants: Grants::new(pool.clone(), keyring, clock.clone()),
+            sessions: Sessions::new(portal.store().clone()),
+            grants: Grants::new(Arc::clone(&portal), keyring),
             refreshes: grant_tokens::refreshes(),
             public_url,
             portal,
-            clock,
         }
     }
 }

@@ -8,8 +8,11 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use domain::problem::Problem;
 use jiff::Timestamp;
-use portal::store::{in_time, unavailable};
-use sqlx::AnyPool;
+use portal::store::{
+    Store, cannot_use_database,
+    sign_ins::{self, SessionRow},
+    unavailable,
+};
 use tower_sessions::{
     Expiry, Session, SessionStore,
     cookie::time::OffsetDateTime,
@@ -24,16 +27,19 @@ const GRANT: &str = "grant";
 pub struct Sessions(Arc<Table>);
 
 impl Sessions {
-    pub fn new(pool: AnyPool) -> Self {
-        Self(Arc::new(Table(pool)))
+    pub fn new(store: Store) -> Self {
+        Self(Arc::new(Table(store)))
     }
 
     /// Starts a session for `grant`, and gives the value of its cookie.
     pub async fn start(&self, grant: &str, until: Timestamp) -> Result<String, Problem> {
         let until = OffsetDateTime::from_unix_timestamp(until.as_second()).map_err(unavailable)?;
         let session = Session::new(None, Arc::clone(&self.0), Some(Expiry::AtDateTime(until)));
-        in_time(session.insert(GRANT, grant)).await?;
-        in_time(session.save()).await?;
+        session
+            .insert(GRANT, grant)
+            .await
+            .map_err(cannot_use_database)?;
+        session.save().await.map_err(cannot_use_database)?;
         Ok(session
             .id()
             .ok_or_else(|| unavailable("a saved session has no ID"))?
@@ -41,17 +47,17 @@ impl Sessions {
     }
 
     pub async fn grant_of(&self, cookie: &str) -> Result<Option<String>, Problem> {
-        in_time(self.open(cookie).get(GRANT)).await
+        self.open(cookie)
+            .get(GRANT)
+            .await
+            .map_err(cannot_use_database)
     }
 
     pub async fn end(&self, cookie: &str) -> Result<(), Problem> {
-        in_time(self.open(cookie).delete()).await
-    }
-
-    pub async fn remove_expired(&self, now: Timestamp) -> Result<(), Problem> {
-        let query =
-            sqlx::query("DELETE FROM sessions WHERE expires_at <= $1").bind(now.as_millisecond());
-        in_time(query.execute(&self.0.0)).await.map(drop)
+        self.open(cookie)
+            .delete()
+            .await
+            .map_err(cannot_use_database)
     }
 
     fn open(&self, cookie: &str) -> Session {
@@ -60,58 +66,47 @@ impl Sessions {
 }
 
 #[derive(Debug)]
-struct Table(AnyPool);
+struct Table(Store);
 
-impl Table {
-    async fn write(&self, sql: &'static str, record: &Record) -> session_store::Result<()> {
-        let query = sqlx::query(sql)
-            .bind(hash(&record.id.to_string()))
-            .bind(serde_json::to_string(&record.data).map_err(backend)?)
-            .bind(record.expiry_date.unix_timestamp() * 1_000);
-        query.execute(&self.0).await.map(drop).map_err(backend)
-    }
+fn row_of(record: &Record) -> session_store::Result<SessionRow> {
+    Ok(SessionRow {
+        id_hash: hash(&record.id.to_string()),
+        data: serde_json::to_string(&record.data).map_err(backend)?,
+        expires_at: Timestamp::from_second(record.expiry_date.unix_timestamp()).map_err(backend)?,
+    })
 }
 
 #[async_trait]
 impl SessionStore for Table {
     async fn create(&self, record: &mut Record) -> session_store::Result<()> {
-        self.write(
-            "INSERT INTO sessions (id_hash, data, expires_at) VALUES ($1, $2, $3)",
-            record,
-        )
-        .await
+        sign_ins::insert_session(&self.0, row_of(record)?)
+            .await
+            .map_err(backend)
     }
 
-    /// Not an upsert, which would let a slow request bring a session back after sign-out.
     async fn save(&self, record: &Record) -> session_store::Result<()> {
-        self.write(
-            "UPDATE sessions SET data = $2, expires_at = $3 WHERE id_hash = $1",
-            record,
-        )
-        .await
+        sign_ins::update_session(&self.0, row_of(record)?)
+            .await
+            .map_err(backend)
     }
 
-    /// Loads an expired session too: its grant, which has the deadline, turns it away.
     async fn load(&self, id: &Id) -> session_store::Result<Option<Record>> {
-        let query = sqlx::query_as("SELECT data, expires_at FROM sessions WHERE id_hash = $1")
-            .bind(hash(&id.to_string()));
-        let Some::<(String, i64)>((data, expires_at)) =
-            query.fetch_optional(&self.0).await.map_err(backend)?
-        else {
+        let row = sign_ins::session(&self.0, hash(&id.to_string())).await;
+        let Some(row) = row.map_err(backend)? else {
             return Ok(None);
         };
+        let expiry_date = OffsetDateTime::from_unix_timestamp(row.expires_at.as_second());
         Ok(Some(Record {
             id: *id,
-            data: serde_json::from_str(&data).map_err(backend)?,
-            expiry_date: OffsetDateTime::from_unix_timestamp(expires_at / 1_000)
-                .map_err(backend)?,
+            data: serde_json::from_str(&row.data).map_err(backend)?,
+            expiry_date: expiry_date.map_err(backend)?,
         }))
     }
 
     async fn delete(&self, id: &Id) -> session_store::Result<()> {
-        let query =
-            sqlx::query("DELETE FROM sessions WHERE id_hash = $1").bind(hash(&id.to_string()));
-        query.execute(&self.0).await.map(drop).map_err(backend)
+        sign_ins::delete_session(&self.0, hash(&id.to_string()))
+            .await
+            .map_err(backend)
     }
 }
 

@@ -64,6 +64,8 @@ pub struct ServiceFlags {
 }
 
 impl Cli {
+    /// Runs the command to its end. It is not async, so that `main` compiles none of it.
+    #[tokio::main]
     pub async fn run(self) -> Result<(), StartError> {
         if !matches!(self.command, Command::Demo(_)) {
             self.logs.start_logging()?;

@@ -215,10 +215,12 @@ async fn a_change_that_falls_silent_is_interrupted_and_sends_no_more() {
     app.sim.call_held().await;
 
     // A process never gives up a change of its own.
-    let elsewhere = owner.on(&app.replica().await);
+    let replica = app.replica().await;
+    let elsewhere = owner.on(&replica);
     // Each try jumps the clock again, in case a heartbeat has just landed.
     while elsewhere.json(&progress.address).await["state"] == "running" {
         app.advance(SignedDuration::from_secs(20));
+        replica.run_jobs().await;
     }
     app.sim.release_calls();
     app.changes_finished().await;

@@ -284,6 +284,7 @@ async fn a_change_whose_process_went_silent_shows_as_interrupted() {
             .unwrap();
     }
     app.advance(SignedDuration::from_mins(1));
+    app.run_jobs().await;
 
     let page = owner.get(POOL_HISTORY).await;
 

@@ -89,7 +89,7 @@ async fn without_its_database_berth_is_alive_but_not_ready() {
     let probe = app.anonymous();
     probe.get("/ready").await.assert_status(200);
 
-    app.database().close().await;
+    app.portal.store().close().await;
 
     probe.get("/health").await.assert_status(200);
     eventually(async || (probe.get("/ready").await.status == 503).then_some(())).await;

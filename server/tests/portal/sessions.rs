@@ -158,10 +158,11 @@ async fn activity_extends_the_idle_limit_and_never_the_absolute_one() {
     assert!(!busy.is_signed_in().await);
 
     app.requester().await;
+    app.run_jobs().await;
     assert_eq!(
         grants(&app).await.len(),
         1,
-        "a sign-in clears expired ones away"
+        "a job clears expired ones away"
     );
 }
 

@@ -144,6 +144,7 @@ async fn abandoned_attempts_are_bounded_and_expire() {
 
     assert_eq!(waiting().await, 5_000);
     app.advance(SignedDuration::from_mins(11));
+    app.run_jobs().await;
     assert_eq!(waiting().await, 1);
 }
 

@@ -10,6 +10,7 @@ mod layout;
 mod placement;
 mod question;
 mod remedy;
+mod request;
 mod shape;
 mod shortfall;
 mod size;
@@ -22,6 +23,7 @@ pub use layout::Basis;
 pub use placement::Spot;
 pub use question::{Field, Job, Mistake, Question, Within};
 pub use remedy::{Remedy, Step};
+pub use request::FitRequest;
 pub(crate) use shape::CUBE_CHIPS;
 pub use shape::Slice;
 

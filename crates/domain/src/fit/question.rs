@@ -153,9 +153,7 @@ impl Question {
 
     /// What `query` asks of `hardware`, if anything.
     pub fn job_in(query: &Query, hardware: &Hardware) -> Result<Option<Job>, Mistake> {
-        Self::from_query(query)?
-            .map(|question| question.on(hardware))
-            .transpose()
+        super::FitRequest::from_query(query).job_on(hardware)
     }
 
     /// Whether `query` is about TPUs or GPUs: by its size, or else by the form that it came from.

@@ -8,7 +8,6 @@ use crate::{
     finding::{Concern, Finding},
     names::ReservationRef,
     projects::Project,
-    requests::is_shared_with,
     reservation::Reservation,
     sharing::ShareType,
 };
@@ -36,7 +35,7 @@ pub fn findings(reservation: &Reservation, loans: &[OverdueLoan], now: Timestamp
     let is_listed = |loan: &&OverdueLoan| {
         loan.anchor.is(reservation)
             && reservation.sharing.share_type == ShareType::Projects
-            && is_shared_with(reservation, &loan.project) == Some(true)
+            && reservation.sharing.admits(&loan.project) == Some(true)
     };
     let overdue = loans.iter().filter(is_listed).map(|loan| Finding::Overdue {
         borrower: loan.project.clone(),

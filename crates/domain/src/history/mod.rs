@@ -1,18 +1,21 @@
 //! Past changes: what each left behind, how to undo it, and what happened between them.
 
+mod comparison;
 mod drift;
 mod filter;
 
 use std::collections::BTreeSet;
 
+pub use comparison::{ChangedElsewhere, PastChange, compare};
 pub use drift::{Drift, mark_drift};
 pub use filter::Filter;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    changes::{ChangeState, StepState},
+    changes::{Change, ChangeState, StepState},
     names::ReservationRef,
+    reservation::Reservation,
     sharing::{Proposal, Request, Sharing, VertexChoice},
 };
 
@@ -39,7 +42,36 @@ pub struct Entry {
     pub changed_elsewhere_before: Option<Drift>,
 }
 
+impl From<Change> for Entry {
+    fn from(change: Change) -> Self {
+        Self {
+            id: change.id.to_string(),
+            state: change.state,
+            reservation: change.reservation,
+            reservation_id: change.reservation_id,
+            made_by: change.made_by.email,
+            reason: change.reason,
+            proposal: change.proposal,
+            steps: change.steps.iter().map(|step| step.state).collect(),
+            operations: change
+                .steps
+                .into_iter()
+                .filter_map(|step| step.operation)
+                .collect(),
+            created_at: change.created_at,
+            updated_at: change.updated_at,
+            changed_elsewhere_before: None,
+        }
+    }
+}
+
 impl Entry {
+    /// Whether it changed `reservation`. A new one with an old name has another ID, and so inherits nothing.
+    pub fn is_about(&self, reservation: &Reservation) -> bool {
+        self.reservation == reservation.reference
+            && (reservation.id.as_ref()).is_none_or(|id| *id == self.reservation_id)
+    }
+
     pub fn before(&self) -> &Sharing {
         &self.proposal.plan.before
     }

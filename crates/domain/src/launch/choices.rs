@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LaunchFacts, Place, target::CHIPS_PER_VM};
+use super::{LaunchFacts, LaunchRequest, Place, target::CHIPS_PER_VM};
 use crate::{
     fit::{Field, Job, Mistake, Question},
     names::{ProjectRef, ResourceName},
@@ -33,7 +33,7 @@ impl Choices {
     /// What a URL asks for. `listed` is the blocks, and the sub-blocks of the chosen one; without
     /// it, their names go unchecked.
     pub fn read(
-        query: &Query,
+        asked: &LaunchRequest,
         project: ProjectRef,
         facts: &LaunchFacts,
         listed: Option<(&[ResourceName], &[ResourceName])>,
@@ -41,7 +41,7 @@ impl Choices {
         let mut place = Place::Reservation;
         // Nothing can be aimed at a part of a reservation that cannot be named.
         if facts.specifically_targeted {
-            place = Place::from_query(query)?;
+            place = asked.place.clone()?;
             if let Some((blocks, sub_blocks)) = listed {
                 place.check_among(blocks, sub_blocks)?;
             }
@@ -49,7 +49,7 @@ impl Choices {
         let choices = Self {
             project,
             place,
-            job: Question::job_in(query, &facts.hardware)?,
+            job: asked.fit.job_on(&facts.hardware)?,
         };
         choices.check(&facts.hardware)?;
         Ok(choices)

@@ -7,7 +7,6 @@ use crate::{
     names::ResourceName,
     query::Query,
     text,
-    topology::{Block, Topology},
 };
 
 /// The most blocks that one link aims at.
@@ -52,21 +51,6 @@ impl Place {
                 "Choose the block that {sub_block} is in, or no sub-block."
             ))),
         }
-    }
-
-    /// The sub-block in `query`, if it is left over from before the block was changed.
-    pub fn leftover_sub_block(query: &Query, topology: &Topology) -> Option<ResourceName> {
-        let sub_block: ResourceName = Field::SubBlock.read(query, str::parse).ok()??;
-        // A form sends its block even when that is "any".
-        let chosen = query.all("block").next()?.trim();
-        let holds_it = |block: &&Block| match block.gap {
-            None => block.sub_blocks.iter().any(|each| each.name == sub_block),
-            Some(_) => sub_block.as_str().starts_with(&format!("{}-", block.name)),
-        };
-        let home = topology.blocks.iter().find(holds_it);
-        let is_leftover =
-            chosen.is_empty() || home.is_some_and(|home| home.name.as_str() != chosen);
-        is_leftover.then_some(sub_block)
     }
 
     /// The smallest that holds `job`, which was placed on `spots`.

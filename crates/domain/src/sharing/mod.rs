@@ -6,6 +6,7 @@
 mod checks;
 mod confirmation;
 mod in_use;
+mod list;
 mod plan;
 mod policy;
 mod proposal;
@@ -17,6 +18,7 @@ use std::collections::BTreeSet;
 
 pub use checks::{Check, Evidence, Outcome, Rule, run_checks, why_unshareable};
 pub use confirmation::{Addition, Confirmation};
+pub use list::ShareList;
 pub use plan::Plan;
 pub use policy::{OWNER_CONSTRAINT, OwnerPolicy};
 pub use proposal::Proposal;

@@ -1,9 +1,10 @@
 //! The rules of requests, loans and chat messages.
 
 use domain::{
+    loans::Term,
     notifications::inert,
     query::Query,
-    requests::{Ask, REASON, Term},
+    requests::{Ask, AskForm, REASON},
 };
 use jiff::{Timestamp, civil::date};
 use proptest::prelude::*;
@@ -43,7 +44,12 @@ fn a_loan_lasts_through_the_latest_of_its_last_days() {
 #[test]
 fn every_mistake_in_a_request_is_reported_at_once() {
     let form = Query::parse("project=Team/A&reason=&until=2026-02-30");
-    let mistakes = Ask::read(&form, at("2026-01-01T00:00:00Z"), None).unwrap_err();
+    let mistakes = Ask::read(
+        &AskForm::from_query(&form),
+        at("2026-01-01T00:00:00Z"),
+        None,
+    )
+    .unwrap_err();
     let fields: Vec<_> = mistakes.iter().map(|each| each.field.as_str()).collect();
     assert_eq!(fields, ["project", "reason", "until"]);
 }
@@ -76,7 +82,7 @@ proptest! {
 
     #[test]
     fn stored_text_is_one_line_that_is_not_blank(typed in seeded::awkward_text()) {
-        match REASON.read(&Query::default().with("reason", &typed)) {
+        match REASON.check(&typed) {
             Ok(line) => prop_assert!(!line.trim().is_empty() && !line.contains(char::is_control)),
             Err(_) => prop_assert!(typed.chars().all(|each| each.is_whitespace() || each.is_control())),
         }

@@ -109,7 +109,7 @@ impl Google {
     }
 }
 
-/// Calls Google as one person.
+/// Reads from Google as one person.
 #[derive(Clone)]
 pub struct Client {
     google: Google,

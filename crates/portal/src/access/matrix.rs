@@ -7,11 +7,8 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Caller, Freshness,
-    coverage::{Coverage, Covered},
-    fan_out,
-};
+use super::ProjectAccess;
+use crate::{Coverage, Freshness, tasks::fan_out};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AccessView {
@@ -28,21 +25,26 @@ pub struct AccessView {
     pub freshness: Freshness,
 }
 
-impl Caller {
-    pub async fn access(&self, selection: Selection) -> Result<AccessView, Problem> {
-        self.prefetch_names();
-        let Covered {
-            mut reservations,
-            coverage,
-            mut freshness,
-        } = self.covered_holdings(selection.owner.as_ref()).await?;
+impl ProjectAccess<'_> {
+    pub async fn matrix(&self, selection: Selection) -> Result<AccessView, Problem> {
+        self.reader.prefetch_names();
+        let holdings = match &selection.owner {
+            Some(owner) => {
+                self.reader
+                    .holdings(BTreeSet::from([owner.clone()]))
+                    .await?
+            }
+            None => self.reader.fleet().await?,
+        };
+        let mut reservations: Vec<_> = holdings.reservations().into_iter().cloned().collect();
+        let (coverage, mut freshness) = (holdings.coverage(), holdings.freshness);
         let total = reservations.len();
         let mut mentioned = BTreeSet::new();
         for reservation in &reservations {
             mentioned.insert(reservation.reference.project.clone());
             mentioned.extend(reservation.sharing.consumers.iter().cloned());
         }
-        let names = self.names_in_time(mentioned).await;
+        let names = self.reader.names_in_time(mentioned).await;
 
         reservations.retain(|each| selection.admits(each, |project| names.get(project)));
         let matching = reservations.len();
@@ -53,7 +55,10 @@ impl Caller {
         for batch in reservations.chunks(COLUMNS_PER_PAGE) {
             let names = &names;
             let read = |reservation: Reservation| async move {
-                let (usage, read) = self.usage_of_listed(&reservation, names, |_| true).await;
+                let (usage, read) = self
+                    .reader
+                    .usage_of_listed(&reservation, names, |_| true)
+                    .await;
                 (Column { reservation, usage }, read)
             };
             for (column, read) in fan_out(batch.to_vec(), read).await {

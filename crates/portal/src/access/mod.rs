@@ -5,38 +5,17 @@ mod offboarding;
 mod outcome;
 mod project;
 
-use domain::{
-    projects::Project,
-    reservation::Reservation,
-    topology::{Topology, Usage},
-};
+use gcp::Writer;
 pub use matrix::AccessView;
 pub use offboarding::{Offboarding, Removal, Standing, Target};
-pub use outcome::{Fate, OffboardingOutcome, Receipt};
+pub use outcome::{Fate, OffboardingOutcome};
 pub use project::{Holding, Launch, ProjectView};
 
-use crate::{Caller, Freshness, projects::Names};
+use crate::reader::Reader;
 
-impl Caller {
-    /// Who uses a reservation from a list. If it cannot be read by itself, their use is unknown.
-    async fn usage_of_listed(
-        &self,
-        reservation: &Reservation,
-        names: &Names,
-        matters: impl Fn(&Project) -> bool,
-    ) -> (Usage, Freshness) {
-        match self.survey(&reservation.reference).await {
-            Ok(mut survey) => (self.usage(&mut survey, matters).await, survey.freshness),
-            Err(problem) => {
-                let unread = Topology {
-                    blocks: Vec::new(),
-                    gap: Some(problem),
-                };
-                let owner = names.get(&reservation.reference.project);
-                let consumers = names.consumers(reservation);
-                let usage = Usage::from_blocks(reservation, &unread, owner, consumers);
-                (usage, Freshness::of_nothing(self.now()))
-            }
-        }
-    }
+/// What projects may use, and offboarding.
+#[derive(Clone, Copy)]
+pub struct ProjectAccess<'a> {
+    pub(crate) reader: &'a Reader,
+    pub(crate) writer: &'a Writer,
 }

@@ -2,25 +2,24 @@
 
 use domain::{
     Keyword,
-    access::{MAX_REMOVALS, Skipped},
+    access::{MAX_REMOVALS, Receipt, Skipped},
+    changes::NotApplied,
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
     problem::Problem,
     projects::Project,
-    query::Query,
-    sharing::Request,
+    sharing::{Mistake, Request},
 };
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::Receipt;
+use super::ProjectAccess;
 use crate::{
-    Caller, Freshness,
-    changes::{Application, NotApplied},
-    coverage::Coverage,
-    fan_out,
-    sharing::{Review, ReviewOutcome},
+    Coverage, Freshness,
+    changes::{Application, Changes},
+    sharing::{Review, Shares},
+    tasks::fan_out,
 };
 
 /// Each removal writes to the journal several times, and SQLite takes writers in turn.
@@ -98,10 +97,11 @@ pub struct Removal {
     pub fingerprint: String,
 }
 
-impl Caller {
-    /// Reads afresh, as every review does.
+impl ProjectAccess<'_> {
+    /// Reviews the removal of a project from every reservation. Like every review, it reads afresh.
     pub async fn offboarding(&self, reference: &ProjectRef) -> Result<Offboarding, Problem> {
-        let mut reach = self.clone().refreshing().reach(reference).await?;
+        let reader = &self.reader.refreshing();
+        let mut reach = ProjectAccess { reader, ..*self }.reach(reference).await?;
         // A slow project would miss every fresh read, so the list that an earlier one left will do.
         if reach.coverage.gaps.iter().any(Gap::is_loading) {
             reach = self.reach(reference).await?;
@@ -110,11 +110,16 @@ impl Caller {
         let (owned, shared): (Vec<_>, Vec<_>) = (reach.reservations.into_iter())
             .map(|(reservation, access)| (reservation.reference, access))
             .partition(|(_, access)| *access == Access::Owner);
-        let request = &removal_of(&reach.project.key());
+        let (request, shares) = (
+            &removal_of(&reach.project.key()),
+            Shares {
+                reader: self.reader,
+            },
+        );
         let target = |(reservation, access): (ReservationRef, Access)| async move {
             let standing = match Skipped::for_access(access) {
                 Some(cause) => Standing::left(cause),
-                None => standing_of(self.review(&reservation, request).await),
+                None => standing_of(shares.review(&reservation, request).await),
             };
             Target {
                 reservation,
@@ -137,13 +142,13 @@ impl Caller {
         })
     }
 
-    /// Starts each of `removals`. One that cannot start stops no other. `skipped` is the query
-    /// of [`Offboarding::skipped`].
+    /// Starts each of `removals`. One that cannot start stops no other. `receipt` is
+    /// [`Offboarding::skipped`].
     pub async fn offboard(
         &self,
         project: &ProjectRef,
         removals: Vec<Removal>,
-        skipped: &Query,
+        mut receipt: Receipt,
         reason: &str,
     ) -> Result<Receipt, Problem> {
         if !(1..=MAX_REMOVALS).contains(&removals.len()) {
@@ -152,6 +157,7 @@ impl Caller {
                 removals.len()
             )));
         }
+        let Self { reader, writer } = *self;
         let start = |removal: Removal| async move {
             let application = Application {
                 change_id: removal.change_id,
@@ -160,9 +166,12 @@ impl Caller {
                 fingerprint: removal.fingerprint,
                 reason: reason.to_owned(),
             };
-            (removal.reservation, self.apply(application).await)
+            (
+                removal.reservation,
+                Changes { reader, writer }.apply(application).await,
+            )
         };
-        let mut receipt = Receipt::skipping(Receipt::skipped_in(skipped)?);
+
         for batch in removals.chunks(STARTED_AT_ONCE) {
             for (reservation, applied) in fan_out(batch.to_vec(), start).await {
                 let why = match applied {
@@ -181,22 +190,19 @@ impl Caller {
     }
 }
 
-fn removal_of(project: &ProjectRef) -> Query {
+fn removal_of(project: &ProjectRef) -> Request {
     let remove = vec![project.clone()];
     Request {
         remove,
         ..Request::default()
     }
-    .to_query()
 }
 
-fn standing_of(reviewed: Result<ReviewOutcome, Problem>) -> Standing {
-    let reason = match reviewed {
-        Ok(ReviewOutcome::Reviewed(review)) if review.can_apply() => {
-            return Standing::Ready { review };
-        }
-        Ok(ReviewOutcome::Reviewed(review)) => return Standing::Blocked { review },
-        Ok(ReviewOutcome::Mistaken { mistakes, .. }) => {
+fn standing_of(reviewed: Result<Result<Review, Vec<Mistake>>, Problem>) -> Standing {
+    let reason = match reviewed.map(|reviewed| reviewed.map(Box::new)) {
+        Ok(Ok(review)) if review.can_apply() => return Standing::Ready { review },
+        Ok(Ok(review)) => return Standing::Blocked { review },
+        Ok(Err(mistakes)) => {
             let messages: Vec<_> = mistakes.into_iter().map(|each| each.message).collect();
             messages.join(" ")
         }

@@ -4,102 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     Keyword,
-    access::{MAX_REMOVALS, Presence, Skipped},
-    changes::ChangeState,
+    access::{Presence, Receipt, Skipped},
+    changes::{Change, ChangeState, NotApplied},
     names::{ProjectRef, ReservationRef},
     problem::Problem,
     projects::Project,
-    query::Query,
 };
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::project::{Reach, reservation_in};
-use crate::{
-    Caller, Freshness,
-    changes::{Change, NotApplied},
-    coverage::Coverage,
-    fan_out,
-};
+use super::{ProjectAccess, project::Reach};
+use crate::{Coverage, Freshness, changes::Changes, store, tasks::fan_out};
 
-const STARTED: &str = "changes";
 const LEFT_OUT: &str =
     "It was left out of this offboarding. A new review says what stands in the way.";
-
-/// What became of each removal when it was applied.
-#[derive(Clone, Debug, Default)]
-pub struct Receipt {
-    pub started: Vec<Uuid>,
-    pub not_sent: Vec<(ReservationRef, NotApplied)>,
-    /// What the review showed and did not offer to remove.
-    skipped: Vec<(ReservationRef, Skipped)>,
-}
-
-impl Receipt {
-    /// Keeps as many as a link can hold. The outcome finds any others in Google's lists.
-    pub(super) fn skipping(mut skipped: Vec<(ReservationRef, Skipped)>) -> Self {
-        skipped.sort_by_key(|(_, cause)| *cause);
-        skipped.truncate(MAX_REMOVALS);
-        Self {
-            skipped,
-            ..Self::default()
-        }
-    }
-
-    pub(super) fn skipped_in(query: &Query) -> Result<Vec<(ReservationRef, Skipped)>, Problem> {
-        reservations_by_keyword(query)
-    }
-
-    /// Holds only IDs, names and keywords, so that no link can forge a message.
-    pub fn to_query(&self) -> Query {
-        let mut query = Query::default();
-        let mut append = |name: &str, item: String| {
-            let list = query
-                .get(name)
-                .map_or_else(|| item.clone(), |list| format!("{list},{item}"));
-            query = query.with(name, list);
-        };
-        for change in &self.started {
-            append(STARTED, change.to_string());
-        }
-        for (reservation, why) in &self.not_sent {
-            append(why.keyword(), reservation.to_string());
-        }
-        for (reservation, why) in &self.skipped {
-            append(why.keyword(), reservation.to_string());
-        }
-        query
-    }
-
-    fn from_query(query: &Query) -> Result<Self, Problem> {
-        let mut receipt = Self::skipping(Self::skipped_in(query)?);
-        for id in items(query, STARTED) {
-            let mistake = |_| Problem::invalid(format!("“{id}” is not the ID of a change."));
-            receipt.started.push(id.parse().map_err(mistake)?);
-        }
-        receipt.not_sent = reservations_by_keyword(query)?;
-        if !(1..=MAX_REMOVALS).contains(&(receipt.started.len() + receipt.not_sent.len())) {
-            return Err(Problem::invalid(format!(
-                "The outcome of an offboarding names 1 to {MAX_REMOVALS} changes. Check that the whole link was copied."
-            )));
-        }
-        Ok(receipt)
-    }
-}
-
-fn items<'a>(query: &'a Query, name: &'a str) -> impl Iterator<Item = &'a str> {
-    query.get(name).into_iter().flat_map(|list| list.split(','))
-}
-
-fn reservations_by_keyword<K: Keyword>(query: &Query) -> Result<Vec<(ReservationRef, K)>, Problem> {
-    let mut reservations = Vec::new();
-    for why in K::ALL {
-        for path in items(query, why.keyword()) {
-            reservations.push((reservation_in(path)?, *why));
-        }
-    }
-    Ok(reservations)
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OffboardingOutcome {
@@ -163,13 +81,12 @@ impl Fate {
     }
 }
 
-impl Caller {
+impl ProjectAccess<'_> {
     pub async fn offboarding_outcome(
         &self,
         reference: &ProjectRef,
-        query: &Query,
+        receipt: Receipt,
     ) -> Result<OffboardingOutcome, Problem> {
-        let receipt = Receipt::from_query(query)?;
         // The changes come first, so that the lists are never older than a change shown as done.
         let changes = fan_out(receipt.started, |id| self.removal(id)).await;
         let reach = self.reach(reference).await?;
@@ -221,13 +138,14 @@ impl Caller {
         })
     }
 
-    /// Its maker still sees how a change ended while Google cannot say who may read it.
+    /// One of the changes. Its maker still sees it while Google cannot say who may read it.
     async fn removal(&self, id: Uuid) -> Result<Change, Problem> {
-        match self.change(id).await {
+        let Self { reader, writer } = *self;
+        match (Changes { reader, writer }).get(id).await {
             Ok(view) => Ok(view.change),
             Err(problem) if problem.is_passing() => {
-                let change = self.portal.find_change(id).await?;
-                let own = change.filter(|change| change.made_by.sub == self.person.sub);
+                let change = store::changes::find(reader.store(), id).await?;
+                let own = change.filter(|change| change.made_by.sub == self.reader.person.sub);
                 own.ok_or(problem)
             }
             Err(problem) => Err(problem),

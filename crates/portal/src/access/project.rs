@@ -8,15 +8,14 @@ use domain::{
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind},
     projects::Project,
-    query::Query,
+    requests::AccessRequest,
     reservation::{Reservation, Unit},
     topology::ProjectUse,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Caller, Freshness, coverage::Coverage, fan_out, projects::Names, requests::AccessRequest,
-};
+use super::ProjectAccess;
+use crate::{Coverage, Freshness, reader::Names, requests::Requests, tasks::fan_out};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectView {
@@ -108,13 +107,13 @@ impl Reach {
     }
 }
 
-impl Caller {
+impl ProjectAccess<'_> {
+    /// What a project owns and may use, with launch settings for the `chosen` reservation.
     pub async fn project(
         &self,
         reference: &ProjectRef,
-        query: &Query,
+        chosen: Option<ReservationRef>,
     ) -> Result<ProjectView, Problem> {
-        let chosen = query.single("launch")?.map(reservation_in).transpose()?;
         let reach = self.reach(reference).await?.of_a_visible_project()?;
         let Reach {
             project,
@@ -126,7 +125,10 @@ impl Caller {
         let (project_key, names) = (&project.key(), &names);
         let read = |(reservation, access): (Reservation, Access)| async move {
             let is_it = |other: &Project| other.key() == *project_key;
-            let (usage, read) = self.usage_of_listed(&reservation, names, is_it).await;
+            let (usage, read) = self
+                .reader
+                .usage_of_listed(&reservation, names, is_it)
+                .await;
             (reservation, access, usage, read)
         };
         let mut holdings = Vec::new();
@@ -152,7 +154,8 @@ impl Caller {
                 &Choices::for_project(project.label()),
             ),
         });
-        let mut granted = self.grants_to(&project).await?;
+        let Self { reader, writer } = *self;
+        let mut granted = Requests { reader, writer }.granted_to(&project).await?;
         // Where Google has answered, it knows better than an old request.
         granted.retain(|request| {
             let place = &request.anchor.reservation;
@@ -178,19 +181,19 @@ impl Caller {
     }
 
     pub(super) async fn reach(&self, reference: &ProjectRef) -> Result<Reach, Problem> {
-        self.prefetch_names();
+        self.reader.prefetch_names();
         let (held, own) = tokio::join!(
-            self.covered_holdings(None),
-            self.holdings(BTreeSet::from([reference.clone()])),
+            self.reader.fleet(),
+            self.reader.holdings(BTreeSet::from([reference.clone()])),
         );
         let (held, own) = (held?, own?);
         let mut all = BTreeMap::new();
         let mut wanted = BTreeSet::from([reference.clone()]);
-        for reservation in held.reservations.iter().chain(own.reservations()) {
+        for reservation in held.reservations().into_iter().chain(own.reservations()) {
             all.insert(reservation.reference.clone(), reservation.clone());
             wanted.insert(reservation.reference.project.clone());
         }
-        let names = self.names_in_time(wanted).await;
+        let names = self.reader.names_in_time(wanted).await;
         let project = names.get(reference);
         let with_access = |reservation: Reservation| {
             let access = Access::of(&project, &reservation, |other| names.get(other));
@@ -202,9 +205,9 @@ impl Caller {
             reservations,
             out_of_reach: others.into_iter().map(|(each, _)| each.reference).collect(),
             owns_gap: own.gaps.first().map(|gap| gap.problem.clone()),
+            coverage: held.coverage(),
             freshness: held.freshness.and(&own.freshness),
             project,
-            coverage: held.coverage,
             names,
         })
     }
@@ -217,13 +220,5 @@ fn saved_launch(granted: &[AccessRequest], chosen: Option<&ReservationRef>) -> O
     Some(Launch {
         reservation: request.anchor.reservation.clone(),
         settings: request.launch_settings()?,
-    })
-}
-
-pub(super) fn reservation_in(path: &str) -> Result<ReservationRef, Problem> {
-    ReservationRef::from_link(path).ok_or_else(|| {
-        Problem::invalid(format!(
-            "“{path}” is not a reservation, as in projects/OWNER/zones/ZONE/reservations/NAME."
-        ))
     })
 }

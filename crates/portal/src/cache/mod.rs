@@ -3,21 +3,17 @@
 mod freshness;
 mod values;
 
-use std::{
-    any::{Any, TypeId},
-    sync::Arc,
-    time::Duration,
-};
+use std::{any::TypeId, sync::Arc, time::Duration};
 
 use domain::{names::ProjectRef, problem::Problem};
 pub(crate) use freshness::Dated;
 pub use freshness::Freshness;
-use futures::future::BoxFuture;
+use futures::{FutureExt, TryFutureExt, future::BoxFuture};
 use jiff::Timestamp;
 use moka::policy::EvictionPolicy;
 use uuid::Uuid;
 pub(crate) use values::Cacheable;
-use values::{ValueId, Values};
+use values::{Value, ValueId, Values};
 
 use crate::Clock;
 
@@ -59,7 +55,7 @@ struct Entry {
 }
 
 /// An entry with its value, whose type the entry's key names.
-type Found = (Entry, Arc<dyn Any + Send + Sync>);
+type Found = (Entry, values::Shared);
 
 #[derive(Clone)]
 pub(crate) struct Cache {
@@ -109,15 +105,34 @@ impl Cache {
         sub: &str,
         subject: String,
         validity: Validity,
-        read: BoxFuture<'_, Result<T, Problem>>,
+        read: impl Future<Output = Result<T, Problem>> + Send,
     ) -> Result<Dated<T>, Problem> {
         let key = Key {
             sub: sub.to_owned(),
             kind: TypeId::of::<T>(),
             subject,
         };
+        let read = read.map_ok(Value::of).boxed();
+        let ((entry, value), stale) = self.get_erased(key, validity, read).boxed().await?;
+        Ok(Dated {
+            value: value.downcast().expect("a key holds the type of its value"),
+            freshness: Freshness {
+                read_at: entry.read_at,
+                stale,
+                ..Freshness::at(self.clock.now())
+            },
+        })
+    }
+
+    /// The part of [`Self::get`] that is compiled once, and not for each type.
+    async fn get_erased(
+        &self,
+        key: Key,
+        validity: Validity,
+        read: BoxFuture<'_, Result<Value, Problem>>,
+    ) -> Result<(Found, Option<Problem>), Problem> {
         let admission = self.admission(&key).await;
-        let kept = || self.find::<T>(&key, admission);
+        let kept = || self.find(&key, admission);
         let valid = || async {
             kept()
                 .await
@@ -125,7 +140,7 @@ impl Cache {
         };
         if let Some(found) = valid().await {
             count("hit");
-            return Ok(self.dated(found, None));
+            return Ok((found, None));
         }
 
         let flight = (key.clone(), validity.revision);
@@ -135,7 +150,7 @@ impl Cache {
                 return Ok(found);
             }
             let read_at = self.clock.now();
-            let (id, value) = self.values.keep(&key.subject, read.await?).await;
+            let (id, value) = self.values.keep(key.kind, &key.subject, read.await?).await;
             let entry = Entry {
                 value: id,
                 read_at,
@@ -163,7 +178,7 @@ impl Cache {
             },
         };
         count(if stale.is_some() { "stale" } else { "miss" });
-        Ok(self.dated(found, stale))
+        Ok((found, stale))
     }
 
     /// Drops all that one person has read in `project`, under either of its names.
@@ -183,10 +198,10 @@ impl Cache {
         }
     }
 
-    async fn find<T: Cacheable>(&self, key: &Key, admission: Option<Uuid>) -> Option<Found> {
+    async fn find(&self, key: &Key, admission: Option<Uuid>) -> Option<Found> {
         let entry = self.entries.get(key).await;
         let entry = entry.filter(|entry| entry.admission == admission)?;
-        Some((entry, self.values.get::<T>(entry.value).await?))
+        Some((entry, self.values.get(entry.value).await?))
     }
 
     async fn admission(&self, key: &Key) -> Option<Uuid> {
@@ -202,19 +217,6 @@ impl Cache {
             .duration_since(entry.read_at)
             .unsigned_abs();
         age < validity.max_age && entry.revision == validity.revision
-    }
-
-    fn dated<T: Cacheable>(&self, (entry, value): Found, stale: Option<Problem>) -> Dated<T> {
-        let value = value.downcast().expect("a key holds the type of its value");
-        Dated {
-            value,
-            freshness: Freshness {
-                read_at: entry.read_at,
-                shown_at: self.clock.now(),
-                stale,
-                nothing_read: false,
-            },
-        }
     }
 }
 

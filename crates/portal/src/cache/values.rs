@@ -34,15 +34,29 @@ impl<T: Cacheable> Cacheable for Vec<T> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ValueId(Uuid);
 
+pub(super) type Shared = Arc<dyn Any + Send + Sync>;
+
+/// A [`Cacheable`] without its type.
 #[derive(Clone)]
-struct Stored {
-    value: Arc<dyn Any + Send + Sync>,
+pub(super) struct Value {
+    value: Shared,
     kilobytes: u32,
+    equals: fn(&Shared, &Shared) -> bool,
+}
+
+impl Value {
+    pub fn of<T: Cacheable>(value: T) -> Self {
+        Self {
+            kilobytes: value.kilobytes().try_into().unwrap_or(u32::MAX),
+            value: Arc::new(value),
+            equals: |one, other| one.downcast_ref::<T>() == other.downcast_ref::<T>(),
+        }
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Values {
-    stored: Cache<ValueId, Stored>,
+    stored: Cache<ValueId, Value>,
     /// By type and subject: the one value that a new one is compared with.
     newest: Cache<(TypeId, String), ValueId>,
 }
@@ -60,7 +74,7 @@ impl Values {
                 .max_capacity(kilobytes)
                 // The default favours what was popular, and would turn a newcomer's first page away.
                 .eviction_policy(EvictionPolicy::lru())
-                .weigher(|_, stored: &Stored| stored.kilobytes)
+                .weigher(|_, stored: &Value| stored.kilobytes)
                 .time_to_idle(KEPT_FOR)
                 .build(),
             newest: Cache::builder()
@@ -70,28 +84,24 @@ impl Values {
         }
     }
 
-    /// `None` once it has been evicted.
-    pub async fn get<T: Cacheable>(&self, id: ValueId) -> Option<Arc<T>> {
-        self.stored.get(&id).await?.value.downcast().ok()
+    /// The value, or `None` once it has been evicted.
+    pub async fn get(&self, id: ValueId) -> Option<Shared> {
+        Some(self.stored.get(&id).await?.value)
     }
 
-    /// Stores `value`, unless it equals the last that was stored for `subject`.
-    pub async fn keep<T: Cacheable>(&self, subject: &str, value: T) -> (ValueId, Arc<T>) {
-        let subject = (TypeId::of::<T>(), subject.to_owned());
+    /// Stores `new`, unless it equals the last of its `kind` that was stored for `subject`.
+    pub async fn keep(&self, kind: TypeId, subject: &str, new: Value) -> (ValueId, Shared) {
+        let subject = (kind, subject.to_owned());
         if let Some(id) = self.newest.get(&subject).await
-            && let Some(newest) = self.get::<T>(id).await
-            && *newest == value
+            && let Some(newest) = self.get(id).await
+            && (new.equals)(&newest, &new.value)
         {
             return (id, newest);
         }
-        let (id, value) = (ValueId(Uuid::new_v4()), Arc::new(value));
-        let stored = Stored {
-            kilobytes: value.kilobytes().try_into().unwrap_or(u32::MAX),
-            value: value.clone(),
-        };
-        self.stored.insert(id, stored).await;
+        let id = ValueId(Uuid::new_v4());
+        self.stored.insert(id, new.clone()).await;
         self.newest.insert(subject, id).await;
-        (id, value)
+        (id, new.value)
     }
 }
 
@@ -101,16 +111,22 @@ mod tests {
 
     impl Cacheable for u32 {}
 
+    async fn keep<T: Cacheable>(values: &Values, value: T) -> (ValueId, Shared) {
+        values
+            .keep(TypeId::of::<T>(), "subject", Value::of(value))
+            .await
+    }
+
     #[tokio::test]
     async fn only_equal_values_are_shared() {
         let values = Values::default();
-        let (_, first) = values.keep("subject", 1_u32).await;
-        let (id, same) = values.keep("subject", 1_u32).await;
-        let (_, other) = values.keep("subject", 2_u32).await;
+        let (_, first) = keep(&values, 1_u32).await;
+        let (id, same) = keep(&values, 1_u32).await;
+        let (_, other) = keep(&values, 2_u32).await;
 
         assert!(Arc::ptr_eq(&first, &same));
-        assert_eq!(*other, 2);
-        assert_eq!(values.get::<u32>(id).await.as_deref(), Some(&1));
+        assert_eq!(other.downcast_ref(), Some(&2_u32));
+        assert_eq!(values.get(id).await.unwrap().downcast_ref(), Some(&1_u32));
     }
 
     #[tokio::test]
@@ -118,13 +134,13 @@ mod tests {
         let values = Values::with_capacity(100);
         let mut ids = Vec::new();
         for fill in 0..5_u32 {
-            ids.push(values.keep("subject", vec![fill; 39]).await.0);
+            ids.push(keep(&values, vec![fill; 39]).await.0);
         }
         values.stored.run_pending_tasks().await;
 
         let mut is_kept = Vec::new();
         for id in ids {
-            is_kept.push(values.get::<Vec<u32>>(id).await.is_some());
+            is_kept.push(values.get(id).await.is_some());
         }
         assert_eq!(is_kept, [false, false, false, true, true]);
     }

@@ -1,61 +1,30 @@
 //! Applying a reviewed change, and following it.
 
-mod journal;
-mod lease;
 mod runner;
 
 use domain::{
     anchor::Anchor,
-    changes::{self, ChangeState, StepState},
-    keywords,
-    names::{ProjectNumber, ProjectRef, ReservationRef},
+    changes::{self, Change, ChangeState, NotApplied, StepRecord, StepState},
+    launch::LaunchFacts,
+    names::ReservationRef,
     problem::{Problem, ProblemKind},
-    query::Query,
-    sharing::{Proposal, Step},
+    requests::{AccessRequest, Decision, Transition},
+    sharing::{Request, Step},
     signin::Person,
 };
-use jiff::{SignedDuration, Timestamp};
-use journal::Journal;
-pub(crate) use lease::OwnChanges;
+use gcp::Writer;
 use serde::{Deserialize, Serialize};
 use tracing::Instrument;
 use uuid::Uuid;
 
 use crate::{
-    Caller, Freshness, Portal,
-    sharing::{Review, ReviewOutcome},
+    Freshness,
+    authz::{self, Readable},
+    own_fault,
+    reader::Reader,
+    sharing::{Review, Shares},
+    store::{self, requests::Which},
 };
-
-/// A change that is not in the journal this long after it was expected never began.
-pub(crate) const RECORDED_WITHIN: SignedDuration = SignedDuration::from_mins(5);
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Change {
-    pub id: Uuid,
-    pub state: ChangeState,
-    pub reservation: ReservationRef,
-    pub reservation_id: String,
-    pub owner_number: Option<ProjectNumber>,
-    pub made_by: Person,
-    pub reason: Option<String>,
-    /// The review's query. Reviewing it again offers whatever is left to do.
-    pub request: Query,
-    pub proposal: Proposal,
-    pub steps: Vec<StepRecord>,
-    pub created_at: Timestamp,
-    pub updated_at: Timestamp,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StepRecord {
-    #[serde(flatten)]
-    pub step: Step,
-    pub state: StepState,
-    pub request_id: Uuid,
-    /// The name of Google's operation.
-    pub operation: Option<String>,
-    pub problem: Option<Problem>,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChangeView {
@@ -71,137 +40,63 @@ pub struct ChangeView {
 pub struct Application {
     pub change_id: Uuid,
     pub reservation: ReservationRef,
-    pub request: Query,
+    pub request: Request,
     pub fingerprint: String,
     pub reason: String,
 }
 
-keywords! {
-    /// Why nothing was sent, and the person is back at the review.
-    pub enum NotApplied {
-        Changed = ("changed", "The sharing changed after you reviewed it, so nothing was sent. This is a new review."),
-        Blocked = ("blocked", "Nothing was sent, because the change was blocked when you applied it."),
-        Busy = ("busy", "Nothing was sent, because another change to this reservation was running."),
-        LongReason = ("long-reason", "Nothing was sent, because the reason is over 500 characters. Shorten it and apply again."),
-        Decided = ("decided", "Nothing was sent, because the request had been decided or withdrawn by then."),
-        NotAnApproval = ("not-an-approval", "Nothing was sent, because this change does not grant the request, or you may not decide it."),
-        TooLate = ("too-late", "Nothing was sent, because the last day of the request has passed."),
-        Failed = ("failed", "Nothing was sent, because Berth could not check or record the change. Try again."),
-    }
+/// The ID of the change that was started, or why none was.
+pub type Applied = Result<Uuid, NotApplied>;
+
+/// Changes to sharing, which are the only thing that Berth writes to Google.
+#[derive(Clone, Copy)]
+pub struct Changes<'a> {
+    pub(crate) reader: &'a Reader,
+    pub(crate) writer: &'a Writer,
 }
 
-impl Caller {
+impl Changes<'_> {
     /// Records the change and starts it. It then runs whether or not anyone is watching.
-    pub async fn apply(
-        &self,
-        application: Application,
-    ) -> Result<Result<Uuid, NotApplied>, Problem> {
+    pub async fn apply(&self, application: Application) -> Result<Applied, Problem> {
         self.apply_granting(application, None).await
     }
 
-    /// As [`Self::apply`]. A `request` for access is granted once the change is done.
-    pub async fn apply_granting(
+    /// As [`Self::apply`]. The request that it `grants` is held for as long as the change runs.
+    pub(crate) async fn apply_granting(
         &self,
         application: Application,
-        request: Option<Uuid>,
-    ) -> Result<Result<Uuid, NotApplied>, Problem> {
-        let id = application.change_id;
-        if self.journal().find(id).await?.is_some() {
+        grants: Option<AccessRequest>,
+    ) -> Result<Applied, Problem> {
+        let (id, store) = (application.change_id, self.reader.store());
+        if store::changes::find(store, id).await?.is_some() {
             return Ok(Ok(id));
         }
         // On a task of its own, so that closing the tab cannot fall between recording and running.
-        let caller = self.clone();
-        let start = async move { caller.start(application, request).await };
-        let started = self.portal.running_changes.spawn(start.in_current_span());
-        match started.await.map_err(crate::own_fault)?? {
-            Ok(()) => Ok(Ok(id)),
+        let start = start(
+            self.reader.clone(),
+            self.writer.clone(),
+            application,
+            grants,
+        );
+        let started = self
+            .reader
+            .portal
+            .running_changes
+            .spawn(start.in_current_span());
+        match started.await.map_err(own_fault)?? {
             // To a second click, the first looks like someone else's change.
-            Err(_) if self.journal().find(id).await?.is_some() => Ok(Ok(id)),
-            Err(refusal) => Ok(Err(refusal)),
-        }
-    }
-
-    async fn start(
-        &self,
-        application: Application,
-        request: Option<Uuid>,
-    ) -> Result<Result<(), NotApplied>, Problem> {
-        let Ok(reason) = changes::reason(&application.reason) else {
-            return Ok(Err(NotApplied::LongReason));
-        };
-        let review = match self
-            .review(&application.reservation, &application.request)
-            .await?
-        {
-            ReviewOutcome::Reviewed(review) if review.fingerprint == application.fingerprint => {
-                review
-            }
-            _ => return Ok(Err(NotApplied::Changed)),
-        };
-        if review.running_change.is_some() {
-            return Ok(Err(NotApplied::Busy));
-        }
-        if !review.can_apply() {
-            return Ok(Err(NotApplied::Blocked));
-        }
-
-        let id = application.change_id;
-        if let Some(request) = request
-            && let Err(refusal) = self.hold_request(request, id, &review).await?
-        {
-            return Ok(Err(refusal));
-        }
-        self.portal.notify_when_ended(id).await?;
-        let change = self.new_change(id, *review, reason);
-        if !self.journal().begin(&change).await? {
-            self.portal.free_if_unrecorded(id).await?;
-            return Ok(Err(NotApplied::Busy));
-        }
-        let caller = self.clone();
-        self.portal.running_changes.spawn(async move {
-            runner::run(caller.clone(), change).await;
-            // A failure is logged, and whoever next reads the requests does the same.
-            caller.portal.follow_up(id).await.ok();
-        });
-        Ok(Ok(()))
-    }
-
-    fn new_change(&self, id: Uuid, review: Review, reason: Option<String>) -> Change {
-        let waiting = |step: &Step| StepRecord {
-            step: step.clone(),
-            state: StepState::Waiting,
-            request_id: Uuid::new_v4(),
-            operation: None,
-            problem: None,
-        };
-        Change {
-            id,
-            state: ChangeState::Running,
-            reservation_id: Anchor::of(&review.reservation).reservation_id,
-            reservation: review.reservation.reference,
-            owner_number: review.owner.number(),
-            made_by: Person::clone(&self.person),
-            reason,
-            request: review.request,
-            steps: review.proposal.plan.steps.iter().map(waiting).collect(),
-            proposal: review.proposal,
-            created_at: self.now(),
-            updated_at: self.now(),
+            Err(_) if store::changes::find(store, id).await?.is_some() => Ok(Ok(id)),
+            applied => Ok(applied),
         }
     }
 
     /// A change, for someone whom Google lets read its reservation.
-    pub async fn change(&self, id: Uuid) -> Result<ChangeView, Problem> {
-        let change = self.journal().find(id).await?.ok_or_else(no_such_change)?;
-        match self.check_access_to(&change).await {
-            Ok(()) => Ok(ChangeView {
-                freshness: Freshness {
-                    read_at: change.updated_at,
-                    ..Freshness::at(self.now())
-                },
-                grants: self.request_behind(id).await?,
-                change,
-            }),
+    pub async fn get(&self, id: Uuid) -> Result<ChangeView, Problem> {
+        let change = store::changes::find(self.reader.store(), id)
+            .await?
+            .ok_or_else(no_such_change)?;
+        match authz::readable(self.reader, &change).await {
+            Ok(proof) => self.view(change, &proof).await,
             // Google's refusal names the reservation, which this person is not meant to learn.
             Err(problem) if problem.is_refusal() => Err(Problem::new(
                 ProblemKind::Forbidden,
@@ -212,42 +107,113 @@ impl Caller {
         }
     }
 
-    async fn check_access_to(&self, change: &Change) -> Result<(), Problem> {
-        match self.last_known_reservation(&change.reservation).await {
-            Ok(read) if Anchor::of(&read.value).reservation_id == change.reservation_id => {
-                return Ok(());
-            }
-            Err(problem) if problem.kind != ProblemKind::NotFound => return Err(problem),
-            _deleted_or_replaced => {}
-        }
-        let owner = change
-            .owner_number
-            .map_or_else(|| change.reservation.project.clone(), ProjectRef::Number);
-        self.reservations(&owner).await.map(drop)
-    }
-
-    pub(crate) fn journal(&self) -> Journal<'_> {
-        self.portal.journal()
+    async fn view(&self, change: Change, _: &Readable) -> Result<ChangeView, Problem> {
+        let requests = store::requests::list(self.reader.store(), Which::ApprovedBy(change.id));
+        Ok(ChangeView {
+            grants: requests.await?.pop().map(|request| request.id),
+            freshness: Freshness {
+                read_at: change.updated_at,
+                ..Freshness::at(self.reader.now())
+            },
+            change,
+        })
     }
 }
 
-impl Portal {
-    pub(crate) async fn find_change(&self, id: Uuid) -> Result<Option<Change>, Problem> {
-        self.journal().find(id).await
+async fn start(
+    reader: Reader,
+    writer: Writer,
+    application: Application,
+    grants: Option<AccessRequest>,
+) -> Result<Applied, Problem> {
+    let Ok(reason) = changes::reason(&application.reason) else {
+        return Ok(Err(NotApplied::LongReason));
+    };
+    let (id, shares) = (application.change_id, Shares { reader: &reader });
+    let review = match shares
+        .review(&application.reservation, &application.request)
+        .await?
+    {
+        Ok(review) if review.fingerprint == application.fingerprint => review,
+        _ => return Ok(Err(NotApplied::Changed)),
+    };
+    if review.running_change.is_some() {
+        return Ok(Err(NotApplied::Busy));
     }
-
-    /// Tells the outbox and the requests that a change has ended.
-    async fn follow_up(&self, id: Uuid) -> Result<(), Problem> {
-        self.outbox_filled.notify_one();
-        self.settle_approvals().await?;
-        match self.find_change(id).await? {
-            Some(change) => self.end_loans_removed_by(&change).await,
-            None => Ok(()),
-        }
+    if !review.can_apply() {
+        return Ok(Err(NotApplied::Blocked));
     }
+    let approval = match grants {
+        Some(request) => match approval(&reader, request, &review, id).await? {
+            Ok(approval) => Some(approval),
+            Err(refusal) => return Ok(Err(refusal)),
+        },
+        None => None,
+    };
 
-    fn journal(&self) -> Journal<'_> {
-        Journal::of(self)
+    let change = new_change(&reader, id, review, reason);
+    let notify = reader.portal.notifies();
+    let recorded =
+        store::changes::insert(reader.store(), &change, approval.as_ref(), notify).await?;
+    if recorded.is_ok() {
+        reader
+            .portal
+            .running_changes
+            .spawn(runner::run(reader.clone(), writer, change));
+    }
+    Ok(recorded.map(|()| id))
+}
+
+/// `request` as it is, and as it will be once the change `id` holds it.
+async fn approval(
+    reader: &Reader,
+    request: AccessRequest,
+    review: &Review,
+    id: Uuid,
+) -> Result<Result<[AccessRequest; 2], NotApplied>, Problem> {
+    // A review goes ahead when the permission could not be checked. A decision does not.
+    if !review.grants(&request)
+        || authz::updatable_now(reader, &request.anchor)
+            .await?
+            .is_none()
+    {
+        return Ok(Err(NotApplied::NotAnApproval));
+    }
+    let now = reader.now();
+    if request.why_too_late(now).is_some() {
+        return Ok(Err(NotApplied::TooLate));
+    }
+    let decision = Decision {
+        by: Person::clone(&reader.person),
+        at: now,
+        reason: None,
+    };
+    let approve = Transition::Approve(decision, LaunchFacts::of(&review.reservation), id);
+    let held = request.after(approve, now).ok_or(NotApplied::Decided);
+    Ok(held.map(|held| [request, held]))
+}
+
+fn new_change(reader: &Reader, id: Uuid, review: Review, reason: Option<String>) -> Change {
+    let waiting = |step: &Step| StepRecord {
+        step: step.clone(),
+        state: StepState::Waiting,
+        request_id: Uuid::new_v4(),
+        operation: None,
+        problem: None,
+    };
+    Change {
+        id,
+        state: ChangeState::Running,
+        reservation_id: Anchor::of(&review.reservation).reservation_id,
+        reservation: review.reservation.reference,
+        owner_number: review.owner.number(),
+        made_by: Person::clone(&reader.person),
+        reason,
+        request: review.request,
+        steps: review.proposal.plan.steps.iter().map(waiting).collect(),
+        proposal: review.proposal,
+        created_at: reader.now(),
+        updated_at: reader.now(),
     }
 }
 

@@ -5,14 +5,17 @@ use std::time::Duration;
 use backon::{BackoffBuilder, Retryable};
 use domain::{
     anchor::Anchor,
-    changes::{ChangeState, StepState},
+    changes::{Change, ChangeState, StepState},
     problem::{Problem, ProblemKind},
     sharing::{Addition, Confirmation, Sharing},
 };
-use gcp::SendError;
+use gcp::{SendError, Writer};
 
-use super::{Change, lease::HEARTBEAT};
-use crate::{Caller, projects::Names};
+use crate::{
+    journal,
+    reader::{Names, Reader},
+    store,
+};
 
 /// How many times a step's effect is looked for, at growing intervals.
 const CONFIRMING_READS: usize = 5;
@@ -25,18 +28,21 @@ const LONGEST_DATABASE_PAUSE: Duration = Duration::from_secs(1);
 struct Unrecorded;
 
 #[tracing::instrument(name = "change", level = "error", skip_all, fields(change = %change.id))]
-pub(super) async fn run(caller: Caller, change: Change) {
+pub(super) async fn run(reader: Reader, writer: Writer, change: Change) {
     let id = change.id;
-    let _held = caller.portal.own_changes.hold(id);
+    let _held = reader.portal.own_changes.hold(id);
     let beat = async {
         loop {
-            tokio::time::sleep(HEARTBEAT).await;
+            tokio::time::sleep(journal::HEARTBEAT).await;
             // The failure is logged, and the next write decides whether the change goes on.
-            caller.journal().heartbeat(id).await.ok();
+            store::changes::heartbeat(reader.store(), id, reader.now())
+                .await
+                .ok();
         }
     };
     let mut runner = Runner {
-        caller: &caller,
+        reader: &reader,
+        writer,
         change,
     };
     let running = metrics::gauge!("berth_changes_running");
@@ -46,13 +52,15 @@ pub(super) async fn run(caller: Caller, change: Change) {
         never = beat => never,
     };
     running.decrement(1);
-    if outcome.is_err() {
-        tracing::error!("A change could not be recorded, so it sends no more");
+    match outcome {
+        Ok(()) => journal::report_end(&reader.portal, runner.change).await,
+        Err(Unrecorded) => tracing::error!("A change could not be recorded, so it sends no more"),
     }
 }
 
 struct Runner<'a> {
-    caller: &'a Caller,
+    reader: &'a Reader,
+    writer: Writer,
     change: Change,
 }
 
@@ -88,17 +96,17 @@ impl Runner<'_> {
         self.change.steps[position].state = StepState::Sent;
         self.save().await?;
 
-        let google = &self.caller.google;
         let record = &self.change.steps[position];
-        let outcome = match google
+        let outcome = match self
+            .writer
             .update_sharing(&self.change.reservation, &record.step, record.request_id)
             .await
         {
             Ok(operation) => {
                 self.change.steps[position].operation = Some(operation.name.to_string());
                 // The step is already on record, so its outcome is worth waiting for regardless.
-                self.caller.journal().save(&self.change).await.ok();
-                google.wait_for(operation).await
+                self.try_to_save().await.ok();
+                self.reader.google.wait_for(operation).await
             }
             Err(error) => Err(error),
         };
@@ -131,10 +139,10 @@ impl Runner<'_> {
         Ok((StepState::Done, doubt.map(not_confirmed)))
     }
 
-    /// Google has no conditional write, so this read, made under the lock, is the nearest thing.
+    /// Reads the reservation under the lock, which is the nearest thing to a conditional write.
     async fn check_still_as_reviewed(&self) -> Result<(), Problem> {
         let read = self
-            .caller
+            .reader
             .google
             .reservation(&self.change.reservation)
             .await?;
@@ -148,7 +156,7 @@ impl Runner<'_> {
             return Ok(());
         }
         Err(Problem::new(
-            ProblemKind::Invalid,
+            ProblemKind::Conflict,
             "The sharing changed after the review",
             "Nothing was sent. Review the change again.",
         ))
@@ -156,11 +164,11 @@ impl Runner<'_> {
 
     /// What a fresh read shows of the step. An error means that Google would not say.
     async fn confirm(&self, position: usize) -> Result<Confirmation, Problem> {
-        let backoff = self.caller.portal.google.limits().backoff();
+        let backoff = self.reader.portal.google.limits().backoff();
         let mut pauses = backoff.with_max_times(CONFIRMING_READS - 1).build();
         loop {
             let read = self
-                .caller
+                .reader
                 .google
                 .reservation(&self.change.reservation)
                 .await?;
@@ -186,12 +194,16 @@ impl Runner<'_> {
         }
         let newcomers = read.consumers.difference(&proposal.plan.before.consumers);
         let newcomers = newcomers.cloned().collect();
-        self.caller.names_in_time(newcomers).await
+        self.reader.names_in_time(newcomers).await
+    }
+
+    async fn try_to_save(&self) -> Result<bool, Problem> {
+        store::changes::update(self.reader.store(), &self.change, self.reader.now()).await
     }
 
     async fn save(&self) -> Result<(), Unrecorded> {
-        let save = || self.caller.journal().save(&self.change);
-        let backoff = (self.caller.portal.google.limits().backoff())
+        let save = || self.try_to_save();
+        let backoff = (self.reader.portal.google.limits().backoff())
             .with_max_delay(LONGEST_DATABASE_PAUSE)
             .without_max_times();
         match tokio::time::timeout(DATABASE_PATIENCE, save.retry(backoff)).await {

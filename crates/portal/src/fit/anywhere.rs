@@ -3,18 +3,18 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use domain::{
-    fit::{Answer, Field, Headroom, Job, Mistake, Question, Verdict},
+    fit::{Answer, FitRequest, Headroom, Job, Mistake, Question, Verdict},
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind},
     projects::Project,
-    query::Query,
     reservation::{Hardware, Kind, Reservation},
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, fan_out, projects::Names};
+use super::Fits;
+use crate::{Freshness, reader::Names, tasks::fan_out};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AnywhereView {
@@ -47,20 +47,20 @@ pub struct Candidate {
     pub headroom: Headroom,
 }
 
-impl Caller {
-    pub async fn fit_anywhere(&self, query: &Query) -> Result<AnywhereView, Problem> {
+impl Fits<'_> {
+    pub async fn anywhere(&self, asked: &FitRequest) -> Result<AnywhereView, Problem> {
         let mut view = AnywhereView {
             verdict: None,
             mistake: None,
-            kind: Question::kind_in(query),
+            kind: asked.kind,
             project: None,
             reservations: Vec::new(),
             other_hardware: 0,
             without_access: 0,
             gaps: Vec::new(),
-            freshness: Freshness::of_nothing(self.now()),
+            freshness: Freshness::of_nothing(self.reader.now()),
         };
-        let (question, project) = match read(query) {
+        let (question, project) = match asked.for_any_hardware() {
             Ok(asked) => asked,
             Err(mistake) => {
                 return Ok(AnywhereView {
@@ -69,7 +69,7 @@ impl Caller {
                 });
             }
         };
-        let holdings = self.holdings(self.owners().await?).await?;
+        let holdings = self.reader.fleet().await?;
         let mut all = holdings.reservations();
         all.retain(|reservation| {
             Question::concerns(question.as_ref(), view.kind, &reservation.hardware)
@@ -122,7 +122,7 @@ impl Caller {
             .iter()
             .map(|reservation| &reservation.reference.project);
         let wanted: BTreeSet<_> = owners.chain([project]).cloned().collect();
-        self.names_in_time(wanted).await
+        self.reader.names_in_time(wanted).await
     }
 
     async fn candidate(
@@ -135,7 +135,7 @@ impl Caller {
             project: reference.project.clone(),
             problem,
         };
-        let survey = self.survey(&reference).await.map_err(gap)?;
+        let survey = self.reader.survey(&reference).await.map_err(gap)?;
         let fit = self.assess(survey, job).await;
         let hardware = fit.reservation.hardware;
         Ok((
@@ -174,12 +174,4 @@ impl AnywhereView {
             .min()
             .filter(|_| is_asked);
     }
-}
-
-fn read(query: &Query) -> Result<(Option<Question>, Option<ProjectRef>), Mistake> {
-    let question = Question::from_query(query)?;
-    question
-        .as_ref()
-        .map_or(Ok(()), Question::check_against_any_hardware)?;
-    Ok((question, Field::project_in(query)?))
 }

@@ -1,22 +1,23 @@
 //! Whether a job fits in one reservation, or in any.
 
 mod anywhere;
+mod launch;
 
 pub use anywhere::{AnywhereView, Candidate};
 use domain::{
-    fit::{self, Answer, Headroom, Job, Mistake, Question},
-    names::{ReservationRef, ResourceName},
+    fit::{Answer, FitRequest, Headroom, Job, Mistake},
+    names::ReservationRef,
     problem::Problem,
-    query::Query,
     reservation::Reservation,
     topology::Topology,
 };
+pub use launch::{LaunchView, Parts};
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, fan_out, topology::Survey};
-
-/// The most sub-blocks that one answer asks Google about, a call each.
-const CLOSER_LOOKS: usize = 32;
+use crate::{
+    Freshness,
+    reader::{Reader, Survey},
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FitView {
@@ -35,10 +36,20 @@ pub struct FitView {
     pub freshness: Freshness,
 }
 
-impl Caller {
-    pub async fn fit(&self, reference: &ReservationRef, query: &Query) -> Result<FitView, Problem> {
-        let survey = self.survey(reference).await?;
-        let job = Question::job_in(query, &survey.reservation.hardware);
+/// Whether a job fits, and how to start it.
+#[derive(Clone, Copy)]
+pub struct Fits<'a> {
+    pub(crate) reader: &'a Reader,
+}
+
+impl Fits<'_> {
+    pub async fn within(
+        &self,
+        reference: &ReservationRef,
+        asked: &FitRequest,
+    ) -> Result<FitView, Problem> {
+        let survey = self.reader.survey(reference).await?;
+        let job = asked.job_on(&survey.reservation.hardware);
         let view = self.assess(survey, job.clone().unwrap_or_default()).await;
         Ok(FitView {
             mistake: job.err(),
@@ -47,7 +58,7 @@ impl Caller {
     }
 
     async fn assess(&self, mut survey: Survey, job: Option<Job>) -> FitView {
-        self.look_closer(&mut survey, job.as_ref()).await;
+        self.reader.look_closer(&mut survey, job.as_ref()).await;
         let Survey {
             reservation,
             topology,
@@ -62,51 +73,13 @@ impl Caller {
             .collect();
         gaps.dedup();
         FitView {
-            answer: job.map(|job| Answer::new(job, &reservation, &topology, self.now())),
+            answer: job.map(|job| Answer::new(job, &reservation, &topology, self.reader.now())),
             mistake: None,
             headroom: Headroom::of(&reservation, &topology),
             gaps,
             reservation,
             topology,
             freshness,
-        }
-    }
-
-    /// Adds Google's own count of available shapes where it could change the answer. A count that
-    /// cannot be read leaves a "may fit" as it was.
-    pub(crate) async fn look_closer(&self, survey: &mut Survey, job: Option<&Job>) {
-        let wanted = fit::worth_a_closer_look(&survey.reservation, &survey.topology, job);
-        self.count_shapes(survey, wanted).await;
-    }
-
-    /// `wanted` is sub-blocks, each after its block, most promising first.
-    pub(crate) async fn count_shapes(
-        &self,
-        survey: &mut Survey,
-        mut wanted: Vec<(ResourceName, ResourceName)>,
-    ) {
-        let reference = &survey.reservation.reference;
-        wanted.truncate(CLOSER_LOOKS);
-        let read = |(block, name)| async move {
-            (self.full_sub_block(reference, &block, &name).await, block)
-        };
-        for (full, block) in fan_out(wanted, read).await {
-            let Some(full) = survey.freshness.absorb(full, &mut None) else {
-                continue;
-            };
-            let block = survey
-                .topology
-                .blocks
-                .iter_mut()
-                .find(|each| each.name == block);
-            if let Some(listed) = block.and_then(|block| {
-                block
-                    .sub_blocks
-                    .iter_mut()
-                    .find(|each| each.name == full.name)
-            }) {
-                listed.shapes.clone_from(&full.shapes);
-            }
         }
     }
 }

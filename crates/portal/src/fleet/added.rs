@@ -1,7 +1,5 @@
 //! The owner projects that a person has added to their own list.
 
-use std::collections::BTreeSet;
-
 use domain::{
     names::ProjectRef,
     problem::{Problem, ProblemKind},
@@ -9,11 +7,8 @@ use domain::{
     text,
 };
 
-use crate::{
-    Caller, fan_out,
-    rows::{select, write},
-    store::in_time,
-};
+use super::Fleet;
+use crate::{store::added_projects, tasks::fan_out};
 
 pub const MAX_ADDED_PROJECTS: usize = 100;
 
@@ -35,7 +30,7 @@ impl Additions {
     }
 }
 
-impl Caller {
+impl Fleet<'_> {
     pub(super) async fn check_projects_to_add(&self, typed: &str) -> Result<Additions, Problem> {
         let projects = match ProjectList::parse(typed) {
             Ok(list) if list.projects.is_empty() => {
@@ -45,7 +40,7 @@ impl Caller {
             Ok(list) => list.projects,
             Err(mistakes) => return Ok(Additions::none(mistakes)),
         };
-        let mut all = self.added_projects().await?;
+        let mut all = added_projects::of(self.reader.store(), &self.reader.person).await?;
         all.extend(projects.iter().cloned());
         if all.len() > MAX_ADDED_PROJECTS {
             return Ok(Additions::none(vec![format!(
@@ -54,8 +49,9 @@ impl Caller {
         }
 
         // Listing it catches a typing slip now, where otherwise it would stay as a gap.
-        let list =
-            |project: ProjectRef| async move { (self.reservations(&project).await.err(), project) };
+        let list = |project: ProjectRef| async move {
+            (self.reader.reservations(&project).await.err(), project)
+        };
         let mut additions = Additions::default();
         for (problem, project) in fan_out(projects, list).await {
             match problem {
@@ -80,33 +76,20 @@ impl Caller {
         if readable.is_empty() {
             return Ok(Some(typed.to_owned()));
         }
-        let directory = self.directory().await;
+        let directory = self.reader.directory().await;
         let names = self
+            .reader
             .names(&directory, readable.iter().cloned().collect())
             .await;
-        let mut transaction = in_time(self.pool().begin()).await?;
-        for project in &readable {
-            let statement = sqlx::query("INSERT INTO added_projects (person_sub, project) VALUES ($1, $2) ON CONFLICT DO NOTHING")
-                .bind(&self.person.sub)
-                .bind(names.get(project).label().to_string());
-            write(&mut *transaction, statement).await?;
-        }
-        in_time(transaction.commit()).await?;
+        let by_id = readable
+            .iter()
+            .map(|each| names.get(each).label())
+            .collect();
+        added_projects::insert(self.reader.store(), &self.reader.person, by_id).await?;
         Ok((!refused.is_empty()).then(|| text::comma_separated(refused)))
     }
 
-    pub async fn remove_added_project(&self, project: &ProjectRef) -> Result<(), Problem> {
-        let statement =
-            sqlx::query("DELETE FROM added_projects WHERE person_sub = $1 AND project = $2")
-                .bind(&self.person.sub)
-                .bind(project.to_string());
-        write(self.pool(), statement).await.map(drop)
-    }
-
-    pub(super) async fn added_projects(&self) -> Result<BTreeSet<ProjectRef>, Problem> {
-        let statement = sqlx::query("SELECT project FROM added_projects WHERE person_sub = $1")
-            .bind(&self.person.sub);
-        let projects = select(self.pool(), statement, |row| row.parsed("project")).await?;
-        Ok(projects.into_iter().collect())
+    pub async fn remove_project(&self, project: &ProjectRef) -> Result<(), Problem> {
+        added_projects::delete(self.reader.store(), &self.reader.person, project).await
     }
 }

@@ -1,7 +1,7 @@
 //! All reservations, across the configured owner projects and those that a person adds.
 
 mod added;
-mod holdings;
+mod overview;
 
 use std::collections::BTreeSet;
 
@@ -12,9 +12,10 @@ use domain::{
     problem::Problem,
     reservation::{Capacity, Reservation},
 };
+pub use overview::Overview;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness};
+use crate::{Freshness, loans, reader::Reader};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FleetView {
@@ -42,9 +43,15 @@ pub struct OwnerProject {
     pub added: bool,
 }
 
-impl Caller {
-    /// `to_add` is text that [`Self::add_projects`] turned down, for the view to say why.
-    pub async fn fleet(
+/// The reservations of the person's owner projects.
+#[derive(Clone, Copy)]
+pub struct Fleet<'a> {
+    pub(crate) reader: &'a Reader,
+}
+
+impl Fleet<'_> {
+    /// The list, with why the projects in `to_add`, which [`Self::add_projects`] left, were not added.
+    pub async fn list(
         &self,
         listing: ListOptions,
         to_add: Option<&str>,
@@ -53,14 +60,16 @@ impl Caller {
             Some(typed) => self.check_projects_to_add(typed).await?.mistakes,
             None => Vec::new(),
         };
-        let owner_projects = self.owner_projects().await?;
-        let mut covered: BTreeSet<_> = owner_projects
-            .iter()
-            .map(|owner| owner.project.clone())
-            .collect();
+        let mut covered = self.reader.owners().await?;
+        let owner = |project: &ProjectRef| OwnerProject {
+            project: project.clone(),
+            added: !self.reader.portal.owner_projects.contains(project),
+        };
+        let owner_projects = covered.iter().map(owner).collect();
         // A link to one project's reservations works for someone who has not added that project.
         covered.extend(listing.filter.project.clone());
-        let (holdings, loans) = tokio::join!(self.holdings(covered), self.overdue_loans());
+        let (holdings, loans) =
+            tokio::join!(self.reader.holdings(covered), loans::overdue(self.reader));
         let (holdings, loans) = (holdings?, loans?);
 
         let filter = ReservationFilter {
@@ -88,7 +97,11 @@ impl Caller {
             matching: matching.len(),
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),
-            attention: fleet::needing_attention(matching.iter().copied(), &loans, self.now()),
+            attention: fleet::needing_attention(
+                matching.iter().copied(),
+                &loans,
+                self.reader.now(),
+            ),
             gaps: holdings.gaps.iter().filter(is_in_view).cloned().collect(),
             zones: all
                 .iter()
@@ -100,15 +113,5 @@ impl Caller {
             not_added,
             listing,
         })
-    }
-
-    pub(crate) async fn owner_projects(&self) -> Result<Vec<OwnerProject>, Problem> {
-        let configured: BTreeSet<_> = self.portal.owner_projects.iter().cloned().collect();
-        let added = self.added_projects().await?;
-        let owner = |project: &ProjectRef| OwnerProject {
-            project: project.clone(),
-            added: !configured.contains(project),
-        };
-        Ok(configured.union(&added).map(owner).collect())
     }
 }

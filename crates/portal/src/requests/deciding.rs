@@ -1,128 +1,110 @@
-//! The decisions that send nothing to Google.
-//!
-//! Each is one write that needs the request to be pending, so of two at once only one counts.
-//! Each says whether it did.
+//! Deciding a request. Each decision needs it to be pending, so of two at once only one counts.
 
 use domain::{
-    Keyword,
     launch::LaunchFacts,
-    links, notifications,
     problem::{Problem, ProblemKind},
-    query::Query,
-    requests::{self, DECLINE_REASON, RequestState},
-    reservation::Reservation,
-    sharing::UPDATE_PERMISSION,
+    requests::{AccessRequest, DECLINE_REASON, Decision, Transition},
+    sharing::{Outcome, Rule, UPDATE_PERMISSION},
+    signin::Person,
 };
 use uuid::Uuid;
 
-use super::{AccessRequest, Decision};
+use super::{Requests, upkeep::advance};
 use crate::{
-    Caller,
-    rows::{to_json, write},
-    store::in_time,
+    authz::{self, Updatable},
+    changes::{Application, Applied, Changes},
+    sharing::Review,
 };
 
-impl Caller {
-    pub async fn decline(&self, id: Uuid, form: &Query) -> Result<bool, Problem> {
-        let (request, _) = self.request_to_decide(id).await?;
-        let Ok(reason) = DECLINE_REASON.read(form) else {
-            return Ok(false);
-        };
-        self.decide(&request, RequestState::Declined, Some(reason), None)
+impl Requests<'_> {
+    /// Blocks the review that would approve request `id`, if its last day has passed.
+    pub async fn check_approval(&self, id: Uuid, review: &mut Review) -> Result<(), Problem> {
+        let request = self.stored(id).await?;
+        if let Some(finding) = request.why_too_late(self.reader.now())
+            && review.grants(&request)
+            && !review.is_blocked()
+        {
+            review
+                .checks
+                .insert(0, Rule::LastDay.finds(Outcome::Blocked, finding));
+        }
+        Ok(())
+    }
+
+    /// Applies a change, and grants request `id` once that is done.
+    pub async fn approve(&self, id: Uuid, application: Application) -> Result<Applied, Problem> {
+        let (Self { reader, writer }, request) = (*self, self.stored(id).await?);
+        Changes { reader, writer }
+            .apply_granting(application, Some(request))
+            .await
+    }
+
+    pub async fn decline(&self, id: Uuid, reason: &str) -> Result<(), Problem> {
+        let (request, _) = self.to_decide(id).await?;
+        let reason = DECLINE_REASON
+            .check(reason)
+            .map_err(|mistake| Problem::in_fields(vec![mistake]))?;
+        self.decide(&request, Some(reason), Transition::Decline)
             .await
     }
 
     /// Grants a request whose project has come by access in some other way.
-    pub async fn grant_as_shared(&self, id: Uuid) -> Result<bool, Problem> {
-        let (request, reservation) = self.request_to_decide(id).await?;
-        if requests::is_shared_with(&reservation, &request.project) != Some(true)
-            || requests::why_too_late(request.until, self.now()).is_some()
-        {
-            return Ok(false);
+    pub async fn mark_as_granted(&self, id: Uuid) -> Result<(), Problem> {
+        let (request, proof) = self.to_decide(id).await?;
+        if proof.reservation().sharing.admits(&request.project) != Some(true) {
+            return Err(Problem::conflict("The project does not have access."));
         }
-        let facts = LaunchFacts::of(&reservation);
-        self.decide(&request, RequestState::Granted, None, Some(facts))
+        if let Some(why) = request.why_too_late(self.reader.now()) {
+            return Err(Problem::conflict(why));
+        }
+        let facts = LaunchFacts::of(proof.reservation());
+        self.decide(&request, None, |by| Transition::Grant(by, facts))
             .await
     }
 
-    pub async fn withdraw(&self, id: Uuid) -> Result<bool, Problem> {
-        let request = self.portal.stored_request(id).await?;
-        if !self.made(&request) {
+    pub async fn withdraw(&self, id: Uuid) -> Result<(), Problem> {
+        let request = self.stored(id).await?;
+        if !self.is_mine(&request) {
             return Err(Problem::new(
                 ProblemKind::Forbidden,
                 "This is not your request",
                 "Only the person who made a request can withdraw it.",
             ));
         }
-        self.decide(&request, RequestState::Withdrawn, None, None)
-            .await
+        self.decide(&request, None, Transition::Withdraw).await
     }
 
-    async fn request_to_decide(&self, id: Uuid) -> Result<(AccessRequest, Reservation), Problem> {
-        let request = self.portal.stored_request(id).await?;
-        let reservation = self.manages_now(&request.anchor).await?.ok_or_else(|| {
-            Problem::new(
-                ProblemKind::Forbidden,
-                "You may not decide this request",
-                format!("That takes {UPDATE_PERMISSION} on its reservation."),
-            )
-        })?;
-        Ok((request, reservation))
+    async fn to_decide(&self, id: Uuid) -> Result<(AccessRequest, Updatable), Problem> {
+        let request = self.stored(id).await?;
+        let proof = authz::updatable_now(self.reader, &request.anchor)
+            .await?
+            .ok_or_else(|| {
+                let advice = format!("That takes {UPDATE_PERMISSION} on its reservation.");
+                Problem::new(
+                    ProblemKind::Forbidden,
+                    "You may not decide this request",
+                    advice,
+                )
+            })?;
+        Ok((request, proof))
     }
 
     async fn decide(
         &self,
         request: &AccessRequest,
-        state: RequestState,
         reason: Option<String>,
-        facts: Option<LaunchFacts>,
-    ) -> Result<bool, Problem> {
-        let decision = self.decision(reason);
-        let statement = sqlx::query(
-            "UPDATE requests SET state = $1, decision = $2, launch_facts = $3, updated_at = $4,
-                 change_id = CASE WHEN $1 = 'granted' THEN change_id END
-             WHERE id = $5 AND state = 'pending'",
-        )
-        .bind(state.keyword())
-        .bind(to_json(&decision)?)
-        .bind(to_json(&facts)?)
-        .bind(decision.at.as_millisecond())
-        .bind(request.id.to_string());
-        let mut transaction = in_time(self.pool().begin()).await?;
-        if !write(&mut *transaction, statement).await? {
-            drop(transaction);
-            // A second click finds the decision of the first.
-            let stored = self.portal.stored_request(request.id).await?;
-            let is_same = |first: Decision| {
-                first.by.sub == decision.by.sub && first.reason == decision.reason
-            };
-            return Ok(stored.state == state && stored.decision.is_some_and(is_same));
+        transition: impl FnOnce(Decision) -> Transition,
+    ) -> Result<(), Problem> {
+        let (by, at) = (Person::clone(&self.reader.person), self.reader.now());
+        let transition = transition(Decision { by, at, reason });
+        // A second click finds the decision of the first.
+        if advance(&self.reader.portal, request, transition.clone()).await?
+            || self.stored(request.id).await?.was_decided_as(&transition)
+        {
+            return Ok(());
         }
-        let message = announcement(request, state, &decision);
-        self.portal
-            .commit_and_notify(transaction, message, links::request(request.id))
-            .await?;
-        Ok(true)
+        Err(Problem::conflict(
+            "The request had been decided or withdrawn by then.",
+        ))
     }
-
-    pub(super) fn decision(&self, reason: Option<String>) -> Decision {
-        Decision {
-            by: self.person().clone(),
-            at: self.now(),
-            reason,
-        }
-    }
-}
-
-pub(super) fn announcement(
-    request: &AccessRequest,
-    state: RequestState,
-    decision: &Decision,
-) -> String {
-    let verb = match state {
-        RequestState::Withdrawn => "withdrew",
-        other => other.keyword(),
-    };
-    let deed = format!("{verb} the request for {}", request.wish());
-    notifications::message(&decision.by, &deed, decision.reason.as_deref())
 }

@@ -2,14 +2,15 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use domain::{anchor::Anchor, problem::Problem};
+use domain::{anchor::Anchor, problem::Problem, requests::RequestState};
 use jiff::Timestamp;
 
+use super::Requests;
 use crate::{
-    Caller,
-    reads::RESERVATIONS_FRESH_FOR,
-    rows::{Columns, select},
-    spawn,
+    authz::{self, Answers},
+    reader::{FRESH_FOR, Reader},
+    store::requests::{self, Which},
+    tasks::spawn,
 };
 
 /// How many requests wait for this person's decision.
@@ -23,7 +24,6 @@ pub struct WaitingCount {
 /// Whether a person, by `sub`, could update a reservation when Google was last asked.
 ///
 /// It decides only what is counted, and never what may be read or done.
-#[derive(Clone)]
 pub(crate) struct Deciders(moka::future::Cache<(String, Anchor), Answer>);
 
 #[derive(Clone, Copy)]
@@ -39,15 +39,34 @@ impl Default for Deciders {
     }
 }
 
-impl Caller {
+/// Asks which of `anchors` the person may decide requests for, and keeps the answers for the count.
+pub(super) async fn ask_google(
+    reader: &Reader,
+    anchors: BTreeSet<Anchor>,
+) -> Result<Answers, Problem> {
+    let answers = authz::updatable_among(reader, anchors).await?;
+    for (anchor, proof) in &answers.known {
+        let key = (reader.person.sub.clone(), anchor.clone());
+        let (may_decide, at) = (proof.is_some(), reader.now());
+        reader
+            .portal
+            .deciders
+            .0
+            .insert(key, Answer { may_decide, at })
+            .await;
+    }
+    Ok(answers)
+}
+
+impl Requests<'_> {
     /// Awaits `page`, and counts with whatever Google has answered by the time that it is ready.
-    pub async fn counting_requests<T>(&self, page: impl Future<Output = T>) -> (T, WaitingCount) {
+    pub async fn counting<T>(&self, page: impl Future<Output = T>) -> (T, WaitingCount) {
         let begin = async {
             let waiting = self.waiting_on().await?;
             let unsure = self.unsure_of(&waiting).await;
             if !unsure.is_empty() {
-                let caller = self.clone();
-                spawn(async move { caller.managed_among(unsure).await.map(drop) });
+                let reader = self.reader.clone();
+                spawn(async move { ask_google(&reader, unsure).await.map(drop) });
             }
             Ok::<_, Problem>(waiting)
         };
@@ -60,29 +79,19 @@ impl Caller {
     /// The count, once Google has answered.
     pub async fn waiting_count(&self) -> Result<usize, Problem> {
         let waiting = self.waiting_on().await?;
-        self.managed_among(self.unsure_of(&waiting).await).await?;
+        ask_google(self.reader, self.unsure_of(&waiting).await).await?;
         Ok(self.count_among(waiting).await.known)
-    }
-
-    pub(crate) async fn note_decider(&self, anchor: &Anchor, may_decide: bool) {
-        let (key, at) = ((self.person.sub.clone(), anchor.clone()), self.now());
-        self.portal
-            .deciders
-            .0
-            .insert(key, Answer { may_decide, at })
-            .await;
     }
 
     /// The reservation of each pending request.
     async fn waiting_on(&self) -> Result<Vec<Anchor>, Problem> {
-        let statement =
-            sqlx::query("SELECT reservation, reservation_id FROM requests WHERE state = 'pending'");
-        select(self.pool(), statement, Columns::anchor).await
+        let pending = requests::list(self.reader.store(), Which::In(RequestState::Pending)).await?;
+        Ok(pending.into_iter().map(|request| request.anchor).collect())
     }
 
     async fn unsure_of(&self, anchors: &[Anchor]) -> BTreeSet<Anchor> {
         let is_old = |answer: Answer| {
-            self.now().duration_since(answer.at).unsigned_abs() >= RESERVATIONS_FRESH_FOR
+            self.reader.now().duration_since(answer.at).unsigned_abs() >= FRESH_FOR
         };
         let mut unsure = BTreeSet::new();
         for anchor in anchors {
@@ -108,7 +117,7 @@ impl Caller {
     }
 
     async fn last_answer(&self, anchor: &Anchor) -> Option<Answer> {
-        let key = (self.person.sub.clone(), anchor.clone());
-        self.portal.deciders.0.get(&key).await
+        let key = (self.reader.person.sub.clone(), anchor.clone());
+        self.reader.portal.deciders.0.get(&key).await
     }
 }

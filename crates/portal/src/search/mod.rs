@@ -18,7 +18,7 @@ use domain::{
 pub use hit::Hit;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, cache::Dated};
+use crate::{Freshness, cache::Dated, reader::Reader};
 
 const MAX_HITS: usize = 100;
 
@@ -38,18 +38,29 @@ pub struct SearchView {
 
 /// One search, as far as it has come.
 struct Searcher<'a> {
-    caller: &'a Caller,
+    reader: &'a Reader,
     view: SearchView,
     /// The reservations of the person's owner projects, once something has needed them.
     fleet: Option<Arc<[Reservation]>>,
 }
 
-impl Caller {
-    pub async fn search(&self, typed: &str) -> Result<SearchView, Problem> {
+/// The search box, and suggestions for project fields.
+#[derive(Clone, Copy)]
+pub struct Searches<'a> {
+    pub(crate) reader: &'a Reader,
+}
+
+impl Searches<'_> {
+    /// Projects whose ID, number or name holds what has been typed so far.
+    pub async fn suggest_projects(&self, typed: &str) -> Vec<Project> {
+        self.reader.suggest_projects(typed).await
+    }
+
+    pub async fn find(&self, typed: &str) -> Result<SearchView, Problem> {
         let parsed = Search::parse(typed)?;
         let (terms, too_many) = parsed.map(Search::into_terms).unwrap_or_default();
         let mut searcher = Searcher {
-            caller: self,
+            reader: self.reader,
             view: SearchView {
                 typed: typed.to_owned(),
                 hits: Vec::new(),
@@ -57,7 +68,7 @@ impl Caller {
                 destination: None,
                 gaps: Vec::new(),
                 skipped: Vec::from_iter(too_many),
-                freshness: Freshness::of_nothing(self.now()),
+                freshness: Freshness::of_nothing(self.reader.now()),
             },
             fleet: None,
         };
@@ -114,10 +125,10 @@ impl Searcher<'_> {
     }
 
     async fn find_project(&mut self, reference: &ProjectRef) -> Result<(), Problem> {
-        let (caller, wanted) = (self.caller, BTreeSet::from([reference.clone()]));
-        let mut owners = caller.owners().await?;
+        let (reader, wanted) = (self.reader, BTreeSet::from([reference.clone()]));
+        let mut owners = reader.owners().await?;
         owners.insert(reference.clone());
-        let (reservations, names) = tokio::join!(self.list(owners), caller.names_in_time(wanted));
+        let (reservations, names) = tokio::join!(self.list(owners), reader.names_in_time(wanted));
         let hits = Hit::all_of(&names.get(reference), &reservations?);
         self.view.hits.extend(hits);
         Ok(())
@@ -135,9 +146,9 @@ impl Searcher<'_> {
     }
 
     async fn find_word(&mut self, word: &str) -> Result<(), Problem> {
-        let caller = self.caller;
+        let reader = self.reader;
         let (reservations, mut projects) =
-            tokio::join!(self.fleet(), caller.suggest_projects(word));
+            tokio::join!(self.fleet(), reader.suggest_projects(word));
         let reservations = reservations?;
         if projects.is_empty() {
             projects.extend(word.parse().map(Project::Unreadable));
@@ -163,14 +174,14 @@ impl Searcher<'_> {
         if let Some(fleet) = &self.fleet {
             return Ok(Arc::clone(fleet));
         }
-        let owners = self.caller.owners().await?;
+        let owners = self.reader.owners().await?;
         let fleet = self.list(owners).await?;
         self.fleet = Some(Arc::clone(&fleet));
         Ok(fleet)
     }
 
     async fn list(&mut self, owners: BTreeSet<ProjectRef>) -> Result<Arc<[Reservation]>, Problem> {
-        let holdings = self.caller.holdings(owners).await?;
+        let holdings = self.reader.holdings(owners).await?;
         let reservations = holdings.reservations().into_iter().cloned().collect();
         self.view.freshness = holdings.freshness.and(&self.view.freshness);
         for gap in holdings.gaps {

@@ -15,7 +15,7 @@ use domain::{
 };
 
 use super::{Hit, Searcher};
-use crate::fan_out;
+use crate::tasks::fan_out;
 
 const MAX_RESERVATIONS_OPENED: usize = 64;
 const MAX_BLOCKS_OPENED: usize = 64;
@@ -79,8 +79,8 @@ impl Searcher<'_> {
                 format!("Only the blocks of {MAX_RESERVATIONS_OPENED} reservations were searched");
             self.skip(what, NARROW_IT);
         }
-        let caller = self.caller;
-        let read = |each: ReservationRef| async move { (caller.blocks(&each).await, each) };
+        let reader = self.reader;
+        let read = |each: ReservationRef| async move { (reader.blocks(&each).await, each) };
         let mut places = Vec::new();
         for (blocks, reservation) in fan_out(within, read).await {
             let blocks = self.absorb(&reservation.project, blocks);
@@ -122,9 +122,9 @@ impl Searcher<'_> {
             self.skip(what, NARROW_IT);
             places.truncate(MAX_BLOCKS_OPENED);
         }
-        let caller = self.caller;
+        let reader = self.reader;
         let read = |place: Place| async move {
-            let read = caller
+            let read = reader
                 .sub_blocks(&place.reservation, &place.block.name)
                 .await;
             (read, place)
@@ -151,9 +151,9 @@ impl Searcher<'_> {
 
     /// One call for each block shows the hosts that carry a VM.
     async fn find_used_host(&mut self, start: &str, places: Vec<Place>) {
-        let caller = self.caller;
+        let reader = self.reader;
         let read = |place: Place| async move {
-            let read = caller
+            let read = reader
                 .placed_vms(&place.reservation, &place.block.name)
                 .await;
             (read, place)
@@ -178,9 +178,9 @@ impl Searcher<'_> {
             calls <= MAX_HOST_CALLS
         });
         let (listed, before) = (places.len(), self.view.hits.len());
-        let caller = self.caller;
+        let reader = self.reader;
         let read = |place: Place| async move {
-            let read = caller
+            let read = reader
                 .host_locations(&place.reservation, &place.block.name)
                 .await;
             (read, place)

@@ -10,7 +10,7 @@ use domain::{
 };
 
 use super::{Hit, Searcher};
-use crate::fan_out;
+use crate::tasks::fan_out;
 
 /// Each pair of a project and a zone takes a call.
 const MAX_VM_CALLS: usize = 64;
@@ -25,7 +25,7 @@ impl Searcher<'_> {
         if wanted.is_empty() {
             return Ok(());
         }
-        let (caller, fleet) = (self.caller, self.fleet().await?);
+        let (reader, fleet) = (self.reader, self.fleet().await?);
         let mut candidates = Vec::new();
         for (project, name) in &wanted {
             candidates.extend(search::places_for_vm(project.as_ref(), name, &fleet));
@@ -33,7 +33,7 @@ impl Searcher<'_> {
         let all = candidates.len();
         candidates.truncate(MAX_VM_CALLS);
 
-        let read = |vm: InstanceRef| async move { (caller.instance(&vm).await, vm.project) };
+        let read = |vm: InstanceRef| async move { (reader.instance(&vm).await, vm.project) };
         let (before, mut refused) = (self.view.hits.len(), BTreeMap::new());
         for (read, project) in fan_out(candidates, read).await {
             match read {
@@ -55,7 +55,7 @@ impl Searcher<'_> {
             return Ok(());
         }
         if let Some(first) = refused.values().next() {
-            let names = caller.names_in_time(BTreeSet::new()).await;
+            let names = reader.names_in_time(BTreeSet::new()).await;
             let projects: BTreeSet<_> =
                 refused.keys().map(|each| names.get(each).label()).collect();
             let what = format!(

@@ -3,17 +3,13 @@
 mod review;
 
 use domain::{
-    names::ReservationRef,
-    problem::Problem,
-    projects::Project,
-    reservation::Reservation,
-    sharing::{ShareType, UPDATE_PERMISSION},
-    topology::Usage,
+    anchor::Anchor, loans::Loan, names::ReservationRef, problem::Problem, projects::Project,
+    reservation::Reservation, sharing::ShareList, topology::Usage,
 };
 pub use review::{Review, ReviewOutcome};
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, requests::Loan};
+use crate::{Freshness, authz, loans, reader::Reader};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharingView {
@@ -28,52 +24,23 @@ pub struct SharingView {
     pub freshness: Freshness,
 }
 
-/// What the sharing forms need, on whichever page they stand.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ShareList {
-    pub share_type: ShareType,
-    pub consumers: Vec<Project>,
-    /// Why this person cannot edit it. A permission that could not be checked does not lock it.
-    pub read_only: Option<String>,
+/// Who may use a reservation.
+#[derive(Clone, Copy)]
+pub struct Shares<'a> {
+    pub(crate) reader: &'a Reader,
 }
 
-impl ShareList {
-    pub(crate) fn new(
-        reservation: &Reservation,
-        consumers: Vec<Project>,
-        may_update: Option<bool>,
-    ) -> Self {
-        let (share_type, owner) = (
-            reservation.sharing.share_type,
-            &reservation.reference.project,
+impl Shares<'_> {
+    pub async fn get(&self, reference: &ReservationRef) -> Result<SharingView, Problem> {
+        let (survey, may_update) = tokio::join!(
+            self.reader.survey(reference),
+            self.reader.may_update(reference)
         );
-        let lacks_permission = || {
-            (may_update == Some(false)).then(|| {
-                format!(
-                    "Changing the sharing takes {UPDATE_PERMISSION} on {owner}, which you do not \
-                     have. Ask an administrator of that project."
-                )
-            })
-        };
-        Self {
-            share_type,
-            consumers,
-            read_only: share_type
-                .why_read_only()
-                .map(str::to_owned)
-                .or_else(lacks_permission),
-        }
-    }
-}
-
-impl Caller {
-    pub async fn sharing(&self, reference: &ReservationRef) -> Result<SharingView, Problem> {
-        let (survey, may_update) = tokio::join!(self.survey(reference), self.may_update(reference));
         let mut survey = survey?;
-        let usage = self.usage(&mut survey, |_| true).await;
+        let usage = self.reader.usage(&mut survey, |_| true).await;
         let (reservation, names) = (survey.reservation, survey.names);
-        let loans = match may_update {
-            Some(true) => self.loans_of(&reservation).await?,
+        let loans = match authz::updatable(self.reader, &Anchor::of(&reservation)).await {
+            Ok(Some(proof)) => loans::on(self.reader.store(), &proof).await?,
             _ => Vec::new(),
         };
         Ok(SharingView {

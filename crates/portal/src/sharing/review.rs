@@ -3,11 +3,12 @@
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use domain::{
+    anchor::Anchor,
     names::ReservationRef,
     problem::Problem,
     projects::Project,
     query::Query,
-    requests::GRANTS,
+    requests::AccessRequest,
     reservation::Reservation,
     sharing::{self, Check, Evidence, Mistake, Outcome, Proposal, Reminder, Request},
     shell,
@@ -16,8 +17,8 @@ use domain::{
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::SharingView;
-use crate::{Caller, Freshness};
+use super::{Shares, SharingView};
+use crate::{Freshness, store};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
@@ -57,52 +58,37 @@ impl Review {
             .any(|check| check.outcome == Outcome::Blocked)
     }
 
+    /// Whether applying it gives the project of `request` its access.
+    pub fn grants(&self, request: &AccessRequest) -> bool {
+        request.is_met_by(&self.reservation, &self.proposal)
+    }
+
     pub fn can_apply(&self) -> bool {
         !self.proposal.plan.steps.is_empty() && !self.is_blocked() && self.running_change.is_none()
     }
 }
 
-impl Caller {
+impl Shares<'_> {
+    /// Works out and checks `request`. It reads past the cache, except for names and ancestry.
     pub async fn review(
-        &self,
-        reference: &ReservationRef,
-        query: &Query,
-    ) -> Result<ReviewOutcome, Problem> {
-        let reviewed = match Request::from_query(query) {
-            Ok(request) => self.review_request(reference, &request).await?,
-            Err(mistakes) => Err(mistakes),
-        };
-        Ok(match reviewed {
-            Ok(mut review) => {
-                if let Ok(Some(id)) = query.parsed(GRANTS, "the ID of a request") {
-                    self.check_last_day(id, &mut review).await?;
-                }
-                ReviewOutcome::Reviewed(Box::new(review))
-            }
-            Err(mistakes) => ReviewOutcome::Mistaken {
-                mistakes,
-                sharing: Box::new(self.sharing(reference).await?),
-            },
-        })
-    }
-
-    /// Reads past the cache, except for project names and ancestry.
-    async fn review_request(
         &self,
         reference: &ReservationRef,
         request: &Request,
     ) -> Result<Result<Review, Vec<Mistake>>, Problem> {
-        let now = self.now();
+        let now = self.reader.now();
         let names_consumers = !request.add.is_empty() || !request.replace.is_empty();
         let (reservation, may_update, directory, policy, starts_at) = tokio::join!(
-            self.fresh_reservation(reference),
-            self.google.may_update(reference),
-            self.directory(),
+            self.reader.fresh_reservation(reference),
+            self.reader.google.may_update(reference),
+            self.reader.directory(),
             only_if(
                 names_consumers,
-                self.google.owner_policy(&reference.project)
+                self.reader.google.owner_policy(&reference.project)
             ),
-            only_if(request.vertex.is_some(), self.google.start_time(reference)),
+            only_if(
+                request.vertex.is_some(),
+                self.reader.google.start_time(reference)
+            ),
         );
         let reservation = reservation?;
         let (reference, before) = (&reservation.reference, &reservation.sharing);
@@ -112,7 +98,10 @@ impl Caller {
             .iter()
             .chain(request.projects())
             .chain([&reference.project]);
-        let names = self.names(&directory, mentioned.cloned().collect()).await;
+        let names = self
+            .reader
+            .names(&directory, mentioned.cloned().collect())
+            .await;
         let lookup_failure = request.projects().find_map(|each| names.failure(each));
         let proposal = match Proposal::new(
             before,
@@ -132,7 +121,7 @@ impl Caller {
             .map(Project::key)
             .collect();
         let (ancestries, usage) = tokio::join!(
-            self.ancestries(&names, placed),
+            self.reader.ancestries(&names, placed),
             self.fresh_usage(reference, &proposal.losing)
         );
         let evidence = Evidence {
@@ -145,11 +134,14 @@ impl Caller {
             starts_at: starts_at.flatten(),
             owner,
         };
-        let commands = proposal
-            .plan
-            .steps
-            .iter()
-            .map(|step| self.portal.google.equivalent_command(reference, step));
+        let commands = proposal.plan.steps.iter().map(|step| {
+            self.reader
+                .portal
+                .google
+                .equivalent_command(reference, step)
+        });
+        let running =
+            store::changes::running_on(self.reader.store(), &Anchor::of(&reservation)).await?;
         Ok(Ok(Review {
             checks: sharing::run_checks(&reservation, &proposal, &evidence),
             reminders: sharing::reminders(&reservation, &proposal),
@@ -157,7 +149,7 @@ impl Caller {
             request: request.to_query(),
             fingerprint: fingerprint(&reservation, &proposal),
             change_id: Uuid::new_v4(),
-            running_change: self.journal().running_on(&reservation).await?,
+            running_change: running,
             owner: evidence.owner,
             freshness: Freshness::at(now),
             proposal,
@@ -169,14 +161,14 @@ impl Caller {
     pub(crate) async fn why_unshareable(&self, reservation: &Reservation) -> Option<String> {
         let owner = &reservation.reference.project;
         let (names, policy) = tokio::join!(
-            self.names_in_time([owner.clone()].into()),
-            self.google.owner_policy(owner)
+            self.reader.names_in_time([owner.clone()].into()),
+            self.reader.google.owner_policy(owner)
         );
         let owner = names.get(owner);
         let evidence = Evidence {
-            now: self.now(),
+            now: self.reader.now(),
             may_update: None,
-            ancestries: self.ancestries(&names, vec![owner.key()]).await,
+            ancestries: self.reader.ancestries(&names, vec![owner.key()]).await,
             lookup_failure: None,
             usage: None,
             policy: policy.ok(),
@@ -191,10 +183,10 @@ impl Caller {
         if losing.is_empty() {
             return None;
         }
-        let caller = self.clone().refreshing();
-        let mut survey = caller.survey(reference).await.ok()?;
+        let reader = self.reader.refreshing();
+        let mut survey = reader.survey(reference).await.ok()?;
         let is_losing = |project: &Project| losing.iter().any(|each| each.key() == project.key());
-        let usage = caller.usage(&mut survey, is_losing).await;
+        let usage = reader.usage(&mut survey, is_losing).await;
         survey.freshness.stale.is_none().then_some(usage)
     }
 }

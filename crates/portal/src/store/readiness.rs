@@ -5,7 +5,7 @@ use std::time::Duration;
 use domain::problem::Problem;
 use tokio::time::{Instant, timeout};
 
-use super::{Store, in_time, unanswered};
+use super::{Store, changes, unanswered};
 
 const READINESS_DEADLINE: Duration = Duration::from_secs(3);
 
@@ -18,9 +18,13 @@ pub enum Unready {
 impl Store {
     /// Whether the database can be read and written, without a long wait.
     pub async fn readiness(&self) -> Result<(), Unready> {
-        self.read_and_write().await.inspect_err(|_| {
-            self.last_unready.send_replace(Some(Instant::now()));
-        })
+        self.read_and_write()
+            .await
+            .inspect_err(|_| self.note_unready())
+    }
+
+    pub(crate) fn note_unready(&self) {
+        self.last_unready.send_replace(Some(Instant::now()));
     }
 
     pub(crate) fn was_unready_within(&self, span: Duration) -> bool {
@@ -29,7 +33,7 @@ impl Store {
     }
 
     async fn read_and_write(&self) -> Result<(), Unready> {
-        timeout(READINESS_DEADLINE, self.sharing_revision())
+        timeout(READINESS_DEADLINE, changes::revision(self))
             .await
             .unwrap_or_else(|_| Err(unanswered()))
             .map_err(|_| Unready::Unreadable)?;
@@ -43,11 +47,11 @@ impl Store {
 
     /// Goes there and back, because SQLite does not touch the disk for a row that stays the same.
     async fn write_nothing(self) -> Result<(), Problem> {
-        let mut transaction = in_time(self.pool.begin()).await?;
+        let mut db = self.begin().await?;
+        let sql = "UPDATE sharing_revision SET revision = revision + $1";
         for step in [1_i64, -1] {
-            let query = sqlx::query("UPDATE sharing_revision SET revision = revision + $1");
-            in_time(query.bind(step).execute(&mut *transaction)).await?;
+            db.write(sql, &[&step]).await?;
         }
-        in_time(transaction.commit()).await
+        db.commit().await
     }
 }

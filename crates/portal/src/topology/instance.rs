@@ -9,7 +9,8 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, fan_out};
+use super::Topologies;
+use crate::{Freshness, tasks::fan_out};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InstanceView {
@@ -44,8 +45,8 @@ impl InstanceView {
     }
 }
 
-impl Caller {
-    /// `others` is a list of VMs as it was typed, and may be empty.
+impl Topologies<'_> {
+    /// Where a VM is, and how close to `others`, a list as it was typed.
     pub async fn locate(
         &self,
         reference: &InstanceRef,
@@ -55,8 +56,10 @@ impl Caller {
             Ok(others) => (others, Vec::new()),
             Err(mistakes) => (Vec::new(), mistakes),
         };
-        let read_other = |other: InstanceRef| async move { (self.instance(&other).await, other) };
-        let (first, others) = tokio::join!(self.instance(reference), fan_out(others, read_other));
+        let read_other =
+            |other: InstanceRef| async move { (self.reader.instance(&other).await, other) };
+        let (first, others) =
+            tokio::join!(self.reader.instance(reference), fan_out(others, read_other));
         let first = first?;
         let mut view = InstanceView {
             instance: Instance::clone(&first.value),
@@ -86,7 +89,7 @@ impl Caller {
     /// cannot read the reservation keeps the hashes, which are as true.
     async fn name_places(&self, view: &mut InstanceView) {
         let reservations: BTreeSet<_> = view.all().filter_map(Instance::unnamed_block_in).collect();
-        let read = |each: ReservationRef| async move { (self.blocks(&each).await, each) };
+        let read = |each: ReservationRef| async move { (self.reader.blocks(&each).await, each) };
         for (read, reservation) in fan_out(reservations, read).await {
             let blocks = view.freshness.absorb(read, &mut None).unwrap_or_default();
             for vm in view.all_on(&reservation) {
@@ -99,7 +102,10 @@ impl Caller {
             .filter_map(Instance::unnamed_sub_block_in)
             .collect();
         let read = |(reservation, block): (ReservationRef, ResourceName)| async move {
-            (self.sub_blocks(&reservation, &block).await, reservation)
+            (
+                self.reader.sub_blocks(&reservation, &block).await,
+                reservation,
+            )
         };
         for (read, reservation) in fan_out(blocks, read).await {
             let sub_blocks = view.freshness.absorb(read, &mut None).unwrap_or_default();

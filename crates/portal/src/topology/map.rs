@@ -4,14 +4,14 @@ use domain::{
     names::{ProjectRef, ReservationRef, ResourceName},
     problem::{Problem, ProblemKind},
     projects::Project,
-    query::Query,
     reservation::Reservation,
+    sharing::ShareList,
     topology::{Block, Lens, MapOptions, SubBlock, TableOptions, Topology, Usage},
 };
 use serde::{Deserialize, Serialize};
 
-use super::Survey;
-use crate::{Caller, Freshness, sharing::ShareList};
+use super::Topologies;
+use crate::{Freshness, reader::Survey};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MapView {
@@ -36,21 +36,18 @@ impl MapView {
     }
 }
 
-impl Caller {
-    /// With `block`, the topology holds that block alone.
+impl Topologies<'_> {
+    /// The map of a reservation, or of `block` alone.
     pub async fn map(
         &self,
         reference: &ReservationRef,
         block: Option<&ResourceName>,
-        query: &Query,
+        map: MapOptions,
+        table: TableOptions,
     ) -> Result<MapView, Problem> {
-        let (map, table) = (
-            MapOptions::from_query(query)?,
-            TableOptions::from_query(query)?,
-        );
         let (survey, may_update) = tokio::join!(
-            self.survey_within(reference, block),
-            self.may_update(reference)
+            self.reader.survey_within(reference, block),
+            self.reader.may_update(reference)
         );
         let Survey {
             reservation,

@@ -2,12 +2,17 @@
 
 mod instance;
 mod map;
-mod reads;
+
 mod sub_block;
-mod survey;
-mod usage;
 
 pub use instance::{InstanceView, UnreadVm};
 pub use map::MapView;
 pub use sub_block::SubBlockView;
-pub(crate) use survey::Survey;
+
+use crate::reader::Reader;
+
+/// Maps, sub-blocks and VMs.
+#[derive(Clone, Copy)]
+pub struct Topologies<'a> {
+    pub(crate) reader: &'a Reader,
+}

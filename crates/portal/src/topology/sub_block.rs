@@ -4,11 +4,13 @@ use domain::{
     names::{ReservationRef, ResourceName},
     problem::Problem,
     reservation::Reservation,
+    sharing::ShareList,
     topology::{self, Host, SubBlock, Tenant, Tenants},
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Freshness, projects::Names, sharing::ShareList};
+use super::Topologies;
+use crate::{Freshness, reader::Names};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubBlockView {
@@ -24,32 +26,34 @@ pub struct SubBlockView {
     pub freshness: Freshness,
 }
 
-impl Caller {
+impl Topologies<'_> {
     pub async fn sub_block(
         &self,
         reference: &ReservationRef,
         block: &ResourceName,
         name: &ResourceName,
     ) -> Result<SubBlockView, Problem> {
-        self.prefetch_names();
+        self.reader.prefetch_names();
         let (reservation, sub_block, listed, may_update) = tokio::join!(
-            self.reservation(reference),
-            self.full_sub_block(reference, block, name),
-            self.hosts(reference, block, name),
-            self.may_update(reference),
+            self.reader.reservation(reference),
+            self.reader.full_sub_block(reference, block, name),
+            self.reader.hosts(reference, block, name),
+            self.reader.may_update(reference),
         );
         let (reservation, sub_block) = (reservation?, sub_block?);
         let mut freshness = reservation.freshness.and(&sub_block.freshness);
         let reservation = Reservation::clone(&reservation.value);
         let mut sub_block = SubBlock::clone(&sub_block.value).on(&reservation.hardware);
-        let naming = self.start_naming(&reservation);
+        let naming = self.reader.start_naming(&reservation);
 
         let (mut hosts_gap, mut tenants_gap) = (None, None);
         let mut hosts = match freshness.absorb(listed, &mut hosts_gap) {
             Some(listed) => listed.to_vec(),
             None => {
-                let placed =
-                    freshness.absorb(self.placed_vms(reference, block).await, &mut tenants_gap);
+                let placed = freshness.absorb(
+                    self.reader.placed_vms(reference, block).await,
+                    &mut tenants_gap,
+                );
                 let vms = placed.iter().flat_map(|vms| vms.iter());
                 let hash = sub_block.location.sub_block.as_ref();
                 topology::occupied_hosts(vms.filter(|vm| Some(&vm.sub_block) == hash))

@@ -3,11 +3,10 @@
 mod effect;
 mod gate;
 
-use serde::{Deserialize, Serialize};
-
 pub use effect::Effect;
 pub(crate) use effect::dropped_connection;
 pub(crate) use gate::Gate;
+use serde::{Deserialize, Serialize};
 
 use crate::wire::Request;
 

@@ -5,9 +5,8 @@ mod chooser;
 mod id_token;
 mod token_endpoint;
 
-use serde_json::{Value, json};
-
 pub(crate) use authorize::authorize;
+use serde_json::{Value, json};
 
 use crate::{
     state::State,

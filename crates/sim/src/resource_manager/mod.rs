@@ -3,13 +3,13 @@
 mod org_policy;
 mod projects;
 
+pub use org_policy::SHARING_CONSTRAINT;
+
 use crate::{
     Project,
     context::{Context, Scope},
     wire::{ApiError, ApiResult},
 };
-
-pub use org_policy::SHARING_CONSTRAINT;
 
 pub fn route(context: &mut Context, path: &[&str]) -> ApiResult {
     context.require_scope(Scope::PlatformReadOnly)?;

@@ -10,7 +10,6 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-
 pub use body::Body;
 pub use error::{ApiError, ApiResult, oauth_error};
 pub use fields::select_fields;

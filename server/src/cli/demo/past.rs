@@ -7,14 +7,18 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use domain::{
-    names::ReservationRef, problem::Problem, query::Query, requests::day_of, signin::Person,
+    catalog::Offer,
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    requests::{AskForm, day_of},
+    sharing::Request,
+    signin::Person,
 };
 use gcp::credentials::{AccessToken, TokenSource};
 use jiff::{SignedDuration, Timestamp};
 use portal::{
     Caller, Clock, Options, Portal,
     changes::Application,
-    sharing::ReviewOutcome,
     store::{Store, unavailable},
 };
 use sim::{
@@ -46,7 +50,7 @@ pub async fn enact(config: &Config, simulator: &Simulator) -> Result<(), Problem
         store,
     };
     past.unfold().await?;
-    past.store.pool().close().await;
+    past.store.close().await;
     simulator.configure(|settings| *settings = chosen);
     simulator.clear_calls();
     Ok(())
@@ -150,11 +154,11 @@ impl Past<'_> {
                 None,
             )
             .await?;
-        let why = Query::default().with(
-            "reason",
-            "This pool is full until the release. Try ironwood-dev.",
-        );
-        self.caller(OWNER, 5).decline(declined, &why).await?;
+        let why = "This pool is full until the release. Try ironwood-dev.";
+        self.caller(OWNER, 5)
+            .requests()
+            .decline(declined, why)
+            .await?;
         self.ask(
             REQUESTER,
             2,
@@ -174,19 +178,13 @@ impl Past<'_> {
         )
         .await?;
         // Opening the catalog brings its figures up to date.
-        self.caller(OWNER, 0)
-            .catalog(&Query::default())
-            .await
-            .map(drop)
+        self.caller(OWNER, 0).catalog().list(None).await.map(drop)
     }
 
     async fn list(&self, place: Place, note: &str, contact: &str) -> Result<Uuid, Problem> {
-        let form = Query::default().with("note", note).with("contact", contact);
-        let listed = self
-            .caller(OWNER, 40)
-            .publish(&reference(place)?, &form)
-            .await?;
-        listed.ok_or_else(|| refused("listing"))
+        let (note, contact) = (note.to_owned(), contact.to_owned());
+        let (owner, offer) = (self.caller(OWNER, 40), Offer { note, contact });
+        owner.catalog().publish(&reference(place)?, &offer).await
     }
 
     async fn ask(
@@ -199,12 +197,15 @@ impl Past<'_> {
         for_days: Option<i64>,
     ) -> Result<Uuid, Problem> {
         let until = for_days.map(|days| day_of(ago(days_ago - days)).to_string());
-        let form = Query::default()
-            .with("project", project)
-            .with("reason", reason);
-        let form = form.with("until", until.unwrap_or_default());
-        let asked = self.caller(email, days_ago).ask(listing, &form).await?;
-        asked.ok_or_else(|| refused("request"))
+        let form = AskForm {
+            project: project.to_owned(),
+            reason: reason.to_owned(),
+            until: until.unwrap_or_default(),
+        };
+        self.caller(email, days_ago)
+            .requests()
+            .create(listing, &form)
+            .await
     }
 
     async fn share(
@@ -222,10 +223,16 @@ impl Past<'_> {
         });
         let portal = self.portal(days_ago);
         let (owner, reservation) = (acting_as(&portal, OWNER), reference(place)?);
-        let request = Query::default().with("add", consumer);
-        let ReviewOutcome::Reviewed(review) = owner.review(&reservation, &request).await? else {
-            return Err(refused("review"));
+        let add: ProjectRef = consumer.to_string().parse()?;
+        let request = Request {
+            add: vec![add],
+            ..Request::default()
         };
+        let review = owner
+            .sharing()
+            .review(&reservation, &request)
+            .await?
+            .map_err(|_| refused("review"))?;
         let application = Application {
             change_id: review.change_id,
             fingerprint: review.fingerprint,
@@ -233,7 +240,10 @@ impl Past<'_> {
             reservation,
             request,
         };
-        let applied = owner.apply_granting(application, grants).await?;
+        let applied = match grants {
+            Some(id) => owner.requests().approve(id, application).await?,
+            None => owner.changes().apply(application).await?,
+        };
         portal.finish_changes().await;
         applied.map(drop).map_err(|_| refused("change"))
     }
@@ -243,7 +253,7 @@ impl Past<'_> {
     }
 
     /// It has no webhook, so nobody is told of what never happened.
-    fn portal(&self, days_ago: i64) -> Portal {
+    fn portal(&self, days_ago: i64) -> Arc<Portal> {
         Portal::new(
             self.config.google.clone(),
             self.store.clone(),
@@ -254,7 +264,7 @@ impl Past<'_> {
     }
 }
 
-fn acting_as(portal: &Portal, email: &str) -> Caller {
+fn acting_as(portal: &Arc<Portal>, email: &str) -> Caller {
     let person = Person {
         sub: Account::new(email).subject,
         email: email.to_owned(),

@@ -12,10 +12,13 @@ use gcp::{
     credentials::{ClientSecret, DEFAULT_SCOPES},
 };
 use jiff::{SignedDuration, Timestamp};
-use portal::{Clock, Portal};
+use portal::{
+    Clock, Portal,
+    jobs::{self, Scheduler},
+};
 use server::{Berth, Config, Identity, SignInConfig};
 use sim::{Call, Effect, Fault, Reservation, Simulator, Size, World, demo};
-use sqlx::AnyPool;
+use sqlx::{AnyPool, any::AnyPoolOptions};
 
 use super::{Browser, database::Database};
 
@@ -67,7 +70,12 @@ impl Builder {
         let loopback = ([127, 0, 0, 1], 0).into();
         let sim = Simulator::start(self.world, loopback).await.unwrap();
         sim.set_now(NOW);
+        sqlx::any::install_default_drivers();
         let shared = Shared {
+            pool: AnyPoolOptions::new()
+                .max_connections(1)
+                .connect_lazy(&database.flag())
+                .unwrap(),
             database,
             now: Arc::new(Mutex::new(NOW)),
             limits: self.limits,
@@ -79,6 +87,8 @@ impl Builder {
 
 /// What replicas have in common.
 struct Shared {
+    /// For tests to look at the database. It is closed first.
+    pool: AnyPool,
     database: Database,
     now: Arc<Mutex<Timestamp>>,
     limits: Limits,
@@ -128,7 +138,7 @@ pub struct TestApp {
     pub sim: Simulator,
     pub public_url: Endpoint,
     pub(super) router: Router,
-    portal: Portal,
+    pub portal: Arc<Portal>,
     shared: Arc<Shared>,
 }
 
@@ -170,7 +180,12 @@ impl TestApp {
         let mut config = shared.config(&sim);
         edit(&mut config);
         let public_url = config.public_url.clone();
+        let notifies = config.options.notifications.is_some();
         let Berth { router, portal } = Berth::new(config).await.unwrap();
+        // Other tests say when jobs run, with `run_jobs`.
+        if notifies {
+            Scheduler::start(Arc::clone(&portal));
+        }
         Self {
             public_url,
             router,
@@ -222,6 +237,11 @@ impl TestApp {
         self.portal.finish_changes().await;
     }
 
+    /// Runs every job once.
+    pub async fn run_jobs(&self) {
+        jobs::run_once(&self.portal).await.unwrap();
+    }
+
     /// Makes Google answer 503 to every `GET` that matches `path`.
     pub fn fail_reads(&self, path: &str) {
         let outage = Effect::error(503, "backendError", "Later.");
@@ -229,7 +249,7 @@ impl TestApp {
     }
 
     pub fn database(&self) -> &AnyPool {
-        self.portal.store().pool()
+        &self.shared.pool
     }
 
     pub fn test_database(&self) -> &Database {

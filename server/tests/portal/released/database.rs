@@ -193,6 +193,7 @@ async fn unsent_notifications_are_sent() {
 async fn what_was_under_way_can_be_finished() {
     let (requests, app, owner) = open("requests").await;
     app.advance(SignedDuration::from_mins(1));
+    app.run_jobs().await;
 
     for state in ["pending", "approving"] {
         let row = requests.iter().find(|row| row["state"] == state).unwrap();

@@ -27,6 +27,7 @@ async fn crash_and_restart(app: &TestApp, berth: &mut Process) {
     *berth = Launch::serve(app).start().await;
     let age = sqlx::query("UPDATE changes SET updated_at = updated_at - 60000");
     age.execute(app.database()).await.unwrap();
+    app.run_jobs().await;
 }
 
 /// Every write that Google saw is on record, and no step claims more or less than happened.

@@ -169,6 +169,8 @@ async fn a_lock_holds_up_one_of_a_persons_pages_and_not_all_of_them() {
         page.assert_status(200);
     }
 
-    // The second allows for the turn of a minute.
-    assert!((1.0..=2.).contains(&berth.metric("berth_database_errors_total").await));
+    // Jobs fail too, but not within a request. The second allows for the turn of a minute.
+    let is_a_page_s =
+        |line: &&str| line.contains("The database failed") && line.contains("request_id");
+    assert!((1..=2).contains(&berth.log().lines().filter(is_a_page_s).count()));
 }

@@ -110,7 +110,9 @@ async fn a_change_whose_process_went_silent_frees_the_request() {
     let other = asked.app.replica_with(|config| {
         config.clock = portal::Clock::new(|| crate::harness::NOW + SignedDuration::from_mins(1));
     });
-    let seen = asked.requester.on(&other.await).json(&asked.request).await;
+    let other = other.await;
+    other.run_jobs().await;
+    let seen = asked.requester.on(&other).json(&asked.request).await;
 
     assert_eq!(seen["state"], "pending");
 }

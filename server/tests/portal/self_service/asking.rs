@@ -216,6 +216,7 @@ async fn a_withdrawn_request_cannot_be_declined_and_is_forgotten_in_time() {
     assert_eq!(asked.state().await, "withdrawn");
 
     asked.app.advance(DAY * 91);
+    asked.app.run_jobs().await;
     assert!(
         asked
             .app

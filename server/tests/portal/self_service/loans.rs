@@ -241,6 +241,7 @@ async fn a_loan_ends_with_its_reservation_though_nobody_reads_that() {
     asked.approve().await;
 
     asked.app.advance(SignedDuration::from_hours(2));
+    asked.app.run_jobs().await;
 
     assert_eq!(asked.state().await, "ended");
 }

@@ -4,9 +4,9 @@ mod filter;
 mod insert;
 mod matching;
 
-use serde_json::{Value, json};
-
+use filter::Filter;
 pub(super) use insert::insert;
+use serde_json::{Value, json};
 
 use super::{
     Location, link,
@@ -21,7 +21,6 @@ use crate::{
     wire::{ApiError, ApiResult, patched},
     world::{HostPlace, Placed},
 };
-use filter::Filter;
 
 const INSTANCES: Collection = Collection {
     name: "instances",

@@ -8,9 +8,8 @@ mod ironwood;
 mod projects;
 mod reservations;
 
-use jiff::Timestamp;
-
 pub use accounts::{ADMIN, OWNER, REQUESTER, SERVICE_ACCOUNT, VIEWER};
+use jiff::Timestamp;
 pub use projects::{
     FINANCE_QUANT, GOOGLE_TENANT, GPU_PLATFORM, LEGACY_ADS, ML_INFRA_DEV, ML_INFRA_PROD,
     ORGANIZATION, PARTNER_LABS, RESEARCH_SANDBOX, TEAM_EVALS, TEAM_LLM, TEAM_RANKING,

@@ -1,0 +1,92 @@
+//! What the link to an offboarding's outcome holds.
+
+use uuid::Uuid;
+
+use super::{MAX_REMOVALS, Skipped};
+use crate::{Keyword, changes::NotApplied, names::ReservationRef, problem::Problem, query::Query};
+
+const STARTED: &str = "changes";
+
+/// What became of each removal when it was applied.
+#[derive(Clone, Debug, Default)]
+pub struct Receipt {
+    pub started: Vec<Uuid>,
+    pub not_sent: Vec<(ReservationRef, NotApplied)>,
+    /// What the review showed and did not offer to remove.
+    pub skipped: Vec<(ReservationRef, Skipped)>,
+}
+
+impl Receipt {
+    /// Keeps as many as a link can hold. The outcome finds any others in Google's lists.
+    pub fn skipping(mut skipped: Vec<(ReservationRef, Skipped)>) -> Self {
+        skipped.sort_by_key(|(_, cause)| *cause);
+        skipped.truncate(MAX_REMOVALS);
+        Self {
+            skipped,
+            ..Self::default()
+        }
+    }
+
+    pub fn skipped_in(query: &Query) -> Result<Vec<(ReservationRef, Skipped)>, Problem> {
+        reservations_by_keyword(query)
+    }
+
+    /// The query of its link. It has only IDs, names and keywords, so that no link can forge a message.
+    pub fn to_query(&self) -> Query {
+        let mut query = Query::default();
+        let mut append = |name: &str, item: String| {
+            let list = query
+                .get(name)
+                .map_or_else(|| item.clone(), |list| format!("{list},{item}"));
+            query = query.with(name, list);
+        };
+        for change in &self.started {
+            append(STARTED, change.to_string());
+        }
+        for (reservation, why) in &self.not_sent {
+            append(why.keyword(), reservation.to_string());
+        }
+        for (reservation, why) in &self.skipped {
+            append(why.keyword(), reservation.to_string());
+        }
+        query
+    }
+
+    pub fn from_query(query: &Query) -> Result<Self, Problem> {
+        let mut receipt = Self::skipping(Self::skipped_in(query)?);
+        for id in items(query, STARTED) {
+            let mistake = |_| Problem::invalid(format!("“{id}” is not the ID of a change."));
+            receipt.started.push(id.parse().map_err(mistake)?);
+        }
+        receipt.not_sent = reservations_by_keyword(query)?;
+        if !(1..=MAX_REMOVALS).contains(&(receipt.started.len() + receipt.not_sent.len())) {
+            return Err(Problem::invalid(format!(
+                "The outcome of an offboarding names 1 to {MAX_REMOVALS} changes. Check that the whole link was copied."
+            )));
+        }
+        Ok(receipt)
+    }
+}
+
+fn items<'a>(query: &'a Query, name: &'a str) -> impl Iterator<Item = &'a str> {
+    query.get(name).into_iter().flat_map(|list| list.split(','))
+}
+
+fn reservations_by_keyword<K: Keyword>(query: &Query) -> Result<Vec<(ReservationRef, K)>, Problem> {
+    let mut reservations = Vec::new();
+    for why in K::ALL {
+        for path in items(query, why.keyword()) {
+            reservations.push((reservation_in(path)?, *why));
+        }
+    }
+    Ok(reservations)
+}
+
+/// The reservation at `path`, which came in a parameter.
+pub fn reservation_in(path: &str) -> Result<ReservationRef, Problem> {
+    ReservationRef::from_link(path).ok_or_else(|| {
+        Problem::invalid(format!(
+            "“{path}” is not a reservation, as in projects/OWNER/zones/ZONE/reservations/NAME."
+        ))
+    })
+}

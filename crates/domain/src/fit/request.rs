@@ -1,0 +1,42 @@
+//! What a link to a fit page asks, before any hardware is known.
+
+use super::{Field, Job, Mistake, Question};
+use crate::{
+    names::ProjectRef,
+    query::Query,
+    reservation::{Hardware, Kind},
+};
+
+/// Each part keeps its mistake, for the form to show beside the field.
+#[derive(Clone, Debug)]
+pub struct FitRequest {
+    /// Whether it is about TPUs, or about GPUs and other VMs.
+    pub kind: Kind,
+    pub question: Result<Option<Question>, Mistake>,
+    pub project: Result<Option<ProjectRef>, Mistake>,
+}
+
+impl FitRequest {
+    pub fn from_query(query: &Query) -> Self {
+        Self {
+            kind: Question::kind_in(query),
+            question: Question::from_query(query),
+            project: Field::project_in(query),
+        }
+    }
+
+    /// The job that it comes to on `hardware`.
+    pub fn job_on(&self, hardware: &Hardware) -> Result<Option<Job>, Mistake> {
+        let question = self.question.clone()?;
+        question.map(|question| question.on(hardware)).transpose()
+    }
+
+    /// The question and the project, unless no hardware could answer.
+    pub fn for_any_hardware(&self) -> Result<(Option<Question>, Option<ProjectRef>), Mistake> {
+        let question = self.question.clone()?;
+        question
+            .as_ref()
+            .map_or(Ok(()), Question::check_against_any_hardware)?;
+        Ok((question, self.project.clone()?))
+    }
+}

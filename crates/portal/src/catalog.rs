@@ -1,0 +1,222 @@
+//! The catalog: reservations that anyone who is signed in may see, and ask for.
+
+use std::collections::BTreeSet;
+
+use domain::{
+    anchor::Anchor,
+    catalog::{Figures, Listing, MAX_LISTINGS_PER_PERSON, Offer},
+    forms::Mistake,
+    names::ReservationRef,
+    problem::{Problem, ProblemKind},
+    reservation::{Kind, Reservation},
+};
+use futures::future::BoxFuture;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{
+    Freshness, Portal, authz,
+    events::Event,
+    reader::Reader,
+    sharing::Shares,
+    store::listings::{self, Which},
+    tasks::{fan_out, spawn},
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CatalogView {
+    /// Those of the `kind` asked for.
+    pub listings: Vec<Listing>,
+    pub kind: Option<Kind>,
+    /// The kinds that the whole catalog has.
+    pub kinds: BTreeSet<Kind>,
+    pub shown_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListingDraft {
+    /// What the catalog shows now.
+    pub listed: Option<Listing>,
+    /// What it would show, with `figures`: the form's words, or else those that it has.
+    pub offer: Offer,
+    pub figures: Figures,
+    pub mistakes: Vec<Mistake>,
+    /// Whether the person has as many other listings as one may.
+    pub is_over_limit: bool,
+    /// Why no request for it could be granted, and so it cannot be listed.
+    pub unshareable: Option<String>,
+    /// A permission that could not be checked does not lock the form.
+    pub may_edit: bool,
+    pub reservation: Reservation,
+    pub freshness: Freshness,
+}
+
+/// The listings.
+#[derive(Clone, Copy)]
+pub struct Catalog<'a> {
+    pub(crate) reader: &'a Reader,
+}
+
+impl Catalog<'_> {
+    pub async fn list(&self, kind: Option<Kind>) -> Result<CatalogView, Problem> {
+        // Reading the owner projects refreshes the listings of those that this person can read.
+        let (reader, stored) = (self.reader.clone(), self.current(Which::All).await?);
+        let owners: BTreeSet<_> = stored
+            .into_iter()
+            .map(|each| each.anchor.reservation.project)
+            .collect();
+        let reading = spawn(async move {
+            let reader = &reader;
+            fan_out(
+                owners,
+                |owner| async move { reader.reservations(&owner).await },
+            )
+            .await;
+        });
+        tokio::time::timeout(self.reader.patience(), reading)
+            .await
+            .ok();
+
+        let mut listings = self.current(Which::All).await?;
+        let kinds = listings.iter().map(|each| each.figures.kind).collect();
+        listings.retain(|listing| kind.is_none_or(|kind| listing.figures.kind == kind));
+        listings
+            .sort_by_cached_key(|each| (each.figures.kind, each.anchor.reservation.name.clone()));
+        Ok(CatalogView {
+            listings,
+            kind,
+            kinds,
+            shown_at: self.reader.now(),
+        })
+    }
+
+    /// The form that lists a reservation, with what was `typed` in it, if anything.
+    pub async fn draft(
+        &self,
+        reference: &ReservationRef,
+        typed: Option<Offer>,
+    ) -> Result<ListingDraft, Problem> {
+        let reader = self.reader;
+        let (read, may_update) =
+            tokio::join!(reader.reservation(reference), reader.may_update(reference));
+        let read = read?;
+        let listed = self.listing_of(&read.value).await?;
+        let current = listed.as_ref().map(|listing| listing.offer.clone());
+        let current = current.unwrap_or_else(|| Offer {
+            note: String::new(),
+            contact: reader.person.email.clone(),
+        });
+        let (offer, mistakes) = match typed.as_ref().map(Offer::checked) {
+            Some(Ok(typed)) => (typed, Vec::new()),
+            Some(Err(mistakes)) => (current, mistakes),
+            None => (current, Vec::new()),
+        };
+        let own = self.current(Which::MadeBy(&reader.person)).await?;
+        Ok(ListingDraft {
+            is_over_limit: self.check_limit(&own, &read.value.reference).is_err(),
+            unshareable: Shares { reader }.why_unshareable(&read.value).await,
+            figures: Figures::of(&read.value, read.freshness.read_at),
+            may_edit: may_update != Some(false),
+            reservation: Reservation::clone(&read.value),
+            freshness: read.freshness,
+            listed,
+            offer,
+            mistakes,
+        })
+    }
+
+    /// Lists the reservation, or edits its listing.
+    pub async fn publish(
+        &self,
+        reference: &ReservationRef,
+        typed: &Offer,
+    ) -> Result<Uuid, Problem> {
+        let reader = self.reader;
+        let proof = authz::require_update(reader, reference).await?;
+        let reservation = proof.reservation();
+        let listing = Listing {
+            id: Uuid::new_v4(),
+            anchor: Anchor::of(reservation),
+            offer: typed.checked().map_err(Problem::in_fields)?,
+            figures: Figures::of(reservation, reader.now()),
+            sharing: Some(reservation.sharing.clone()),
+        };
+        if let Some(why) = (Shares { reader }).why_unshareable(reservation).await {
+            return Err(Problem::conflict(why));
+        }
+        let admit = |own: &[Listing]| self.check_limit(own, &reservation.reference);
+        listings::upsert(reader.store(), &reader.person, listing, admit).await
+    }
+
+    /// Takes the reservation out of the catalog. Requests that are waiting can still be decided.
+    pub async fn unlist(&self, reference: &ReservationRef) -> Result<(), Problem> {
+        let proof = authz::require_update(self.reader, reference).await?;
+        listings::delete(self.reader.store(), &Anchor::of(proof.reservation())).await
+    }
+
+    pub(crate) async fn get(&self, id: Uuid) -> Result<Listing, Problem> {
+        self.current(Which::Id(id))
+            .await?
+            .pop()
+            .ok_or_else(no_such_listing)
+    }
+
+    pub(crate) async fn listing_of(
+        &self,
+        reservation: &Reservation,
+    ) -> Result<Option<Listing>, Problem> {
+        let mut found =
+            listings::list(self.reader.store(), Which::Of(&reservation.reference)).await?;
+        Ok(found.pop_if(|listing| listing.anchor.is(reservation)))
+    }
+
+    /// The listings whose reservation has not ended.
+    async fn current(&self, which: Which<'_>) -> Result<Vec<Listing>, Problem> {
+        let mut listings = listings::list(self.reader.store(), which).await?;
+        listings.retain(|listing| !listing.figures.have_ended(self.reader.now()));
+        Ok(listings)
+    }
+
+    fn check_limit(&self, own: &[Listing], besides: &ReservationRef) -> Result<(), Problem> {
+        let counts = |each: &&Listing| {
+            each.anchor.reservation != *besides && !each.figures.have_ended(self.reader.now())
+        };
+        if own.iter().filter(counts).count() < MAX_LISTINGS_PER_PERSON {
+            return Ok(());
+        }
+        Err(Problem::limit_reached(format!(
+            "You can list {MAX_LISTINGS_PER_PERSON} reservations."
+        )))
+    }
+}
+
+/// Keeps listings as anyone last saw their reservations.
+pub(crate) fn on_event<'a>(
+    portal: &'a Portal,
+    event: &'a Event,
+) -> BoxFuture<'a, Result<(), Problem>> {
+    Box::pin(async move {
+        let Event::Observed(seen) = event else {
+            return Ok(());
+        };
+        for listing in listings::list(&portal.store, Which::OwnedBy(&seen.owner)).await? {
+            let found = seen.find(&listing.anchor);
+            if let Some(new) = found.and_then(|found| listing.refreshed(found, seen.read_at)) {
+                listings::update_figures(&portal.store, new).await?;
+            } else if seen.shows_deleted(&listing.anchor) && listing.figures.read_at <= seen.read_at
+            {
+                listings::delete(&portal.store, &listing.anchor).await?;
+            }
+        }
+        Ok(())
+    })
+}
+
+pub fn no_such_listing() -> Problem {
+    Problem::new(
+        ProblemKind::NotFound,
+        "This is not in the catalog",
+        "Its owners may have taken it out, or the reservation may have ended. The catalog shows what is on offer now.",
+    )
+}

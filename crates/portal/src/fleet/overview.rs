@@ -1,0 +1,66 @@
+//! One reservation at a glance.
+
+use domain::{
+    fit::Headroom,
+    names::ReservationRef,
+    problem::{Problem, ProblemKind},
+    reservation::Reservation,
+    topology::Usage,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::Fleet;
+use crate::{Freshness, catalog::Catalog};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Overview {
+    #[serde(flatten)]
+    pub reservation: Reservation,
+    pub starts_at: Option<Timestamp>,
+    /// The health of its sub-blocks in a sentence, if it has any.
+    pub health_summary: Option<String>,
+    pub usage: Usage,
+    pub headroom: Headroom,
+    /// Its ID in the catalog, if it is listed.
+    pub listing: Option<Uuid>,
+    pub freshness: Freshness,
+}
+
+impl Fleet<'_> {
+    pub async fn overview(&self, reference: &ReservationRef) -> Result<Overview, Problem> {
+        let (survey, starts_at) = tokio::join!(
+            self.reader.survey(reference),
+            self.reader.start_time(reference)
+        );
+        if matches!(&survey, Err(problem) if problem.kind == ProblemKind::NotFound) {
+            // A reservation that is missing from its project's list leaves the catalog.
+            self.reader
+                .refreshing()
+                .reservations(&reference.project)
+                .await
+                .ok();
+        }
+        let mut survey = survey?;
+        self.reader.look_closer(&mut survey, None).await;
+        let catalog = Catalog {
+            reader: self.reader,
+        };
+        let listing = catalog.listing_of(&survey.reservation).await.ok().flatten();
+        Ok(Overview {
+            headroom: Headroom::of(&survey.reservation, &survey.topology),
+            usage: self.reader.usage(&mut survey, |_| true).await,
+            health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
+            reservation: survey.reservation,
+            starts_at,
+            listing: listing.map(|listing| listing.id),
+            freshness: survey.freshness,
+        })
+    }
+
+    /// The reservation as Google sends it now.
+    pub async fn raw(&self, reference: &ReservationRef) -> Result<serde_json::Value, Problem> {
+        self.reader.google.reservation_json(reference).await
+    }
+}

@@ -1,0 +1,49 @@
+//! Loans, which only those who may update their reservation are shown.
+
+use std::collections::BTreeSet;
+
+use domain::{
+    anchor::Anchor,
+    fleet::OverdueLoan,
+    loans::{Loan, Loans},
+    problem::Problem,
+    requests::RequestState,
+};
+
+use crate::{
+    authz::{self, Updatable},
+    reader::Reader,
+    store::{
+        Store,
+        requests::{self, Which},
+    },
+    tasks::fan_out,
+};
+
+/// Every loan, for working out what to tell a requester about their own project.
+pub(crate) async fn all(store: &Store) -> Result<Loans, Problem> {
+    let granted = requests::list(store, Which::In(RequestState::Granted));
+    granted.await.map(Loans::of)
+}
+
+pub(crate) async fn on(store: &Store, proof: &Updatable) -> Result<Vec<Loan>, Problem> {
+    Ok(all(store).await?.on(&Anchor::of(proof.reservation())))
+}
+
+/// The overdue loans on reservations that the person may update.
+pub(crate) async fn overdue(reader: &Reader) -> Result<Vec<OverdueLoan>, Problem> {
+    let mut loans = all(reader.store()).await?.overdue(reader.now());
+    let anchors: BTreeSet<_> = loans.iter().map(|loan| loan.anchor.clone()).collect();
+    let check = |anchor: Anchor| async move {
+        // A project that is this slow is left out of the list anyway.
+        let answer = tokio::time::timeout(reader.patience(), authz::updatable(reader, &anchor));
+        matches!(answer.await, Ok(Ok(Some(_)))).then_some(anchor)
+    };
+    let updatable: BTreeSet<_> = fan_out(anchors, check)
+        .await
+        .into_iter()
+        .flatten()
+        .collect();
+    loans.retain(|loan| updatable.contains(&loan.anchor));
+    Ok(loans)
+}

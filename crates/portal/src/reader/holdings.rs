@@ -1,0 +1,127 @@
+//! The reservations of many owner projects, none of which can fail or hold up the rest.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use domain::{
+    fleet::Gap,
+    names::ProjectRef,
+    problem::{Problem, ProblemKind},
+    reservation::Reservation,
+};
+use gcp::ReservationList;
+use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, timeout_at};
+
+use super::Reader;
+use crate::{Freshness, own_fault, store, tasks::spawn};
+
+/// Which owner projects an answer rests on. Google cannot be asked about all of them at once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    /// The owner projects that were read in full.
+    pub covered: Vec<ProjectRef>,
+    pub gaps: Vec<Gap>,
+}
+
+impl Coverage {
+    pub fn is_partial(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+}
+
+/// What a number of owner projects hold, and what could not be learned of them.
+pub(crate) struct Holdings {
+    /// By the name that each was asked for under.
+    lists: BTreeMap<ProjectRef, Arc<ReservationList>>,
+    pub gaps: Vec<Gap>,
+    pub freshness: Freshness,
+}
+
+impl Holdings {
+    pub fn coverage(&self) -> Coverage {
+        let is_whole = |owner: &&ProjectRef| self.gaps.iter().all(|gap| gap.project != **owner);
+        Coverage {
+            covered: self.lists.keys().filter(is_whole).cloned().collect(),
+            gaps: self.gaps.clone(),
+        }
+    }
+
+    pub fn reservations(&self) -> Vec<&Reservation> {
+        let mut all: Vec<_> = self
+            .lists
+            .values()
+            .flat_map(|list| &list.reservations)
+            .collect();
+        // One project may be listed both by ID and by number.
+        all.sort_by_key(|reservation| &reservation.reference);
+        all.dedup_by_key(|reservation| &reservation.reference);
+        all
+    }
+
+    /// What its reservations call `project`, which is its ID even if it was asked for by number.
+    pub fn own_name_of(&self, project: &ProjectRef) -> ProjectRef {
+        let first = self
+            .lists
+            .get(project)
+            .and_then(|list| list.reservations.first());
+        first
+            .map_or(project, |reservation| &reservation.reference.project)
+            .clone()
+    }
+}
+
+impl Reader {
+    /// The operator's owner projects, and those that the person has added.
+    pub async fn owners(&self) -> Result<BTreeSet<ProjectRef>, Problem> {
+        let mut owners = store::added_projects::of(self.store(), &self.person).await?;
+        owners.extend(self.portal.owner_projects.iter().cloned());
+        Ok(owners)
+    }
+
+    /// What all of the person's owner projects hold.
+    pub async fn fleet(&self) -> Result<Holdings, Problem> {
+        self.holdings(self.owners().await?).await
+    }
+
+    /// Lists every one of `projects`. One that is slow or cannot be read becomes a gap.
+    pub async fn holdings(&self, projects: BTreeSet<ProjectRef>) -> Result<Holdings, Problem> {
+        let mut holdings = Holdings {
+            lists: BTreeMap::new(),
+            gaps: Vec::new(),
+            freshness: Freshness::of_nothing(self.now()),
+        };
+        let revision = store::changes::revision(self.store()).await?;
+        let deadline = Instant::now() + self.patience();
+        // Each read is a task of its own, so that a slow one ends up in the cache for the next load.
+        let start = |project: &ProjectRef| {
+            let (reader, project) = (self.clone(), project.clone());
+            spawn(async move { reader.reservations_at(&project, revision).await })
+        };
+        let reads: Vec<_> = projects.iter().map(start).collect();
+
+        for (project, read) in projects.into_iter().zip(reads) {
+            let problem = match timeout_at(deadline, read).await {
+                Ok(Ok(Err(problem))) if problem.kind == ProblemKind::SignedOut => {
+                    return Err(problem);
+                }
+                Ok(Ok(Err(problem))) => Some(problem),
+                Ok(Ok(Ok(list))) => {
+                    holdings.freshness = holdings.freshness.and(&list.freshness);
+                    holdings
+                        .lists
+                        .insert(project.clone(), Arc::clone(&list.value));
+                    list.value.incomplete.clone()
+                }
+                Ok(Err(panic)) => Some(own_fault(panic)),
+                Err(_) => Some(Problem::still_loading(&project)),
+            };
+            holdings
+                .gaps
+                .extend(problem.map(|problem| Gap { project, problem }));
+        }
+        Ok(holdings)
+    }
+}

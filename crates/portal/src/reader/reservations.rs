@@ -1,0 +1,182 @@
+//! Reservations, read through the person's cache.
+
+use std::collections::BTreeSet;
+
+use domain::{
+    anchor::Anchor,
+    names::{ProjectRef, ReservationRef},
+    observation::Observation,
+    problem::{Problem, ProblemKind},
+    reservation::Reservation,
+};
+use gcp::ReservationList;
+use jiff::Timestamp;
+
+use super::{Read, Reader};
+use crate::{
+    Freshness,
+    cache::{Cacheable, Dated},
+    events::{self, Event},
+    store,
+};
+
+#[derive(PartialEq)]
+struct MayUpdate(bool);
+#[derive(PartialEq)]
+struct StartTime(Option<Timestamp>);
+
+impl Cacheable for Reservation {}
+impl Cacheable for MayUpdate {}
+impl Cacheable for StartTime {}
+
+impl Cacheable for ReservationList {
+    fn kilobytes(&self) -> usize {
+        1 + self.reservations.len()
+    }
+}
+
+impl Reader {
+    pub async fn reservation(&self, reference: &ReservationRef) -> Read<Reservation> {
+        let read = self.last_known_reservation(reference).await?;
+        // The journal always has the ID and the name, which `reference` may give as numbers.
+        let named = read.value.reference.clone();
+        self.unless_outdated(read, &named.project, Some(&named))
+            .await
+    }
+
+    /// The reservation that a stored row belongs to, unless the person may not read it or it is gone.
+    pub async fn reservation_of(
+        &self,
+        anchor: &Anchor,
+    ) -> Result<Option<Dated<Reservation>>, Problem> {
+        match self.reservation(&anchor.reservation).await {
+            Ok(read) if anchor.is(&read.value) => return Ok(Some(read)),
+            Err(problem) if !problem.is_refusal() => return Err(problem),
+            // A 404 may only mean that this person is not to know, so a fresh list decides.
+            Err(problem) if problem.kind == ProblemKind::NotFound => drop(
+                self.refreshing()
+                    .reservations(&anchor.reservation.project)
+                    .await,
+            ),
+            _refused_or_replaced => {}
+        }
+        Ok(None)
+    }
+
+    /// The reservation. While Google fails, its sharing may be from before a change.
+    pub async fn last_known_reservation(&self, reference: &ReservationRef) -> Read<Reservation> {
+        let revision = store::changes::revision(self.store()).await?;
+        let read = self.fresh_reservation(reference);
+        self.cached(reference.to_string(), self.max_age, revision, read)
+            .await
+    }
+
+    /// Reads past the cache.
+    pub async fn fresh_reservation(
+        &self,
+        reference: &ReservationRef,
+    ) -> Result<Reservation, Problem> {
+        let read_at = self.now();
+        let read = self.google.reservation(reference).await;
+        let reservation = self.heeding_refusal(&reference.project, read).await?;
+        self.note_owner(&reference.project, &reservation).await;
+        events::raise(
+            &self.portal,
+            Event::Observed(Observation::of_one(reservation.clone(), read_at)),
+        )
+        .await;
+        Ok(reservation)
+    }
+
+    pub async fn reservations(&self, project: &ProjectRef) -> Read<ReservationList> {
+        let revision = store::changes::revision(self.store()).await?;
+        self.reservations_at(project, revision).await
+    }
+
+    /// Lists one of many projects, which share one look at the sharing revision.
+    pub(super) async fn reservations_at(
+        &self,
+        project: &ProjectRef,
+        revision: i64,
+    ) -> Read<ReservationList> {
+        let read = async {
+            let read_at = self.now();
+            let read = self.google.reservations(project).await;
+            let list = self.heeding_refusal(project, read).await?;
+            if let Some(reservation) = list.reservations.first() {
+                self.note_owner(project, reservation).await;
+            }
+            let (all, is_complete) = (list.reservations.clone(), list.incomplete.is_none());
+            events::raise(
+                &self.portal,
+                Event::Observed(Observation::of_list(project, all, is_complete, read_at)),
+            )
+            .await;
+            Ok(list)
+        };
+        let subject = format!("projects/{project}");
+        let read = self.cached(subject, self.max_age, revision, read).await?;
+        let first = read.value.reservations.first();
+        let owner = first
+            .map_or(project, |each| &each.reference.project)
+            .clone();
+        self.unless_outdated(read, &owner, None).await
+    }
+
+    /// A reservation that was asked for by project number gives the project's ID.
+    async fn note_owner(&self, asked: &ProjectRef, reservation: &Reservation) {
+        let owner = &reservation.reference.project;
+        self.portal.cache.link_names(asked, owner).await;
+    }
+
+    /// Whoever is refused a project's reservations may no longer see what they read there earlier.
+    async fn heeding_refusal<T>(
+        &self,
+        project: &ProjectRef,
+        read: Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        if matches!(&read, Err(problem) if problem.kind == ProblemKind::Forbidden) {
+            let cache = &self.portal.cache;
+            // A read by ID does not give the number, so only Resource Manager can link those.
+            if matches!(project, ProjectRef::Number(_)) {
+                let names = self.names_in_time(BTreeSet::from([project.clone()])).await;
+                cache.link_names(project, &names.get(project).label()).await;
+            }
+            cache.forget(&self.person.sub, project).await;
+        }
+        read
+    }
+
+    /// Whether the person may update the reservation; `None` when Google would not say.
+    pub async fn may_update(&self, reference: &ReservationRef) -> Option<bool> {
+        let read = async { self.google.may_update(reference).await.map(MayUpdate) };
+        let read = self.cached_short(reference.to_string(), read).await;
+        Some(read.ok()?.value.0)
+    }
+
+    /// When the reservation starts; `None` when that is unknown, or no future reservation made this one.
+    pub async fn start_time(&self, reference: &ReservationRef) -> Option<Timestamp> {
+        let read = async { self.google.start_time(reference).await.map(StartTime) };
+        self.cached_short(reference.to_string(), read)
+            .await
+            .ok()?
+            .value
+            .0
+    }
+
+    /// Old data may stand in for Google, but not when Berth knows it to be wrong.
+    async fn unless_outdated<T>(
+        &self,
+        read: Dated<T>,
+        owner: &ProjectRef,
+        only: Option<&ReservationRef>,
+    ) -> Read<T> {
+        let Freshness { read_at, stale, .. } = &read.freshness;
+        if let Some(problem) = stale
+            && store::changes::any_since(self.store(), owner, only, *read_at).await?
+        {
+            return Err(problem.clone());
+        }
+        Ok(read)
+    }
+}

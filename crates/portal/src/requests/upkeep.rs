@@ -1,0 +1,130 @@
+//! What happens to requests without anyone deciding so: on an event, or in a job.
+
+use std::sync::Arc;
+
+use domain::{
+    changes::{Change, ChangeState},
+    notifications::Topic,
+    observation::Observation,
+    problem::Problem,
+    requests::{AccessRequest, RequestState, Transition},
+};
+use futures::future::BoxFuture;
+
+use crate::{
+    Portal,
+    events::Event,
+    store::{
+        changes, listings,
+        requests::{self, Which},
+    },
+};
+
+/// Stores `request` as `transition` leaves it. False if its state does not allow that any more.
+pub(super) async fn advance(
+    portal: &Portal,
+    request: &AccessRequest,
+    transition: Transition,
+) -> Result<bool, Problem> {
+    let Some(after) = request.after(transition, portal.now()) else {
+        return Ok(false);
+    };
+    let topic = Topic::of_decision(after.state).filter(|_| portal.notifies());
+    let is_first = requests::update(&portal.store, request, &after, topic).await?;
+    if topic.is_some() {
+        portal.wake_jobs.notify_one();
+    }
+    Ok(is_first)
+}
+
+pub(crate) fn on_event<'a>(
+    portal: &'a Portal,
+    event: &'a Event,
+) -> BoxFuture<'a, Result<(), Problem>> {
+    match event {
+        Event::Observed(seen) => Box::pin(follow_google(portal, seen)),
+        Event::ChangeEnded(change) => Box::pin(follow_change(portal, change)),
+    }
+}
+
+async fn follow_google(portal: &Portal, seen: &Observation) -> Result<(), Problem> {
+    for request in requests::list(&portal.store, Which::LiveIn(&seen.owner)).await? {
+        let found = seen.find(&request.anchor);
+        let has_access = found.and_then(|found| found.sharing.admits(&request.project));
+        // A read from before the request, or before its grant, proves nothing.
+        if seen.shows_deleted(&request.anchor) && request.created_at <= seen.read_at {
+            advance(portal, &request, Transition::ReservationGone).await?;
+        } else if has_access == Some(false) && request.updated_at < seen.read_at {
+            advance(portal, &request, Transition::AccessLost).await?;
+        }
+        if let Some(found) = found.filter(|found| found.ends_at != request.reservation_ends_at) {
+            let after = AccessRequest {
+                reservation_ends_at: found.ends_at,
+                ..request.clone()
+            };
+            requests::update(&portal.store, &request, &after, None).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn follow_change(portal: &Portal, change: &Change) -> Result<(), Problem> {
+    for request in requests::list(&portal.store, Which::ApprovedBy(change.id)).await? {
+        settle(portal, &request, Some(change.state)).await?;
+    }
+    for project in change
+        .proposal
+        .losing
+        .iter()
+        .filter(|_| change.state == ChangeState::Done)
+    {
+        let of_project = requests::list(&portal.store, Which::For(project)).await?;
+        for request in of_project
+            .iter()
+            .filter(|each| each.anchor == change.anchor())
+        {
+            advance(portal, request, Transition::AccessLost).await?;
+        }
+    }
+    Ok(())
+}
+
+/// The job that settles approvals whose process stopped between the end of the change and its event.
+pub(crate) async fn settle_approvals(portal: Arc<Portal>) -> Result<(), Problem> {
+    for request in requests::list(&portal.store, Which::In(RequestState::Approving)).await? {
+        let change = changes::find(&portal.store, request.change.unwrap_or_default()).await?;
+        settle(&portal, &request, change.map(|change| change.state)).await?;
+    }
+    Ok(())
+}
+
+async fn settle(
+    portal: &Portal,
+    request: &AccessRequest,
+    change: Option<ChangeState>,
+) -> Result<bool, Problem> {
+    match change {
+        Some(ChangeState::Running) => Ok(false),
+        Some(ChangeState::Done) => advance(portal, request, Transition::ChangeDone).await,
+        _ => advance(portal, request, Transition::ChangeFailed).await,
+    }
+}
+
+/// The job that closes the requests of reservations whose end has passed.
+pub(crate) async fn end_by_date(portal: Arc<Portal>) -> Result<(), Problem> {
+    let (store, now) = (&portal.store, portal.now());
+    let listed = listings::list(store, listings::Which::All).await?;
+    for state in [RequestState::Pending, RequestState::Granted] {
+        for request in requests::list(store, Which::In(state)).await? {
+            // A request that is older than its column has only its listing to go by.
+            let listing = listed.iter().find(|each| each.anchor == request.anchor);
+            let ends_at = request
+                .reservation_ends_at
+                .or(listing.and_then(|it| it.figures.ends_at));
+            if ends_at.is_some_and(|end| end <= now) {
+                advance(&portal, &request, Transition::ReservationGone).await?;
+            }
+        }
+    }
+    Ok(())
+}

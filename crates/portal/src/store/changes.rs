@@ -1,0 +1,263 @@
+//! The journal of changes. A step is written here before it is sent.
+
+use std::collections::BTreeSet;
+
+use domain::{
+    anchor::Anchor,
+    changes::{Change, ChangeState, NotApplied, StepRecord, StepState},
+    names::{ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
+    notifications::Topic,
+    problem::Problem,
+    query::Query,
+    requests::AccessRequest,
+    sharing::Proposal,
+    signin::Person,
+    text,
+};
+use jiff::Timestamp;
+use uuid::Uuid;
+
+use super::{
+    Store,
+    columns::row,
+    documents::Json,
+    outbox, requests,
+    statements::{Param, Params},
+};
+
+const OUTDATE_CACHES: &str = "UPDATE sharing_revision SET revision = revision + 1";
+
+row! {
+    /// One step, with its change.
+    struct StepRow {
+        id: Uuid,
+        state: ChangeState,
+        owner_project: ProjectRef,
+        owner_number: Option<ProjectNumber>,
+        zone: Zone,
+        reservation_name: ResourceName,
+        reservation_id: String,
+        person_sub: String,
+        person_email: String,
+        reason: Option<String>,
+        request: Query,
+        proposal: Json<Proposal>,
+        created_at: Timestamp,
+        updated_at: Timestamp,
+        step_state: StepState,
+        request_id: Uuid,
+        operation: Option<String>,
+        problem: Json<Option<Problem>>,
+    }
+}
+
+row! {
+    struct RevisionRow { revision: i64, }
+}
+
+row! {
+    struct IdRow { id: Uuid, }
+}
+
+/// The changes that meet `condition`, newest first.
+async fn select(
+    store: &Store,
+    condition: &str,
+    params: Params<'_>,
+) -> Result<Vec<Change>, Problem> {
+    // One statement, so that a change and its steps are from the same moment.
+    let sql = format!(
+        "SELECT {{}} FROM changes
+         JOIN (SELECT change_id, position, state AS step_state, request_id, operation, problem FROM change_steps) AS steps
+         ON change_id = id WHERE {condition} ORDER BY created_at DESC, id, position"
+    );
+    let mut changes: Vec<Change> = Vec::new();
+    for row in store.db().select::<StepRow>(&sql, params).await? {
+        let mut change = changes.pop_if(|last| last.id == row.id).unwrap_or(Change {
+            id: row.id,
+            state: row.state,
+            reservation: ReservationRef {
+                project: row.owner_project,
+                zone: row.zone,
+                name: row.reservation_name,
+            },
+            reservation_id: row.reservation_id,
+            owner_number: row.owner_number,
+            made_by: Person {
+                sub: row.person_sub,
+                email: row.person_email,
+            },
+            reason: row.reason,
+            request: row.request,
+            proposal: row.proposal.0,
+            steps: Vec::new(),
+            created_at: row.created_at,
+            updated_at: row.updated_at,
+        });
+        let step = change.proposal.plan.steps.get(change.steps.len()).cloned();
+        change.steps.extend(step.map(|step| StepRecord {
+            step,
+            state: row.step_state,
+            request_id: row.request_id,
+            operation: row.operation,
+            problem: row.problem.0,
+        }));
+        changes.push(change);
+    }
+    Ok(changes)
+}
+
+pub async fn find(store: &Store, id: Uuid) -> Result<Option<Change>, Problem> {
+    Ok(select(store, "id = $1", &[&id]).await?.pop())
+}
+
+/// Every change in the projects `owners`, to reservations called `name` or to any.
+pub async fn in_projects(
+    store: &Store,
+    owners: &BTreeSet<ProjectRef>,
+    name: Option<&ResourceName>,
+) -> Result<Vec<Change>, Problem> {
+    if owners.is_empty() {
+        return Ok(Vec::new());
+    }
+    let slots = text::comma_separated((0..owners.len()).map(|index| format!("${}", index + 2)));
+    let condition = format!(
+        "($1 = '' OR reservation_name = $1) AND (owner_project IN ({slots}) OR owner_number IN ({slots}))"
+    );
+    let name = name.map(ToString::to_string).unwrap_or_default();
+    let mut params: Vec<&dyn Param> = vec![&name];
+    params.extend(owners.iter().map(|owner| owner as &dyn Param));
+    select(store, &condition, &params).await
+}
+
+pub async fn running_on(store: &Store, anchor: &Anchor) -> Result<Option<Uuid>, Problem> {
+    let sql = "SELECT {} FROM changes WHERE state = 'running' AND owner_project = $1 AND reservation_id = $2";
+    let params: Params = &[&anchor.reservation.project, &anchor.reservation_id];
+    let rows: Vec<IdRow> = store.db().select(sql, params).await?;
+    Ok(rows.first().map(|row| row.id))
+}
+
+/// The running changes that have had no heartbeat after `then`.
+pub async fn silent_since(store: &Store, then: Timestamp) -> Result<Vec<Change>, Problem> {
+    select(store, "state = 'running' AND updated_at <= $1", &[&then]).await
+}
+
+/// Whether Berth may have changed, since `then`, the sharing of `owner`'s reservations, or of
+/// `only` that one.
+pub async fn any_since(
+    store: &Store,
+    owner: &ProjectRef,
+    only: Option<&ReservationRef>,
+    then: Timestamp,
+) -> Result<bool, Problem> {
+    let condition =
+        "(owner_project = $1 OR owner_number = $1) AND state <> 'failed' AND updated_at >= $2";
+    let changes = select(store, condition, &[owner, &then]).await?;
+    Ok(changes
+        .iter()
+        .any(|each| only.is_none_or(|only| each.reservation == *only)))
+}
+
+/// A number that goes up whenever a change may have reached Google.
+pub async fn revision(store: &Store) -> Result<i64, Problem> {
+    let rows: Vec<RevisionRow> = store
+        .db()
+        .select("SELECT {} FROM sharing_revision", &[])
+        .await?;
+    Ok(rows.first().map_or(0, |row| row.revision))
+}
+
+/// Records a change with its steps, its notification, and the request that it approves as that
+/// was and as it becomes. Either all of them are kept, or none.
+pub async fn insert(
+    store: &Store,
+    change: &Change,
+    approval: Option<&[AccessRequest; 2]>,
+    notify: bool,
+) -> Result<Result<(), NotApplied>, Problem> {
+    let Change {
+        id,
+        reservation,
+        made_by,
+        ..
+    } = change;
+    let mut db = store.begin().await?;
+    let sql = "INSERT INTO changes (id, owner_number, reservation_id, owner_project, zone, reservation_name,
+            person_sub, person_email, reason, request, proposal, state, created_at, updated_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $13) ON CONFLICT DO NOTHING";
+    let params: Params = &[
+        id,
+        &change.owner_number,
+        &change.reservation_id,
+        &reservation.project,
+        &reservation.zone,
+        &reservation.name,
+        &made_by.sub,
+        &made_by.email,
+        &change.reason,
+        &change.request,
+        &Json(change.proposal.clone()),
+        &change.state,
+        &change.created_at,
+    ];
+    if !db.write(sql, params).await? {
+        return Ok(Err(NotApplied::Busy));
+    }
+    if let Some([before, after]) = approval
+        && !requests::replace(&mut db, before, after).await?
+    {
+        return Ok(Err(NotApplied::Decided));
+    }
+    let sql =
+        "INSERT INTO change_steps (change_id, position, request_id, state) VALUES ($1, $2, $3, $4)";
+    for (position, step) in (0_i64..).zip(&change.steps) {
+        db.write(sql, &[id, &position, &step.request_id, &step.state])
+            .await?;
+    }
+    if notify {
+        outbox::insert(&mut db, Topic::ChangeEnded, *id, change.created_at).await?;
+    }
+    db.commit().await.map(Ok)
+}
+
+/// Stores the state of `change`, its proposal and its steps, and outdates cached reservations.
+///
+/// False if the change had been given up as interrupted, in which case it must send no more.
+pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bool, Problem> {
+    let mut db = store.begin().await?;
+    let sql = "UPDATE changes SET state = $2, updated_at = $3, proposal = $4 WHERE id = $1 AND state = 'running'";
+    let proposal = Json(change.proposal.clone());
+    let is_held = db
+        .write(sql, &[&change.id, &change.state, &now, &proposal])
+        .await?;
+    // Even a change that was given up may have reached Google since.
+    db.write(OUTDATE_CACHES, &[]).await?;
+    let sql = "UPDATE change_steps SET state = $3, operation = $4, problem = $5 WHERE change_id = $1 AND position = $2";
+    for (position, step) in (0_i64..).zip(&change.steps).filter(|_| is_held) {
+        let problem = Json(step.problem.clone());
+        let params: Params = &[
+            &change.id,
+            &position,
+            &step.state,
+            &step.operation,
+            &problem,
+        ];
+        db.write(sql, params).await?;
+    }
+    db.commit().await.map(|()| is_held)
+}
+
+pub async fn heartbeat(store: &Store, id: Uuid, now: Timestamp) -> Result<(), Problem> {
+    let sql = "UPDATE changes SET updated_at = $2 WHERE id = $1 AND state = 'running'";
+    store.db().write(sql, &[&id, &now]).await.map(drop)
+}
+
+/// Marks a change interrupted. False if it has been heard from since it was read.
+pub async fn interrupt(store: &Store, change: &Change) -> Result<bool, Problem> {
+    let mut db = store.begin().await?;
+    let sql = "UPDATE changes SET state = 'interrupted' WHERE id = $1 AND state = 'running' AND updated_at = $2";
+    let is_marked = db.write(sql, &[&change.id, &change.updated_at]).await?;
+    // Google may have finished its last step after the process was lost.
+    db.write(OUTDATE_CACHES, &[]).await?;
+    db.commit().await.map(|()| is_marked)
+}

@@ -1,0 +1,62 @@
+//! Events that their destination has not yet accepted. Each is stored with what it tells of.
+
+use domain::{notifications::Topic, problem::Problem};
+use jiff::Timestamp;
+use uuid::Uuid;
+
+use super::{
+    Store,
+    columns::row,
+    statements::{Db, Params},
+};
+
+row! {
+    pub struct OutboxRow {
+        id: Uuid,
+        topic: Option<Topic>,
+        /// The change or request that `topic` is about.
+        subject: Option<Uuid>,
+        /// A row without a topic has its words here, or else is about the change `id`.
+        message: Option<String>,
+        link: String,
+        attempts: i64,
+    }
+}
+
+pub(super) async fn insert(
+    db: &mut Db<'_>,
+    topic: Topic,
+    subject: Uuid,
+    now: Timestamp,
+) -> Result<(), Problem> {
+    let sql = "INSERT INTO outbox (id, position, topic, subject, link, attempts, due_at)
+        VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, $4, 0, $5)";
+    let params: Params = &[
+        &Uuid::new_v4(),
+        &topic,
+        &subject,
+        &topic.link(subject),
+        &now,
+    ];
+    db.write(sql, params).await.map(drop)
+}
+
+/// What is due for the team's webhook, in order.
+pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>, Problem> {
+    let sql =
+        "SELECT {} FROM outbox WHERE destination = 'webhook' AND due_at <= $1 ORDER BY position";
+    store.db().select(sql, &[&now]).await
+}
+
+/// Counts an attempt, and schedules the next. False if another replica came first.
+pub async fn claim(store: &Store, row: &OutboxRow, retry_at: Timestamp) -> Result<bool, Problem> {
+    let sql =
+        "UPDATE outbox SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2";
+    let params: Params = &[&row.id, &row.attempts, &retry_at];
+    store.db().write(sql, params).await
+}
+
+pub async fn delete(store: &Store, row: &OutboxRow) -> Result<(), Problem> {
+    let sql = "DELETE FROM outbox WHERE id = $1";
+    store.db().write(sql, &[&row.id]).await.map(drop)
+}

@@ -1,0 +1,188 @@
+//! Requests for access. `AccessRequest::after` says how their states may change.
+
+use domain::{
+    anchor::Anchor,
+    launch::LaunchFacts,
+    names::{ProjectId, ProjectNumber, ProjectRef, ReservationRef},
+    notifications::Topic,
+    problem::Problem,
+    projects::Project,
+    requests::{AccessRequest, Decision, RequestState},
+    signin::Person,
+};
+use jiff::{Timestamp, civil::Date};
+use uuid::Uuid;
+
+use super::{
+    Store,
+    columns::row,
+    documents::Json,
+    outbox,
+    statements::{Db, Params},
+};
+
+row! {
+    struct RequestRow {
+        id: Uuid,
+        state: RequestState,
+        reservation: ReservationRef,
+        reservation_id: String,
+        project_number: ProjectNumber,
+        project_id: ProjectId,
+        person_sub: String,
+        person_email: String,
+        reason: String,
+        last_day: Option<Date>,
+        created_at: Timestamp,
+        updated_at: Timestamp,
+        decision: Json<Option<Decision>>,
+        change_id: Option<Uuid>,
+        launch_facts: Json<Option<LaunchFacts>>,
+        reservation_ends_at: Option<Timestamp>,
+    }
+}
+
+/// Which requests to read.
+pub enum Which<'a> {
+    All,
+    Id(Uuid),
+    MadeBy(&'a Person),
+    For(&'a Project),
+    In(RequestState),
+    ApprovedBy(Uuid),
+    /// Those that are pending or granted, for the reservations of this project.
+    LiveIn(&'a ProjectRef),
+}
+
+/// The requests, oldest first.
+pub async fn list(store: &Store, which: Which<'_>) -> Result<Vec<AccessRequest>, Problem> {
+    select(&mut store.db(), which).await
+}
+
+async fn select(db: &mut Db<'_>, which: Which<'_>) -> Result<Vec<AccessRequest>, Problem> {
+    let (condition, params): (_, Params) = match &which {
+        Which::All => ("TRUE", &[]),
+        Which::Id(id) => ("id = $1", &[id]),
+        Which::MadeBy(person) => ("person_sub = $1", &[&person.sub]),
+        Which::For(project) => ("project_number = $1", &[&project.key()]),
+        Which::In(state) => ("state = $1", &[state]),
+        Which::ApprovedBy(change) => ("change_id = $1", &[change]),
+        Which::LiveIn(owner) => (
+            "state IN ('pending', 'granted') AND reservation LIKE 'projects/' || $1 || '/%'",
+            &[*owner],
+        ),
+    };
+    let sql = format!("SELECT {{}} FROM requests WHERE {condition} ORDER BY created_at, id DESC");
+    let request = |row: RequestRow| AccessRequest {
+        id: row.id,
+        state: row.state,
+        anchor: Anchor {
+            reservation: row.reservation,
+            reservation_id: row.reservation_id,
+        },
+        project: Project::Known {
+            number: row.project_number,
+            id: row.project_id,
+            name: None,
+        },
+        requester: Person {
+            sub: row.person_sub,
+            email: row.person_email,
+        },
+        reason: row.reason,
+        until: row.last_day,
+        created_at: row.created_at,
+        updated_at: row.updated_at,
+        decision: row.decision.0,
+        change: row.change_id,
+        launch_facts: row.launch_facts.0,
+        term: None,
+        reservation_ends_at: row.reservation_ends_at,
+    };
+    let rows = db.select(&sql, params).await?;
+    Ok(rows.into_iter().map(request).collect())
+}
+
+/// Stores `request` if `admit` lets it, given the requester's others, which cannot change
+/// meanwhile. False if its project already has an open request for the reservation.
+pub async fn insert(
+    store: &Store,
+    request: &AccessRequest,
+    notify: bool,
+    admit: impl FnOnce(&[AccessRequest]) -> Result<(), Problem>,
+) -> Result<bool, Problem> {
+    let AccessRequest {
+        id,
+        anchor,
+        project,
+        requester,
+        ..
+    } = request;
+    let mut db = store.begin_for(requester).await?;
+    admit(&select(&mut db, Which::MadeBy(requester)).await?)?;
+    let sql = "INSERT INTO requests (id, reservation, reservation_id, project_number, project_id, person_sub,
+            person_email, reason, last_day, state, reservation_ends_at, created_at, updated_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $12) ON CONFLICT DO NOTHING";
+    let params: Params = &[
+        id,
+        &anchor.reservation,
+        &anchor.reservation_id,
+        &project.key(),
+        &project.label(),
+        &requester.sub,
+        &requester.email,
+        &request.reason,
+        &request.until,
+        &request.state,
+        &request.reservation_ends_at,
+        &request.created_at,
+    ];
+    let is_new = db.write(sql, params).await?;
+    if is_new && notify {
+        outbox::insert(&mut db, Topic::RequestMade, *id, request.created_at).await?;
+    }
+    db.commit().await.map(|()| is_new)
+}
+
+/// Replaces a request, and queues a notification of `topic` with it. False if it is no longer as
+/// it was `before`, so that of two decisions at once only one counts.
+pub async fn update(
+    store: &Store,
+    before: &AccessRequest,
+    after: &AccessRequest,
+    topic: Option<Topic>,
+) -> Result<bool, Problem> {
+    let mut db = store.begin().await?;
+    let is_first = replace(&mut db, before, after).await?;
+    if let Some(topic) = topic.filter(|_| is_first) {
+        outbox::insert(&mut db, topic, after.id, after.updated_at).await?;
+    }
+    db.commit().await.map(|()| is_first)
+}
+
+pub(super) async fn replace(
+    db: &mut Db<'_>,
+    before: &AccessRequest,
+    after: &AccessRequest,
+) -> Result<bool, Problem> {
+    let sql = "UPDATE requests
+        SET state = $4, change_id = $5, decision = $6, launch_facts = $7, reservation_ends_at = $8, updated_at = $9
+        WHERE id = $1 AND state = $2 AND COALESCE(change_id, '') = COALESCE($3, '')";
+    let params: Params = &[
+        &before.id,
+        &before.state,
+        &before.change,
+        &after.state,
+        &after.change,
+        &Json(after.decision.clone()),
+        &Json(after.launch_facts.clone()),
+        &after.reservation_ends_at,
+        &after.updated_at,
+    ];
+    db.write(sql, params).await
+}
+
+pub async fn delete_closed_before(store: &Store, then: Timestamp) -> Result<(), Problem> {
+    let sql = "DELETE FROM requests WHERE state IN ('declined', 'withdrawn', 'ended', 'lapsed') AND updated_at < $1";
+    store.db().write(sql, &[&then]).await.map(drop)
+}
