@@ -12,7 +12,7 @@ use portal::changes::{ChangeView, no_such_change};
 use uuid::Uuid;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         Badge, ChangeBadge, Crumb, Diff, Document, Fact, Facts, Footer, Glyph, Heading, Panel, ProblemText, Time,
@@ -21,7 +21,7 @@ use crate::{
 };
 
 #[server(endpoint = "change")]
-async fn load_change(id: Uuid) -> Result<ChangeView, Failure> {
+async fn load_change(id: Uuid) -> Result<ChangeView, ServerError> {
     Ok(signed_in()?.changes().get(id).await?)
 }
 

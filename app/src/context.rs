@@ -46,9 +46,9 @@ pub struct PathParameters(pub HashMap<String, String>);
 /// The error of every server function.
 #[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error(transparent)]
-pub struct Failure(#[from] pub Problem);
+pub struct ServerError(#[from] pub Problem);
 
-impl FromServerFnError for Failure {
+impl FromServerFnError for ServerError {
     type Encoder = JsonEncoding;
 
     /// Leptos calls this for arguments that do not parse.

@@ -8,12 +8,12 @@ use leptos::{prelude::*, reactive::computed::ScopedFuture};
 use serde::Serialize;
 
 use crate::{
-    context::{self, Failure},
+    context::{self, ServerError},
     export::{self, Format, Formats},
     ui::{ProblemPage, counting_requests},
 };
 
-type Loading<T> = Pin<Box<dyn Future<Output = Result<T, Failure>> + Send>>;
+type Loading<T> = Pin<Box<dyn Future<Output = Result<T, ServerError>> + Send>>;
 type Draw = Box<dyn FnOnce() -> AnyView + Send>;
 type Write<T> = Box<dyn Fn(&T) -> Result<Vec<u8>, Problem> + Send + Sync>;
 type Export = Response<Vec<u8>>;
@@ -47,7 +47,7 @@ impl Route {
             (self.export)(context::query().keyword("format")?.unwrap_or(Format::Json)).await
         };
         let owner = Owner::new_root(None);
-        owner.with(|| ScopedFuture::new(export)).await.map_err(|Failure(problem)| problem)
+        owner.with(|| ScopedFuture::new(export)).await.map_err(|ServerError(problem)| problem)
     }
 }
 
@@ -65,7 +65,7 @@ impl<T: Serialize + Send + 'static> Page<T> {
     /// `load` reads the request's parameters and awaits a server function, for the page and its exports alike.
     pub fn new<F, V>(path: &'static str, load: fn() -> F, draw: fn(T) -> V) -> Self
     where
-        F: Future<Output = Result<T, Failure>> + Send + 'static,
+        F: Future<Output = Result<T, ServerError>> + Send + 'static,
         V: IntoView + 'static,
     {
         Self {
@@ -140,7 +140,7 @@ fn suspended(loading: Loading<Draw>) -> AnyView {
     Suspend::new(async move {
         match counting_requests(loading).await {
             Ok(draw) => draw(),
-            Err(Failure(problem)) => view! { <ProblemPage problem /> }.into_any(),
+            Err(ServerError(problem)) => view! { <ProblemPage problem /> }.into_any(),
         }
     })
     .into_any()

@@ -11,13 +11,13 @@ use portal::search::{Hit, SearchView};
 use serde::Serialize;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Columns, Empty, GapNotices, Glyph, Notice, PageFrame, Panel, Table, hedged, not_known},
 };
 
 #[server(endpoint = "search")]
-async fn search(#[server(default)] typed: String) -> Result<SearchView, Failure> {
+async fn search(#[server(default)] typed: String) -> Result<SearchView, ServerError> {
     Ok(signed_in()?.search().find(&typed).await?)
 }
 

@@ -57,7 +57,7 @@ pub enum StartError {
     #[error("cannot set up HTTPS: {0}")]
     Https(String),
     #[error("a check failed")]
-    Unwell,
+    DoctorFailed,
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

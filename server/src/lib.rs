@@ -8,10 +8,10 @@ pub mod cargo_leptos;
 pub mod cli;
 mod config;
 mod doctor;
+mod error_response;
 mod middleware;
 mod pages;
 mod readiness;
-mod refusal;
 mod service;
 
 pub use auth::SecretKey;

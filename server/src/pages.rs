@@ -14,7 +14,7 @@ use domain::{problem::Problem, query::Query};
 use leptos::{nonce::Nonce, prelude::*};
 use leptos_axum::LeptosRoutes;
 
-use crate::refusal::Refusal;
+use crate::error_response::ErrorResponse;
 
 /// What a script must carry to run in this response.
 #[derive(Clone)]
@@ -38,11 +38,15 @@ pub fn routes(site: Site) -> Router {
         router = router.route(path, get(move |request| answer(route, site, request)));
     }
     router
-        .fallback(async || Refusal::from(Problem::no_such_page()))
+        .fallback(async || ErrorResponse::from(Problem::no_such_page()))
         .with_state(site.options)
 }
 
-async fn answer(route: Arc<Route>, site: Site, mut request: Request) -> Result<Response, Refusal> {
+async fn answer(
+    route: Arc<Route>,
+    site: Site,
+    mut request: Request,
+) -> Result<Response, ErrorResponse> {
     let path = request.extract_parts::<Path<_>>().await;
     let Path(parameters) = path.map_err(|error| Problem::invalid(error.body_text()))?;
     request.extensions_mut().insert(PathParameters(parameters));

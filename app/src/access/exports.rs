@@ -75,7 +75,7 @@ pub fn holdings(view: &ProjectView) -> Vec<HoldingRow> {
         problem: String::new(),
     };
     let granted = |request: &AccessRequest| HoldingRow {
-        place: OwnerColumns::of(&request.anchor.reservation),
+        place: OwnerColumns::of(&request.key.reservation),
         access: request.state.keyword(),
         hardware: request.launch_facts.as_ref().map(|facts| facts.hardware.label()),
         ..HoldingRow::default()

@@ -23,7 +23,7 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
 }
 
 fn row(request: &AccessRequest) -> AnyView {
-    let place = &request.anchor.reservation;
+    let place = &request.key.reservation;
     let launch = Query::default().with("launch", place).on(&links::project(request.project.label()));
     view! {
         <tr>

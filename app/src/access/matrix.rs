@@ -16,7 +16,7 @@ use portal::access::AccessView;
 
 use super::exports;
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         ChoiceField, CoverageNote, Empty, PageFrame, Pager, Panel, ProjectAmount, Table, choices, count_note, hedged,
@@ -25,7 +25,7 @@ use crate::{
 };
 
 #[server(endpoint = "access")]
-async fn load_access(#[server(default)] query: Query) -> Result<AccessView, Failure> {
+async fn load_access(#[server(default)] query: Query) -> Result<AccessView, ServerError> {
     Ok(signed_in()?.access().matrix(Selection::from_query(&query.paged())?).await?)
 }
 

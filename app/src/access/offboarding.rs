@@ -1,18 +1,18 @@
 //! The review of removing one project from every reservation. Nothing has been sent when it shows.
 
 use domain::{
-    access::Receipt, changes, links, names::ProjectRef, projects::Project, query::Query, sharing::Outcome, text,
+    access::StartedRemovals, changes, links, names::ProjectRef, projects::Project, query::Query, sharing::Outcome, text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::{
     Coverage,
-    access::{Offboarding, Removal, Standing, Target},
+    access::{Offboarding, Removal, RemovalStatus, Target},
     sharing::Review,
 };
 
 use super::{owned_row, owns_gap_note, project_crumbs, reservation_link};
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         Badge, CoverageNote, Empty, Glyph, LONGEST_REASON_KEPT, Notice, PageFrame, Panel, ReasonField, hedged,
@@ -21,7 +21,7 @@ use crate::{
 };
 
 #[server(endpoint = "offboarding")]
-async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, Failure> {
+async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, ServerError> {
     Ok(signed_in()?.access().offboarding(&project).await?)
 }
 
@@ -32,13 +32,13 @@ async fn apply_offboarding(
     #[server(default)] removals: Vec<Removal>,
     #[server(default)] reason: String,
     #[server(default)] skipped: String,
-) -> Result<(), Failure> {
+) -> Result<(), ServerError> {
     context::redirect(&if changes::reason(&reason).is_err() {
         Query::default().with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).on(&links::offboarding(&project))
     } else {
-        let skipped = Receipt::skipping(Receipt::skipped_in(&Query::parse(&skipped))?);
-        let receipt = signed_in()?.access().offboard(&project, removals, skipped, &reason).await?;
-        receipt.to_query().on(&links::offboarding_outcome(&project))
+        let skipped = StartedRemovals::skipping(StartedRemovals::skipped_in(&Query::parse(&skipped))?);
+        let started = signed_in()?.access().offboard(&project, removals, skipped, &reason).await?;
+        started.to_query().on(&links::offboarding_outcome(&project))
     });
     Ok(())
 }
@@ -80,9 +80,9 @@ fn draw(offboarding: Offboarding) -> impl IntoView {
 }
 
 fn review_if_ready(target: &Target) -> Option<&Review> {
-    match &target.standing {
-        Standing::Ready { review } => Some(review),
-        Standing::Blocked { .. } | Standing::Left { .. } => None,
+    match &target.status {
+        RemovalStatus::Ready { review } => Some(review),
+        RemovalStatus::Blocked { .. } | RemovalStatus::Left { .. } => None,
     }
 }
 
@@ -112,13 +112,15 @@ pub fn partial_notice(coverage: &Coverage, project: &Project) -> Option<AnyView>
     coverage.is_partial().then(notice)
 }
 
-fn row(Target { reservation, standing }: &Target) -> AnyView {
-    let (glyph, label, details) = match standing {
-        Standing::Ready { review } => (Glyph::Minus, "Loses access", findings(review)),
-        Standing::Blocked { review } => (Glyph::Cross, "Blocked", findings(review)),
-        Standing::Left { reason, .. } => (Glyph::Question, "Left out", view! { <p>{reason.clone()}</p> }.into_any()),
+fn row(Target { reservation, status }: &Target) -> AnyView {
+    let (glyph, label, details) = match status {
+        RemovalStatus::Ready { review } => (Glyph::Minus, "Loses access", findings(review)),
+        RemovalStatus::Blocked { review } => (Glyph::Cross, "Blocked", findings(review)),
+        RemovalStatus::Left { reason, .. } => {
+            (Glyph::Question, "Left out", view! { <p>{reason.clone()}</p> }.into_any())
+        }
     };
-    let strong = !matches!(standing, Standing::Ready { .. });
+    let strong = !matches!(status, RemovalStatus::Ready { .. });
     view! {
         <li>
             <span><Badge glyph label strong /></span>

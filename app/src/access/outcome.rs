@@ -1,7 +1,7 @@
 //! How an offboarding went, for each reservation.
 
 use domain::{
-    access::{Presence, Receipt},
+    access::{Presence, StartedRemovals},
     changes::ChangeState,
     fleet, links,
     names::ProjectRef,
@@ -9,18 +9,18 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::access::{Fate, OffboardingOutcome};
+use portal::access::{OffboardingOutcome, RemovalOutcome};
 
 use super::{offboarding::partial_notice, owned_row, owns_gap_note, project_crumbs, reservation_link};
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Badge, ChangeBadge, CoverageNote, Glyph, PageFrame, Panel},
 };
 
 #[server(endpoint = "offboarding_outcome")]
-async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> Result<OffboardingOutcome, Failure> {
-    Ok(signed_in()?.access().offboarding_outcome(&project, Receipt::from_query(&query)?).await?)
+async fn load_outcome(project: ProjectRef, #[server(default)] query: Query) -> Result<OffboardingOutcome, ServerError> {
+    Ok(signed_in()?.access().offboarding_outcome(&project, StartedRemovals::from_query(&query)?).await?)
 }
 
 pub fn route() -> Route {
@@ -32,7 +32,7 @@ fn draw(outcome: OffboardingOutcome) -> impl IntoView {
     let is_running = outcome.is_running();
     let OffboardingOutcome { project, reservations, owned, owns_gap, coverage, freshness } = outcome;
     let (label, all) = (project.label(), reservations.len());
-    let removed = reservations.iter().filter(|fate| fate.is_removed()).count();
+    let removed = reservations.iter().filter(|removal| removal.is_removed()).count();
     let lead = if is_running {
         context::reload_after(1);
         "Google is applying the changes. They carry on if you close this page.".to_owned()
@@ -56,12 +56,12 @@ fn draw(outcome: OffboardingOutcome) -> impl IntoView {
     }
 }
 
-fn row(Fate { reservation, change, state, presence, explanation, .. }: Fate) -> AnyView {
+fn row(RemovalOutcome { reservation, change, state, presence, explanation, .. }: RemovalOutcome) -> AnyView {
     let badge = match state {
         Some(state) => view! { <ChangeBadge state /> }.into_any(),
         None => view! { <Badge glyph=Glyph::Dashed label="Not sent" strong=true /> }.into_any(),
     };
-    let standing = match (state, presence) {
+    let status = match (state, presence) {
         (Some(ChangeState::Running), _) => "Waiting for Google.",
         (Some(ChangeState::Done), Presence::NotListed) => "Removed, and a fresh read confirmed it.",
         (Some(ChangeState::Done), Presence::Listed) => "It was removed, but is on the list again.",
@@ -76,7 +76,7 @@ fn row(Fate { reservation, change, state, presence, explanation, .. }: Fate) -> 
         <li>
             <span>{badge}</span>
             <div>{reservation_link(&reservation, links::sharing)}</div>
-            <p>{standing}{explanation.map(|why| format!(" {why}"))}{link}</p>
+            <p>{status}{explanation.map(|why| format!(" {why}"))}{link}</p>
         </li>
     }
     .into_any()

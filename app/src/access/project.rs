@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::{exports, granted::GrantedPanel, reservation_link};
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         Columns, CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice,
@@ -19,7 +19,7 @@ use crate::{
 };
 
 #[server(endpoint = "project")]
-async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, Failure> {
+async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, ServerError> {
     let launch = query.single("launch")?.map(reservation_in).transpose()?;
     Ok(signed_in()?.access().project(&project, launch).await?)
 }
@@ -39,7 +39,7 @@ fn draw(loaded: ProjectView) -> impl IntoView {
     let tags = [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
     let saved = granted
         .iter()
-        .find(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.anchor.reservation));
+        .find(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.key.reservation));
     let launch = launch_settings(launch, &label, saved.map(|request| request.id));
     view! {
         <Document title=label.to_string()>

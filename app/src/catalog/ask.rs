@@ -14,13 +14,13 @@ use uuid::Uuid;
 
 use super::Card;
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Crumb, Document, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form},
 };
 
 #[server(endpoint = "listed")]
-async fn load_listed(id: Uuid, #[server(default)] query: Query) -> Result<AskView, Failure> {
+async fn load_listed(id: Uuid, #[server(default)] query: Query) -> Result<AskView, ServerError> {
     let typed = query.lines(REASON.name).map(|_| AskForm::from_query(&query));
     Ok(signed_in()?.requests().draft(id, typed.as_ref()).await?)
 }
@@ -31,7 +31,7 @@ async fn ask_for_access(
     #[server(default)] project: String,
     #[server(default)] reason: String,
     #[server(default)] until: String,
-) -> Result<(), Failure> {
+) -> Result<(), ServerError> {
     let form = &Query::default().with(PROJECT.name, project).with(REASON.name, reason).with(UNTIL.name, until);
     let asked = signed_in()?.requests().create(listing, &AskForm::from_query(form)).await;
     finish_form(asked.map(links::request), form, &links::listed(listing))
@@ -46,8 +46,8 @@ fn draw(view: AskView) -> impl IntoView {
     let not_saved = view! { <NotSaved mistakes=&view.mistakes limit=view.over_limit.clone() /> };
     let (earlier, form) = (view.earlier.iter().map(earlier_notice).collect_view(), form(&view));
     let standing = standing_notice(&view);
-    let AskView { listing: Listing { anchor, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
-    let reservation = anchor.reservation;
+    let AskView { listing: Listing { key, offer, figures, .. }, may_edit, shown_at: now, .. } = view;
+    let reservation = key.reservation;
     let edit = may_edit.then(|| {
         view! {
             <span class="spacer"></span>

@@ -30,9 +30,9 @@ pub struct ListingRow {
 }
 
 pub fn listings(catalog: &CatalogView) -> Vec<ListingRow> {
-    let row = |Listing { id, anchor, offer, figures, .. }: &Listing| ListingRow {
+    let row = |Listing { id, key, offer, figures, .. }: &Listing| ListingRow {
         id: *id,
-        place: NameColumns::from(&anchor.reservation),
+        place: NameColumns::from(&key.reservation),
         kind: figures.kind.keyword(),
         hardware: figures.hardware.clone(),
         unit: figures.capacity.map(|capacity| capacity.unit),

@@ -12,13 +12,16 @@ use portal::catalog::ListingDraft;
 
 use super::Card;
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Glyph, NotSaved, Notice, Panel, ReservationFields, ReservationFrame, Tab, TextInput, finish_form},
 };
 
 #[server(endpoint = "listing")]
-async fn load_listing(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ListingDraft, Failure> {
+async fn load_listing(
+    reservation: ReservationRef,
+    #[server(default)] query: Query,
+) -> Result<ListingDraft, ServerError> {
     let typed = query.lines(CONTACT.name).map(|_| Offer::from_query(&query));
     Ok(signed_in()?.catalog().draft(&reservation, typed).await?)
 }
@@ -28,7 +31,7 @@ async fn publish_listing(
     reservation: ReservationRef,
     #[server(default)] note: String,
     #[server(default)] contact: String,
-) -> Result<(), Failure> {
+) -> Result<(), ServerError> {
     let (reservation, form) = (&reservation, &Query::default().with(NOTE.name, note).with(CONTACT.name, contact));
     let published = signed_in()?.catalog().publish(reservation, &Offer::from_query(form)).await;
     let page = links::listing(reservation);
@@ -36,7 +39,7 @@ async fn publish_listing(
 }
 
 #[server(endpoint = "remove_listing")]
-async fn remove_listing(reservation: ReservationRef) -> Result<(), Failure> {
+async fn remove_listing(reservation: ReservationRef) -> Result<(), ServerError> {
     let page = links::listing(&reservation);
     signed_in()?.catalog().unlist(&reservation).await?;
     context::redirect(&page);

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use portal::catalog::CatalogView;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Document, Empty, Heading, RecordFooter},
 };
@@ -21,7 +21,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[server(endpoint = "catalog")]
-async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, Failure> {
+async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, ServerError> {
     Ok(signed_in()?.catalog().list(query.keyword("kind")?).await?)
 }
 
@@ -32,10 +32,10 @@ fn route() -> Route {
 fn draw(catalog: CatalogView) -> impl IntoView {
     let (lead, kinds) = (lead(&catalog), kinds(&catalog));
     let CatalogView { listings, shown_at: now, .. } = catalog;
-    let card = |Listing { id, anchor, offer, figures, .. }| {
-        let label = format!("Ask for access to {}", anchor.reservation.name);
+    let card = |Listing { id, key, offer, figures, .. }| {
+        let label = format!("Ask for access to {}", key.reservation.name);
         view! {
-            <Card reservation=anchor.reservation offer figures now>
+            <Card reservation=key.reservation offer figures now>
                 <a class="button" href=links::listed(id) aria-label=label>"Ask for access"</a>
             </Card>
         }

@@ -2,8 +2,8 @@
 
 use domain::{
     chooser::{
-        Action, Request,
-        calendar::{Advice, Offer, OtherZone},
+        Action, ChooserRequest,
+        calendar::{Advice, CalendarOffer, OtherZone},
     },
     text,
 };
@@ -18,7 +18,7 @@ use super::{
 use crate::ui::{CommandBlock, NOT_REPORTED, Panel, ProblemText};
 
 #[component]
-pub fn AvailabilityPanel(availability: Availability, asked: Request) -> impl IntoView {
+pub fn AvailabilityPanel(availability: Availability, asked: ChooserRequest) -> impl IntoView {
     let body = match availability {
         Availability::Incomplete { reason } => view! { <p class="panel-body">{reason}</p> }.into_any(),
         Availability::SignedOut => sign_in_prompt("ask Google when and where this capacity is free".to_owned()),
@@ -41,7 +41,7 @@ pub fn has_place_fields(availability: &Availability) -> bool {
     !matches!(availability, Availability::Incomplete { .. } | Availability::SignedOut)
 }
 
-fn fields(asked: &Request) -> AnyView {
+fn fields(asked: &ChooserRequest) -> AnyView {
     view! {
         <div class="panel-body enquiry">
             {input(asked, "project", "Project that would own it", Input::Name)}
@@ -55,7 +55,7 @@ fn fields(asked: &Request) -> AnyView {
 fn reply(advice: Advice, starts: [Timestamp; 2], command: Option<String>, asked_at: Timestamp) -> AnyView {
     let [earliest, latest] = starts.map(text::date);
     let answer = match &advice.offer {
-        Some(Offer { zone, start, end }) => {
+        Some(CalendarOffer { zone, start, end }) => {
             format!("Google suggests {zone}, from {} to {}.", text::date_time(*start), text::date_time(*end))
         }
         None => "Google has nothing to offer. Try another region, a later start or a smaller size.".to_owned(),

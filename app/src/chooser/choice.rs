@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Action, Contradiction, Request},
+    chooser::{Action, ChooserRequest, Contradiction},
     forms::Mistake,
     links,
     query::Query,
@@ -20,21 +20,21 @@ use super::{
     result::{Alternatives, BeyondLimits, Details},
 };
 use crate::{
-    context::{self, Failure},
+    context::{self, ServerError},
     page::{Page, Route},
     ui::{Glyph, Notice, Panel, hidden_inputs},
 };
 
 #[server(endpoint = "choose")]
-async fn choose(#[server(default)] query: Query) -> Result<ChoiceView, Failure> {
-    Ok(chooser::choose(context::caller().as_ref(), Request::from_query(&query)).await)
+async fn choose(#[server(default)] query: Query) -> Result<ChoiceView, ServerError> {
+    Ok(chooser::choose(context::caller().as_ref(), ChooserRequest::from_query(&query)).await)
 }
 
-async fn load() -> Result<ChoiceView, Failure> {
+async fn load() -> Result<ChoiceView, ServerError> {
     let query = context::query();
     let is_export = query.is_export();
     // Nobody sees the page that goes with a redirect, so nothing is asked of Google for it.
-    let redirects = !is_export && Request::after_button(&query).is_some();
+    let redirects = !is_export && ChooserRequest::after_button(&query).is_some();
     let choice = choose(if redirects { Query::default() } else { query }).await?;
     if is_export {
         Mistake::refuse(&choice.request.mistakes)?;
@@ -48,7 +48,7 @@ pub fn route() -> Route {
 
 fn draw(choice: ChoiceView) -> impl IntoView {
     let asked = choice.request.clone();
-    if let Some(next) = Request::after_button(&context::query()) {
+    if let Some(next) = ChooserRequest::after_button(&context::query()) {
         context::redirect(&next);
     } else if !asked.mistakes.is_empty() {
         context::set_status(400);

@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Attribute, Column, Comparison, ConsumptionOption, Machine, Request},
+    chooser::{Attribute, ChooserRequest, Comparison, ComparisonColumn, ConsumptionOption, Machine},
     links,
     query::Query,
     text,
@@ -14,13 +14,13 @@ use super::{
     frame::{ChooserFrame, carried_choice, external, plan_of, tabs},
 };
 use crate::{
-    context::{self, Failure},
+    context::{self, ServerError},
     page::{Page, Route},
     ui::{ChoiceField, HiddenFields, Panel, Table, choices},
 };
 
 #[server(endpoint = "compare")]
-async fn compare(#[server(default)] query: Query) -> Result<Comparison, Failure> {
+async fn compare(#[server(default)] query: Query) -> Result<Comparison, ServerError> {
     Ok(Comparison::from_query(&query)?)
 }
 
@@ -46,7 +46,7 @@ fn draw(comparison: Comparison) -> impl IntoView {
             <Panel title="Consumption options" id="comparison">
                 <form class="filters" action=links::COMPARE aria-label="Filter options">
                     <ChoiceField name="machine" label="Machine" options={choices::<Machine>()} query />
-                    <HiddenFields query=context::query() names=&[Request::CARRIED] />
+                    <HiddenFields query=context::query() names=&[ChooserRequest::CARRIED] />
                     <button>"Filter"</button>
                     {machine.map(|_| view! { <a class="button quiet" href=unfiltered>"Clear"</a> })}
                 </form>
@@ -81,8 +81,8 @@ fn heading(option: ConsumptionOption) -> impl IntoView {
     view! { <th scope="col"><strong>{option.label()}</strong><span class="hint">{option.profile().tagline}</span></th> }
 }
 
-fn row(attribute: Attribute, options: &[Column]) -> AnyView {
-    let cell = |column: &Column| {
+fn row(attribute: Attribute, options: &[ComparisonColumn]) -> AnyView {
+    let cell = |column: &ComparisonColumn| {
         let prices = (attribute == Attribute::Pricing).then(|| {
             view! { <span class="links">{column.price_lists.iter().cloned().map(external).collect_view()}</span> }
         });

@@ -2,7 +2,9 @@
 
 use domain::{
     Keyword,
-    chooser::{Attribute, Column, Comparison, ConsumptionOption, Machine, Needs, Note, PlanReport, Recommendation},
+    chooser::{
+        Attribute, Comparison, ComparisonColumn, ConsumptionOption, Machine, Needs, Note, PlanReport, Recommendation,
+    },
 };
 use jiff::civil::Date;
 use portal::chooser::ChoiceView;
@@ -22,7 +24,7 @@ pub struct OptionRow {
 }
 
 pub fn options(comparison: &Comparison) -> Vec<OptionRow> {
-    let row = |Column { option, attributes, .. }: &Column| OptionRow {
+    let row = |ComparisonColumn { option, attributes, .. }: &ComparisonColumn| OptionRow {
         option: option.keyword(),
         machines: attributes.get(&Attribute::Machines).cloned(),
         lifespan: attributes.get(&Attribute::Lifespan).cloned(),

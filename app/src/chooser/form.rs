@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Action, Answer, Draft, Machine, Needs, Next, Question, Request},
+    chooser::{Action, ChooserAnswer, ChooserQuestion, ChooserRequest, Draft, Machine, Needs, Next},
     links,
 };
 use leptos::prelude::*;
@@ -13,15 +13,15 @@ use crate::{
 };
 
 #[component]
-pub fn ChooserForm(asked: Request, children: Children) -> impl IntoView {
-    let Request { needs, draft, .. } = &asked;
+pub fn ChooserForm(asked: ChooserRequest, children: Children) -> impl IntoView {
+    let ChooserRequest { needs, draft, .. } = &asked;
     let mut hidden = Needs { answers: needs.answers.clone(), option: needs.option, ..Needs::default() }.to_query();
     if let Some(Draft { plan, replaces, .. }) = draft {
         let replaces = replaces.as_ref().map(ToString::to_string).unwrap_or_default();
         hidden = hidden.with("plan", plan.to_query()).with(Draft::REPLACES, replaces);
     }
     if let Some(place) = asked.typed_place() {
-        hidden = hidden.with(Request::ASKED, place);
+        hidden = hidden.with(ChooserRequest::ASKED, place);
     }
     let hidden = hidden_inputs(hidden.pairs());
     view! {
@@ -52,9 +52,9 @@ pub fn ActionButton(
 }
 
 #[component]
-pub fn WorkloadPanel(asked: Request) -> impl IntoView {
+pub fn WorkloadPanel(asked: ChooserRequest) -> impl IntoView {
     let needs = asked.needs.clone();
-    let questions = (1..).zip(Question::ALL).map(|(number, question)| question_row(&needs, number, *question));
+    let questions = (1..).zip(ChooserQuestion::ALL).map(|(number, question)| question_row(&needs, number, *question));
     let questions = questions.collect_view();
     let size_label = match needs.machine {
         Some(machine) => format!("Size in {}s", machine.unit().label()),
@@ -91,7 +91,7 @@ pub fn WorkloadPanel(asked: Request) -> impl IntoView {
     .into_any()
 }
 
-fn question_row(needs: &Needs, number: usize, question: Question) -> AnyView {
+fn question_row(needs: &Needs, number: usize, question: ChooserQuestion) -> AnyView {
     let walk = needs.walk();
     let given = walk.answer(question);
     let is_next = walk.end == Next::Ask(question);
@@ -102,7 +102,7 @@ fn question_row(needs: &Needs, number: usize, question: Question) -> AnyView {
         }
         _ => question.hint().to_owned(),
     };
-    let button = |answer: &Answer| {
+    let button = |answer: &ChooserAnswer| {
         let value = Action::Answer(question, *answer).to_string();
         let pressed = (given == Some(*answer)).to_string();
         view! { <button name=Action::PARAMETER value=value aria-pressed=pressed>{answer.label()}</button> }
@@ -125,7 +125,7 @@ fn question_row(needs: &Needs, number: usize, question: Question) -> AnyView {
                 <p id=label_id.clone()>{question.label()}</p>
                 <p id=hint_id.clone() class="hint">{hint}</p>
             </div>
-            <div class="segmented">{Answer::ALL.iter().map(button).collect_view()}</div>
+            <div class="segmented">{ChooserAnswer::ALL.iter().map(button).collect_view()}</div>
         </div>
     }
     .into_any()
@@ -139,7 +139,7 @@ pub enum Input {
 }
 
 /// A field that shows its parameter as it was typed, with whatever is wrong with it.
-pub fn input(asked: &Request, name: &'static str, label: &str, kind: Input) -> AnyView {
+pub fn input(asked: &ChooserRequest, name: &'static str, label: &str, kind: Input) -> AnyView {
     let mistakes = asked.mistakes_in(name);
     let is_mistaken = !mistakes.is_empty();
     // A date field would blank what it cannot parse.

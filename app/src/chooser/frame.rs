@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Citation, Link, Machine, Note, Request, Source},
+    chooser::{ChooserRequest, Citation, Link, Machine, Note, Source},
     links,
     query::Query,
 };
@@ -16,14 +16,14 @@ use crate::{
 /// The queries of the flowchart, the comparison and the plan. Each keeps the flowchart's, `choice`.
 pub fn tabs(choice: Query, machine: Option<Machine>, plan: Query) -> [Query; 3] {
     let is_blank = choice == Query::default();
-    let carrying = |query: Query| if is_blank { query } else { query.with(Request::CARRIED, &choice) };
+    let carrying = |query: Query| if is_blank { query } else { query.with(ChooserRequest::CARRIED, &choice) };
     let filter = machine.map(|machine| Query::default().with("machine", machine.keyword()));
     [choice.clone(), carrying(filter.unwrap_or_default()), carrying(plan)]
 }
 
 /// The flowchart's query, if the person came from there.
 pub fn carried_choice() -> Option<Query> {
-    context::query().get(Request::CARRIED).map(Query::parse)
+    context::query().get(ChooserRequest::CARRIED).map(Query::parse)
 }
 
 /// The query of the plan that `choice` is a part of.

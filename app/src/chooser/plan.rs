@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Draft, MAX_PARTITIONS, Needs, PartitionReport, Plan, PlanReport},
+    chooser::{ClusterPlan, Draft, MAX_PARTITIONS, Needs, PartitionReport, PlanReport},
     links,
     query::Query,
     text,
@@ -15,7 +15,7 @@ use super::{
     frame::{ChooserFrame, carried_choice, notes, tabs},
 };
 use crate::{
-    context::{self, Failure},
+    context::{self, ServerError},
     page::{Page, Route},
     ui::{Columns, CommandBlock, Empty, Glyph, Notice, Panel, Table},
 };
@@ -25,8 +25,8 @@ const EXAMPLE: &str = "training.high_assurance=yes&training.machine=tpu7x&traini
     &login.high_assurance=no&login.fault_tolerant=no&login.within_7_days=no&login.machine=c4a&login.size=2";
 
 #[server(endpoint = "plan")]
-async fn load_plan(#[server(default)] query: Query) -> Result<PlanReport, Failure> {
-    Ok(chooser::plan(context::caller().as_ref(), Plan::from_query(&query)?))
+async fn load_plan(#[server(default)] query: Query) -> Result<PlanReport, ServerError> {
+    Ok(chooser::plan(context::caller().as_ref(), ClusterPlan::from_query(&query)?))
 }
 
 pub fn route() -> Route {
@@ -77,7 +77,7 @@ fn lead(report: &PlanReport) -> String {
     }
 }
 
-fn table(report: &PlanReport, plan: &Plan) -> AnyView {
+fn table(report: &PlanReport, plan: &ClusterPlan) -> AnyView {
     if report.partitions.is_empty() {
         return view! {
             <Empty title="No partitions yet">
@@ -114,7 +114,7 @@ fn table(report: &PlanReport, plan: &Plan) -> AnyView {
     .into_any()
 }
 
-fn add_form(report: &PlanReport, plan: &Plan) -> AnyView {
+fn add_form(report: &PlanReport, plan: &ClusterPlan) -> AnyView {
     if report.partitions.len() >= MAX_PARTITIONS {
         return view! { <p class="panel-foot muted">{format!("A plan holds up to {MAX_PARTITIONS} partitions.")}</p> }
             .into_any();

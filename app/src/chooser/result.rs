@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Action, Alternative, Attribute, Guidance, Machine, Recommendation, Request, Source},
+    chooser::{Action, Alternative, Attribute, ChooserRequest, Guidance, Machine, Recommendation, Source},
 };
 use leptos::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn BeyondLimits(breaches: Vec<String>) -> impl IntoView {
 }
 
 #[component]
-pub fn Alternatives(asked: Request, recommendation: Recommendation) -> impl IntoView {
+pub fn Alternatives(asked: ChooserRequest, recommendation: Recommendation) -> impl IntoView {
     let machine = asked.needs.machine.filter(|_| !recommendation.trade_offs.is_empty())?;
     let title = match recommendation.supported {
         Some(false) => format!("What is offered for {}", machine.label()),

@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Field, FitRequest, Remedy, Verdict},
+    fit::{FitField, FitRequest, Remedy, Verdict},
     launch::Access,
     links,
     query::Query,
@@ -17,7 +17,7 @@ use super::{
     verdict::{VerdictBadge, VerdictCard, figure, nothing_proven},
 };
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         AskForm, Document, Empty, Footer, GapNotices, Heading, Panel, SizeFields, StaleNotice, Table, TextField,
@@ -26,7 +26,7 @@ use crate::{
 };
 
 #[server(endpoint = "fit-anywhere")]
-async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, Failure> {
+async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, ServerError> {
     Ok(signed_in()?.fit().anywhere(&FitRequest::from_query(&query)).await?)
 }
 
@@ -75,7 +75,7 @@ fn form(AnywhereView { kind, mistake, .. }: &AnywhereView) -> AnyView {
         <AskForm label="Will it fit?" button="Check the fit" mistake=mistake.clone()>
             <SizeFields kind example mistaken />
             {(kind == Kind::Gpu).then(|| view! { <WithinField /> })}
-            <TextField field=Field::Project label="Usable by project" placeholder="Any project" mistaken />
+            <TextField field=FitField::Project label="Usable by project" placeholder="Any project" mistaken />
         </AskForm>
     }
     .into_any()

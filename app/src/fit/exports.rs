@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Remedy, Spot, Step, Verdict},
+    fit::{Remedy, RemedyStep, Spot, Verdict},
     fleet::Gap,
     launch::Access,
 };
@@ -34,7 +34,7 @@ pub fn sub_blocks(FitView { answer, gaps, .. }: &FitView) -> Vec<PlacementRow> {
         basis: spot.basis.keyword(),
         ..PlacementRow::default()
     };
-    let step = |step: &Step| PlacementRow {
+    let step = |step: &RemedyStep| PlacementRow {
         role: "change",
         block: step.block.to_string(),
         sub_block: step.sub_block.to_string(),

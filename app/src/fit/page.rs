@@ -18,7 +18,7 @@ use super::{
     verdict::{HeadroomStats, VerdictCard},
 };
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     export::{Format, Formats},
     page::{Page, Route},
     ui::{
@@ -28,7 +28,7 @@ use crate::{
 };
 
 #[server(endpoint = "fit")]
-async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) -> Result<FitView, Failure> {
+async fn load_fit(reservation: ReservationRef, #[server(default)] query: Query) -> Result<FitView, ServerError> {
     Ok(signed_in()?.fit().within(&reservation, &FitRequest::from_query(&query)).await?)
 }
 

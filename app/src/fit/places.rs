@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Answer, Job, Remedy, Spot, Step},
+    fit::{Answer, Job, Remedy, RemedyStep, Spot},
     launch::Place,
     links,
     names::{ReservationRef, ResourceName},
@@ -89,7 +89,7 @@ fn step_table(reservation: &ReservationRef, remedy: &Remedy) -> AnyView {
         let is_missing = words.is_none();
         view! { <td class="wraps" class:muted=is_missing>{words.unwrap_or_else(|| "–".to_owned())}</td> }
     };
-    let row = |step: &Step| {
+    let row = |step: &RemedyStep| {
         view! {
             <tr>
                 {place_cells(reservation, &step.block, &step.sub_block)}

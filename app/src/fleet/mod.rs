@@ -21,13 +21,13 @@ use portal::fleet::FleetView;
 use table::ReservationTable;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{GapNotices, Glyph, Meter, Notice, PageFrame, Stat},
 };
 
 #[server(endpoint = "fleet")]
-async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Failure> {
+async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, ServerError> {
     let options = ListOptions::from_query(&query.paged())?;
     Ok(signed_in()?.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?)
 }

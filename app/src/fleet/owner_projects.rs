@@ -5,7 +5,7 @@ use leptos::{prelude::*, server_fn::ServerFn};
 use portal::fleet::OwnerProject;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     islands::ProjectSuggestions,
     ui::{Panel, TextArea},
 };
@@ -14,7 +14,7 @@ use crate::{
 pub const FIELD: &str = "add_project";
 
 #[server(endpoint = "add_owner_projects")]
-async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), Failure> {
+async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), ServerError> {
     let outcome = signed_in()?.fleet().add_projects(&add_project).await;
     // The page checks the text again and says what is wrong, so no link can forge a message.
     match outcome.unwrap_or(Some(add_project)) {
@@ -28,7 +28,7 @@ async fn add_owner_projects(#[server(default)] add_project: String) -> Result<()
 }
 
 #[server(endpoint = "remove_owner_project")]
-async fn remove_owner_project(project: ProjectRef) -> Result<(), Failure> {
+async fn remove_owner_project(project: ProjectRef) -> Result<(), ServerError> {
     // The list shows whether it is gone, and the failure is logged.
     signed_in()?.fleet().remove_project(&project).await.ok();
     context::redirect(links::HOME);

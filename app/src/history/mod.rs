@@ -17,7 +17,7 @@ use portal::history::{FleetHistory, History, ReservationHistory};
 use table::{Changes, HistoryScope};
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         CoverageNote, Document, Footer, Glyph, Heading, Notice, PageFrame, ReservationFrame, Tab, crumbs_to, hedged,
@@ -33,13 +33,13 @@ pub fn routes() -> Vec<Route> {
 async fn load_history(
     reservation: ReservationRef,
     #[server(default)] query: Query,
-) -> Result<ReservationHistory, Failure> {
+) -> Result<ReservationHistory, ServerError> {
     let (filter, page) = (Filter::from_query(&query)?, paging::PageNumber::from_query(&query.paged())?);
     Ok(signed_in()?.history().of(&reservation, filter, page).await?)
 }
 
 #[server(endpoint = "history")]
-async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistory, Failure> {
+async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistory, ServerError> {
     let (filter, page) = (Filter::from_query(&query)?, paging::PageNumber::from_query(&query.paged())?);
     Ok(signed_in()?.history().all(filter, page).await?)
 }

@@ -1,9 +1,9 @@
 use leptos::{prelude::*, task::spawn_local};
 
-use super::Failure;
+use super::ServerError;
 
 #[server(endpoint = "count_waiting")]
-async fn count_waiting() -> Result<usize, Failure> {
+async fn count_waiting() -> Result<usize, ServerError> {
     Ok(crate::context::signed_in()?.requests().waiting_count().await?)
 }
 

@@ -19,6 +19,6 @@ pub use search_shortcut::SearchShortcut;
 
 /// The error of an island's server function. The browser needs to know only that it failed.
 #[cfg(not(feature = "ssr"))]
-type Failure = leptos::prelude::ServerFnError;
+type ServerError = leptos::prelude::ServerFnError;
 #[cfg(feature = "ssr")]
-type Failure = crate::context::Failure;
+type ServerError = crate::context::ServerError;

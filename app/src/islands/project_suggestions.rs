@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlTextAreaElement};
 
-use super::Failure;
+use super::ServerError;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
@@ -12,7 +12,7 @@ pub struct Suggestion {
 }
 
 #[server(endpoint = "suggest_projects")]
-async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, Failure> {
+async fn suggest_projects(#[server(default)] typed: String) -> Result<Vec<Suggestion>, ServerError> {
     let projects = crate::context::signed_in()?.search().suggest_projects(&typed).await;
     let suggestion = |project: domain::projects::Project| Suggestion {
         id: project.label().to_string(),

@@ -4,7 +4,7 @@ mod room;
 
 use domain::{
     Keyword,
-    fit::{Field, Job},
+    fit::{FitField, Job},
     launch::{Access, Choices, LaunchRequest, Place},
     links,
     names::{ReservationRef, ResourceName},
@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use portal::fit::LaunchView;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         AskForm, ChoiceField, Glyph, HiddenFields, LaunchSettings, Notice, ReservationFrame, SizeFields, Tab,
@@ -25,7 +25,7 @@ use crate::{
 };
 
 #[server(endpoint = "launch")]
-async fn load_launch(reservation: ReservationRef, #[server(default)] query: Query) -> Result<LaunchView, Failure> {
+async fn load_launch(reservation: ReservationRef, #[server(default)] query: Query) -> Result<LaunchView, ServerError> {
     Ok(signed_in()?.fit().launch(&reservation, LaunchRequest::from_query(&query)).await?)
 }
 
@@ -79,12 +79,12 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
     let option = |project: &Project| view! { <option value=project.label().to_string()></option> };
     let projects: Vec<_> = projects.iter().map(option).collect();
     let query = if parts.cleared.is_some() { context::query().without("sub_block") } else { context::query() };
-    let blocks = part_field(Field::Block, "Any block", &parts.blocks, query.clone());
-    let sub_blocks = part_field(Field::SubBlock, "Any sub-block", &parts.sub_blocks, query);
+    let blocks = part_field(FitField::Block, "Any block", &parts.blocks, query.clone());
+    let sub_blocks = part_field(FitField::SubBlock, "Any sub-block", &parts.sub_blocks, query);
     let example = smallest_job(&reservation.hardware);
     view! {
         <AskForm label="What to launch" button="Show settings" mistake=mistake.clone()>
-            <TextField field=Field::Project placeholder=owner list="projects" mistaken />
+            <TextField field=FitField::Project placeholder=owner list="projects" mistaken />
             <datalist id="projects">{projects}</datalist>
             {blocks}
             {sub_blocks}
@@ -96,12 +96,12 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
 }
 
 /// A menu of `names`. It keeps what the link came with: several blocks, or a name where none could be listed.
-fn part_field(field: Field, none: &'static str, names: &[ResourceName], query: Query) -> Option<AnyView> {
+fn part_field(field: FitField, none: &'static str, names: &[ResourceName], query: Query) -> Option<AnyView> {
     let typed = query.get(field.keyword()).unwrap_or_default();
     let linked: Vec<ResourceName> = typed.parse().into_iter().collect();
     let names = if names.is_empty() { &linked } else { names };
     let mut options: Vec<_> = names.iter().map(|name| (name.to_string(), name.short().to_owned())).collect();
-    if let (Field::Block, Ok(place @ Place::Blocks { .. })) = (field, Place::from_query(&query)) {
+    if let (FitField::Block, Ok(place @ Place::Blocks { .. })) = (field, Place::from_query(&query)) {
         options.push((typed.to_owned(), text::capitalized(&place.to_string())));
     }
     (!options.is_empty())

@@ -18,7 +18,7 @@ use portal::fleet::Overview;
 use usage::UsagePanel;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         CapacityFacts, ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame,
@@ -31,7 +31,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[server(endpoint = "overview")]
-async fn load_overview(reservation: ReservationRef) -> Result<Overview, Failure> {
+async fn load_overview(reservation: ReservationRef) -> Result<Overview, ServerError> {
     Ok(signed_in()?.fleet().overview(&reservation).await?)
 }
 

@@ -12,27 +12,27 @@ use uuid::Uuid;
 
 use super::approval_link;
 use crate::{
-    context::{Failure, signed_in},
+    context::{ServerError, signed_in},
     ui::{Panel, TextInput, finish_form},
 };
 
 #[server(endpoint = "decline_request")]
-async fn decline_request(id: Uuid, #[server(default)] reason: String) -> Result<(), Failure> {
+async fn decline_request(id: Uuid, #[server(default)] reason: String) -> Result<(), ServerError> {
     let form = &Query::default().with(DECLINE_REASON.name, &reason);
     back_to(id, signed_in()?.requests().decline(id, &reason).await, form)
 }
 
 #[server(endpoint = "grant_request")]
-async fn grant_request(id: Uuid) -> Result<(), Failure> {
+async fn grant_request(id: Uuid) -> Result<(), ServerError> {
     back_to(id, signed_in()?.requests().mark_as_granted(id).await, &Query::default())
 }
 
 #[server(endpoint = "withdraw_request")]
-async fn withdraw_request(id: Uuid) -> Result<(), Failure> {
+async fn withdraw_request(id: Uuid) -> Result<(), ServerError> {
     back_to(id, signed_in()?.requests().withdraw(id).await, &Query::default())
 }
 
-fn back_to(id: Uuid, decided: Result<(), Problem>, typed: &Query) -> Result<(), Failure> {
+fn back_to(id: Uuid, decided: Result<(), Problem>, typed: &Query) -> Result<(), ServerError> {
     let page = links::request(id);
     finish_form(decided.map(|()| page.clone()), typed, &page)
 }

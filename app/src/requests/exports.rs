@@ -36,7 +36,7 @@ pub fn requests(view: &RequestsView) -> Vec<RequestRow> {
         state: Some(request.state),
         project: project.id().cloned(),
         project_number: project.number(),
-        place: OwnerColumns::of(&request.anchor.reservation),
+        place: OwnerColumns::of(&request.key.reservation),
         requester: request.requester.email.clone(),
         reason: request.reason.clone(),
         until: request.until,

@@ -16,7 +16,7 @@ use portal::requests::RequestsView;
 use table::{RequestGroup, RequestTable};
 
 use crate::{
-    context::{Failure, signed_in},
+    context::{ServerError, signed_in},
     page::{Page, Route},
     ui::{Badge, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter},
 };
@@ -26,7 +26,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[server(endpoint = "requests")]
-async fn load_requests() -> Result<RequestsView, Failure> {
+async fn load_requests() -> Result<RequestsView, ServerError> {
     Ok(signed_in()?.requests().list().await?)
 }
 
@@ -94,5 +94,5 @@ fn StateBadge(state: RequestState) -> impl IntoView {
 }
 
 fn approval_link(request: &AccessRequest) -> String {
-    request.approval().on(&links::review(&request.anchor.reservation))
+    request.approval().on(&links::review(&request.key.reservation))
 }

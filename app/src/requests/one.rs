@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use super::{StateBadge, decide::actions};
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         Crumb, Document, Fact, Facts, Glyph, Heading, LaunchSettings, NotSaved, Notice, Panel, RecordFooter, Time,
@@ -24,7 +24,7 @@ use crate::{
 };
 
 #[server(endpoint = "request")]
-pub async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, Failure> {
+pub async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, ServerError> {
     let (launch, reason) = (LaunchRequest::from_query(&query), query.lines(DECLINE_REASON.name));
     Ok(signed_in()?.requests().get(id, &launch, reason.as_deref()).await?)
 }
@@ -49,7 +49,7 @@ fn draw(view: RequestView) -> impl IntoView {
     let has_commands = launch.as_ref().is_none_or(|settings| !settings.recipes.is_empty());
     let size =
         request.launch_facts.as_ref().filter(|_| has_commands).map(|facts| size_form(&facts.hardware, launch_mistake));
-    let title = format!("{} on {}", request.project.label(), request.anchor.reservation.name);
+    let title = format!("{} on {}", request.project.label(), request.key.reservation.name);
     let layout = if actions.is_some() { "with-aside" } else { "stack" };
     let with_state = format!("{}: {title}", state.label());
     view! {
@@ -74,7 +74,7 @@ fn draw(view: RequestView) -> impl IntoView {
 }
 
 fn lead(request: &AccessRequest) -> String {
-    let (project, name) = (request.project.label(), &request.anchor.reservation.name);
+    let (project, name) = (request.project.label(), &request.key.reservation.name);
     let by = request.decision.as_ref().map_or("Someone", |decision| &decision.by.email);
     let until = request.term.map_or(request.until, Term::last_day);
     let until = until.map(|_| format!(" until {}", last_day(request))).unwrap_or_default();
@@ -102,7 +102,7 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
         }
     });
     let overdue = is_overdue.then(|| {
-        let removal = links::loan_removal(&request.anchor.reservation, &request.project);
+        let removal = links::loan_removal(&request.key.reservation, &request.project);
         let link = may_decide.then(|| view! { " "<a href=removal>"Review its removal"</a> });
         view! {
             <Notice glyph=Glyph::Clock title="This loan is past its last day" strong=true>
@@ -118,13 +118,13 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
 
 fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> AnyView {
     let (now, last_day) = (*shown_at, last_day(request));
-    let AccessRequest { anchor, project, requester, reason, created_at, decision, change, .. } = request.clone();
+    let AccessRequest { key, project, requester, reason, created_at, decision, change, .. } = request.clone();
     let decided = if request.state == RequestState::Withdrawn { "Withdrawn" } else { "Decided" };
-    let place = format!(" {}", whereabouts(&anchor.reservation));
-    let name = anchor.reservation.name.to_string();
+    let place = format!(" {}", whereabouts(&key.reservation));
+    let name = key.reservation.name.to_string();
     // Google would refuse the requester these pages.
     let (name, change) = match may_decide {
-        true => (view! { <a class="name" href=links::overview(&anchor.reservation)>{name}</a> }.into_any(), change),
+        true => (view! { <a class="name" href=links::overview(&key.reservation)>{name}</a> }.into_any(), change),
         false => (view! { <span class="name">{name}</span> }.into_any(), None),
     };
     view! {

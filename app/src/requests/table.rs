@@ -51,7 +51,7 @@ pub fn RequestTable(group: RequestGroup, requests: Vec<AccessRequest>, now: Time
 }
 
 fn row(request: &AccessRequest, group: RequestGroup, now: Timestamp) -> AnyView {
-    let reservation = &request.anchor.reservation;
+    let reservation = &request.key.reservation;
     let name = format!("{} on {}", request.project.label(), reservation.name);
     let state = if group == RequestGroup::ToDecide && request.state == RequestState::Pending {
         view! {

@@ -7,7 +7,7 @@ use domain::{
     names::ReservationRef,
     query::Query,
     requests::{AccessRequest, GRANTS, RequestState},
-    sharing::Request,
+    sharing::SharingRequest,
     text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
@@ -15,7 +15,7 @@ use portal::{changes::Application, sharing::Review};
 use uuid::Uuid;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     ui::{Glyph, LONGEST_REASON_KEPT, Notice, Panel, ReasonField, ReservationFields, hidden_inputs},
 };
 
@@ -31,12 +31,12 @@ async fn apply_change(
     fingerprint: String,
     #[server(default)] reason: String,
     grants: Option<Uuid>,
-) -> Result<(), Failure> {
+) -> Result<(), ServerError> {
     let review = links::review(&reservation);
     let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT));
     let again = grants.map_or_else(|| again.clone(), |id| again.with(GRANTS, id));
     let caller = signed_in()?;
-    let application = Request::from_query(&request).map(|request| Application {
+    let application = SharingRequest::from_query(&request).map(|request| Application {
         change_id,
         reservation,
         request,

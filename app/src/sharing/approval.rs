@@ -8,13 +8,13 @@ use domain::{
 use leptos::prelude::*;
 
 use crate::{
-    context::{self, Failure},
+    context::{self, ServerError},
     requests::load_request,
     ui::{Glyph, Notice, last_day},
 };
 
 /// The request that the review's URL names, if any. An export has no use for it.
-pub async fn load_request_under_review() -> Result<Option<AccessRequest>, Failure> {
+pub async fn load_request_under_review() -> Result<Option<AccessRequest>, ServerError> {
     let query = Some(context::query()).filter(|query| !query.is_export()).unwrap_or_default();
     match query.parsed(GRANTS, "the ID of a request")? {
         Some(id) => Ok(Some(load_request(id, Query::default()).await?.request)),

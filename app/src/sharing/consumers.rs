@@ -5,7 +5,7 @@ use domain::{
     loans::Loan,
     projects::{Project, ProjectList},
     requests::day_in_words,
-    sharing::{Field, MAX_CONSUMERS, ShareType},
+    sharing::{MAX_CONSUMERS, ShareType, SharingField},
     text,
 };
 use leptos::prelude::*;
@@ -47,11 +47,12 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
         view! { <p class="muted">{format!("Unattributed: {amount} in use that cannot be traced to a project.")}</p> }
     });
     let (action, is_locked) = (links::review(&reservation.reference), list.read_only.is_some());
-    let name = Field::Remove.keyword();
-    let mistakes = draft.mistakes(Field::Remove);
-    let typed = draft.typed(Field::Remove).unwrap_or_default();
+    let name = SharingField::Remove.keyword();
+    let mistakes = draft.mistakes(SharingField::Remove);
+    let typed = draft.typed(SharingField::Remove).unwrap_or_default();
     // Boxes cannot show text that came in a link and names no row, so that gets a field of its own.
-    let retype = (!mistakes.is_empty() && !typed.is_empty()).then(|| draft.list_field(Field::Remove, String::new(), 2));
+    let retype =
+        (!mistakes.is_empty() && !typed.is_empty()).then(|| draft.list_field(SharingField::Remove, String::new(), 2));
     let ticked = ProjectList::parse(&typed).ok().filter(|_| retype.is_none()).unwrap_or_default().projects;
     let row = move |project: Project| {
         let is_ticked = ticked.iter().any(|reference| project.answers_to(reference));

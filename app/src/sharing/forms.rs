@@ -3,7 +3,7 @@
 use domain::{
     Keyword,
     projects::Project,
-    sharing::{Field, VertexChoice},
+    sharing::{SharingField, VertexChoice},
 };
 use leptos::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::ui::{ReviewForm, SharingDraft};
 #[component]
 pub fn ReplaceForm(draft: SharingDraft, consumers: Vec<Project>) -> impl IntoView {
     let current: Vec<_> = consumers.iter().map(|project| project.label().to_string()).collect();
-    let field = draft.list_field(Field::Replace, current.join("\n"), current.len().clamp(3, 8));
+    let field = draft.list_field(SharingField::Replace, current.join("\n"), current.len().clamp(3, 8));
     view! {
         <ReviewForm draft>
             {field}
@@ -36,7 +36,7 @@ pub fn VertexForm(draft: SharingDraft, allowed: bool) -> impl IntoView {
             "Review allowing Vertex AI",
         )
     };
-    let name = Field::Vertex.keyword();
+    let name = SharingField::Vertex.keyword();
     view! {
         <ReviewForm draft>
             <p>{state}</p>
@@ -48,7 +48,7 @@ pub fn VertexForm(draft: SharingDraft, allowed: bool) -> impl IntoView {
 
 #[component]
 pub fn MakeLocalForm(draft: SharingDraft) -> impl IntoView {
-    let name = Field::Share.keyword();
+    let name = SharingField::Share.keyword();
     view! {
         <ReviewForm draft>
             <p>"Take access from every project but the owner. Vertex AI stays as it is."</p>

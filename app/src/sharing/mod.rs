@@ -13,7 +13,7 @@ use domain::{
     Keyword, links,
     names::ReservationRef,
     reservation::Kind,
-    sharing::{Mistake, ShareList, ShareType},
+    sharing::{ShareList, ShareType, SharingMistake},
     text,
 };
 use forms::{MakeLocalForm, ReplaceForm, VertexForm};
@@ -21,7 +21,7 @@ use leptos::prelude::*;
 use portal::sharing::SharingView;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{AddForm, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, SharingDraft, Tab},
 };
@@ -31,7 +31,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[server(endpoint = "sharing")]
-async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, Failure> {
+async fn load_sharing(reservation: ReservationRef) -> Result<SharingView, ServerError> {
     Ok(signed_in()?.sharing().get(&reservation).await?)
 }
 
@@ -46,7 +46,7 @@ fn draw(sharing: SharingView) -> impl IntoView {
 
 /// The list and its forms, filled in from the URL. The review shows it again after a mistake.
 #[component]
-fn Editor(sharing: SharingView, mistakes: Vec<Mistake>) -> impl IntoView {
+fn Editor(sharing: SharingView, mistakes: Vec<SharingMistake>) -> impl IntoView {
     let SharingView { reservation, freshness, list, vertex_ai, .. } = sharing.clone();
     let ShareList { share_type, consumers, read_only } = list;
     let draft = SharingDraft::new(&reservation.reference, mistakes.clone(), read_only.is_some());
@@ -102,8 +102,9 @@ fn lead(sharing: &SharingView) -> String {
 }
 
 #[component]
-fn MistakeSummary(mistakes: Vec<Mistake>) -> impl IntoView {
-    let item = |Mistake { field, message }| view! { <li><a href=format!("#{}", field.keyword())>{message}</a></li> };
+fn MistakeSummary(mistakes: Vec<SharingMistake>) -> impl IntoView {
+    let item =
+        |SharingMistake { field, message }| view! { <li><a href=format!("#{}", field.keyword())>{message}</a></li> };
     (!mistakes.is_empty()).then(|| {
         view! {
             <div class="notice strong" role="alert" tabindex="-1" autofocus>

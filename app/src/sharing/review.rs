@@ -5,7 +5,7 @@ use domain::{
     names::ReservationRef,
     query::Query,
     requests::{AccessRequest, GRANTS},
-    sharing::{Check, Outcome, Reminder, Request},
+    sharing::{Check, Outcome, Reminder, SharingRequest},
     text,
 };
 use leptos::prelude::*;
@@ -18,15 +18,18 @@ use super::{
     approval::{ApprovalNotice, load_request_under_review},
 };
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Badge, CommandBlock, Diff, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab},
 };
 
 #[server(endpoint = "review")]
-async fn load_review(reservation: ReservationRef, #[server(default)] query: Query) -> Result<ReviewOutcome, Failure> {
+async fn load_review(
+    reservation: ReservationRef,
+    #[server(default)] query: Query,
+) -> Result<ReviewOutcome, ServerError> {
     let caller = signed_in()?;
-    let reviewed = match Request::from_query(&query) {
+    let reviewed = match SharingRequest::from_query(&query) {
         Ok(request) => caller.sharing().review(&reservation, &request).await?,
         Err(mistakes) => Err(mistakes),
     };

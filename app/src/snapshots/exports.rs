@@ -27,7 +27,7 @@ pub struct SnapshotRow {
 pub fn snapshots(view: &SnapshotsView) -> Vec<SnapshotRow> {
     let row = |snapshot: &Snapshot| SnapshotRow {
         id: Some(snapshot.id),
-        place: NameColumns::from(&snapshot.anchor.reservation),
+        place: NameColumns::from(&snapshot.key.reservation),
         made_by: snapshot.made_by.email.clone(),
         project_names: Some(snapshot.project_names),
         created_at: Some(snapshot.created_at),

@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use super::exports;
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Columns, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter, Table, Time},
 };
@@ -21,12 +21,12 @@ use crate::{
 const REVOKED: &str = "revoked";
 
 #[server(endpoint = "snapshots")]
-async fn load_snapshots() -> Result<SnapshotsView, Failure> {
+async fn load_snapshots() -> Result<SnapshotsView, ServerError> {
     Ok(signed_in()?.snapshots().list().await?)
 }
 
 #[server(endpoint = "revoke_snapshot")]
-async fn revoke_snapshot(id: Uuid) -> Result<(), Failure> {
+async fn revoke_snapshot(id: Uuid) -> Result<(), ServerError> {
     signed_in()?.snapshots().revoke(id).await?;
     context::redirect(&Query::default().with(REVOKED, 1).on(links::SNAPSHOTS));
     Ok(())
@@ -81,8 +81,8 @@ fn draw(SnapshotsView { snapshots, is_partial, shown_at }: SnapshotsView) -> imp
     }
 }
 
-fn row(Snapshot { id, anchor, made_by, project_names, created_at, expires_at }: Snapshot, now: Timestamp) -> AnyView {
-    let name = anchor.reservation.name.to_string();
+fn row(Snapshot { id, key, made_by, project_names, created_at, expires_at }: Snapshot, now: Timestamp) -> AnyView {
+    let name = key.reservation.name.to_string();
     let label = format!("Revoke the snapshot of {name} made on {}", text::date_time(created_at));
     view! {
         <tr>

@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use super::FrozenView;
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{NotSaved, ReservationFields, ReservationFrame, Tab, finish_form},
 };
@@ -22,7 +22,7 @@ use crate::{
 async fn load_preview(
     reservation: ReservationRef,
     #[server(default)] query: Query,
-) -> Result<SnapshotPreview, Failure> {
+) -> Result<SnapshotPreview, ServerError> {
     let (names, lifetime) = choices_in(&query)?;
     Ok(signed_in()?.snapshots().preview(&reservation, names, lifetime).await?)
 }
@@ -37,7 +37,7 @@ async fn create_snapshot(
     #[server(default)] names: String,
     #[server(default)] days: String,
     form_id: Option<Uuid>,
-) -> Result<(), Failure> {
+) -> Result<(), ServerError> {
     let (reservation, choices) = (&reservation, &Query::default().with("names", names).with("days", days));
     let (names, lifetime) = choices_in(choices)?;
     let made = signed_in()?.snapshots().create(reservation, names, lifetime, form_id).await;

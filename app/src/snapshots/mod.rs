@@ -13,7 +13,7 @@ use portal::snapshots::{SnapshotView, no_such_snapshot};
 use uuid::Uuid;
 
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Crumb, Document, Glyph, Heading, HealthBadge, Notice, RecordFooter},
 };
@@ -23,7 +23,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[server(endpoint = "snapshot")]
-async fn load_snapshot(id: Uuid) -> Result<SnapshotView, Failure> {
+async fn load_snapshot(id: Uuid) -> Result<SnapshotView, ServerError> {
     Ok(signed_in()?.snapshots().get(id).await?)
 }
 

@@ -14,13 +14,13 @@ use portal::topology::{InstanceView, UnreadVm};
 
 use super::{exports, hosts::ReportCommand};
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{Crumb, Document, Fact, Facts, Footer, Heading, Panel, StaleNotice, TextArea, UnreadNotice, crumbs_into},
 };
 
 #[server(endpoint = "locate")]
-async fn locate(instance: InstanceRef, #[server(default)] others: String) -> Result<InstanceView, Failure> {
+async fn locate(instance: InstanceRef, #[server(default)] others: String) -> Result<InstanceView, ServerError> {
     Ok(signed_in()?.topology().locate(&instance, &others).await?)
 }
 
@@ -28,7 +28,7 @@ fn typed_others() -> String {
     context::query().lines("with").unwrap_or_default()
 }
 
-async fn load() -> Result<InstanceView, Failure> {
+async fn load() -> Result<InstanceView, ServerError> {
     let view = locate(context::instance()?, typed_others()).await?;
     if context::query().is_export() && !view.mistakes.is_empty() {
         return Err(Problem::invalid(view.mistakes.join(" ")).into());

@@ -19,7 +19,7 @@ use super::{
     table::SubBlockTable,
 };
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     islands::{LiveRegions, MapKeys},
     page::{Page, Route},
     ui::{Empty, Live, Map, Meter, Panel, ReservationFrame, SharingPanel, Stat, Tab, UnreadNotice, preview_notice},
@@ -30,7 +30,7 @@ pub(super) async fn load_map(
     reservation: ReservationRef,
     block: Option<ResourceName>,
     #[server(default)] query: Query,
-) -> Result<MapView, Failure> {
+) -> Result<MapView, ServerError> {
     let (map, table) = (MapOptions::from_query(&query)?, TableOptions::from_query(&query)?);
     Ok(signed_in()?.topology().map(&reservation, block.as_ref(), map, table).await?)
 }

@@ -20,7 +20,7 @@ use super::{
     maintenance::maintenance_panel,
 };
 use crate::{
-    context::{self, Failure, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
         Fact, Facts, FramedPart, HealthBadge, Notice, Panel, ReservationFrame, SharingPanel, Tab, Table, launch_fact,
@@ -33,7 +33,7 @@ async fn load_sub_block(
     reservation: ReservationRef,
     block: ResourceName,
     name: ResourceName,
-) -> Result<SubBlockView, Failure> {
+) -> Result<SubBlockView, ServerError> {
     Ok(signed_in()?.topology().sub_block(&reservation, &block, &name).await?)
 }
 

@@ -10,7 +10,7 @@ use domain::{
 use leptos::prelude::*;
 
 use super::{FieldFrame, Glyph, Notice, hidden_inputs};
-use crate::context::{self, Failure};
+use crate::context::{self, ServerError};
 
 /// Marks the return. The page checks the text again and says why, so no link can forge a message.
 const NOT_SAVED: &str = "not_saved";
@@ -19,10 +19,10 @@ const NOT_SAVED: &str = "not_saved";
 const LONGEST_TEXT_KEPT: usize = 1_500;
 
 /// Redirects to the link that `outcome` holds, or else back to `page` with what was `typed`.
-pub fn finish_form(outcome: Result<String, Problem>, typed: &Query, page: &str) -> Result<(), Failure> {
+pub fn finish_form(outcome: Result<String, Problem>, typed: &Query, page: &str) -> Result<(), ServerError> {
     match outcome {
         Ok(next) => context::redirect(&next),
-        Err(problem) if !is_worth_another_try(&problem) => return Err(Failure(problem)),
+        Err(problem) if !is_worth_another_try(&problem) => return Err(ServerError(problem)),
         Err(_) => {
             let keep = |query: Query, (name, value)| query.with(name, text::excerpt(value, LONGEST_TEXT_KEPT));
             context::redirect(&typed.pairs().fold(Query::default(), keep).with(NOT_SAVED, 1).on(page));
@@ -37,7 +37,7 @@ fn is_worth_another_try(problem: &Problem) -> bool {
         ProblemKind::Invalid => !problem.fields.is_empty(),
         ProblemKind::Conflict => true,
         ProblemKind::Forbidden => !problem.is_refusal(),
-        _ => problem.is_passing(),
+        _ => problem.is_transient(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Field, Mistake, Slice, Within},
+    fit::{FitField, FitMistake, Slice, Within},
     query::Query,
     reservation::{Hardware, Kind, TpuVersion},
 };
@@ -18,10 +18,10 @@ const MISTAKE_ID: &str = "mistake";
 pub fn AskForm(
     label: &'static str,
     button: &'static str,
-    mistake: Option<Mistake>,
+    mistake: Option<FitMistake>,
     children: Children,
 ) -> impl IntoView {
-    let mistake = mistake.map(|Mistake { message, suggestions, .. }| {
+    let mistake = mistake.map(|FitMistake { message, suggestions, .. }| {
         context::set_status(400);
         view! {
             <div class="ask-foot" id=MISTAKE_ID role="alert">
@@ -41,13 +41,13 @@ pub fn AskForm(
 /// A line of text that shows its parameter as it was typed.
 #[component]
 pub fn TextField(
-    field: Field,
+    field: FitField,
     /// If not the field's own.
     #[prop(optional)]
     label: Option<&'static str>,
     #[prop(into)] placeholder: String,
     /// The field that has a mistake, if any.
-    mistaken: Option<Field>,
+    mistaken: Option<FitField>,
     /// The `id` of a `datalist`.
     #[prop(optional)]
     list: Option<&'static str>,
@@ -74,20 +74,20 @@ pub fn TextField(
 
 /// A shape and a number of slices for TPUs, and a number of VMs for the rest.
 #[component]
-pub fn SizeFields(kind: Kind, #[prop(into)] example: String, mistaken: Option<Field>) -> impl IntoView {
+pub fn SizeFields(kind: Kind, #[prop(into)] example: String, mistaken: Option<FitField>) -> impl IntoView {
     match kind {
         Kind::Tpu => view! {
-            <TextField field=Field::Shape placeholder=example mistaken />
-            <TextField field=Field::Slices placeholder="1" mistaken />
+            <TextField field=FitField::Shape placeholder=example mistaken />
+            <TextField field=FitField::Slices placeholder="1" mistaken />
         }
         .into_any(),
-        Kind::Gpu | Kind::Other => view! { <TextField field=Field::Vms placeholder=example mistaken /> }.into_any(),
+        Kind::Gpu | Kind::Other => view! { <TextField field=FitField::Vms placeholder=example mistaken /> }.into_any(),
     }
 }
 
 #[component]
 pub fn WithinField() -> impl IntoView {
-    let (field, options) = (Field::Within, choices::<Within>());
+    let (field, options) = (FitField::Within, choices::<Within>());
     view! { <ChoiceField name=field.keyword() label=field.label() none="Anywhere" options query=context::query() /> }
 }
 
@@ -104,12 +104,12 @@ pub fn SliceLinks(label: &'static str, slices: Vec<Slice>) -> impl IntoView {
 
 /// `query` with the project that this page was asked about, so that links keep it.
 pub fn with_project(query: Query) -> Query {
-    let name = Field::Project.keyword();
+    let name = FitField::Project.keyword();
     context::query().get(name).map_or(query.clone(), |project| query.with(name, project))
 }
 
 /// The size alone, for someone who cannot read the reservation's blocks.
-pub fn size_form(hardware: &Hardware, mistake: Option<Mistake>) -> AnyView {
+pub fn size_form(hardware: &Hardware, mistake: Option<FitMistake>) -> AnyView {
     let (kind, example) = (hardware.kind(), smallest_job(hardware));
     let mistaken = mistake.as_ref().map(|mistake| mistake.field);
     view! {

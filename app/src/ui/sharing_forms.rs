@@ -4,7 +4,7 @@ use domain::{
     Keyword, links,
     names::ReservationRef,
     query::Query,
-    sharing::{Field, Mistake},
+    sharing::{SharingField, SharingMistake},
 };
 use leptos::prelude::*;
 
@@ -18,26 +18,26 @@ const LIST_HINT: &str = "IDs or numbers, separated by commas, spaces or lines.";
 pub struct SharingDraft {
     action: String,
     typed: Query,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<SharingMistake>,
     disabled: bool,
 }
 
 impl SharingDraft {
-    pub fn new(reservation: &ReservationRef, mistakes: Vec<Mistake>, disabled: bool) -> Self {
+    pub fn new(reservation: &ReservationRef, mistakes: Vec<SharingMistake>, disabled: bool) -> Self {
         Self { action: links::review(reservation), typed: context::query(), mistakes, disabled }
     }
 
-    pub fn typed(&self, field: Field) -> Option<String> {
+    pub fn typed(&self, field: SharingField) -> Option<String> {
         self.typed.lines(field.keyword())
     }
 
-    pub fn mistakes(&self, field: Field) -> Vec<String> {
+    pub fn mistakes(&self, field: SharingField) -> Vec<String> {
         let about_field = self.mistakes.iter().filter(|mistake| mistake.field == field);
         about_field.map(|mistake| mistake.message.clone()).collect()
     }
 
     /// A text area for the list in `field`, which holds `otherwise` until something is typed.
-    pub fn list_field(&self, field: Field, otherwise: String, rows: usize) -> AnyView {
+    pub fn list_field(&self, field: SharingField, otherwise: String, rows: usize) -> AnyView {
         view! {
             <TextArea
                 name=field.keyword()
@@ -71,7 +71,7 @@ pub fn ReviewForm(
 
 #[component]
 pub fn AddForm(draft: SharingDraft, is_local: bool) -> impl IntoView {
-    let field = draft.list_field(Field::Add, String::new(), 2);
+    let field = draft.list_field(SharingField::Add, String::new(), 2);
     view! {
         <ReviewForm draft>
             {field}

@@ -4,7 +4,7 @@ use domain::{
     Keyword, links,
     names::ReservationRef,
     projects::Project,
-    sharing::{Field, ShareList, ShareType},
+    sharing::{ShareList, ShareType, SharingField},
 };
 use leptos::prelude::*;
 
@@ -20,7 +20,7 @@ pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoVi
         view! {
             <ReviewForm draft class="panel-body panel-part stack">
                 <ChoiceField
-                    name=Field::Remove.keyword()
+                    name=SharingField::Remove.keyword()
                     label="Project to remove"
                     none="Choose one"
                     options

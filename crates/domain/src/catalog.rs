@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    anchor::Anchor,
     forms::{Field, Mistake},
     query::Query,
     reservation::{Capacity, Health, Kind, Reservation},
+    reservation_key::ReservationKey,
     sharing::Sharing,
 };
 
@@ -36,7 +36,7 @@ const DATE_RESOLUTION: SignedDuration = SignedDuration::from_mins(1);
 pub struct Listing {
     pub id: Uuid,
     #[serde(flatten)]
-    pub anchor: Anchor,
+    pub key: ReservationKey,
     #[serde(flatten)]
     pub offer: Offer,
     pub figures: Figures,

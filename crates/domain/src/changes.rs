@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    anchor::Anchor,
     forms::one_line,
     keywords,
     names::{ProjectNumber, ReservationRef},
     problem::Problem,
     query::Query,
+    reservation_key::ReservationKey,
     sharing::{Proposal, Step},
     signin::Person,
     text,
@@ -86,8 +86,8 @@ keywords! {
 }
 
 impl Change {
-    pub fn anchor(&self) -> Anchor {
-        Anchor {
+    pub fn key(&self) -> ReservationKey {
+        ReservationKey {
             reservation: self.reservation.clone(),
             reservation_id: self.reservation_id.clone(),
         }

@@ -4,7 +4,6 @@
 //! needs the time is handed it.
 
 pub mod access;
-pub mod anchor;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
@@ -26,6 +25,7 @@ pub mod projects;
 pub mod query;
 pub mod requests;
 pub mod reservation;
+pub mod reservation_key;
 pub mod search;
 pub mod sharing;
 pub mod shell;

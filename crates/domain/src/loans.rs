@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    anchor::Anchor,
     fleet::OverdueLoan,
     names::ProjectRef,
     projects::Project,
     requests::{AccessRequest, RequestState, day_of},
+    reservation_key::ReservationKey,
 };
 
 /// How long a project keeps the access that its granted requests are about. Shortest first.
@@ -66,14 +66,14 @@ pub struct Loan {
 }
 
 /// Every loan, by reservation and project number.
-pub struct Loans(BTreeMap<(Anchor, ProjectRef), Loan>);
+pub struct Loans(BTreeMap<(ReservationKey, ProjectRef), Loan>);
 
 impl Loans {
     /// Adds up `granted`, which is every granted request, oldest first.
     pub fn of(granted: Vec<AccessRequest>) -> Self {
         let mut by_borrower = BTreeMap::<_, Vec<_>>::new();
         for request in granted {
-            let borrower = (request.anchor.clone(), request.project.key());
+            let borrower = (request.key.clone(), request.project.key());
             by_borrower.entry(borrower).or_default().push(request);
         }
         let loan = |(borrower, granted): (_, Vec<AccessRequest>)| {
@@ -97,20 +97,20 @@ impl Loans {
         Self(by_borrower.into_iter().filter_map(loan).collect())
     }
 
-    pub fn get(&self, anchor: &Anchor, project: &Project) -> Option<&Loan> {
-        self.0.get(&(anchor.clone(), project.key()))
+    pub fn get(&self, key: &ReservationKey, project: &Project) -> Option<&Loan> {
+        self.0.get(&(key.clone(), project.key()))
     }
 
-    pub fn on(&self, anchor: &Anchor) -> Vec<Loan> {
-        let on_it = self.0.iter().filter(|((each, _), _)| each == anchor);
+    pub fn on(&self, key: &ReservationKey) -> Vec<Loan> {
+        let on_it = self.0.iter().filter(|((each, _), _)| each == key);
         on_it.map(|(_, loan)| loan.clone()).collect()
     }
 
     pub fn overdue(&self, now: Timestamp) -> Vec<OverdueLoan> {
-        let overdue = |((anchor, _), loan): (&(Anchor, _), &Loan)| {
+        let overdue = |((key, _), loan): (&(ReservationKey, _), &Loan)| {
             Some(OverdueLoan {
                 last_day: Term::Until(loan.until?).overdue_since(now)?,
-                anchor: anchor.clone(),
+                key: key.clone(),
                 project: loan.project.clone(),
             })
         };
@@ -120,7 +120,7 @@ impl Loans {
     /// `request` as it is shown: with a term and launch facts while it is granted, and only then.
     pub fn shown(&self, mut request: AccessRequest) -> AccessRequest {
         let is_granted = request.state == RequestState::Granted;
-        let term = match self.get(&request.anchor, &request.project) {
+        let term = match self.get(&request.key, &request.project) {
             Some(loan) => loan.until.map_or(Term::Open, Term::Until),
             None => Term::Standing,
         };

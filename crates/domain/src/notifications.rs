@@ -46,7 +46,7 @@ pub fn about_request(topic: Topic, request: &AccessRequest) -> String {
     let until = request
         .until
         .map(|day| format!(" until {}", day_in_words(day)));
-    let (project, place) = (request.project.label(), naming(&request.anchor.reservation));
+    let (project, place) = (request.project.label(), naming(&request.key.reservation));
     let deed = format!(
         "{} {project} to use {place}{}",
         topic.label(),

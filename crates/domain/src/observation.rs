@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 
 use crate::{
-    anchor::Anchor,
     names::{ProjectRef, ReservationRef},
     reservation::Reservation,
+    reservation_key::ReservationKey,
 };
 
 /// One reservation, or a project's list of them, as it was at `read_at`.
@@ -43,16 +43,15 @@ impl Observation {
         }
     }
 
-    pub fn find(&self, anchor: &Anchor) -> Option<&Reservation> {
-        self.named(&anchor.reservation)
-            .filter(|each| anchor.is(each))
+    pub fn find(&self, key: &ReservationKey) -> Option<&Reservation> {
+        self.named(&key.reservation).filter(|each| key.is(each))
     }
 
     /// Whether it proves that a reservation was deleted: it is missing, or another has its name.
-    pub fn shows_deleted(&self, anchor: &Anchor) -> bool {
-        match self.named(&anchor.reservation) {
-            Some(namesake) => namesake.id.is_some() && !anchor.is(namesake),
-            None => self.is_complete && anchor.reservation.project == self.owner,
+    pub fn shows_deleted(&self, key: &ReservationKey) -> bool {
+        match self.named(&key.reservation) {
+            Some(namesake) => namesake.id.is_some() && !key.is(namesake),
+            None => self.is_complete && key.reservation.project == self.owner,
         }
     }
 

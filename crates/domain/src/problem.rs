@@ -239,7 +239,7 @@ impl Problem {
     }
 
     /// Whether trying again later might help.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(
             self.kind,
             ProblemKind::Upstream | ProblemKind::Loading | ProblemKind::Unavailable

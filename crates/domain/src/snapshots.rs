@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    anchor::Anchor,
     keywords,
     names::{NameError, ProjectRef},
     problem::Problem,
     projects::Project,
     reservation::Reservation,
+    reservation_key::ReservationKey,
     sharing::Sharing,
     signin::Person,
     topology::{Block, Location, ProjectUse, SubBlock, Topology, Usage},
@@ -54,7 +54,7 @@ keywords! {
 pub struct Snapshot {
     pub id: Uuid,
     #[serde(flatten)]
-    pub anchor: Anchor,
+    pub key: ReservationKey,
     pub made_by: Person,
     pub project_names: ProjectNames,
     pub created_at: Timestamp,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use domain::{
-    chooser::calendar::{Advice, Enquiry, Offer, OtherZone, Place, Product},
+    chooser::calendar::{Advice, BookingPlace, CalendarOffer, Enquiry, OtherZone, Product},
     names::last_segment,
     problem::Problem,
     reservation::TpuVersion,
@@ -49,7 +49,7 @@ impl Recommendation {
     /// `None` for an offer that cannot be read, which must not pass for no offer.
     fn into_advice(self) -> Option<Advice> {
         let offer = match self.location.get() {
-            Some(location) => Some(Offer {
+            Some(location) => Some(CalendarOffer {
                 zone: last_segment(location).parse().ok()?,
                 start: self.start_time.time()?,
                 end: self.end_time.time()?,
@@ -71,10 +71,10 @@ impl Recommendation {
 impl Client {
     pub async fn calendar_advice(
         &self,
-        place: &Place,
+        place: &BookingPlace,
         enquiry: &Enquiry,
     ) -> Result<Advice, Problem> {
-        let Place { project, region } = place;
+        let BookingPlace { project, region } = place;
         let call = Call::compute(
             Method::POST,
             format!("projects/{project}/regions/{region}/advice/calendarMode"),

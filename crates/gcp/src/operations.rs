@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::{
     SendError,
-    transport::{Call, Cause, Client, Failure},
+    transport::{Call, CallError, Cause, Client},
     wire::Text,
 };
 
@@ -27,7 +27,7 @@ pub struct Operation {
     reservation: ReservationRef,
     /// The call that started it, which its failure is about.
     origin: Call,
-    outcome: Option<Result<(), Failure>>,
+    outcome: Option<Result<(), CallError>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -55,7 +55,7 @@ struct Error {
 
 impl Reply {
     /// `None` until the operation is done.
-    fn outcome(&self) -> Option<Result<(), Failure>> {
+    fn outcome(&self) -> Option<Result<(), CallError>> {
         if self.status.get() != Some("DONE") {
             return None;
         }
@@ -71,7 +71,7 @@ impl Reply {
             messages.join(" ")
         };
         let reasons = errors.iter().map(|error| error.code.as_str());
-        Some(Err(Failure::classify(
+        Some(Err(CallError::classify(
             status.unwrap_or(400),
             reasons,
             &message,
@@ -113,13 +113,13 @@ impl Client {
             Some(outcome) => outcome,
             None => tokio::time::timeout(self.limits().operation_deadline, self.until_done(&call))
                 .await
-                .unwrap_or_else(|_| Err(Failure::from(Cause::TimedOut).explain(&call)))
+                .unwrap_or_else(|_| Err(CallError::from(Cause::TimedOut).explain(&call)))
                 .map_err(SendError::Unconfirmed)?,
         };
         outcome.map_err(|failure| SendError::Refused(failure.explain(&operation.origin)))
     }
 
-    async fn until_done(&self, wait: &Call) -> Result<Result<(), Failure>, Problem> {
+    async fn until_done(&self, wait: &Call) -> Result<Result<(), CallError>, Problem> {
         // `wait` may return at once with the operation unfinished.
         let mut pause = self.limits().first_retry_delay;
         loop {

@@ -17,7 +17,7 @@ use crate::{
     Operation,
     credentials::TokenSource,
     reservations::call_on,
-    transport::{Call, Client, Failure, Google},
+    transport::{Call, CallError, Client, Google},
 };
 
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ impl Writer {
         let call = patch(reservation, step).query("requestId", request_id);
         // A refusal that follows a lost reply may only mean that the first try worked.
         let (mut in_doubt, mut reply_lost) = (false, false);
-        let mut note = |failure: &Failure| {
+        let mut note = |failure: &CallError| {
             in_doubt |= failure.leaves_doubt();
             reply_lost |= failure.lost_the_reply();
         };

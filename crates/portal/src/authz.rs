@@ -4,11 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
-    anchor::Anchor,
     changes::Change,
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind},
     reservation::Reservation,
+    reservation_key::ReservationKey,
     sharing::UPDATE_PERMISSION,
 };
 
@@ -60,7 +60,7 @@ impl Updatable {
 pub(crate) async fn readable(reader: &Reader, change: &Change) -> Result<Readable, Problem> {
     let owner = &change.reservation.project;
     match reader.last_known_reservation(&change.reservation).await {
-        Ok(read) if change.anchor().is(&read.value) => Ok(Readable::shown_by(&read, owner)),
+        Ok(read) if change.key().is(&read.value) => Ok(Readable::shown_by(&read, owner)),
         Err(problem) if problem.kind != ProblemKind::NotFound => Err(problem),
         _deleted_or_replaced => {
             let owner = change
@@ -77,11 +77,11 @@ pub(crate) async fn readable(reader: &Reader, change: &Change) -> Result<Readabl
 /// Whether the person may update the reservation of a stored row, as far as the cache knows.
 pub(crate) async fn updatable(
     reader: &Reader,
-    anchor: &Anchor,
+    key: &ReservationKey,
 ) -> Result<Option<Updatable>, Problem> {
     match tokio::join!(
-        reader.reservation_of(anchor),
-        reader.may_update(&anchor.reservation)
+        reader.reservation_of(key),
+        reader.may_update(&key.reservation)
     ) {
         (Ok(Some(read)), Some(true)) => Ok(Some(Updatable(Reservation::clone(&read.value)))),
         (Ok(Some(_)), None) => Err(Problem::new(
@@ -95,28 +95,28 @@ pub(crate) async fn updatable(
 
 /// What [`updatable`] says of each of some reservations. Those that Google failed on are left out.
 pub(crate) struct Answers {
-    pub known: BTreeMap<Anchor, Option<Updatable>>,
+    pub known: BTreeMap<ReservationKey, Option<Updatable>>,
     pub is_partial: bool,
 }
 
 impl Answers {
-    pub fn allow(&self, anchor: &Anchor) -> bool {
-        matches!(self.known.get(anchor), Some(Some(_)))
+    pub fn allow(&self, key: &ReservationKey) -> bool {
+        matches!(self.known.get(key), Some(Some(_)))
     }
 }
 
 pub(crate) async fn updatable_among(
     reader: &Reader,
-    anchors: BTreeSet<Anchor>,
+    keys: BTreeSet<ReservationKey>,
 ) -> Result<Answers, Problem> {
-    let check = |anchor: Anchor| async move { (updatable(reader, &anchor).await, anchor) };
+    let check = |key: ReservationKey| async move { (updatable(reader, &key).await, key) };
     let mut answers = Answers {
         known: BTreeMap::new(),
         is_partial: false,
     };
-    for (answer, anchor) in fan_out(anchors, check).await {
+    for (answer, key) in fan_out(keys, check).await {
         match answer {
-            Ok(proof) => answers.known.extend([(anchor, proof)]),
+            Ok(proof) => answers.known.extend([(key, proof)]),
             Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
             Err(_) => answers.is_partial = true,
         }
@@ -151,10 +151,10 @@ pub(crate) async fn require_update(
 /// As [`require_update`], for a stored row. A refusal is `None`, since Google's names the reservation.
 pub(crate) async fn updatable_now(
     reader: &Reader,
-    anchor: &Anchor,
+    key: &ReservationKey,
 ) -> Result<Option<Updatable>, Problem> {
-    match require_update(reader, &anchor.reservation).await {
-        Ok(proof) => Ok(anchor.is(&proof.0).then_some(proof)),
+    match require_update(reader, &key.reservation).await {
+        Ok(proof) => Ok(key.is(&proof.0).then_some(proof)),
         Err(problem) if problem.is_refusal() => Ok(None),
         Err(problem) => Err(problem),
     }

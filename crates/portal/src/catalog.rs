@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    anchor::Anchor,
     catalog::{Figures, Listing, MAX_LISTINGS_PER_PERSON, Offer},
     forms::Mistake,
     names::ReservationRef,
     problem::{Problem, ProblemKind},
     reservation::{Kind, Reservation},
+    reservation_key::ReservationKey,
 };
 use futures::future::BoxFuture;
 use jiff::Timestamp;
@@ -20,7 +20,7 @@ use crate::{
     events::Event,
     reader::Reader,
     sharing::Shares,
-    store::listings::{self, Which},
+    store::listings::{self, WhichListings},
     tasks::{fan_out, spawn},
 };
 
@@ -61,10 +61,10 @@ pub struct Catalog<'a> {
 impl Catalog<'_> {
     pub async fn list(&self, kind: Option<Kind>) -> Result<CatalogView, Problem> {
         // Reading the owner projects refreshes the listings of those that this person can read.
-        let (reader, stored) = (self.reader.clone(), self.current(Which::All).await?);
+        let (reader, stored) = (self.reader.clone(), self.current(WhichListings::All).await?);
         let owners: BTreeSet<_> = stored
             .into_iter()
-            .map(|each| each.anchor.reservation.project)
+            .map(|each| each.key.reservation.project)
             .collect();
         let reading = spawn(async move {
             let reader = &reader;
@@ -78,11 +78,10 @@ impl Catalog<'_> {
             .await
             .ok();
 
-        let mut listings = self.current(Which::All).await?;
+        let mut listings = self.current(WhichListings::All).await?;
         let kinds = listings.iter().map(|each| each.figures.kind).collect();
         listings.retain(|listing| kind.is_none_or(|kind| listing.figures.kind == kind));
-        listings
-            .sort_by_cached_key(|each| (each.figures.kind, each.anchor.reservation.name.clone()));
+        listings.sort_by_cached_key(|each| (each.figures.kind, each.key.reservation.name.clone()));
         Ok(CatalogView {
             listings,
             kind,
@@ -112,7 +111,7 @@ impl Catalog<'_> {
             Some(Err(mistakes)) => (current, mistakes),
             None => (current, Vec::new()),
         };
-        let own = self.current(Which::MadeBy(&reader.person)).await?;
+        let own = self.current(WhichListings::MadeBy(&reader.person)).await?;
         Ok(ListingDraft {
             is_over_limit: self.check_limit(&own, &read.value.reference).is_err(),
             unshareable: Shares { reader }.why_unshareable(&read.value).await,
@@ -137,7 +136,7 @@ impl Catalog<'_> {
         let reservation = proof.reservation();
         let listing = Listing {
             id: Uuid::new_v4(),
-            anchor: Anchor::of(reservation),
+            key: ReservationKey::of(reservation),
             offer: typed.checked().map_err(Problem::in_fields)?,
             figures: Figures::of(reservation, reader.now()),
             sharing: Some(reservation.sharing.clone()),
@@ -152,11 +151,15 @@ impl Catalog<'_> {
     /// Takes the reservation out of the catalog. Requests that are waiting can still be decided.
     pub async fn unlist(&self, reference: &ReservationRef) -> Result<(), Problem> {
         let proof = authz::require_update(self.reader, reference).await?;
-        listings::delete(self.reader.store(), &Anchor::of(proof.reservation())).await
+        listings::delete(
+            self.reader.store(),
+            &ReservationKey::of(proof.reservation()),
+        )
+        .await
     }
 
     pub(crate) async fn get(&self, id: Uuid) -> Result<Listing, Problem> {
-        self.current(Which::Id(id))
+        self.current(WhichListings::Id(id))
             .await?
             .pop()
             .ok_or_else(no_such_listing)
@@ -166,13 +169,16 @@ impl Catalog<'_> {
         &self,
         reservation: &Reservation,
     ) -> Result<Option<Listing>, Problem> {
-        let mut found =
-            listings::list(self.reader.store(), Which::Of(&reservation.reference)).await?;
-        Ok(found.pop_if(|listing| listing.anchor.is(reservation)))
+        let mut found = listings::list(
+            self.reader.store(),
+            WhichListings::Of(&reservation.reference),
+        )
+        .await?;
+        Ok(found.pop_if(|listing| listing.key.is(reservation)))
     }
 
     /// The listings whose reservation has not ended.
-    async fn current(&self, which: Which<'_>) -> Result<Vec<Listing>, Problem> {
+    async fn current(&self, which: WhichListings<'_>) -> Result<Vec<Listing>, Problem> {
         let mut listings = listings::list(self.reader.store(), which).await?;
         listings.retain(|listing| !listing.figures.have_ended(self.reader.now()));
         Ok(listings)
@@ -180,7 +186,7 @@ impl Catalog<'_> {
 
     fn check_limit(&self, own: &[Listing], besides: &ReservationRef) -> Result<(), Problem> {
         let counts = |each: &&Listing| {
-            each.anchor.reservation != *besides && !each.figures.have_ended(self.reader.now())
+            each.key.reservation != *besides && !each.figures.have_ended(self.reader.now())
         };
         if own.iter().filter(counts).count() < MAX_LISTINGS_PER_PERSON {
             return Ok(());
@@ -200,13 +206,12 @@ pub(crate) fn on_event<'a>(
         let Event::Observed(seen) = event else {
             return Ok(());
         };
-        for listing in listings::list(&portal.store, Which::OwnedBy(&seen.owner)).await? {
-            let found = seen.find(&listing.anchor);
+        for listing in listings::list(&portal.store, WhichListings::OwnedBy(&seen.owner)).await? {
+            let found = seen.find(&listing.key);
             if let Some(new) = found.and_then(|found| listing.refreshed(found, seen.read_at)) {
                 listings::update_figures(&portal.store, new).await?;
-            } else if seen.shows_deleted(&listing.anchor) && listing.figures.read_at <= seen.read_at
-            {
-                listings::delete(&portal.store, &listing.anchor).await?;
+            } else if seen.shows_deleted(&listing.key) && listing.figures.read_at <= seen.read_at {
+                listings::delete(&portal.store, &listing.key).await?;
             }
         }
         Ok(())

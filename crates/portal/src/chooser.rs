@@ -2,8 +2,8 @@
 
 use domain::{
     chooser::{
-        Citation, ConsumptionOption, IdleReservation, Machine, Plan, PlanReport, Recommendation,
-        Request,
+        ChooserRequest, Citation, ClusterPlan, ConsumptionOption, IdleReservation, Machine,
+        PlanReport, Recommendation,
         calendar::{Advice, Enquiry},
         idle_reservations,
     },
@@ -19,7 +19,7 @@ use crate::{Caller, Freshness, reader::Reader};
 pub struct ChoiceView {
     #[serde(flatten)]
     pub recommendation: Recommendation,
-    pub request: Request,
+    pub request: ChooserRequest,
     /// `None` until there is a machine.
     pub idle: Option<Idle>,
     /// `None` unless calendar mode is recommended.
@@ -65,7 +65,7 @@ pub enum Availability {
 }
 
 /// Answers `request`. Its mistakes, and Google's failures, are part of the view.
-pub async fn choose(caller: Option<&Caller>, request: Request) -> ChoiceView {
+pub async fn choose(caller: Option<&Caller>, request: ChooserRequest) -> ChoiceView {
     let (reader, now) = (caller.map(|caller| &caller.reader), now(caller));
     let recommendation = Recommendation::new(&request.needs, now);
     let idle = async { Some(idle(reader, request.needs.machine?).await) };
@@ -85,7 +85,7 @@ pub async fn choose(caller: Option<&Caller>, request: Request) -> ChoiceView {
     }
 }
 
-pub fn plan(caller: Option<&Caller>, plan: Plan) -> PlanReport {
+pub fn plan(caller: Option<&Caller>, plan: ClusterPlan) -> PlanReport {
     PlanReport::new(plan, now(caller))
 }
 
@@ -107,7 +107,11 @@ async fn idle(reader: Option<&Reader>, machine: Machine) -> Idle {
     }
 }
 
-async fn availability(reader: Option<&Reader>, request: &Request, now: Timestamp) -> Availability {
+async fn availability(
+    reader: Option<&Reader>,
+    request: &ChooserRequest,
+    now: Timestamp,
+) -> Availability {
     let (enquiry, reader, place) = match (Enquiry::new(&request.needs, now), reader, &request.place)
     {
         (Err(reason), ..) => return Availability::Incomplete { reason },

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    anchor::Anchor,
     fleet::OverdueLoan,
     loans::{Loan, Loans},
     problem::Problem,
     requests::RequestState,
+    reservation_key::ReservationKey,
 };
 
 use crate::{
@@ -27,23 +27,21 @@ pub(crate) async fn all(store: &Store) -> Result<Loans, Problem> {
 }
 
 pub(crate) async fn on(store: &Store, proof: &Updatable) -> Result<Vec<Loan>, Problem> {
-    Ok(all(store).await?.on(&Anchor::of(proof.reservation())))
+    Ok(all(store)
+        .await?
+        .on(&ReservationKey::of(proof.reservation())))
 }
 
 /// The overdue loans on reservations that the person may update.
 pub(crate) async fn overdue(reader: &Reader) -> Result<Vec<OverdueLoan>, Problem> {
     let mut loans = all(reader.store()).await?.overdue(reader.now());
-    let anchors: BTreeSet<_> = loans.iter().map(|loan| loan.anchor.clone()).collect();
-    let check = |anchor: Anchor| async move {
+    let keys: BTreeSet<_> = loans.iter().map(|loan| loan.key.clone()).collect();
+    let check = |key: ReservationKey| async move {
         // A project that is this slow is left out of the list anyway.
-        let answer = tokio::time::timeout(reader.patience(), authz::updatable(reader, &anchor));
-        matches!(answer.await, Ok(Ok(Some(_)))).then_some(anchor)
+        let answer = tokio::time::timeout(reader.patience(), authz::updatable(reader, &key));
+        matches!(answer.await, Ok(Ok(Some(_)))).then_some(key)
     };
-    let updatable: BTreeSet<_> = fan_out(anchors, check)
-        .await
-        .into_iter()
-        .flatten()
-        .collect();
-    loans.retain(|loan| updatable.contains(&loan.anchor));
+    let updatable: BTreeSet<_> = fan_out(keys, check).await.into_iter().flatten().collect();
+    loans.retain(|loan| updatable.contains(&loan.key));
     Ok(loans)
 }

@@ -2,10 +2,10 @@
 
 use aws_lc_rs::digest::{SHA256, digest};
 use domain::{
-    anchor::Anchor,
     names::ReservationRef,
     problem::{Problem, ProblemKind},
     reservation::Reservation,
+    reservation_key::ReservationKey,
     sharing::UPDATE_PERMISSION,
     signin::Person,
     snapshots::{Frozen, Lifetime, MAX_SNAPSHOTS_PER_PERSON, ProjectNames, Snapshot},
@@ -108,7 +108,7 @@ impl Snapshots<'_> {
         let id = Uuid::from_slice(&digest(&SHA256, form.as_bytes()).as_ref()[..16]);
         let snapshot = Snapshot {
             id: id.map_err(own_fault)?,
-            anchor: Anchor::of(&preview.reservation),
+            key: ReservationKey::of(&preview.reservation),
             made_by,
             project_names: names,
             created_at: now,
@@ -137,9 +137,9 @@ impl Snapshots<'_> {
         let shown_at = self.reader.now();
         let mut snapshots = snapshots::all(self.reader.store(), shown_at).await?;
         let of_others = snapshots.iter().filter(|each| !self.is_mine(each));
-        let anchors = of_others.map(|each| each.anchor.clone()).collect();
-        let answers = authz::updatable_among(self.reader, anchors).await?;
-        snapshots.retain(|each| self.is_mine(each) || answers.allow(&each.anchor));
+        let keys = of_others.map(|each| each.key.clone()).collect();
+        let answers = authz::updatable_among(self.reader, keys).await?;
+        snapshots.retain(|each| self.is_mine(each) || answers.allow(&each.key));
         Ok(SnapshotsView {
             snapshots,
             is_partial: answers.is_partial,
@@ -150,7 +150,7 @@ impl Snapshots<'_> {
     pub async fn revoke(&self, id: Uuid) -> Result<(), Problem> {
         let (snapshot, _) = self.stored(id).await?;
         if !self.is_mine(&snapshot)
-            && authz::updatable_now(self.reader, &snapshot.anchor)
+            && authz::updatable_now(self.reader, &snapshot.key)
                 .await?
                 .is_none()
         {

@@ -11,8 +11,8 @@ use axum::{
 use domain::{links, problem::Problem, query::Query};
 use portal::Caller;
 
-use super::{SignIn, cookies::Purpose, grant_tokens::GrantTokens, grants::Grant};
-use crate::{middleware::wants_page, refusal::Refusal};
+use super::{SignIn, cookies::Purpose, grant_tokens::GrantTokens, grants::OAuthGrant};
+use crate::{error_response::ErrorResponse, middleware::wants_page};
 
 /// The pages that need no sign-in. They are matched whole, so nothing can be appended to one.
 const OPEN_PAGES: &[&str] = &[
@@ -34,7 +34,7 @@ pub async fn guard(
     State(gate): State<Gate>,
     request: Request,
     next: Next,
-) -> Result<Response, Refusal> {
+) -> Result<Response, ErrorResponse> {
     let sign_in = match gate {
         Gate::SignIn(sign_in) => sign_in,
         Gate::Local(caller) => return Ok(admit(*caller, request, next).await),
@@ -85,12 +85,15 @@ fn ask_to_sign_in(request: &Request) -> Response {
         matches!(*request.method(), Method::GET | Method::HEAD) && wants_page(request);
     match request.uri().path_and_query() {
         Some(here) if is_navigation => Redirect::to(&links::login(here.as_str())).into_response(),
-        _ => Refusal::from(Problem::signed_out()).into_response(),
+        _ => ErrorResponse::from(Problem::signed_out()).into_response(),
     }
 }
 
 impl SignIn {
-    pub(super) async fn grant_of(&self, headers: &HeaderMap) -> Result<Option<Grant>, Problem> {
+    pub(super) async fn grant_of(
+        &self,
+        headers: &HeaderMap,
+    ) -> Result<Option<OAuthGrant>, Problem> {
         let Some(cookie) = self.cookies.get(headers, Purpose::Session) else {
             return Ok(None);
         };

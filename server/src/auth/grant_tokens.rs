@@ -10,13 +10,13 @@ use tokio::sync::Mutex;
 
 use super::{
     SignIn,
-    grants::{Grant, Secrets},
+    grants::{OAuthGrant, Secrets},
 };
 
 const REFRESH_EARLY_BY: SignedDuration = SignedDuration::from_secs(60);
 
 /// Refreshes by grant and version, so that simultaneous requests share one.
-pub type Refreshes = moka::future::Cache<(String, i64), Grant>;
+pub type Refreshes = moka::future::Cache<(String, i64), OAuthGrant>;
 
 pub fn refreshes() -> Refreshes {
     Refreshes::builder()
@@ -31,13 +31,13 @@ pub struct GrantTokens {
 }
 
 struct Held {
-    grant: Grant,
+    grant: OAuthGrant,
     /// If Google rejects a new token as well, a third would fare no better.
     replaced_rejected_token: bool,
 }
 
 impl GrantTokens {
-    pub fn new(sign_in: Arc<SignIn>, grant: Grant) -> Self {
+    pub fn new(sign_in: Arc<SignIn>, grant: OAuthGrant) -> Self {
         Self {
             sign_in,
             held: Mutex::new(Held {
@@ -81,7 +81,7 @@ impl TokenSource for GrantTokens {
 
 impl SignIn {
     /// Only a dead refresh token ends the grant. Any other failure leaves it for the next try.
-    async fn refresh(&self, stale: &Grant) -> Result<Grant, Problem> {
+    async fn refresh(&self, stale: &OAuthGrant) -> Result<OAuthGrant, Problem> {
         let current = async || {
             self.grants
                 .find(&stale.id)

@@ -39,7 +39,7 @@ impl Secrets {
 }
 
 #[derive(Clone)]
-pub struct Grant {
+pub struct OAuthGrant {
     pub id: String,
     /// Goes up with each refresh.
     pub version: i64,
@@ -47,14 +47,14 @@ pub struct Grant {
     last_seen_at: Timestamp,
 }
 
-pub struct Grants {
+pub struct OAuthGrants {
     portal: Arc<Portal>,
     keyring: Arc<Keyring>,
     /// The grants whose activity this replica has tried to record, and in which minute.
     noted: moka::future::Cache<(String, i64), ()>,
 }
 
-impl Grants {
+impl OAuthGrants {
     pub fn new(portal: Arc<Portal>, keyring: Arc<Keyring>) -> Self {
         let noted = moka::future::Cache::builder()
             .time_to_live(ACTIVITY_RESOLUTION.unsigned_abs())
@@ -81,7 +81,7 @@ impl Grants {
     }
 
     /// The grant; `None` if it has ended, has been idle too long, or does not decrypt.
-    pub async fn find(&self, id: &str) -> Result<Option<Grant>, Problem> {
+    pub async fn find(&self, id: &str) -> Result<Option<OAuthGrant>, Problem> {
         let row = sign_ins::grant(self.portal.store(), id.to_owned(), self.portal.now()).await?;
         Ok(row.and_then(|row| {
             let secrets = self.keyring.open(id, &row.sealed);
@@ -90,7 +90,7 @@ impl Grants {
                     "A sign-in does not decrypt. Every replica needs the same --secret-key"
                 );
             }
-            Some(Grant {
+            Some(OAuthGrant {
                 id: row.id,
                 version: row.version,
                 secrets: secrets?,
@@ -99,7 +99,7 @@ impl Grants {
         }))
     }
 
-    pub async fn note_activity(&self, grant: &Grant) -> Result<(), Problem> {
+    pub async fn note_activity(&self, grant: &OAuthGrant) -> Result<(), Problem> {
         let now = self.portal.now();
         if grant.last_seen_at > now - ACTIVITY_RESOLUTION {
             return Ok(());
@@ -114,7 +114,11 @@ impl Grants {
     }
 
     /// Stores new tokens, unless the grant has since been refreshed elsewhere or ended.
-    pub async fn replace_secrets(&self, grant: &Grant, secrets: &Secrets) -> Result<(), Problem> {
+    pub async fn replace_secrets(
+        &self,
+        grant: &OAuthGrant,
+        secrets: &Secrets,
+    ) -> Result<(), Problem> {
         let sealed = self.keyring.seal(&grant.id, secrets)?;
         sign_ins::reseal_grant(self.portal.store(), grant.id.clone(), grant.version, sealed).await
     }
@@ -124,7 +128,7 @@ impl Grants {
     }
 
     /// Ends a grant whose refresh token is dead, unless another replica has since replaced that.
-    pub async fn end_unless_refreshed(&self, grant: &Grant) -> Result<(), Problem> {
+    pub async fn end_unless_refreshed(&self, grant: &OAuthGrant) -> Result<(), Problem> {
         sign_ins::delete_grant(self.portal.store(), grant.id.clone(), grant.version).await
     }
 }

@@ -25,7 +25,7 @@ use super::{
     cookies::Purpose,
     grants::{self, Secrets},
 };
-use crate::{middleware::loopback_host, refusal::Refusal};
+use crate::{error_response::ErrorResponse, middleware::loopback_host};
 
 pub fn routes(gate: Gate) -> Router {
     match gate {
@@ -51,7 +51,10 @@ fn return_path(query: Option<&str>) -> ReturnPath {
     )
 }
 
-async fn login(State(sign_in): State<Arc<SignIn>>, request: Request) -> Result<Response, Refusal> {
+async fn login(
+    State(sign_in): State<Arc<SignIn>>,
+    request: Request,
+) -> Result<Response, ErrorResponse> {
     let next = return_path(request.uri().query()).as_str().to_owned();
     // A cookie set for `localhost` would not come back with a callback to `127.0.0.1`.
     let public_url = &sign_in.public_url;
@@ -86,9 +89,9 @@ async fn callback(
     State(sign_in): State<Arc<SignIn>>,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
-) -> Result<Response, Refusal> {
+) -> Result<Response, ErrorResponse> {
     let query = Query::parse(&query.unwrap_or_default());
-    let refusal = |problem, next: &str| Refusal {
+    let refusal = |problem, next: &str| ErrorResponse {
         problem,
         retry: Some(next.to_owned()),
     };
@@ -131,7 +134,7 @@ async fn callback(
 async fn logout(
     State(sign_in): State<Arc<SignIn>>,
     headers: HeaderMap,
-) -> Result<Response, Refusal> {
+) -> Result<Response, ErrorResponse> {
     sign_in.end_session(&headers).await?;
     Ok((
         sign_in.cookies.remove(Purpose::Session),
@@ -154,7 +157,7 @@ impl SignIn {
             .get("iss")
             .is_some_and(|issuer| !expected.is_issuer(issuer))
         {
-            return Err(refused(signin::Refusal::Issuer));
+            return Err(refused(signin::ClaimsError::Issuer));
         }
         let code = match (callback.get("error"), callback.get("code")) {
             (None, Some(code)) => code,
@@ -181,7 +184,7 @@ impl SignIn {
                 TokenError::InvalidGrant => stale_attempt(),
                 other => other.into(),
             })?;
-        let claims = tokens.claims.take().ok_or(signin::Refusal::Anonymous);
+        let claims = tokens.claims.take().ok_or(signin::ClaimsError::Anonymous);
         let person = claims
             .and_then(|claims| claims.admit(expected))
             .map_err(refused)?;
@@ -233,7 +236,7 @@ fn not_signed_in(title: &str, advice: &str) -> Problem {
     Problem::new(ProblemKind::SignedOut, title, advice)
 }
 
-fn refused(refusal: signin::Refusal) -> Problem {
+fn refused(refusal: signin::ClaimsError) -> Problem {
     not_signed_in("Berth cannot accept this sign-in", &refusal.to_string())
 }
 

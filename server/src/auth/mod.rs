@@ -23,7 +23,7 @@ use gcp::{
     credentials::{Issuer, OAuthClient},
 };
 use grant_tokens::Refreshes;
-use grants::Grants;
+use grants::OAuthGrants;
 pub use handlers::routes;
 use portal::Portal;
 use sealing::Keyring;
@@ -39,7 +39,7 @@ pub struct SignIn {
     cookies: Cookies,
     attempts: Attempts,
     sessions: Sessions,
-    grants: Grants,
+    grants: OAuthGrants,
     refreshes: Refreshes,
     portal: Arc<Portal>,
 }
@@ -72,7 +72,7 @@ impl SignIn {
                 keyring: Arc::clone(&keyring),
             },
             sessions: Sessions::new(portal.store().clone()),
-            grants: Grants::new(Arc::clone(&portal), keyring),
+            grants: OAuthGrants::new(Arc::clone(&portal), keyring),
             refreshes: grant_tokens::refreshes(),
             public_url,
             portal,

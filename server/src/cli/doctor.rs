@@ -48,7 +48,10 @@ impl Doctor {
         report.section("Credentials");
         self.check_projects(&google, &mut report).await;
 
-        report.finish().then_some(()).ok_or(StartError::Unwell)
+        report
+            .finish()
+            .then_some(())
+            .ok_or(StartError::DoctorFailed)
     }
 
     fn check_configuration(&self, report: &mut Report) {

@@ -9,7 +9,7 @@ use axum::{
 use domain::problem::{Problem, ProblemKind};
 use tracing::Instrument;
 
-use crate::refusal::Refusal;
+use crate::error_response::ErrorResponse;
 
 /// Leptos 0.8 frees a page's state only when its body is read to the end, so a dropped
 /// connection would leak it. A task of its own also contains a panic.
@@ -31,7 +31,7 @@ pub(super) async fn completed(
     whole.await.ok().flatten().unwrap_or_else(|| {
         tracing::error!("A request ended without a response");
         let advice = "This is a fault in Berth. Tell whoever runs it what you were doing.";
-        Refusal::from(Problem::new(
+        ErrorResponse::from(Problem::new(
             ProblemKind::Unavailable,
             "Berth could not finish this page",
             advice,

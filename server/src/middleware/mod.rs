@@ -23,7 +23,7 @@ pub use screens::wants_page;
 use tower::ServiceBuilder;
 use tower_http::{CompressionLevel, compression::CompressionLayer, csrf::CsrfLayer};
 
-use crate::{Config, Identity, StartError, refusal::Refusal};
+use crate::{Config, Identity, StartError, error_response::ErrorResponse};
 
 pub struct Layers {
     site: Site,
@@ -93,5 +93,5 @@ pub fn loopback_host(request: &Request) -> Option<Endpoint> {
 }
 
 fn forbidden(title: &str, advice: &str) -> Response {
-    Refusal::from(Problem::new(ProblemKind::Forbidden, title, advice)).into_response()
+    ErrorResponse::from(Problem::new(ProblemKind::Forbidden, title, advice)).into_response()
 }

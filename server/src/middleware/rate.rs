@@ -15,7 +15,7 @@ use domain::{
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use portal::Caller;
 
-use crate::refusal::Refusal;
+use crate::error_response::ErrorResponse;
 
 /// Each person's allowance on this replica. A whole minute's worth may come at once.
 #[derive(Clone)]
@@ -51,5 +51,9 @@ pub async fn limit_rate(State(limit): State<RateLimit>, request: Request, next: 
         text::count(seconds, "second"),
     );
     let problem = Problem::new(ProblemKind::TooFast, "You are asking too often", advice);
-    ([(header::RETRY_AFTER, seconds)], Refusal::from(problem)).into_response()
+    (
+        [(header::RETRY_AFTER, seconds)],
+        ErrorResponse::from(problem),
+    )
+        .into_response()
 }

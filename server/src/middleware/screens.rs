@@ -20,7 +20,7 @@ use portal::Caller;
 use url::{Position, Url};
 
 use super::{completion::completed, size::MAX_URL_BYTES};
-use crate::{pages, refusal::Refusal};
+use crate::{error_response::ErrorResponse, pages};
 
 /// Whether the request is a browser's, or is for something that is only ever a page.
 pub fn wants_page(request: &Request) -> bool {
@@ -70,7 +70,7 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
         .extensions()
         .get()
         .map(|RefilledForm(address)| address.clone());
-    let Refusal { mut problem, retry } = match refusal_in(response, &head).await {
+    let ErrorResponse { mut problem, retry } = match refusal_in(response, &head).await {
         ControlFlow::Continue(refusal) => refusal,
         ControlFlow::Break(response) => return response,
     };
@@ -92,7 +92,10 @@ pub async fn show_refusals(State(site): State<Site>, request: Request, next: Nex
 }
 
 /// The refusal that `response` is, or else the response.
-async fn refusal_in(mut response: Response, request: &Parts) -> ControlFlow<Response, Refusal> {
+async fn refusal_in(
+    mut response: Response,
+    request: &Parts,
+) -> ControlFlow<Response, ErrorResponse> {
     if let Some(refusal) = response.extensions_mut().remove() {
         return ControlFlow::Continue(refusal);
     }

@@ -14,7 +14,7 @@ use domain::{
     text,
 };
 
-use crate::refusal::Refusal;
+use crate::error_response::ErrorResponse;
 
 /// Room for the longest list of projects with every byte escaped.
 pub(super) const MAX_URL_BYTES: usize = 50_000;
@@ -24,11 +24,11 @@ const MAX_BODY_BYTES: usize = 128 << 10;
 
 const BODY_DEADLINE: Duration = Duration::from_secs(30);
 
-pub async fn limit(request: Request, next: Next) -> Result<Response, Refusal> {
+pub async fn limit(request: Request, next: Next) -> Result<Response, ErrorResponse> {
     let (head, body) = request.into_parts();
     let url_bytes = (head.uri.path_and_query()).map_or(0, |url| url.as_str().len());
     if url_bytes > MAX_URL_BYTES {
-        return Err(Refusal {
+        return Err(ErrorResponse {
             problem: url_too_long(),
             // The page's own links must not repeat the address.
             retry: Some(links::HOME.to_owned()),

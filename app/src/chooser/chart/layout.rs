@@ -5,7 +5,7 @@
 
 use domain::{
     Keyword,
-    chooser::{Answer, Next, Question},
+    chooser::{ChooserAnswer, ChooserQuestion, Next},
 };
 
 const MARGIN: i32 = 4;
@@ -78,11 +78,11 @@ pub struct Edge {
 
 impl Layout {
     pub fn view_box(self) -> String {
-        let last = self.outcome_in_row(Question::ALL.len() as i32);
+        let last = self.outcome_in_row(ChooserQuestion::ALL.len() as i32);
         format!("0 0 {} {}", last.x + last.width + MARGIN, last.y + last.height + MARGIN)
     }
 
-    pub fn question(self, question: Question) -> Rectangle {
+    pub fn question(self, question: ChooserQuestion) -> Rectangle {
         Rectangle {
             x: self.spine_x,
             y: self.top_of(question as i32),
@@ -92,17 +92,17 @@ impl Layout {
     }
 
     /// The box of the outcome that this answer leads to: beside its question for a yes, else a row down.
-    pub fn outcome(self, question: Question, answer: Answer) -> Rectangle {
-        self.outcome_in_row(question as i32 + i32::from(answer == Answer::No))
+    pub fn outcome(self, question: ChooserQuestion, answer: ChooserAnswer) -> Rectangle {
+        self.outcome_in_row(question as i32 + i32::from(answer == ChooserAnswer::No))
     }
 
-    pub fn edge(self, question: Question, answer: Answer) -> Edge {
+    pub fn edge(self, question: ChooserQuestion, answer: ChooserAnswer) -> Edge {
         let from = self.question(question);
         match (question.next(answer), answer) {
             (Next::Ask(next), _) if next as i32 == question as i32 + 1 => down(from, self.question(next)),
             (Next::Ask(next), _) => self.round_the_left(from, self.question(next)),
-            (Next::Choose(_), Answer::Yes) => across(from, self.outcome(question, answer)),
-            (Next::Choose(_), Answer::No) => self.down_and_across(from, self.outcome(question, answer)),
+            (Next::Choose(_), ChooserAnswer::Yes) => across(from, self.outcome(question, answer)),
+            (Next::Choose(_), ChooserAnswer::No) => self.down_and_across(from, self.outcome(question, answer)),
         }
     }
 

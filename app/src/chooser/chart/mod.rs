@@ -4,7 +4,7 @@ mod layout;
 
 use domain::{
     Keyword,
-    chooser::{Action, Answer, ConsumptionOption, Next, Question, Request, Walk},
+    chooser::{Action, ChooserAnswer, ChooserQuestion, ChooserRequest, ConsumptionOption, Next, Walk},
     links,
 };
 use layout::{Edge, Layout, NARROW, PILL_HEIGHT, Rectangle, WIDE, wrap};
@@ -12,21 +12,21 @@ use leptos::prelude::*;
 
 /// It is drawn twice, and the style sheet shows the one whose text is legible at the page's width.
 #[component]
-pub fn Flowchart(asked: Request, recommended: Option<ConsumptionOption>) -> impl IntoView {
+pub fn Flowchart(asked: ChooserRequest, recommended: Option<ConsumptionOption>) -> impl IntoView {
     let draw = |layout| Drawing { layout, walk: asked.needs.walk(), asked: &asked, recommended }.draw();
     view! { <div class="flowchart-frame">{[WIDE, NARROW].map(draw)}</div> }
 }
 
 struct Drawing<'a> {
     layout: Layout,
-    asked: &'a Request,
+    asked: &'a ChooserRequest,
     walk: Walk,
     recommended: Option<ConsumptionOption>,
 }
 
 impl Drawing<'_> {
     fn draw(&self) -> AnyView {
-        let steps = Question::ALL.iter().map(|question| self.step(*question)).collect_view();
+        let steps = ChooserQuestion::ALL.iter().map(|question| self.step(*question)).collect_view();
         view! {
             <svg
                 class=format!("flowchart {}", self.layout.class)
@@ -41,7 +41,7 @@ impl Drawing<'_> {
     }
 
     /// A question, then each answer with its outcome, which is the order to hear them in.
-    fn step(&self, question: Question) -> AnyView {
+    fn step(&self, question: ChooserQuestion) -> AnyView {
         let state = match self.walk.answer(question) {
             Some(_) => "answered",
             None if self.walk.end == Next::Ask(question) => "next",
@@ -51,11 +51,11 @@ impl Drawing<'_> {
         let lines = wrap(question.label(), self.layout.letters.0).into_iter().map(|line| ("title", line));
         let node = self.node(format!("ask {state}"), self.layout.question(question), lines.collect());
         let branches =
-            Answer::ALL.iter().map(|answer| (self.branch(question, *answer), self.outcome(question, *answer)));
+            ChooserAnswer::ALL.iter().map(|answer| (self.branch(question, *answer), self.outcome(question, *answer)));
         (node, branches.collect_view()).into_any()
     }
 
-    fn branch(&self, question: Question, answer: Answer) -> AnyView {
+    fn branch(&self, question: ChooserQuestion, answer: ChooserAnswer) -> AnyView {
         let Edge { path, pill_centre: (x, y) } = self.layout.edge(question, answer);
         let is_taken = self.walk.answer(question) == Some(answer);
         let is_open = self.walk.end == Next::Ask(question);
@@ -84,12 +84,12 @@ impl Drawing<'_> {
     }
 
     /// A phone cannot show the chart and the result at once, so it is taken to the one that matters.
-    fn target(&self, question: Question, answer: Answer) -> Option<String> {
+    fn target(&self, question: ChooserQuestion, answer: ChooserAnswer) -> Option<String> {
         let is_unfinished = self.asked.needs.answering(question, answer).walk().outcome().is_none();
         (self.layout == NARROW && is_unfinished).then(|| format!("{}#chart", links::CHOOSE))
     }
 
-    fn outcome(&self, question: Question, answer: Answer) -> Option<AnyView> {
+    fn outcome(&self, question: ChooserQuestion, answer: ChooserAnswer) -> Option<AnyView> {
         let Next::Choose(option) = question.next(answer) else {
             return None;
         };

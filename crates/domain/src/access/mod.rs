@@ -6,4 +6,4 @@ mod started;
 
 pub use matrix::{COLUMNS_PER_PAGE, Column, Matrix, Selection, Show};
 pub use offboarding::{MAX_REMOVALS, Presence, Skipped};
-pub use started::{Receipt, reservation_in};
+pub use started::{StartedRemovals, reservation_in};

@@ -9,14 +9,14 @@ const STARTED: &str = "changes";
 
 /// What became of each removal when it was applied.
 #[derive(Clone, Debug, Default)]
-pub struct Receipt {
+pub struct StartedRemovals {
     pub started: Vec<Uuid>,
     pub not_sent: Vec<(ReservationRef, NotApplied)>,
     /// What the review showed and did not offer to remove.
     pub skipped: Vec<(ReservationRef, Skipped)>,
 }
 
-impl Receipt {
+impl StartedRemovals {
     /// Keeps as many as a link can hold. The outcome finds any others in Google's lists.
     pub fn skipping(mut skipped: Vec<(ReservationRef, Skipped)>) -> Self {
         skipped.sort_by_key(|(_, cause)| *cause);
@@ -53,18 +53,18 @@ impl Receipt {
     }
 
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
-        let mut receipt = Self::skipping(Self::skipped_in(query)?);
+        let mut started = Self::skipping(Self::skipped_in(query)?);
         for id in items(query, STARTED) {
             let mistake = |_| Problem::invalid(format!("“{id}” is not the ID of a change."));
-            receipt.started.push(id.parse().map_err(mistake)?);
+            started.started.push(id.parse().map_err(mistake)?);
         }
-        receipt.not_sent = reservations_by_keyword(query)?;
-        if !(1..=MAX_REMOVALS).contains(&(receipt.started.len() + receipt.not_sent.len())) {
+        started.not_sent = reservations_by_keyword(query)?;
+        if !(1..=MAX_REMOVALS).contains(&(started.started.len() + started.not_sent.len())) {
             return Err(Problem::invalid(format!(
                 "The outcome of an offboarding names 1 to {MAX_REMOVALS} changes. Check that the whole link was copied."
             )));
         }
-        Ok(receipt)
+        Ok(started)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Answer, ConsumptionOption, Needs, Question, parameters::Parameters};
+use super::{ChooserAnswer, ChooserQuestion, ConsumptionOption, Needs, parameters::Parameters};
 use crate::Keyword;
 
 /// Every control is a button of the one form, so that what is typed goes along with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
-    Answer(Question, Answer),
+    Answer(ChooserQuestion, ChooserAnswer),
     /// Takes an alternative.
     Take(ConsumptionOption),
     /// Removes the answer that this parameter holds.
@@ -45,8 +45,8 @@ impl FromStr for Action {
             None => None,
             Some(("take", option)) => ConsumptionOption::from_keyword(option).map(Self::Take),
             Some(("clear", name)) => Some(Self::Clear(name.to_owned())),
-            Some((question, answer)) => (Question::from_keyword(question)
-                .zip(Answer::from_keyword(answer)))
+            Some((question, answer)) => (ChooserQuestion::from_keyword(question)
+                .zip(ChooserAnswer::from_keyword(answer)))
             .map(|(question, answer)| Self::Answer(question, answer)),
         };
         action.ok_or(())

@@ -4,10 +4,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer::{No, Yes},
-    ConsumptionOption, Machine, Needs,
-    Question::{FaultTolerant, HighAssurance, Over90Days, Reserved, Within7Days},
-    calendar,
+    ChooserAnswer::{No, Yes},
+    ChooserQuestion::{FaultTolerant, HighAssurance, Over90Days, Reserved, Within7Days},
+    ConsumptionOption, Machine, Needs, calendar,
     table::{CALENDAR_MAX_DAYS, FLEX_START_MAX_DAYS},
 };
 use crate::Keyword;

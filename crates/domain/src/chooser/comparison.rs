@@ -57,14 +57,14 @@ impl Attribute {
 
 /// One option on every attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Column {
+pub struct ComparisonColumn {
     pub option: ConsumptionOption,
     pub attributes: BTreeMap<Attribute, String>,
     /// Google's own prices. Berth states none.
     pub price_lists: Vec<Link>,
 }
 
-impl Column {
+impl ComparisonColumn {
     pub(super) fn new(option: ConsumptionOption, machine: Option<Machine>) -> Self {
         Self {
             option,
@@ -86,14 +86,14 @@ impl Column {
 pub struct Comparison {
     pub machine: Option<Machine>,
     /// Those that are offered for the machine.
-    pub options: Vec<Column>,
+    pub options: Vec<ComparisonColumn>,
     pub not_offered: Vec<ConsumptionOption>,
     pub source: Citation,
 }
 
 impl Comparison {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
-        let query = query.without(super::Request::CARRIED);
+        let query = query.without(super::ChooserRequest::CARRIED);
         let mut parameters = Parameters::of(&query);
         let machine = parameters.keyword("machine");
         Mistake::refuse(&parameters.finish())?;
@@ -103,7 +103,7 @@ impl Comparison {
             machine,
             options: offered
                 .into_iter()
-                .map(|option| Column::new(option, machine))
+                .map(|option| ComparisonColumn::new(option, machine))
                 .collect(),
             not_offered,
             source: Source::ClusterDirector.citation(),

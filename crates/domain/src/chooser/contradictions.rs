@@ -4,9 +4,9 @@ use jiff::{Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer::{self, No, Yes},
+    ChooserAnswer::{self, No, Yes},
+    ChooserQuestion::{self, HighAssurance, Over90Days, Reserved, Within7Days},
     Needs,
-    Question::{self, HighAssurance, Over90Days, Reserved, Within7Days},
 };
 use crate::{Keyword, reservation::Kind};
 
@@ -26,7 +26,7 @@ impl Contradiction {
     }
 }
 
-type Said = (Question, Answer);
+type Said = (ChooserQuestion, ChooserAnswer);
 
 /// Pairs of answers, and why they clash.
 const CLASHES: [(Said, Said, &str); 3] = [

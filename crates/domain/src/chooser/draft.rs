@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_PARTITIONS, Needs, PartitionName, Plan, parameters::Parameters, plan::NAME_RULE};
+use super::{
+    ClusterPlan, MAX_PARTITIONS, Needs, PartitionName, parameters::Parameters, plan::NAME_RULE,
+};
 use crate::query::Query;
 
 /// The cluster plan that the chooser's answers are for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
-    pub plan: Plan,
+    pub plan: ClusterPlan,
     /// The name to save under.
     pub partition: PartitionName,
     /// The partition that is being edited, by its name in `plan`. `None` for a new one.
@@ -21,7 +23,7 @@ impl Draft {
     pub const REPLACES: &str = "replaces";
 
     /// A draft of a further partition.
-    pub fn adding_to(plan: Plan) -> Self {
+    pub fn adding_to(plan: ClusterPlan) -> Self {
         Self {
             partition: plan.unused_name(),
             replaces: None,
@@ -44,7 +46,7 @@ impl Draft {
                 format!("“partition” is needed with “plan”. Give {NAME_RULE}."),
             );
         }
-        let plan = Plan::from_query(&Query::parse(&encoded.unwrap_or_default()))
+        let plan = ClusterPlan::from_query(&Query::parse(&encoded.unwrap_or_default()))
             .map_err(|problem| {
                 parameters.reject("plan", format!("“plan” cannot be read. {}", problem.advice))
             })
@@ -93,7 +95,7 @@ impl Draft {
     }
 
     /// The plan with `needs` in place of the edited partition, or else at its end.
-    pub(super) fn saved(self, needs: Needs) -> Plan {
+    pub(super) fn saved(self, needs: Needs) -> ClusterPlan {
         let plan = match &self.replaces {
             Some(old) => self.plan.renamed(old, &self.partition),
             None => self.plan,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Column,
+    ComparisonColumn,
     ConsumptionOption::{self, Calendar, CapacityBlocks, FlexStart, OnDemand, Spot},
     Machine::{self, A3Mega, A3Ultra, A4, C4a, N2, Tpu7x, V5p, V6e},
     Needs, Note,
@@ -18,7 +18,7 @@ const COMMITMENT_DAYS: u32 = 365;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guidance {
     #[serde(flatten)]
-    pub facts: Column,
+    pub facts: ComparisonColumn,
     pub ideal_workloads: Vec<String>,
     pub at_the_end: String,
     pub steps: Vec<Note>,
@@ -29,7 +29,7 @@ impl Guidance {
     pub(super) fn new(option: ConsumptionOption, needs: &Needs) -> Self {
         let profile = option.profile();
         Self {
-            facts: Column::new(option, needs.machine),
+            facts: ComparisonColumn::new(option, needs.machine),
             ideal_workloads: profile
                 .ideal_workloads
                 .iter()

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, ConsumptionOption, Machine, Next, Question,
+    ChooserAnswer, ChooserQuestion, ConsumptionOption, Machine, Next,
     parameters::Parameters,
     table::{CALENDAR_MAX_DAYS, FLEX_START_MAX_DAYS},
 };
@@ -15,7 +15,7 @@ use crate::{Keyword, query::Query, text};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Needs {
     /// The answers given outright. `days` may supply others.
-    pub answers: BTreeMap<Question, Answer>,
+    pub answers: BTreeMap<ChooserQuestion, ChooserAnswer>,
     pub machine: Option<Machine>,
     /// In the machine's [unit](Machine::unit).
     pub size: Option<u32>,
@@ -29,12 +29,12 @@ pub struct Needs {
 /// A way through the flowchart, as far as it has been answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Walk {
-    pub steps: Vec<(Question, Answer)>,
+    pub steps: Vec<(ChooserQuestion, ChooserAnswer)>,
     pub end: Next,
 }
 
 impl Walk {
-    pub fn answer(&self, question: Question) -> Option<Answer> {
+    pub fn answer(&self, question: ChooserQuestion) -> Option<ChooserAnswer> {
         self.steps
             .iter()
             .find(|(asked, _)| *asked == question)
@@ -49,7 +49,7 @@ impl Walk {
     }
 
     /// Whether the walk has gone past `question` without asking it.
-    pub fn skips(&self, question: Question) -> bool {
+    pub fn skips(&self, question: ChooserQuestion) -> bool {
         self.answer(question).is_none() && !matches!(self.end, Next::Ask(open) if open <= question)
     }
 }
@@ -58,9 +58,9 @@ impl Needs {
     pub(super) fn read(parameters: &mut Parameters) -> Self {
         const COUNT: &str = "a whole number from 1 up";
         let answer =
-            |question: &Question| Some((*question, parameters.keyword(question.keyword())?));
+            |question: &ChooserQuestion| Some((*question, parameters.keyword(question.keyword())?));
         Self {
-            answers: Question::ALL.iter().filter_map(answer).collect(),
+            answers: ChooserQuestion::ALL.iter().filter_map(answer).collect(),
             machine: parameters.keyword("machine"),
             size: parameters.parsed("size", COUNT).map(NonZeroU32::get),
             days: parameters.parsed("days", COUNT).map(NonZeroU32::get),
@@ -93,30 +93,34 @@ impl Needs {
     }
 
     /// The answer given outright, or else the one that the duration gives.
-    pub fn answer(&self, question: Question) -> Option<Answer> {
+    pub fn answer(&self, question: ChooserQuestion) -> Option<ChooserAnswer> {
         self.answers
             .get(&question)
             .copied()
             .or(self.answer_by_duration(question))
     }
 
-    pub fn answer_by_duration(&self, question: Question) -> Option<Answer> {
+    pub fn answer_by_duration(&self, question: ChooserQuestion) -> Option<ChooserAnswer> {
         let is_so = match question {
-            Question::Over90Days => self.days? > CALENDAR_MAX_DAYS,
-            Question::Within7Days => self.days? <= FLEX_START_MAX_DAYS,
+            ChooserQuestion::Over90Days => self.days? > CALENDAR_MAX_DAYS,
+            ChooserQuestion::Within7Days => self.days? <= FLEX_START_MAX_DAYS,
             _ => return None,
         };
-        Some(if is_so { Answer::Yes } else { Answer::No })
+        Some(if is_so {
+            ChooserAnswer::Yes
+        } else {
+            ChooserAnswer::No
+        })
     }
 
-    pub(super) fn says(&self, question: Question, answer: Answer) -> bool {
+    pub(super) fn says(&self, question: ChooserQuestion, answer: ChooserAnswer) -> bool {
         self.answer(question) == Some(answer)
     }
 
     pub fn walk(&self) -> Walk {
         let mut walk = Walk {
             steps: Vec::new(),
-            end: Next::Ask(Question::FIRST),
+            end: Next::Ask(ChooserQuestion::FIRST),
         };
         while let Next::Ask(question) = walk.end
             && let Some(answer) = self.answer(question)
@@ -131,9 +135,9 @@ impl Needs {
     ///
     /// Earlier answers change as little as will lead there, and those left off the path are dropped.
     #[must_use]
-    pub fn answering(&self, question: Question, answer: Answer) -> Self {
-        let changes = |route: &[(Question, Answer)]| {
-            let differs = |(asked, needed): &&(Question, Answer)| {
+    pub fn answering(&self, question: ChooserQuestion, answer: ChooserAnswer) -> Self {
+        let changes = |route: &[(ChooserQuestion, ChooserAnswer)]| {
+            let differs = |(asked, needed): &&(ChooserQuestion, ChooserAnswer)| {
                 self.answer(*asked).is_some_and(|given| given != *needed)
             };
             route.iter().filter(differs).count()
@@ -170,12 +174,12 @@ impl Needs {
 }
 
 /// Every series of answers that ends with `target` being asked.
-fn routes_to(target: Question) -> Vec<Vec<(Question, Answer)>> {
-    if target == Question::FIRST {
+fn routes_to(target: ChooserQuestion) -> Vec<Vec<(ChooserQuestion, ChooserAnswer)>> {
+    if target == ChooserQuestion::FIRST {
         return vec![Vec::new()];
     }
-    (Question::ALL.iter())
-        .flat_map(|question| Answer::ALL.iter().map(|answer| (*question, *answer)))
+    (ChooserQuestion::ALL.iter())
+        .flat_map(|question| ChooserAnswer::ALL.iter().map(|answer| (*question, *answer)))
         .filter(|(question, answer)| question.next(*answer) == Next::Ask(target))
         .flat_map(|step| {
             routes_to(step.0)

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Machine, Needs, Request,
+    ChooserRequest, Machine, Needs,
     parameters::{OF_ANY_PAGE, Parameters},
 };
 use crate::{
@@ -44,14 +44,14 @@ impl fmt::Display for PartitionName {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct ClusterPlan {
     pub(super) partitions: Vec<(PartitionName, Needs)>,
 }
 
-impl Plan {
+impl ClusterPlan {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         let mut names: Vec<PartitionName> = Vec::new();
-        let is_own = |key: &&str| !OF_ANY_PAGE.contains(key) && *key != Request::CARRIED;
+        let is_own = |key: &&str| !OF_ANY_PAGE.contains(key) && *key != ChooserRequest::CARRIED;
         for key in query.pairs().map(|(key, _)| key).filter(is_own) {
             let name = partition_of(key)?;
             if !names.contains(&name) {

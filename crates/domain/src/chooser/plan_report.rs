@@ -3,7 +3,9 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Citation, Needs, Note, Plan, Recommendation, Source, plan::PartitionName};
+use super::{
+    Attribute, Citation, ClusterPlan, Needs, Note, Recommendation, Source, plan::PartitionName,
+};
 use crate::Keyword;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,7 +23,7 @@ pub struct PartitionReport {
 }
 
 impl PlanReport {
-    pub fn new(plan: Plan, now: Timestamp) -> Self {
+    pub fn new(plan: ClusterPlan, now: Timestamp) -> Self {
         let report = |(name, needs)| PartitionReport {
             recommendation: Recommendation::new(&needs, now),
             name,
@@ -33,12 +35,12 @@ impl PlanReport {
         }
     }
 
-    pub fn plan(&self) -> Plan {
+    pub fn plan(&self) -> ClusterPlan {
         let partitions = self
             .partitions
             .iter()
             .map(|partition| (partition.name.clone(), partition.needs.clone()));
-        Plan {
+        ClusterPlan {
             partitions: partitions.collect(),
         }
     }

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Alternative, Answer, ConsumptionOption, Contradiction, Guidance, Needs, Next, Question, Walk,
-    alternatives, calendar, contradictions,
+    Alternative, ChooserAnswer, ChooserQuestion, ConsumptionOption, Contradiction, Guidance, Needs,
+    Next, Walk, alternatives, calendar, contradictions,
 };
 use crate::{Keyword, text};
 
@@ -136,7 +136,7 @@ impl Recommendation {
     }
 }
 
-fn invitation(needs: &Needs, walk: &Walk, question: Question) -> String {
+fn invitation(needs: &Needs, walk: &Walk, question: ChooserQuestion) -> String {
     match needs.machine {
         _ if !walk.steps.is_empty() => format!("Next question: {}", question.label()),
         Some(machine) => format!(
@@ -155,8 +155,8 @@ fn why(needs: &Needs, walk: &Walk, option: ConsumptionOption) -> String {
             .iter()
             .map(|(question, answer)| question.meaning(*answer)),
     );
-    let is_unassured =
-        needs.says(Question::HighAssurance, Answer::Yes) && !option.profile().is_reservation;
+    let is_unassured = needs.says(ChooserQuestion::HighAssurance, ChooserAnswer::Yes)
+        && !option.profile().is_reservation;
     let caveat = if is_unassured {
         " Only a reservation gives high assurance, so this path gives it up."
     } else {

@@ -2,23 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Draft, Needs, PartitionName, Plan, calendar::Place, parameters::Parameters};
+use super::{
+    Action, ClusterPlan, Draft, Needs, PartitionName, calendar::BookingPlace,
+    parameters::Parameters,
+};
 use crate::{forms::Mistake, links, query::Query};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Request {
+pub struct ChooserRequest {
     pub needs: Needs,
     /// Where to ask for calendar-mode advice. Links leave it out, so Google is asked on request only.
-    pub place: Option<Place>,
+    pub place: Option<BookingPlace>,
     /// A place that stays in the form, and is not to be asked about again.
     #[serde(default)]
-    pub kept_place: Option<Place>,
+    pub kept_place: Option<BookingPlace>,
     pub draft: Option<Draft>,
     /// What could not be read. The rest stands without it.
     pub mistakes: Vec<Mistake>,
 }
 
-impl Request {
+impl ChooserRequest {
     /// Names the place that was asked about last. Google is asked if the form has another.
     pub const ASKED: &str = "asked";
 
@@ -54,10 +57,10 @@ impl Request {
         if let Some(action) = &action {
             needs = action.apply(needs);
         }
-        let place = Place::read(&mut parameters, query);
+        let place = BookingPlace::read(&mut parameters, query);
         let asked: Option<String> = parameters.parsed(Self::ASKED, "a project and a region");
-        let is_new =
-            action == Some(Action::AskGoogle) || asked != place.as_ref().map(Place::to_string);
+        let is_new = action == Some(Action::AskGoogle)
+            || asked != place.as_ref().map(BookingPlace::to_string);
         let (place, kept_place) = if is_new { (place, None) } else { (None, place) };
         let draft = Draft::read(&mut parameters, query);
         if let (Some(draft), Some(Action::Save)) = (&draft, &action) {
@@ -77,7 +80,7 @@ impl Request {
     }
 
     /// The place in the form, whether or not Google is to be asked about it.
-    pub fn typed_place(&self) -> Option<&Place> {
+    pub fn typed_place(&self) -> Option<&BookingPlace> {
         self.place.as_ref().or(self.kept_place.as_ref())
     }
 
@@ -105,9 +108,9 @@ impl Request {
     }
 
     /// The plan with these answers in it: the draft's, or else a new one.
-    pub fn saved(&self) -> Plan {
+    pub fn saved(&self) -> ClusterPlan {
         let draft = self.draft.clone().unwrap_or_else(|| Draft {
-            plan: Plan::default(),
+            plan: ClusterPlan::default(),
             partition: PartitionName::usual_for(self.needs.machine),
             replaces: None,
         });

@@ -13,7 +13,7 @@ pub(super) const FLEX_START_MAX_DAYS: u32 = 7;
 
 keywords! {
     /// In the order in which they are asked.
-    pub enum Question {
+    pub enum ChooserQuestion {
         HighAssurance = ("high_assurance", "Need high assurance of GPUs or TPUs?"),
         Over90Days = ("over_90_days", "Need them for more than 90 days?"),
         Reserved = ("reserved", "Want the capacity reserved?"),
@@ -23,7 +23,7 @@ keywords! {
 }
 
 keywords! {
-    pub enum Answer {
+    pub enum ChooserAnswer {
         Yes = ("yes", "Yes"),
         No = ("no", "No"),
     }
@@ -42,25 +42,25 @@ keywords! {
 /// Where an answer leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Next {
-    Ask(Question),
+    Ask(ChooserQuestion),
     Choose(ConsumptionOption),
 }
 
-impl Question {
+impl ChooserQuestion {
     pub const FIRST: Self = Self::HighAssurance;
 
-    pub fn next(self, answer: Answer) -> Next {
+    pub fn next(self, answer: ChooserAnswer) -> Next {
         self.branch(answer).0
     }
 
     /// What an answer says of the reader, as a clause that follows "you".
-    pub(super) fn meaning(self, answer: Answer) -> &'static str {
+    pub(super) fn meaning(self, answer: ChooserAnswer) -> &'static str {
         self.branch(answer).1
     }
 
     #[rustfmt::skip]
-    fn branch(self, answer: Answer) -> (Next, &'static str) {
-        use {Answer::{No, Yes}, ConsumptionOption::*, Next::{Ask, Choose}, Question::*};
+    fn branch(self, answer: ChooserAnswer) -> (Next, &'static str) {
+        use {ChooserAnswer::{No, Yes}, ConsumptionOption::*, Next::{Ask, Choose}, ChooserQuestion::*};
         match (self, answer) {
             (HighAssurance, Yes) => (Ask(Over90Days),        "need high assurance"),
             (HighAssurance, No)  => (Ask(FaultTolerant),     "can do without high assurance"),

@@ -20,7 +20,7 @@ const NVLINK_DOMAIN_VMS: u64 = 18;
 
 keywords! {
     /// The parameters of the fit and launch pages, which are also their forms' fields.
-    pub enum Field {
+    pub enum FitField {
         Shape = ("shape", "Shape, slice name or chips"),
         Slices = ("slices", "Slices"),
         Vms = ("vms", "VMs"),
@@ -40,16 +40,16 @@ keywords! {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mistake {
-    pub field: Field,
+pub struct FitMistake {
+    pub field: FitField,
     pub message: String,
     /// Slices to ask for instead.
     pub suggestions: Vec<Slice>,
 }
 
-impl Field {
-    pub fn mistake(self, message: impl Into<String>) -> Mistake {
-        Mistake {
+impl FitField {
+    pub fn mistake(self, message: impl Into<String>) -> FitMistake {
+        FitMistake {
             field: self,
             message: message.into(),
             suggestions: Vec::new(),
@@ -61,7 +61,7 @@ impl Field {
         self,
         query: &Query,
         parse: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Result<Option<T>, Mistake> {
+    ) -> Result<Option<T>, FitMistake> {
         let typed = query
             .single(self.keyword())
             .map_err(|problem| self.mistake(problem.advice))?;
@@ -72,7 +72,7 @@ impl Field {
     }
 
     /// The project that `query` names, by ID or number.
-    pub fn project_in(query: &Query) -> Result<Option<ProjectRef>, Mistake> {
+    pub fn project_in(query: &Query) -> Result<Option<ProjectRef>, FitMistake> {
         Self::Project.read(query, |typed| {
             let lower_case = typed.to_lowercase();
             let name = lower_case.strip_prefix("projects/").unwrap_or(&lower_case);
@@ -82,11 +82,11 @@ impl Field {
     }
 }
 
-impl From<Unformable> for Mistake {
+impl From<Unformable> for FitMistake {
     fn from(Unformable { rule, nearest }: Unformable) -> Self {
         Self {
             suggestions: nearest,
-            ..Field::Shape.mistake(rule)
+            ..FitField::Shape.mistake(rule)
         }
     }
 }
@@ -95,7 +95,7 @@ impl From<Unformable> for Mistake {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     /// Where the size was typed.
-    field: Field,
+    field: FitField,
     size: Size,
     slices: u64,
     within: Option<Within>,
@@ -118,20 +118,22 @@ pub enum Job {
 
 impl Question {
     /// `None` when the query gives no size.
-    pub fn from_query(query: &Query) -> Result<Option<Self>, Mistake> {
-        let shape = Field::Shape.read(query, |typed| Size::parse(typed, Unit::Chip))?;
-        let vms = Field::Vms.read(query, |typed| Size::parse(typed, Unit::Vm))?;
-        let slices = Field::Slices.read(query, size::whole_number)?.unwrap_or(1);
+    pub fn from_query(query: &Query) -> Result<Option<Self>, FitMistake> {
+        let shape = FitField::Shape.read(query, |typed| Size::parse(typed, Unit::Chip))?;
+        let vms = FitField::Vms.read(query, |typed| Size::parse(typed, Unit::Vm))?;
+        let slices = FitField::Slices
+            .read(query, size::whole_number)?
+            .unwrap_or(1);
         let within = query
-            .keyword(Field::Within.keyword())
-            .map_err(|problem| Field::Within.mistake(problem.advice))?;
+            .keyword(FitField::Within.keyword())
+            .map_err(|problem| FitField::Within.mistake(problem.advice))?;
         let (field, size) = match (shape, vms) {
             (None, None) => return Ok(None),
-            (Some(size), None) => (Field::Shape, size),
-            (None, Some(size)) => (Field::Vms, size),
+            (Some(size), None) => (FitField::Shape, size),
+            (None, Some(size)) => (FitField::Vms, size),
             (Some(_), Some(_)) => {
                 return Err(
-                    Field::Vms.mistake("Give “shape” for TPUs or “vms” for GPUs, not both.")
+                    FitField::Vms.mistake("Give “shape” for TPUs or “vms” for GPUs, not both.")
                 );
             }
         };
@@ -142,17 +144,17 @@ impl Question {
             within,
         };
         match question.is_about_tpus() {
-            true if within.is_some() => Err(Field::Within
+            true if within.is_some() => Err(FitField::Within
                 .mistake("“within” is for VMs: a slice's shape says how close its chips are.")),
             false if slices > 1 => {
-                Err(Field::Slices.mistake("“slices” is for TPUs. Ask for all the VMs at once."))
+                Err(FitField::Slices.mistake("“slices” is for TPUs. Ask for all the VMs at once."))
             }
             _ => Ok(Some(question)),
         }
     }
 
     /// What `query` asks of `hardware`, if anything.
-    pub fn job_in(query: &Query, hardware: &Hardware) -> Result<Option<Job>, Mistake> {
+    pub fn job_in(query: &Query, hardware: &Hardware) -> Result<Option<Job>, FitMistake> {
         super::FitRequest::from_query(query).job_on(hardware)
     }
 
@@ -162,8 +164,8 @@ impl Question {
             Ok(Some(question)) if question.check_against_any_hardware().is_ok() => {
                 question.is_about_tpus()
             }
-            Ok(Some(question)) => question.field == Field::Shape,
-            _ => query.lines(Field::Vms.keyword()).is_none(),
+            Ok(Some(question)) => question.field == FitField::Shape,
+            _ => query.lines(FitField::Vms.keyword()).is_none(),
         };
         if is_about_tpus { Kind::Tpu } else { Kind::Gpu }
     }
@@ -187,7 +189,7 @@ impl Question {
     }
 
     /// Refuses a slice that no TPU version can form, by the rule of the likeliest version.
-    pub fn check_against_any_hardware(&self) -> Result<(), Mistake> {
+    pub fn check_against_any_hardware(&self) -> Result<(), FitMistake> {
         let likeliest = match &self.size.amount {
             Amount::Shape(shape) if shape.0.len() == 2 => Some(TpuVersion::V6e),
             Amount::Shape(_) => Some(TpuVersion::Tpu7x),
@@ -198,15 +200,15 @@ impl Question {
         };
         self.slice(Some(version)).map(drop).map_err(|mistake| {
             match (self.field, &self.size.amount) {
-                (Field::Vms, Amount::Shape(shape)) => {
-                    Field::Vms.mistake(format!("“{shape}” is not {}.", size::EXPECTED_VMS))
+                (FitField::Vms, Amount::Shape(shape)) => {
+                    FitField::Vms.mistake(format!("“{shape}” is not {}.", size::EXPECTED_VMS))
                 }
                 _ => mistake,
             }
         })
     }
 
-    pub fn on(&self, hardware: &Hardware) -> Result<Job, Mistake> {
+    pub fn on(&self, hardware: &Hardware) -> Result<Job, FitMistake> {
         let holds = |advice: &str| {
             self.field.mistake(format!(
                 "This reservation holds {}. {advice}",
@@ -246,7 +248,7 @@ impl Question {
         }
     }
 
-    fn slice(&self, version: Option<TpuVersion>) -> Result<Slice, Mistake> {
+    fn slice(&self, version: Option<TpuVersion>) -> Result<Slice, FitMistake> {
         match (&self.size.amount, version) {
             (Amount::Shape(shape), Some(version)) => Ok(version.slice_of_shape(shape)?),
             (Amount::Count(chips, Unit::Chip), Some(version)) => {

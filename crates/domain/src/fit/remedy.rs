@@ -16,14 +16,14 @@ use crate::{names::ResourceName, reservation::Health, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remedy {
-    pub steps: Vec<Step>,
+    pub steps: Vec<RemedyStep>,
     /// The verdict afterwards. Freeing part of a sub-block proves nothing.
     pub leads_to: Verdict,
 }
 
 /// What has to happen in one sub-block.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
+pub struct RemedyStep {
     pub block: ResourceName,
     pub sub_block: ResourceName,
     pub free_hosts: u64,
@@ -78,7 +78,7 @@ impl Layout<'_> {
             let place = (&price.cell.block.name, &price.cell.sub_block.name);
             steps
                 .entry(place)
-                .or_insert_with(|| Step::at(price))
+                .or_insert_with(|| RemedyStep::at(price))
                 .free_hosts += price.hosts;
         }
         let leads_to = if demand.takes_whole_sub_blocks {
@@ -133,7 +133,7 @@ fn wait_for(cell: &Cell) -> Option<String> {
     Some(text::and_list(waits.into_iter().flatten())).filter(|waits| !waits.is_empty())
 }
 
-impl Step {
+impl RemedyStep {
     fn at(Price { cell, waits, hosts }: &Price) -> Self {
         Self {
             block: cell.block.name.clone(),

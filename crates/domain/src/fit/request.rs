@@ -1,6 +1,6 @@
 //! What a link to a fit page asks, before any hardware is known.
 
-use super::{Field, Job, Mistake, Question};
+use super::{FitField, FitMistake, Job, Question};
 use crate::{
     names::ProjectRef,
     query::Query,
@@ -12,8 +12,8 @@ use crate::{
 pub struct FitRequest {
     /// Whether it is about TPUs, or about GPUs and other VMs.
     pub kind: Kind,
-    pub question: Result<Option<Question>, Mistake>,
-    pub project: Result<Option<ProjectRef>, Mistake>,
+    pub question: Result<Option<Question>, FitMistake>,
+    pub project: Result<Option<ProjectRef>, FitMistake>,
 }
 
 impl FitRequest {
@@ -21,18 +21,18 @@ impl FitRequest {
         Self {
             kind: Question::kind_in(query),
             question: Question::from_query(query),
-            project: Field::project_in(query),
+            project: FitField::project_in(query),
         }
     }
 
     /// The job that it comes to on `hardware`.
-    pub fn job_on(&self, hardware: &Hardware) -> Result<Option<Job>, Mistake> {
+    pub fn job_on(&self, hardware: &Hardware) -> Result<Option<Job>, FitMistake> {
         let question = self.question.clone()?;
         question.map(|question| question.on(hardware)).transpose()
     }
 
     /// The question and the project, unless no hardware could answer.
-    pub fn for_any_hardware(&self) -> Result<(Option<Question>, Option<ProjectRef>), Mistake> {
+    pub fn for_any_hardware(&self) -> Result<(Option<Question>, Option<ProjectRef>), FitMistake> {
         let question = self.question.clone()?;
         question
             .as_ref()

@@ -4,11 +4,11 @@ use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    anchor::Anchor,
     finding::{Concern, Finding},
     names::ReservationRef,
     projects::Project,
     reservation::Reservation,
+    reservation_key::ReservationKey,
     sharing::ShareType,
 };
 
@@ -25,7 +25,7 @@ pub struct Attention {
 /// Access that was granted until a day that has passed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OverdueLoan {
-    pub anchor: Anchor,
+    pub key: ReservationKey,
     pub project: Project,
     pub last_day: Date,
 }
@@ -33,7 +33,7 @@ pub struct OverdueLoan {
 /// All that needs attention on `reservation`. A loan counts only while its project is on the list.
 pub fn findings(reservation: &Reservation, loans: &[OverdueLoan], now: Timestamp) -> Vec<Finding> {
     let is_listed = |loan: &&OverdueLoan| {
-        loan.anchor.is(reservation)
+        loan.key.is(reservation)
             && reservation.sharing.share_type == ShareType::Projects
             && reservation.sharing.admits(&loan.project) == Some(true)
     };

@@ -16,7 +16,7 @@ use crate::{
     changes::{Change, ChangeState, StepState},
     names::ReservationRef,
     reservation::Reservation,
-    sharing::{Proposal, Request, Sharing, VertexChoice},
+    sharing::{Proposal, Sharing, SharingRequest, VertexChoice},
 };
 
 pub const PAGE_SIZE: usize = 50;
@@ -84,12 +84,12 @@ impl Entry {
     }
 
     /// The request that undoes whatever it may have applied, and leaves later changes alone.
-    pub fn opposite(&self) -> Option<Request> {
+    pub fn opposite(&self) -> Option<SharingRequest> {
         let before = self.before();
         let after = self.after_steps(&[StepState::Done, StepState::Sent]);
         let only_in =
             |these: &BTreeSet<_>, those: &BTreeSet<_>| these.difference(those).cloned().collect();
-        let request = Request {
+        let request = SharingRequest {
             add: only_in(&before.consumers, &after.consumers),
             remove: only_in(&after.consumers, &before.consumers),
             vertex: match (before.vertex_ai, after.vertex_ai) {
@@ -97,9 +97,10 @@ impl Entry {
                 (false, true) => Some(VertexChoice::Disallow),
                 _ => None,
             },
-            ..Request::default()
+            ..SharingRequest::default()
         };
-        (self.state != ChangeState::Running && request != Request::default()).then_some(request)
+        (self.state != ChangeState::Running && request != SharingRequest::default())
+            .then_some(request)
     }
 
     fn after_steps(&self, counted: &[StepState]) -> Sharing {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LaunchFacts, LaunchRequest, Place, target::CHIPS_PER_VM};
 use crate::{
-    fit::{Field, Job, Mistake, Question},
+    fit::{FitField, FitMistake, Job, Question},
     names::{ProjectRef, ResourceName},
     query::Query,
     reservation::Hardware,
@@ -37,7 +37,7 @@ impl Choices {
         project: ProjectRef,
         facts: &LaunchFacts,
         listed: Option<(&[ResourceName], &[ResourceName])>,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, FitMistake> {
         let mut place = Place::Reservation;
         // Nothing can be aimed at a part of a reservation that cannot be named.
         if facts.specifically_targeted {
@@ -56,14 +56,14 @@ impl Choices {
     }
 
     /// Refuses a job that its place could never hold as asked.
-    pub fn check(&self, hardware: &Hardware) -> Result<(), Mistake> {
+    pub fn check(&self, hardware: &Hardware) -> Result<(), FitMistake> {
         let room = hardware
             .tpu_version()
             .and_then(|version| version.sub_block_chips());
         match (&self.place, &self.job, room) {
             (Place::SubBlock { .. }, Some(job), Some(room)) if job.total() > room => {
                 let wanted = text::count(job.total(), "chip");
-                Err(Field::SubBlock.mistake(format!(
+                Err(FitField::SubBlock.mistake(format!(
                     "A sub-block has {room} chips, and this takes {wanted}. Aim at the whole block."
                 )))
             }
@@ -71,7 +71,7 @@ impl Choices {
                 let placed: u64 = shares.values().sum();
                 match job {
                     Some(Job::Slices { slices, .. }) if *slices == placed => Ok(()),
-                    _ => Err(Field::Block.mistake(format!(
+                    _ => Err(FitField::Block.mistake(format!(
                         "Those blocks were chosen for {}. Ask for that many, or choose one block or any block.",
                         text::count(placed, "slice")
                     ))),

@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt, num::NonZeroU32};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    fit::{Area, Field, Job, Mistake, Spot},
+    fit::{Area, FitField, FitMistake, Job, Spot},
     names::ResourceName,
     query::Query,
     text,
@@ -31,23 +31,23 @@ pub enum Place {
 }
 
 impl Place {
-    pub fn from_query(query: &Query) -> Result<Self, Mistake> {
-        let name = |field: Field| {
+    pub fn from_query(query: &Query) -> Result<Self, FitMistake> {
+        let name = |field: FitField| {
             field.read(query, |typed| {
                 typed.parse().map_err(|error| format!("{error}."))
             })
         };
-        if let Some(Some(slices)) = Field::Block.read(query, slices_by_block)? {
-            return match name(Field::SubBlock)? {
+        if let Some(Some(slices)) = FitField::Block.read(query, slices_by_block)? {
+            return match name(FitField::SubBlock)? {
                 None => Ok(Self::Blocks { slices }),
-                Some(_) => Err(Field::Block.mistake("Choose one block, or no sub-block.")),
+                Some(_) => Err(FitField::Block.mistake("Choose one block, or no sub-block.")),
             };
         }
-        match (name(Field::Block)?, name(Field::SubBlock)?) {
+        match (name(FitField::Block)?, name(FitField::SubBlock)?) {
             (None, None) => Ok(Self::Reservation),
             (Some(block), None) => Ok(Self::Block { block }),
             (Some(block), Some(sub_block)) => Ok(Self::SubBlock { block, sub_block }),
-            (None, Some(sub_block)) => Err(Field::Block.mistake(format!(
+            (None, Some(sub_block)) => Err(FitField::Block.mistake(format!(
                 "Choose the block that {sub_block} is in, or no sub-block."
             ))),
         }
@@ -116,17 +116,17 @@ impl Place {
         &self,
         blocks: &[ResourceName],
         sub_blocks: &[ResourceName],
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), FitMistake> {
         if let Some(block) = self
             .blocks()
             .into_iter()
             .find(|block| !blocks.contains(block))
         {
-            return Err(Field::Block.mistake(format!("This reservation has no block {block}.")));
+            return Err(FitField::Block.mistake(format!("This reservation has no block {block}.")));
         }
         match self {
             Self::SubBlock { block, sub_block } if !sub_blocks.contains(sub_block) => {
-                Err(Field::SubBlock.mistake(format!(
+                Err(FitField::SubBlock.mistake(format!(
                     "Block {} has no sub-block {sub_block}. Choose one of its own.",
                     block.short()
                 )))

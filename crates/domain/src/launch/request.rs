@@ -2,7 +2,7 @@
 
 use super::Place;
 use crate::{
-    fit::{Field, FitRequest, Mistake},
+    fit::{FitField, FitMistake, FitRequest},
     names::ResourceName,
     query::Query,
     topology::{Block, Topology},
@@ -11,11 +11,11 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct LaunchRequest {
     pub fit: FitRequest,
-    pub place: Result<Place, Mistake>,
+    pub place: Result<Place, FitMistake>,
     /// As it was sent. A form sends it even when it is blank, for "any".
     pub block: Option<String>,
     sub_block: Option<ResourceName>,
-    place_without_sub_block: Result<Place, Mistake>,
+    place_without_sub_block: Result<Place, FitMistake>,
 }
 
 impl LaunchRequest {
@@ -27,7 +27,9 @@ impl LaunchRequest {
                 .all("block")
                 .next()
                 .map(|block| block.trim().to_owned()),
-            sub_block: Field::SubBlock.read(query, str::parse).unwrap_or_default(),
+            sub_block: FitField::SubBlock
+                .read(query, str::parse)
+                .unwrap_or_default(),
             place_without_sub_block: Place::from_query(&query.without("sub_block")),
         }
     }

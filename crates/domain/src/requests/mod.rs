@@ -10,13 +10,13 @@ pub use state::{RequestState, Transition};
 use uuid::Uuid;
 
 use crate::{
-    anchor::Anchor,
     changes::MAX_REASON_LENGTH,
     launch::{self, Choices, LaunchFacts, Settings},
     loans::Term,
     projects::Project,
     query::Query,
     reservation::Reservation,
+    reservation_key::ReservationKey,
     sharing::Proposal,
     signin::Person,
     text,
@@ -35,7 +35,7 @@ pub struct AccessRequest {
     pub id: Uuid,
     pub state: RequestState,
     #[serde(flatten)]
-    pub anchor: Anchor,
+    pub key: ReservationKey,
     pub project: Project,
     pub requester: Person,
     pub reason: String,
@@ -85,13 +85,13 @@ impl AccessRequest {
     /// Whether `proposal`, a change to `reservation`, gives the project its access.
     pub fn is_met_by(&self, reservation: &Reservation, proposal: &Proposal) -> bool {
         let mut gaining = proposal.gaining.iter();
-        self.anchor.is(reservation) && gaining.any(|each| each.key() == self.project.key())
+        self.key.is(reservation) && gaining.any(|each| each.key() == self.project.key())
     }
 
     /// Whether `other` is a second click on the form that made this one.
     pub fn is_repeated_by(&self, other: &Self) -> bool {
         self.state.is_open()
-            && (&self.anchor, self.project.key()) == (&other.anchor, other.project.key())
+            && (&self.key, self.project.key()) == (&other.key, other.project.key())
             && (&self.reason, self.until) == (&other.reason, other.until)
     }
 

@@ -1,6 +1,6 @@
 //! Who may use a reservation, and how that is changed.
 //!
-//! A change goes through four forms: the [`Request`] that a link carries, the [`Proposal`] once
+//! A change goes through four forms: the [`SharingRequest`] that a link carries, the [`Proposal`] once
 //! its projects are looked up, the [`Plan`] of steps, and the [`Check`]s on that plan.
 
 mod checks;
@@ -23,7 +23,7 @@ pub use plan::Plan;
 pub use policy::{OWNER_CONSTRAINT, OwnerPolicy};
 pub use proposal::Proposal;
 pub use reminders::{Reminder, reminders};
-pub use request::{Field, Mistake, Request, VertexChoice};
+pub use request::{SharingField, SharingMistake, SharingRequest, VertexChoice};
 use serde::{Deserialize, Serialize};
 pub use step::Step;
 

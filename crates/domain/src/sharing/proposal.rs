@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Addition, Field, Mistake, Plan, Request, Sharing, VertexChoice};
+use super::{Addition, Plan, Sharing, SharingField, SharingMistake, SharingRequest, VertexChoice};
 use crate::{
     names::ProjectRef,
     problem::Problem,
@@ -28,10 +28,10 @@ impl Proposal {
     /// Resource Manager could not be asked.
     pub fn new(
         before: &Sharing,
-        request: &Request,
+        request: &SharingRequest,
         look_up: impl Fn(&ProjectRef) -> Project,
         lookup_failure: Option<&Problem>,
-    ) -> Result<Self, Vec<Mistake>> {
+    ) -> Result<Self, Vec<SharingMistake>> {
         let current = distinct(&before.consumers, &look_up);
         let add = distinct(&request.add, &look_up);
         let remove = distinct(&request.remove, &look_up);
@@ -56,25 +56,34 @@ impl Proposal {
 
         let mut mistakes = added_and_removed(&add, &remove);
         let lists = [
-            (Field::Add, &request.add),
-            (Field::Remove, &request.remove),
-            (Field::Replace, &request.replace),
+            (SharingField::Add, &request.add),
+            (SharingField::Remove, &request.remove),
+            (SharingField::Replace, &request.replace),
         ];
         for (field, typed) in lists {
             let names = names_taken_for_ids(typed, &look_up);
             mistakes.extend(
                 names
                     .into_iter()
-                    .map(|message| Mistake::new(field, message)),
+                    .map(|message| SharingMistake::new(field, message)),
             );
         }
-        let gaining_field = if replaces { Field::Replace } else { Field::Add };
+        let gaining_field = if replaces {
+            SharingField::Replace
+        } else {
+            SharingField::Add
+        };
         let advice = lookup_failure.map_or_else(
             || "Check the spelling, or give its project number.".to_owned(),
             |problem| format!("Give its project number. {problem}"),
         );
         mistakes.extend(unmatchable(&gaining, &losing, gaining_field, &advice));
-        mistakes.extend(unmatchable(&absent, &keeping, Field::Remove, &advice));
+        mistakes.extend(unmatchable(
+            &absent,
+            &keeping,
+            SharingField::Remove,
+            &advice,
+        ));
         if !mistakes.is_empty() {
             return Err(mistakes);
         }
@@ -195,11 +204,11 @@ fn distinct<'a>(
     projects
 }
 
-fn added_and_removed(add: &[Project], remove: &[Project]) -> Vec<Mistake> {
+fn added_and_removed(add: &[Project], remove: &[Project]) -> Vec<SharingMistake> {
     let both = add.iter().filter(|project| remove.contains(project));
     both.map(|project| {
-        Mistake::new(
-            Field::Add,
+        SharingMistake::new(
+            SharingField::Add,
             format!(
                 "“{}” is both added and removed. Choose one.",
                 project.label()
@@ -211,7 +220,12 @@ fn added_and_removed(add: &[Project], remove: &[Project]) -> Vec<Mistake> {
 
 /// An ID that cannot be looked up might be one of the `listed` projects known only by number.
 /// Guessing could take access from a project that was meant to keep it, or the reverse.
-fn unmatchable(typed: &[Project], listed: &[Project], field: Field, advice: &str) -> Vec<Mistake> {
+fn unmatchable(
+    typed: &[Project],
+    listed: &[Project],
+    field: SharingField,
+    advice: &str,
+) -> Vec<SharingMistake> {
     let nameless: Vec<_> = listed
         .iter()
         .filter(|project| project.id().is_none())
@@ -228,12 +242,12 @@ fn unmatchable(typed: &[Project], listed: &[Project], field: Field, advice: &str
                  {advice}",
                 project.label()
             );
-            Mistake::new(field, message)
+            SharingMistake::new(field, message)
         })
         .collect()
 }
 
-fn headings_passed_over(request: &Request) -> Vec<String> {
+fn headings_passed_over(request: &SharingRequest) -> Vec<String> {
     let note = |heading| format!("“{heading}” was read as a column heading, not as a project.");
     request.headings.iter().map(note).collect()
 }

@@ -6,7 +6,7 @@ use crate::{
 
 keywords! {
     /// The review's parameters, which are also the names of the forms' fields.
-    pub enum Field {
+    pub enum SharingField {
         Add = ("add", "Projects to add"),
         Remove = ("remove", "Projects to remove"),
         Replace = ("replace", "New list of projects"),
@@ -28,10 +28,10 @@ keywords! {
     }
 }
 
-pub type Mistake = forms::Mistake<Field>;
+pub type SharingMistake = forms::Mistake<SharingField>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Request {
+pub struct SharingRequest {
     pub add: Vec<ProjectRef>,
     pub remove: Vec<ProjectRef>,
     /// Empty when the list is not being replaced: an empty list cannot be asked for.
@@ -42,19 +42,19 @@ pub struct Request {
     pub headings: Vec<String>,
 }
 
-impl Request {
-    pub fn from_query(query: &Query) -> Result<Self, Vec<Mistake>> {
+impl SharingRequest {
+    pub fn from_query(query: &Query) -> Result<Self, Vec<SharingMistake>> {
         let mut reader = Reader {
             query,
             mistakes: Vec::new(),
             headings: Vec::new(),
         };
         let request = Self {
-            add: reader.list(Field::Add),
-            remove: reader.list(Field::Remove),
-            replace: reader.list(Field::Replace),
-            make_local: reader.choice::<ShareChoice>(Field::Share).is_some(),
-            vertex: reader.choice(Field::Vertex),
+            add: reader.list(SharingField::Add),
+            remove: reader.list(SharingField::Remove),
+            replace: reader.list(SharingField::Replace),
+            make_local: reader.choice::<ShareChoice>(SharingField::Share).is_some(),
+            vertex: reader.choice(SharingField::Vertex),
             headings: reader.headings,
         };
         if !reader.mistakes.is_empty() {
@@ -69,15 +69,15 @@ impl Request {
     /// The shortest query that asks for the same change.
     pub fn to_query(&self) -> Query {
         let values = [
-            (Field::Add, text::comma_separated(&self.add)),
-            (Field::Remove, text::comma_separated(&self.remove)),
-            (Field::Replace, text::comma_separated(&self.replace)),
+            (SharingField::Add, text::comma_separated(&self.add)),
+            (SharingField::Remove, text::comma_separated(&self.remove)),
+            (SharingField::Replace, text::comma_separated(&self.replace)),
             (
-                Field::Share,
+                SharingField::Share,
                 if self.make_local { "local" } else { "" }.to_owned(),
             ),
             (
-                Field::Vertex,
+                SharingField::Vertex,
                 self.vertex.map_or("", Keyword::keyword).to_owned(),
             ),
         ];
@@ -92,40 +92,40 @@ impl Request {
         self.add.iter().chain(&self.remove).chain(&self.replace)
     }
 
-    fn contradiction(&self) -> Option<Mistake> {
+    fn contradiction(&self) -> Option<SharingMistake> {
         let edits_list = !self.add.is_empty() || !self.remove.is_empty();
         if !self.replace.is_empty() && edits_list {
-            return Some(Mistake::new(
-                Field::Replace,
+            return Some(SharingMistake::new(
+                SharingField::Replace,
                 "“replace” gives the whole list, so it cannot be combined with “add” or “remove”.",
             ));
         }
         let names_consumers = !self.add.is_empty() || !self.replace.is_empty();
         (self.make_local && names_consumers).then(|| {
-            Mistake::new(
-                Field::Share,
+            SharingMistake::new(
+                SharingField::Share,
                 "“share=local” ends all sharing, so it cannot be combined with “add” or “replace”.",
             )
         })
     }
 
-    fn emptiness(&self, query: &Query) -> Option<Mistake> {
+    fn emptiness(&self, query: &Query) -> Option<SharingMistake> {
         if self.projects().next().is_some() || self.make_local || self.vertex.is_some() {
             return None;
         }
-        let sent = |field: Field| query.lines(field.keyword()).is_some();
-        Some(if sent(Field::Replace) {
-            Mistake::new(
-                Field::Replace,
+        let sent = |field: SharingField| query.lines(field.keyword()).is_some();
+        Some(if sent(SharingField::Replace) {
+            SharingMistake::new(
+                SharingField::Replace,
                 "The new list is empty. To share with no project, make the reservation single-project.",
             )
-        } else if sent(Field::Add) {
-            Mistake::new(Field::Add, "Enter at least one project to add.")
-        } else if sent(Field::Remove) {
-            Mistake::new(Field::Remove, "Tick at least one project to remove.")
+        } else if sent(SharingField::Add) {
+            SharingMistake::new(SharingField::Add, "Enter at least one project to add.")
+        } else if sent(SharingField::Remove) {
+            SharingMistake::new(SharingField::Remove, "Tick at least one project to remove.")
         } else {
-            Mistake::new(
-                Field::Add,
+            SharingMistake::new(
+                SharingField::Add,
                 "This link proposes no change: it has no “add”, “remove”, “replace”, “share” or “vertex”.",
             )
         })
@@ -135,18 +135,18 @@ impl Request {
 /// Reads fields one by one, so that every mistake is reported at once.
 struct Reader<'a> {
     query: &'a Query,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<SharingMistake>,
     headings: Vec<String>,
 }
 
 impl Reader<'_> {
-    fn list(&mut self, field: Field) -> Vec<ProjectRef> {
+    fn list(&mut self, field: SharingField) -> Vec<ProjectRef> {
         let list =
             ProjectList::parse_all(self.query.all(field.keyword())).unwrap_or_else(|messages| {
                 self.mistakes.extend(
                     messages
                         .into_iter()
-                        .map(|message| Mistake::new(field, message)),
+                        .map(|message| SharingMistake::new(field, message)),
                 );
                 ProjectList::default()
             });
@@ -154,11 +154,12 @@ impl Reader<'_> {
         list.projects
     }
 
-    fn choice<K: Keyword>(&mut self, field: Field) -> Option<K> {
+    fn choice<K: Keyword>(&mut self, field: SharingField) -> Option<K> {
         self.query
             .keyword(field.keyword())
             .unwrap_or_else(|problem| {
-                self.mistakes.push(Mistake::new(field, problem.advice));
+                self.mistakes
+                    .push(SharingMistake::new(field, problem.advice));
                 None
             })
     }

@@ -44,7 +44,7 @@ pub struct Expectation<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum ClaimsError {
     #[error("The identity came from another issuer than the one Berth trusts.")]
     Issuer,
     #[error("The identity was issued to another application.")]
@@ -69,7 +69,7 @@ impl Expectation<'_> {
 }
 
 impl Claims {
-    pub fn admit(self, expected: Expectation<'_>) -> Result<Person, Refusal> {
+    pub fn admit(self, expected: Expectation<'_>) -> Result<Person, ClaimsError> {
         let is_ours = |client: &String| client == expected.client_id;
         let is_for_us = match &self.aud {
             Some(Audience::One(client)) => is_ours(client),
@@ -84,21 +84,21 @@ impl Claims {
         };
 
         if !expected.is_issuer(&self.iss) {
-            Err(Refusal::Issuer)
+            Err(ClaimsError::Issuer)
         } else if !is_for_us || !self.azp.as_ref().is_none_or(is_ours) {
-            Err(Refusal::Audience)
+            Err(ClaimsError::Audience)
         } else if self.exp <= expected.now.as_second() {
-            Err(Refusal::Expired)
+            Err(ClaimsError::Expired)
         } else if self.nonce.as_deref() != Some(expected.nonce) {
-            Err(Refusal::Nonce)
+            Err(ClaimsError::Nonce)
         } else if !is_usable(&self.sub) || !is_usable(&self.email) {
-            Err(Refusal::Anonymous)
+            Err(ClaimsError::Anonymous)
         } else if self.email_verified != true && self.email_verified != "true" {
-            Err(Refusal::UnverifiedEmail)
+            Err(ClaimsError::UnverifiedEmail)
         } else if !expected.allowed_domains.is_empty()
             && !expected.allowed_domains.iter().any(is_hosted_by)
         {
-            Err(Refusal::Domain(self.email))
+            Err(ClaimsError::Domain(self.email))
         } else {
             Ok(Person {
                 sub: self.sub,

@@ -4,7 +4,7 @@ mod claims;
 mod return_path;
 mod unsent_form;
 
-pub use claims::{Audience, Claims, Expectation, Person, Refusal};
+pub use claims::{Audience, Claims, ClaimsError, Expectation, Person};
 pub use return_path::ReturnPath;
 pub use unsent_form::refilled_form;
 

@@ -2,7 +2,7 @@
 
 use domain::{
     changes::{self, MAX_REASON_LENGTH},
-    chooser::{self, Comparison, Plan, PlanReport, Recommendation, calendar::Enquiry},
+    chooser::{self, ClusterPlan, Comparison, PlanReport, Recommendation, calendar::Enquiry},
     launch::Place,
     names::{InstanceRef, ReservationRef},
     query::Query,
@@ -53,14 +53,14 @@ proptest! {
             r"yes|tpu7x|spot|reserved:no|:|a\.size=1|a\.=|train|us-east5",
         ),
     ) {
-        let needs = chooser::Request::from_query(&query).needs;
-        let again = chooser::Request::from_query(&needs.to_query());
+        let needs = chooser::ChooserRequest::from_query(&query).needs;
+        let again = chooser::ChooserRequest::from_query(&needs.to_query());
         prop_assert_eq!((again.needs, again.mistakes), (needs, vec![]));
     }
 
     #[test]
     fn extreme_sizes_and_dates_get_a_recommendation(query in extreme_needs()) {
-        let request = chooser::Request::from_query(&Query::parse(&query));
+        let request = chooser::ChooserRequest::from_query(&Query::parse(&query));
         prop_assert_eq!(&request.mistakes, &[]);
         prop_assert!(Recommendation::new(&request.needs, NOW).recommended.is_some());
         prop_assert!(Enquiry::new(&request.needs, NOW).ok().is_none_or(|it| it.earliest_start > NOW));
@@ -71,10 +71,10 @@ proptest! {
     fn a_plan_is_refused_or_reads_back(
         query in queries(r"(a|b|é|)\.(machine|size|days|start|\.|)", "tpu7x|a4|64"),
     ) {
-        match Plan::from_query(&query) {
+        match ClusterPlan::from_query(&query) {
             Ok(plan) => {
                 let link = plan.to_query();
-                prop_assert_eq!(Plan::from_query(&link).map(|again| again.to_query()), Ok(link));
+                prop_assert_eq!(ClusterPlan::from_query(&link).map(|again| again.to_query()), Ok(link));
             }
             Err(problem) => prop_assert!(problem.advice.contains("partition")),
         }

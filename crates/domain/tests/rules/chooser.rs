@@ -2,7 +2,10 @@
 
 use domain::{
     Keyword,
-    chooser::{Answer, Machine, Needs, Plan, Question, Recommendation, Request, calendar::Enquiry},
+    chooser::{
+        ChooserAnswer, ChooserQuestion, ChooserRequest, ClusterPlan, Machine, Needs,
+        Recommendation, calendar::Enquiry,
+    },
     query::Query,
 };
 use jiff::{Timestamp, civil::date};
@@ -14,7 +17,7 @@ use crate::seeded;
 const NOW: Timestamp = Timestamp::constant(1_793_952_000, 0);
 
 fn needs(query: &str) -> Needs {
-    let request = Request::from_query(&Query::parse(query));
+    let request = ChooserRequest::from_query(&Query::parse(query));
     assert_eq!(request.mistakes, []);
     request.needs
 }
@@ -98,7 +101,7 @@ fn a_click_keeps_the_route_that_was_taken() {
     let unreserved = "high_assurance=yes&over_90_days=no&reserved=no";
     let clicked = |query: &str| {
         needs(query)
-            .answering(Question::FaultTolerant, Answer::Yes)
+            .answering(ChooserQuestion::FaultTolerant, ChooserAnswer::Yes)
             .to_query()
             .to_string()
     };
@@ -119,7 +122,11 @@ fn any_needs() -> impl Strategy<Value = Needs> {
         date(2027, 3, 6),
         date(9999, 12, 31),
     ];
-    let answers = btree_map(select(Question::ALL), select(Answer::ALL), 0..=5);
+    let answers = btree_map(
+        select(ChooserQuestion::ALL),
+        select(ChooserAnswer::ALL),
+        0..=5,
+    );
     (
         answers,
         option::of(select(Machine::ALL)),
@@ -143,8 +150,8 @@ proptest! {
     #[test]
     fn a_clicked_answer_is_on_the_path(
         needs in any_needs(),
-        question in select(Question::ALL),
-        answer in select(Answer::ALL),
+        question in select(ChooserQuestion::ALL),
+        answer in select(ChooserAnswer::ALL),
     ) {
         prop_assert_eq!(needs.answering(question, answer).walk().answer(question), Some(answer));
     }
@@ -166,10 +173,10 @@ proptest! {
     #[test]
     fn a_link_brings_back_the_answers_and_their_plan(first in any_needs(), second in any_needs()) {
         prop_assume!(first != Needs::default());
-        let plan = Plan::default().with("first".parse().unwrap(), first);
+        let plan = ClusterPlan::default().with("first".parse().unwrap(), first);
         let link = plan.chooser_query(&"second".parse().unwrap(), &second).to_string();
 
-        let request = Request::from_query(&Query::parse(&link));
+        let request = ChooserRequest::from_query(&Query::parse(&link));
         prop_assert_eq!((request.needs, request.draft.unwrap().plan), (second, plan));
     }
 }

@@ -1,11 +1,11 @@
 //! Whom an ID token admits.
 
-use domain::signin::{Claims, Expectation, Person, Refusal};
+use domain::signin::{Claims, ClaimsError, Expectation, Person};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 /// Judges a good token in which one claim has been replaced.
-fn admit(claim: &str, value: Value, allowed_domains: &[String]) -> Result<Person, Refusal> {
+fn admit(claim: &str, value: Value, allowed_domains: &[String]) -> Result<Person, ClaimsError> {
     let mut claims = json!({
         "iss": "https://accounts.google.com", "aud": "berth", "exp": 1_001, "nonce": "once",
         "sub": "7", "email": "ada@example.com", "email_verified": true, "hd": "example.com",
@@ -45,28 +45,36 @@ fn each_way_in_which_google_writes_a_good_token_is_admitted() {
 
 #[test]
 fn one_wrong_claim_is_enough_to_refuse() {
-    let domain = || Refusal::Domain("ada@example.com".into());
+    let domain = || ClaimsError::Domain("ada@example.com".into());
     for (claim, value, refusal) in [
-        ("iss", json!("http://accounts.google.com"), Refusal::Issuer),
+        (
+            "iss",
+            json!("http://accounts.google.com"),
+            ClaimsError::Issuer,
+        ),
         (
             "iss",
             json!("https://accounts.google.com.test"),
-            Refusal::Issuer,
+            ClaimsError::Issuer,
         ),
-        ("aud", json!(null), Refusal::Audience),
-        ("aud", json!([]), Refusal::Audience),
-        ("aud", json!(["berth", "other"]), Refusal::Audience),
-        ("azp", json!("other"), Refusal::Audience),
-        ("exp", json!(1_000), Refusal::Expired),
-        ("nonce", json!(null), Refusal::Nonce),
-        ("sub", json!(""), Refusal::Anonymous),
+        ("aud", json!(null), ClaimsError::Audience),
+        ("aud", json!([]), ClaimsError::Audience),
+        ("aud", json!(["berth", "other"]), ClaimsError::Audience),
+        ("azp", json!("other"), ClaimsError::Audience),
+        ("exp", json!(1_000), ClaimsError::Expired),
+        ("nonce", json!(null), ClaimsError::Nonce),
+        ("sub", json!(""), ClaimsError::Anonymous),
         (
             "email",
             json!("ada@example.com\nforged"),
-            Refusal::Anonymous,
+            ClaimsError::Anonymous,
         ),
-        ("email_verified", json!("false"), Refusal::UnverifiedEmail),
-        ("email_verified", json!(null), Refusal::UnverifiedEmail),
+        (
+            "email_verified",
+            json!("false"),
+            ClaimsError::UnverifiedEmail,
+        ),
+        ("email_verified", json!(null), ClaimsError::UnverifiedEmail),
         ("hd", json!(null), domain()),
         ("hd", json!("notexample.com"), domain()),
         ("hd", json!("sub.example.com"), domain()),

@@ -1,11 +1,11 @@
 //! What needs attention on a reservation: the thresholds, the keys and the sentences.
 
 use domain::{
-    anchor::Anchor,
     finding::Finding,
     fleet::{OverdueLoan, findings},
     projects::Project,
     reservation::{Health, Reservation},
+    reservation_key::ReservationKey,
     sharing::ShareType,
 };
 use jiff::{SignedDuration, Timestamp, civil::date};
@@ -54,7 +54,7 @@ fn findings_come_most_urgent_first_and_keep_their_keys_as_numbers_change() {
     pool.sharing.share_type = ShareType::Projects;
     pool.sharing.consumers.insert("222".parse().unwrap());
     let loans = ["222", "333"].map(|number| OverdueLoan {
-        anchor: Anchor::of(&pool),
+        key: ReservationKey::of(&pool),
         project: Project::Unreadable(number.parse().unwrap()),
         last_day: date(1969, 12, 1),
     });

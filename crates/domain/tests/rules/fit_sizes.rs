@@ -1,7 +1,7 @@
 //! Sizes as people type them.
 
 use domain::{
-    fit::{Job, Mistake, Question},
+    fit::{FitMistake, Job, Question},
     query::Query,
     reservation::{
         Hardware,
@@ -19,15 +19,15 @@ fn tpu(version: TpuVersion) -> Hardware {
     }
 }
 
-fn job(hardware: &Hardware, name: &str, typed: &str) -> Result<Job, Mistake> {
+fn job(hardware: &Hardware, name: &str, typed: &str) -> Result<Job, FitMistake> {
     Question::job_in(&Query::default().with(name, typed), hardware).map(Option::unwrap)
 }
 
-fn slice(version: TpuVersion, typed: &str) -> Result<Job, Mistake> {
+fn slice(version: TpuVersion, typed: &str) -> Result<Job, FitMistake> {
     job(&tpu(version), "shape", typed)
 }
 
-fn suggestions(mistake: &Mistake) -> Vec<String> {
+fn suggestions(mistake: &FitMistake) -> Vec<String> {
     mistake
         .suggestions
         .iter()

@@ -4,7 +4,7 @@ use domain::{
     fleet::ListOptions,
     query::Query,
     search::{ResourcePath, Search},
-    sharing::Request,
+    sharing::SharingRequest,
     topology::{Lens, MapOptions},
 };
 use proptest::prelude::*;
@@ -156,10 +156,10 @@ proptest! {
         ),
     ) {
         let query = pairs.iter().fold(Query::default(), |query, (name, value)| query.with(name, value));
-        match Request::from_query(&query) {
+        match SharingRequest::from_query(&query) {
             Ok(request) => {
-                let again = Request::from_query(&request.to_query());
-                prop_assert_eq!(again, Ok(Request { headings: Vec::new(), ..request }));
+                let again = SharingRequest::from_query(&request.to_query());
+                prop_assert_eq!(again, Ok(SharingRequest { headings: Vec::new(), ..request }));
             }
             Err(mistakes) => prop_assert!(!mistakes.is_empty()),
         }

@@ -23,7 +23,7 @@ use url::Url;
 
 use crate::{
     Google,
-    transport::{Cause, Failure, Measurement, body_within},
+    transport::{CallError, Cause, Measurement, body_within},
 };
 
 const MAX_REPLY_BYTES: usize = 64 << 10;
@@ -167,7 +167,7 @@ impl<'c> AsyncHttpClient<'c> for TokenEndpoint {
             let reply = self.post(request).await;
             let failure = match reply.as_ref().map(|reply| reply.status().as_u16()) {
                 Some(200) => None,
-                Some(status) => Some(Failure::classify(status, [], "")),
+                Some(status) => Some(CallError::classify(status, [], "")),
                 None => Some(Cause::ServerError.into()),
             };
             measurement.end(failure.as_ref());

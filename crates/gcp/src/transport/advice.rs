@@ -6,9 +6,9 @@ use domain::{
     sharing::OWNER_CONSTRAINT,
 };
 
-use super::{Call, Cause, Failure, Service};
+use super::{Call, CallError, Cause, Service};
 
-impl Failure {
+impl CallError {
     pub fn explain(self, call: &Call) -> Problem {
         let Call {
             subject,

@@ -3,7 +3,7 @@ use std::{fmt::Display, time::Duration};
 use domain::problem::Problem;
 use http::Method;
 
-use super::{Cause, Failure};
+use super::{CallError, Cause};
 
 /// Pins Compute's behaviour, as gcloud does. From this date, aggregated lists may be partial.
 pub(crate) const API_VERSION: &str = "2026-09-01";
@@ -87,7 +87,7 @@ impl Call {
 
     /// For a reply that is JSON, and is not what was asked for.
     pub fn garbled(&self) -> Problem {
-        Failure::from(Cause::Garbled).explain(self)
+        CallError::from(Cause::Garbled).explain(self)
     }
 
     pub fn body(self, body: serde_json::Value) -> Self {

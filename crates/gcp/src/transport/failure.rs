@@ -62,7 +62,7 @@ pub(crate) enum Cause {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Failure {
+pub(crate) struct CallError {
     pub cause: Cause,
     pub message: String,
     pub retry_after: Option<Duration>,
@@ -109,7 +109,7 @@ impl Cause {
     }
 }
 
-impl From<Cause> for Failure {
+impl From<Cause> for CallError {
     fn from(cause: Cause) -> Self {
         Self {
             cause,
@@ -121,7 +121,7 @@ impl From<Cause> for Failure {
     }
 }
 
-impl From<reqwest::Error> for Failure {
+impl From<reqwest::Error> for CallError {
     fn from(error: reqwest::Error) -> Self {
         Self::from(if error.is_connect() {
             Cause::Unreachable
@@ -162,7 +162,7 @@ struct Metadata {
     uid: Text,
 }
 
-impl Failure {
+impl CallError {
     pub fn from_reply(status: u16, body: &[u8]) -> Self {
         let Ok(ErrorReply { error }) = serde_json::from_slice(body) else {
             // Not Google's error, so a 403 may be a proxy's.
@@ -219,7 +219,7 @@ impl Failure {
         }
     }
 
-    pub fn may_pass(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         use Cause::{Busy, RateLimit, Unreachable};
         matches!(self.cause, RateLimit | Busy | Unreachable)
             || (self.leaves_doubt() && self.cause != Cause::Oversized)
@@ -227,7 +227,7 @@ impl Failure {
 
     /// Whether Google failed, as opposed to giving a settled no.
     pub fn is_googles_fault(&self) -> bool {
-        self.may_pass() || matches!(self.cause, Cause::Oversized | Cause::Redirected)
+        self.is_transient() || matches!(self.cause, Cause::Oversized | Cause::Redirected)
     }
 
     /// Whether Google might have acted on the request all the same.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Cause, Failure};
+use super::{CallError, Cause};
 
 /// Records when dropped, so that an attempt which its deadline cuts short is counted too.
 pub(crate) struct Measurement {
@@ -22,7 +22,7 @@ impl Measurement {
         }
     }
 
-    pub fn end(mut self, failure: Option<&Failure>) {
+    pub fn end(mut self, failure: Option<&CallError>) {
         self.outcome = match failure {
             None => "ok",
             Some(failure) if failure.cause == Cause::RateLimit => "rate_limited",

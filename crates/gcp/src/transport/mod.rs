@@ -17,7 +17,7 @@ use domain::{
 };
 pub use endpoint::{Endpoint, EndpointError, Endpoints};
 pub(crate) use endpoint::{Http, require_private};
-pub(crate) use failure::{Cause, Failure};
+pub(crate) use failure::{CallError, Cause};
 pub(crate) use measure::Measurement;
 use reqwest::{StatusCode, header};
 use serde::de::DeserializeOwned;
@@ -132,12 +132,12 @@ impl Client {
     pub(crate) async fn send<T: DeserializeOwned>(
         &self,
         call: &Call,
-        mut on_retry: impl FnMut(&Failure),
-    ) -> Result<T, Failure> {
+        mut on_retry: impl FnMut(&CallError),
+    ) -> Result<T, CallError> {
         let limits = self.limits();
         let retried = (|| self.attempt(call))
             .retry(limits.backoff())
-            .when(Failure::may_pass)
+            .when(CallError::is_transient)
             .adjust(|failure, delay| {
                 let delay = delay?.max(failure.retry_after.unwrap_or_default());
                 (delay < limits.deadline).then_some(delay)
@@ -158,14 +158,14 @@ impl Client {
     }
 
     /// One try, plus one more with a new token if Google no longer accepts the first.
-    async fn attempt<T: DeserializeOwned>(&self, call: &Call) -> Result<T, Failure> {
+    async fn attempt<T: DeserializeOwned>(&self, call: &Call) -> Result<T, CallError> {
         let token = self
             .tokens
             .token(None)
             .await
             .map_err(|problem| Cause::NoToken(problem.into()))?;
         match self.exchange(call, &token).await {
-            Err(Failure {
+            Err(CallError {
                 cause: Cause::TokenRejected | Cause::AccountDisabled,
                 ..
             }) => {
@@ -184,7 +184,7 @@ impl Client {
         &self,
         call: &Call,
         token: &AccessToken,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, CallError> {
         let _permit = self.google.in_flight.acquire().await;
         let measurement = Measurement::start(call.service.label(), &call.method);
         let reply = self.reply_to(call, token).await;
@@ -196,7 +196,7 @@ impl Client {
         &self,
         call: &Call,
         token: &AccessToken,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, CallError> {
         let response = self.request(call, token).send().await?;
         let status = response.status();
         let retry_after = (response.headers().get(header::RETRY_AFTER))
@@ -205,9 +205,9 @@ impl Client {
         let body = body_within(response, self.limits().reply_bytes).await?;
 
         if status != StatusCode::OK {
-            let failure = Failure::from_reply(status.as_u16(), &body);
+            let failure = CallError::from_reply(status.as_u16(), &body);
             let named = self.quota_project(call).cloned().map(ProjectRef::Id);
-            return Err(Failure {
+            return Err(CallError {
                 retry_after: retry_after.or(failure.retry_after),
                 consumer: named.or_else(|| failure.consumer.clone()),
                 ..failure
@@ -245,7 +245,7 @@ impl Client {
 pub(crate) async fn body_within(
     mut response: reqwest::Response,
     limit: usize,
-) -> Result<Vec<u8>, Failure> {
+) -> Result<Vec<u8>, CallError> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         if body.len() + chunk.len() > limit {

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use domain::problem::Problem;
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{Call, Cause, Client, Failure};
+use super::{Call, CallError, Cause, Client};
 use crate::wire::Warning;
 
 /// At 500 items a page, this is far beyond any real list.
@@ -50,7 +50,7 @@ impl Client {
                 Some(token) if pages.len() < MAX_PAGES && seen.insert(token.clone()) => {
                     next = first.clone().query("pageToken", token);
                 }
-                Some(_) => return Err(Failure::from(Cause::EndlessList).explain(call)),
+                Some(_) => return Err(CallError::from(Cause::EndlessList).explain(call)),
             }
         }
     }
@@ -59,7 +59,7 @@ impl Client {
     pub(crate) async fn list<T: DeserializeOwned>(&self, call: &Call) -> Result<Vec<T>, Problem> {
         let pages = self.pages::<Vec<T>>(call).await?;
         if pages.iter().any(Page::is_partial) {
-            return Err(Failure::from(Cause::PartialList).explain(call));
+            return Err(CallError::from(Cause::PartialList).explain(call));
         }
         Ok(pages.into_iter().flat_map(|page| page.items).collect())
     }

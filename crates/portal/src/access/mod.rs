@@ -7,8 +7,8 @@ mod project;
 
 use gcp::Writer;
 pub use matrix::AccessView;
-pub use offboarding::{Offboarding, Removal, Standing, Target};
-pub use outcome::{Fate, OffboardingOutcome};
+pub use offboarding::{Offboarding, Removal, RemovalStatus, Target};
+pub use outcome::{OffboardingOutcome, RemovalOutcome};
 pub use project::{Holding, Launch, ProjectView};
 
 use crate::reader::Reader;

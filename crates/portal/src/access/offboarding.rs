@@ -2,14 +2,14 @@
 
 use domain::{
     Keyword,
-    access::{MAX_REMOVALS, Receipt, Skipped},
+    access::{MAX_REMOVALS, Skipped, StartedRemovals},
     changes::NotApplied,
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
     problem::Problem,
     projects::Project,
-    sharing::{Mistake, Request},
+    sharing::{SharingMistake, SharingRequest},
 };
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -43,12 +43,12 @@ pub struct Offboarding {
 pub struct Target {
     pub reservation: ReservationRef,
     #[serde(flatten)]
-    pub standing: Standing,
+    pub status: RemovalStatus,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "standing", rename_all = "snake_case")]
-pub enum Standing {
+pub enum RemovalStatus {
     Ready {
         review: Box<Review>,
     },
@@ -62,7 +62,7 @@ pub enum Standing {
     },
 }
 
-impl Standing {
+impl RemovalStatus {
     fn left(cause: Skipped) -> Self {
         let reason = cause.label().to_owned();
         Self::Left { reason, cause }
@@ -72,20 +72,20 @@ impl Standing {
 impl Offboarding {
     /// What applying it leaves alone. The form sends this on, so that the outcome has a row for
     /// each of them even when Google's lists fail by then.
-    pub fn skipped(&self) -> Receipt {
+    pub fn skipped(&self) -> StartedRemovals {
         let with_cause = |target: &Target| {
-            let cause = match &target.standing {
-                Standing::Ready { .. } => return None,
-                Standing::Blocked { review } => {
+            let cause = match &target.status {
+                RemovalStatus::Ready { .. } => return None,
+                RemovalStatus::Blocked { review } => {
                     Skipped::for_review(&review.checks, review.running_change.is_some())
                 }
-                Standing::Left { cause, .. } => *cause,
+                RemovalStatus::Left { cause, .. } => *cause,
             };
             Some((target.reservation.clone(), cause))
         };
         let owned = self.owned.iter().map(|each| (each.clone(), Skipped::Owned));
         let shared = self.reservations.iter().filter_map(with_cause);
-        Receipt::skipping(shared.chain(owned).collect())
+        StartedRemovals::skipping(shared.chain(owned).collect())
     }
 }
 
@@ -117,19 +117,19 @@ impl ProjectAccess<'_> {
             },
         );
         let target = |(reservation, access): (ReservationRef, Access)| async move {
-            let standing = match Skipped::for_access(access) {
-                Some(cause) => Standing::left(cause),
-                None => standing_of(shares.review(&reservation, request).await),
+            let status = match Skipped::for_access(access) {
+                Some(cause) => RemovalStatus::left(cause),
+                None => status_of(shares.review(&reservation, request).await),
             };
             Target {
                 reservation,
-                standing,
+                status,
             }
         };
         let mut reservations = fan_out(shared, target).await;
-        let is_ready = |each: &&mut Target| matches!(each.standing, Standing::Ready { .. });
+        let is_ready = |each: &&mut Target| matches!(each.status, RemovalStatus::Ready { .. });
         for later in reservations.iter_mut().filter(is_ready).skip(MAX_REMOVALS) {
-            later.standing = Standing::left(Skipped::OverLimit);
+            later.status = RemovalStatus::left(Skipped::OverLimit);
         }
         Ok(Offboarding {
             project: reach.project,
@@ -142,15 +142,15 @@ impl ProjectAccess<'_> {
         })
     }
 
-    /// Starts each of `removals`. One that cannot start stops no other. `receipt` is
+    /// Starts each of `removals`. One that cannot start stops no other. `started` is
     /// [`Offboarding::skipped`].
     pub async fn offboard(
         &self,
         project: &ProjectRef,
         removals: Vec<Removal>,
-        mut receipt: Receipt,
+        mut started: StartedRemovals,
         reason: &str,
-    ) -> Result<Receipt, Problem> {
+    ) -> Result<StartedRemovals, Problem> {
         if !(1..=MAX_REMOVALS).contains(&removals.len()) {
             return Err(Problem::invalid(format!(
                 "An offboarding takes 1 to {MAX_REMOVALS} reservations, and this has {}.",
@@ -176,32 +176,32 @@ impl ProjectAccess<'_> {
             for (reservation, applied) in fan_out(batch.to_vec(), start).await {
                 let why = match applied {
                     Ok(Ok(change)) => {
-                        receipt.started.push(change);
+                        started.started.push(change);
                         continue;
                     }
                     Ok(Err(why)) => why,
                     Err(problem) if problem.is_refusal() => NotApplied::Blocked,
                     Err(_) => NotApplied::Failed,
                 };
-                receipt.not_sent.push((reservation, why));
+                started.not_sent.push((reservation, why));
             }
         }
-        Ok(receipt)
+        Ok(started)
     }
 }
 
-fn removal_of(project: &ProjectRef) -> Request {
+fn removal_of(project: &ProjectRef) -> SharingRequest {
     let remove = vec![project.clone()];
-    Request {
+    SharingRequest {
         remove,
-        ..Request::default()
+        ..SharingRequest::default()
     }
 }
 
-fn standing_of(reviewed: Result<Result<Review, Vec<Mistake>>, Problem>) -> Standing {
+fn status_of(reviewed: Result<Result<Review, Vec<SharingMistake>>, Problem>) -> RemovalStatus {
     let reason = match reviewed.map(|reviewed| reviewed.map(Box::new)) {
-        Ok(Ok(review)) if review.can_apply() => return Standing::Ready { review },
-        Ok(Ok(review)) => return Standing::Blocked { review },
+        Ok(Ok(review)) if review.can_apply() => return RemovalStatus::Ready { review },
+        Ok(Ok(review)) => return RemovalStatus::Blocked { review },
         Ok(Err(mistakes)) => {
             let messages: Vec<_> = mistakes.into_iter().map(|each| each.message).collect();
             messages.join(" ")
@@ -209,5 +209,5 @@ fn standing_of(reviewed: Result<Result<Review, Vec<Mistake>>, Problem>) -> Stand
         Err(problem) => problem.to_string(),
     };
     let cause = Skipped::NotReviewed;
-    Standing::Left { reason, cause }
+    RemovalStatus::Left { reason, cause }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     Keyword,
-    access::{Presence, Receipt, Skipped},
+    access::{Presence, Skipped, StartedRemovals},
     changes::{Change, ChangeState, NotApplied},
     names::{ProjectRef, ReservationRef},
     problem::Problem,
@@ -22,7 +22,7 @@ const LEFT_OUT: &str =
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OffboardingOutcome {
     pub project: Project,
-    pub reservations: Vec<Fate>,
+    pub reservations: Vec<RemovalOutcome>,
     /// What the project owns, and so keeps.
     pub owned: Vec<ReservationRef>,
     /// Why `owned` may be incomplete.
@@ -34,7 +34,7 @@ pub struct OffboardingOutcome {
 
 /// The outcome for one reservation.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fate {
+pub struct RemovalOutcome {
     pub reservation: ReservationRef,
     /// `None`, like `state`, when nothing was sent.
     pub change: Option<Uuid>,
@@ -48,12 +48,12 @@ pub struct Fate {
 
 impl OffboardingOutcome {
     pub fn is_running(&self) -> bool {
-        let mut states = self.reservations.iter().map(|fate| fate.state);
+        let mut states = self.reservations.iter().map(|removal| removal.state);
         states.any(|state| state == Some(ChangeState::Running))
     }
 }
 
-impl Fate {
+impl RemovalOutcome {
     fn new(
         reservation: ReservationRef,
         change: Option<&Change>,
@@ -85,13 +85,13 @@ impl ProjectAccess<'_> {
     pub async fn offboarding_outcome(
         &self,
         reference: &ProjectRef,
-        receipt: Receipt,
+        started: StartedRemovals,
     ) -> Result<OffboardingOutcome, Problem> {
         // The changes come first, so that the lists are never older than a change shown as done.
-        let changes = fan_out(receipt.started, |id| self.removal(id)).await;
+        let changes = fan_out(started.started, |id| self.removal(id)).await;
         let reach = self.reach(reference).await?;
 
-        let mut fates = BTreeMap::new();
+        let mut removals = BTreeMap::new();
         for change in changes {
             let change = change?;
             let is_it =
@@ -104,14 +104,14 @@ impl ProjectAccess<'_> {
             }
             let problem = change.steps.iter().find_map(|step| step.problem.as_ref());
             let (place, why) = (&change.reservation, problem.map(ToString::to_string));
-            let fate = Fate::new(place.clone(), Some(&change), why, &reach);
-            fates.insert(place.clone(), fate);
+            let removal = RemovalOutcome::new(place.clone(), Some(&change), why, &reach);
+            removals.insert(place.clone(), removal);
         }
 
-        let mut not_sent: Vec<_> = (receipt.not_sent.into_iter())
+        let mut not_sent: Vec<_> = (started.not_sent.into_iter())
             .map(|(place, why)| (place, explain(why)))
             .collect();
-        let reviewed = (receipt.skipped.into_iter()).map(|(place, cause)| (place, Some(cause)));
+        let reviewed = (started.skipped.into_iter()).map(|(place, cause)| (place, Some(cause)));
         let listed = (reach.reservations.iter())
             .map(|(each, access)| (each.reference.clone(), Skipped::for_access(*access)));
         let mut owned = BTreeSet::new();
@@ -123,14 +123,14 @@ impl ProjectAccess<'_> {
             }
         }
         for (place, why) in not_sent {
-            let fate = |place: &ReservationRef| {
-                Fate::new(place.clone(), None, Some(why.to_owned()), &reach)
+            let removal = |place: &ReservationRef| {
+                RemovalOutcome::new(place.clone(), None, Some(why.to_owned()), &reach)
             };
-            fates.entry(place).or_insert_with_key(fate);
+            removals.entry(place).or_insert_with_key(removal);
         }
         Ok(OffboardingOutcome {
             project: reach.project,
-            reservations: fates.into_values().collect(),
+            reservations: removals.into_values().collect(),
             owned: owned.into_iter().collect(),
             owns_gap: reach.owns_gap,
             coverage: reach.coverage,
@@ -143,7 +143,7 @@ impl ProjectAccess<'_> {
         let Self { reader, writer } = *self;
         match (Changes { reader, writer }).get(id).await {
             Ok(view) => Ok(view.change),
-            Err(problem) if problem.is_passing() => {
+            Err(problem) if problem.is_transient() => {
                 let change = store::changes::find(reader.store(), id).await?;
                 let own = change.filter(|change| change.made_by.sub == self.reader.person.sub);
                 own.ok_or(problem)

@@ -158,7 +158,7 @@ impl ProjectAccess<'_> {
         let mut granted = Requests { reader, writer }.granted_to(&project).await?;
         // Where Google has answered, it knows better than an old request.
         granted.retain(|request| {
-            let place = &request.anchor.reservation;
+            let place = &request.key.reservation;
             !reach.coverage.covered.contains(&place.project)
                 && holdings
                     .iter()
@@ -215,10 +215,10 @@ impl ProjectAccess<'_> {
 
 fn saved_launch(granted: &[AccessRequest], chosen: Option<&ReservationRef>) -> Option<Launch> {
     let is_chosen =
-        |each: &&AccessRequest| chosen.is_none_or(|chosen| *chosen == each.anchor.reservation);
+        |each: &&AccessRequest| chosen.is_none_or(|chosen| *chosen == each.key.reservation);
     let request = granted.iter().find(is_chosen)?;
     Some(Launch {
-        reservation: request.anchor.reservation.clone(),
+        reservation: request.key.reservation.clone(),
         settings: request.launch_settings()?,
     })
 }

@@ -168,7 +168,7 @@ impl Cache {
 
         let (found, stale) = match outcome.map_err(Arc::unwrap_or_clone) {
             Ok(found) => (found, None),
-            Err(problem) => match kept().await.filter(|_| problem.is_passing()) {
+            Err(problem) => match kept().await.filter(|_| problem.is_transient()) {
                 Some(last) => (last, Some(problem)),
                 None => {
                     count("miss");

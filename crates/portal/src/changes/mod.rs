@@ -3,13 +3,13 @@
 mod runner;
 
 use domain::{
-    anchor::Anchor,
     changes::{self, Change, ChangeState, NotApplied, StepRecord, StepState},
     launch::LaunchFacts,
     names::ReservationRef,
     problem::{Problem, ProblemKind},
     requests::{AccessRequest, Decision, Transition},
-    sharing::{Request, Step},
+    reservation_key::ReservationKey,
+    sharing::{SharingRequest, Step},
     signin::Person,
 };
 use gcp::Writer;
@@ -40,7 +40,7 @@ pub struct ChangeView {
 pub struct Application {
     pub change_id: Uuid,
     pub reservation: ReservationRef,
-    pub request: Request,
+    pub request: SharingRequest,
     pub fingerprint: String,
     pub reason: String,
 }
@@ -172,11 +172,7 @@ async fn approval(
     id: Uuid,
 ) -> Result<Result<[AccessRequest; 2], NotApplied>, Problem> {
     // A review goes ahead when the permission could not be checked. A decision does not.
-    if !review.grants(&request)
-        || authz::updatable_now(reader, &request.anchor)
-            .await?
-            .is_none()
-    {
+    if !review.grants(&request) || authz::updatable_now(reader, &request.key).await?.is_none() {
         return Ok(Err(NotApplied::NotAnApproval));
     }
     let now = reader.now();
@@ -204,7 +200,7 @@ fn new_change(reader: &Reader, id: Uuid, review: Review, reason: Option<String>)
     Change {
         id,
         state: ChangeState::Running,
-        reservation_id: Anchor::of(&review.reservation).reservation_id,
+        reservation_id: ReservationKey::of(&review.reservation).reservation_id,
         reservation: review.reservation.reference,
         owner_number: review.owner.number(),
         made_by: Person::clone(&reader.person),

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, Retryable};
 use domain::{
-    anchor::Anchor,
     changes::{Change, ChangeState, StepState},
     problem::{Problem, ProblemKind},
+    reservation_key::ReservationKey,
     sharing::{Addition, Confirmation, Sharing},
 };
 use gcp::{SendError, Writer};
@@ -150,7 +150,7 @@ impl Runner<'_> {
         if read.is_updating() {
             return Err(still_updating());
         }
-        if Anchor::of(&read).reservation_id == self.change.reservation_id
+        if ReservationKey::of(&read).reservation_id == self.change.reservation_id
             && read.sharing == self.change.proposal.plan.before
         {
             return Ok(());

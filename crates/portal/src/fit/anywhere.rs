@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use domain::{
-    fit::{Answer, FitRequest, Headroom, Job, Mistake, Question, Verdict},
+    fit::{Answer, FitMistake, FitRequest, Headroom, Job, Question, Verdict},
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
@@ -20,7 +20,7 @@ use crate::{Freshness, reader::Names, tasks::fan_out};
 pub struct AnywhereView {
     /// The best of the candidates'. `None` when nothing was asked, or there is a `mistake`.
     pub verdict: Option<Verdict>,
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<FitMistake>,
     /// Whether this is about TPUs, or about GPUs and other VMs.
     pub kind: Kind,
     pub project: Option<Project>,

@@ -1,7 +1,7 @@
 //! How one project starts a job on one reservation.
 
 use domain::{
-    fit::Mistake,
+    fit::FitMistake,
     launch::{self, Access, Choices, LaunchFacts, LaunchRequest, Room, Settings},
     names::{ReservationRef, ResourceName},
     problem::Problem,
@@ -19,7 +19,7 @@ pub struct LaunchView {
     #[serde(flatten)]
     pub settings: Option<Settings>,
     pub choices: Option<Choices>,
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<FitMistake>,
     /// The chosen project, or else the owner.
     pub project: Project,
     pub access: Access,

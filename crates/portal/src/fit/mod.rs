@@ -5,7 +5,7 @@ mod launch;
 
 pub use anywhere::{AnywhereView, Candidate};
 use domain::{
-    fit::{Answer, FitRequest, Headroom, Job, Mistake},
+    fit::{Answer, FitMistake, FitRequest, Headroom, Job},
     names::ReservationRef,
     problem::Problem,
     reservation::Reservation,
@@ -24,7 +24,7 @@ pub struct FitView {
     /// `None` when nothing was asked, or there is a `mistake`.
     #[serde(flatten)]
     pub answer: Option<Answer>,
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<FitMistake>,
     #[serde(flatten)]
     pub headroom: Headroom,
     /// What could not be read of the topology.

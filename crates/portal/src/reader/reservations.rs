@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    anchor::Anchor,
     names::{ProjectRef, ReservationRef},
     observation::Observation,
     problem::{Problem, ProblemKind},
     reservation::Reservation,
+    reservation_key::ReservationKey,
 };
 use gcp::ReservationList;
 use jiff::Timestamp;
@@ -47,15 +47,15 @@ impl Reader {
     /// The reservation that a stored row belongs to, unless the person may not read it or it is gone.
     pub async fn reservation_of(
         &self,
-        anchor: &Anchor,
+        key: &ReservationKey,
     ) -> Result<Option<Dated<Reservation>>, Problem> {
-        match self.reservation(&anchor.reservation).await {
-            Ok(read) if anchor.is(&read.value) => return Ok(Some(read)),
+        match self.reservation(&key.reservation).await {
+            Ok(read) if key.is(&read.value) => return Ok(Some(read)),
             Err(problem) if !problem.is_refusal() => return Err(problem),
             // A 404 may only mean that this person is not to know, so a fresh list decides.
             Err(problem) if problem.kind == ProblemKind::NotFound => drop(
                 self.refreshing()
-                    .reservations(&anchor.reservation.project)
+                    .reservations(&key.reservation.project)
                     .await,
             ),
             _refused_or_replaced => {}

@@ -53,7 +53,7 @@ impl Reader {
             // How Google refuses a reservation without blocks is not documented. A failure that
             // may pass says nothing of whether it has any.
             Err(problem) => {
-                let is_unsettled = problem.is_passing() && reservation.blocks.total.is_none();
+                let is_unsettled = problem.is_transient() && reservation.blocks.total.is_none();
                 let is_gap = reservation.has_blocks() || is_unsettled;
                 (Vec::new(), is_gap.then_some(problem))
             }

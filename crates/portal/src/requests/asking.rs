@@ -47,11 +47,11 @@ impl Requests<'_> {
                 reader: self.reader,
             },
         );
-        let anchor = catalog.get(listing).await?.anchor;
+        let key = catalog.get(listing).await?.key;
         // For someone who can read the reservation, that refreshes the listing.
         let (_, may_update, directory) = tokio::join!(
-            reader.reservation_of(&anchor),
-            reader.may_update(&anchor.reservation),
+            reader.reservation_of(&key),
+            reader.may_update(&key.reservation),
             reader.directory()
         );
         let listing = catalog.get(listing).await?;
@@ -62,15 +62,15 @@ impl Requests<'_> {
         let mut earlier = self.shown(Which::MadeBy(&reader.person)).await?;
         let over_limit = requests::over_limit(&earlier, reader.now());
         earlier.retain(|each| {
-            each.anchor == anchor && (each.state.is_open() || each.state == RequestState::Granted)
+            each.key == key && (each.state.is_open() || each.state == RequestState::Granted)
         });
 
         let readable = directory.records.iter().map(|record| &record.project);
-        let projects = readable.filter(|each| !each.answers_to(&anchor.reservation.project));
+        let projects = readable.filter(|each| !each.answers_to(&key.reservation.project));
         let loans = loans::all(reader.store()).await?;
         let has_standing_access = |project: &&Project| {
             let has_access = listing.sharing.as_ref().and_then(|all| all.admits(project));
-            has_access == Some(true) && loans.get(&anchor, project).is_none()
+            has_access == Some(true) && loans.get(&key, project).is_none()
         };
         Ok(AskView {
             standing_access: projects
@@ -128,7 +128,7 @@ impl Requests<'_> {
             }
             record => record?.project,
         };
-        if project.answers_to(&listing.anchor.reservation.project) {
+        if project.answers_to(&listing.key.reservation.project) {
             let owner = project.label();
             return Err(wrong_project(format!(
                 "{owner} owns this reservation, so it can use it already."
@@ -137,7 +137,7 @@ impl Requests<'_> {
         Ok(AccessRequest {
             id: Uuid::new_v4(),
             state: RequestState::Pending,
-            anchor: listing.anchor.clone(),
+            key: listing.key.clone(),
             project,
             requester: Person::clone(&self.reader.person),
             reason: ask.reason,
@@ -168,7 +168,7 @@ impl Requests<'_> {
         let others = store::requests::list(self.reader.store(), Which::For(&new.project)).await?;
         let rivals = others
             .iter()
-            .filter(|each| each.anchor == new.anchor && each.state.is_open());
+            .filter(|each| each.key == new.key && each.state.is_open());
         Ok(rivals
             .flat_map(|_| already_waiting(&new.project).fields)
             .collect())

@@ -40,7 +40,7 @@ impl Requests<'_> {
     }
 
     pub async fn decline(&self, id: Uuid, reason: &str) -> Result<(), Problem> {
-        let (request, _) = self.to_decide(id).await?;
+        let (request, _) = self.decidable(id).await?;
         let reason = DECLINE_REASON
             .check(reason)
             .map_err(|mistake| Problem::in_fields(vec![mistake]))?;
@@ -50,7 +50,7 @@ impl Requests<'_> {
 
     /// Grants a request whose project has come by access in some other way.
     pub async fn mark_as_granted(&self, id: Uuid) -> Result<(), Problem> {
-        let (request, proof) = self.to_decide(id).await?;
+        let (request, proof) = self.decidable(id).await?;
         if proof.reservation().sharing.admits(&request.project) != Some(true) {
             return Err(Problem::conflict("The project does not have access."));
         }
@@ -74,9 +74,9 @@ impl Requests<'_> {
         self.decide(&request, None, Transition::Withdraw).await
     }
 
-    async fn to_decide(&self, id: Uuid) -> Result<(AccessRequest, Updatable), Problem> {
+    async fn decidable(&self, id: Uuid) -> Result<(AccessRequest, Updatable), Problem> {
         let request = self.stored(id).await?;
-        let proof = authz::updatable_now(self.reader, &request.anchor)
+        let proof = authz::updatable_now(self.reader, &request.key)
             .await?
             .ok_or_else(|| {
                 let advice = format!("That takes {UPDATE_PERMISSION} on its reservation.");

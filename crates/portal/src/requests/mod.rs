@@ -58,7 +58,7 @@ pub struct RequestView {
     pub has_loan: bool,
     /// For the size that the query asks for, unless there is a `launch_mistake` in that.
     pub launch: Option<Settings>,
-    pub launch_mistake: Option<fit::Mistake>,
+    pub launch_mistake: Option<fit::FitMistake>,
     /// What is wrong with the reason for declining, if the query holds one.
     pub mistakes: Vec<Mistake>,
     pub shown_at: Timestamp,
@@ -74,8 +74,8 @@ pub struct Requests<'a> {
 impl Requests<'_> {
     pub async fn list(&self) -> Result<RequestsView, Problem> {
         let stored = store::requests::list(self.reader.store(), Which::All).await?;
-        let anchors = stored.into_iter().map(|request| request.anchor).collect();
-        let answers = waiting::ask_google(self.reader, anchors).await?;
+        let keys = stored.into_iter().map(|request| request.key).collect();
+        let answers = waiting::ask_google(self.reader, keys).await?;
         let mut view = RequestsView {
             to_decide: Vec::new(),
             mine: Vec::new(),
@@ -85,7 +85,7 @@ impl Requests<'_> {
         };
         // Looking at the reservations may have closed some.
         for request in self.shown(Which::All).await?.into_iter().rev() {
-            let may_decide = answers.allow(&request.anchor);
+            let may_decide = answers.allow(&request.key);
             if may_decide && request.state.is_open() {
                 view.to_decide.push(request.clone());
             }
@@ -108,7 +108,7 @@ impl Requests<'_> {
     ) -> Result<RequestView, Problem> {
         let request = self.stored(id).await?;
         let is_mine = self.is_mine(&request);
-        let proof = match authz::updatable(self.reader, &request.anchor).await {
+        let proof = match authz::updatable(self.reader, &request.key).await {
             Ok(None) if !is_mine => return Err(not_a_party()),
             Ok(proof) => proof,
             // The requester needs nothing from Google to see their own.
@@ -128,7 +128,7 @@ impl Requests<'_> {
         Ok(RequestView {
             is_mine,
             may_decide: proof.is_some(),
-            has_loan: proof.is_some() && loans.get(&request.anchor, &request.project).is_some(),
+            has_loan: proof.is_some() && loans.get(&request.key, &request.project).is_some(),
             has_access: proof
                 .and_then(|proof| proof.reservation().sharing.admits(&request.project)),
             is_overdue: request
@@ -153,7 +153,7 @@ impl Requests<'_> {
         let granted = own.into_iter().filter(|each| {
             each.state == RequestState::Granted && each.project.answers_to(&project.key())
         });
-        let latest: BTreeMap<_, _> = granted.map(|each| (each.anchor.clone(), each)).collect();
+        let latest: BTreeMap<_, _> = granted.map(|each| (each.key.clone(), each)).collect();
         Ok(latest.into_values().collect())
     }
 

@@ -49,10 +49,10 @@ pub(crate) fn on_event<'a>(
 
 async fn follow_google(portal: &Portal, seen: &Observation) -> Result<(), Problem> {
     for request in requests::list(&portal.store, Which::LiveIn(&seen.owner)).await? {
-        let found = seen.find(&request.anchor);
+        let found = seen.find(&request.key);
         let has_access = found.and_then(|found| found.sharing.admits(&request.project));
         // A read from before the request, or before its grant, proves nothing.
-        if seen.shows_deleted(&request.anchor) && request.created_at <= seen.read_at {
+        if seen.shows_deleted(&request.key) && request.created_at <= seen.read_at {
             advance(portal, &request, Transition::ReservationGone).await?;
         } else if has_access == Some(false) && request.updated_at < seen.read_at {
             advance(portal, &request, Transition::AccessLost).await?;
@@ -79,10 +79,7 @@ async fn follow_change(portal: &Portal, change: &Change) -> Result<(), Problem> 
         .filter(|_| change.state == ChangeState::Done)
     {
         let of_project = requests::list(&portal.store, Which::For(project)).await?;
-        for request in of_project
-            .iter()
-            .filter(|each| each.anchor == change.anchor())
-        {
+        for request in of_project.iter().filter(|each| each.key == change.key()) {
             advance(portal, request, Transition::AccessLost).await?;
         }
     }
@@ -113,11 +110,11 @@ async fn settle(
 /// The job that closes the requests of reservations whose end has passed.
 pub(crate) async fn end_by_date(portal: Arc<Portal>) -> Result<(), Problem> {
     let (store, now) = (&portal.store, portal.now());
-    let listed = listings::list(store, listings::Which::All).await?;
+    let listed = listings::list(store, listings::WhichListings::All).await?;
     for state in [RequestState::Pending, RequestState::Granted] {
         for request in requests::list(store, Which::In(state)).await? {
             // A request that is older than its column has only its listing to go by.
-            let listing = listed.iter().find(|each| each.anchor == request.anchor);
+            let listing = listed.iter().find(|each| each.key == request.key);
             let ends_at = request
                 .reservation_ends_at
                 .or(listing.and_then(|it| it.figures.ends_at));

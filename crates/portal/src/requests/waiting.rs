@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use domain::{anchor::Anchor, problem::Problem, requests::RequestState};
+use domain::{problem::Problem, requests::RequestState, reservation_key::ReservationKey};
 use jiff::Timestamp;
 
 use super::Requests;
@@ -24,7 +24,7 @@ pub struct WaitingCount {
 /// Whether a person, by `sub`, could update a reservation when Google was last asked.
 ///
 /// It decides only what is counted, and never what may be read or done.
-pub(crate) struct Deciders(moka::future::Cache<(String, Anchor), Answer>);
+pub(crate) struct Deciders(moka::future::Cache<(String, ReservationKey), Answer>);
 
 #[derive(Clone, Copy)]
 struct Answer {
@@ -39,14 +39,14 @@ impl Default for Deciders {
     }
 }
 
-/// Asks which of `anchors` the person may decide requests for, and keeps the answers for the count.
+/// Asks which of `keys` the person may decide requests for, and keeps the answers for the count.
 pub(super) async fn ask_google(
     reader: &Reader,
-    anchors: BTreeSet<Anchor>,
+    keys: BTreeSet<ReservationKey>,
 ) -> Result<Answers, Problem> {
-    let answers = authz::updatable_among(reader, anchors).await?;
-    for (anchor, proof) in &answers.known {
-        let key = (reader.person.sub.clone(), anchor.clone());
+    let answers = authz::updatable_among(reader, keys).await?;
+    for (key, proof) in &answers.known {
+        let key = (reader.person.sub.clone(), key.clone());
         let (may_decide, at) = (proof.is_some(), reader.now());
         reader
             .portal
@@ -84,31 +84,31 @@ impl Requests<'_> {
     }
 
     /// The reservation of each pending request.
-    async fn waiting_on(&self) -> Result<Vec<Anchor>, Problem> {
+    async fn waiting_on(&self) -> Result<Vec<ReservationKey>, Problem> {
         let pending = requests::list(self.reader.store(), Which::In(RequestState::Pending)).await?;
-        Ok(pending.into_iter().map(|request| request.anchor).collect())
+        Ok(pending.into_iter().map(|request| request.key).collect())
     }
 
-    async fn unsure_of(&self, anchors: &[Anchor]) -> BTreeSet<Anchor> {
+    async fn unsure_of(&self, keys: &[ReservationKey]) -> BTreeSet<ReservationKey> {
         let is_old = |answer: Answer| {
             self.reader.now().duration_since(answer.at).unsigned_abs() >= FRESH_FOR
         };
         let mut unsure = BTreeSet::new();
-        for anchor in anchors {
-            if self.last_answer(anchor).await.is_none_or(is_old) {
-                unsure.insert(anchor.clone());
+        for key in keys {
+            if self.last_answer(key).await.is_none_or(is_old) {
+                unsure.insert(key.clone());
             }
         }
         unsure
     }
 
-    async fn count_among(&self, waiting: Vec<Anchor>) -> WaitingCount {
+    async fn count_among(&self, waiting: Vec<ReservationKey>) -> WaitingCount {
         let mut count = WaitingCount {
             known: 0,
             is_complete: true,
         };
-        for anchor in waiting {
-            match self.last_answer(&anchor).await {
+        for key in waiting {
+            match self.last_answer(&key).await {
                 Some(answer) => count.known += usize::from(answer.may_decide),
                 None => count.is_complete = false,
             }
@@ -116,8 +116,8 @@ impl Requests<'_> {
         count
     }
 
-    async fn last_answer(&self, anchor: &Anchor) -> Option<Answer> {
-        let key = (self.reader.person.sub.clone(), anchor.clone());
+    async fn last_answer(&self, key: &ReservationKey) -> Option<Answer> {
+        let key = (self.reader.person.sub.clone(), key.clone());
         self.reader.portal.deciders.0.get(&key).await
     }
 }

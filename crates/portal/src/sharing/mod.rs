@@ -3,8 +3,8 @@
 mod review;
 
 use domain::{
-    anchor::Anchor, loans::Loan, names::ReservationRef, problem::Problem, projects::Project,
-    reservation::Reservation, sharing::ShareList, topology::Usage,
+    loans::Loan, names::ReservationRef, problem::Problem, projects::Project,
+    reservation::Reservation, reservation_key::ReservationKey, sharing::ShareList, topology::Usage,
 };
 pub use review::{Review, ReviewOutcome};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ impl Shares<'_> {
         let mut survey = survey?;
         let usage = self.reader.usage(&mut survey, |_| true).await;
         let (reservation, names) = (survey.reservation, survey.names);
-        let loans = match authz::updatable(self.reader, &Anchor::of(&reservation)).await {
+        let loans = match authz::updatable(self.reader, &ReservationKey::of(&reservation)).await {
             Ok(Some(proof)) => loans::on(self.reader.store(), &proof).await?,
             _ => Vec::new(),
         };

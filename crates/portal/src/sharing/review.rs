@@ -3,14 +3,14 @@
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use domain::{
-    anchor::Anchor,
     names::ReservationRef,
     problem::Problem,
     projects::Project,
     query::Query,
     requests::AccessRequest,
     reservation::Reservation,
-    sharing::{self, Check, Evidence, Mistake, Outcome, Proposal, Reminder, Request},
+    reservation_key::ReservationKey,
+    sharing::{self, Check, Evidence, Outcome, Proposal, Reminder, SharingMistake, SharingRequest},
     shell,
     topology::Usage,
 };
@@ -26,7 +26,7 @@ pub enum ReviewOutcome {
     Reviewed(Box<Review>),
     /// The request could not be understood. `sharing` is for showing the forms again.
     Mistaken {
-        mistakes: Vec<Mistake>,
+        mistakes: Vec<SharingMistake>,
         sharing: Box<SharingView>,
     },
 }
@@ -73,8 +73,8 @@ impl Shares<'_> {
     pub async fn review(
         &self,
         reference: &ReservationRef,
-        request: &Request,
-    ) -> Result<Result<Review, Vec<Mistake>>, Problem> {
+        request: &SharingRequest,
+    ) -> Result<Result<Review, Vec<SharingMistake>>, Problem> {
         let now = self.reader.now();
         let names_consumers = !request.add.is_empty() || !request.replace.is_empty();
         let (reservation, may_update, directory, policy, starts_at) = tokio::join!(
@@ -141,7 +141,8 @@ impl Shares<'_> {
                 .equivalent_command(reference, step)
         });
         let running =
-            store::changes::running_on(self.reader.store(), &Anchor::of(&reservation)).await?;
+            store::changes::running_on(self.reader.store(), &ReservationKey::of(&reservation))
+                .await?;
         Ok(Ok(Review {
             checks: sharing::run_checks(&reservation, &proposal, &evidence),
             reminders: sharing::reminders(&reservation, &proposal),

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    anchor::Anchor,
     changes::{Change, ChangeState, NotApplied, StepRecord, StepState},
     names::{ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
     notifications::Topic,
     problem::Problem,
     query::Query,
     requests::AccessRequest,
+    reservation_key::ReservationKey,
     sharing::Proposal,
     signin::Person,
     text,
@@ -130,9 +130,9 @@ pub async fn in_projects(
     select(store, &condition, &params).await
 }
 
-pub async fn running_on(store: &Store, anchor: &Anchor) -> Result<Option<Uuid>, Problem> {
+pub async fn running_on(store: &Store, key: &ReservationKey) -> Result<Option<Uuid>, Problem> {
     let sql = "SELECT {} FROM changes WHERE state = 'running' AND owner_project = $1 AND reservation_id = $2";
-    let params: Params = &[&anchor.reservation.project, &anchor.reservation_id];
+    let params: Params = &[&key.reservation.project, &key.reservation_id];
     let rows: Vec<IdRow> = store.db().select(sql, params).await?;
     Ok(rows.first().map(|row| row.id))
 }

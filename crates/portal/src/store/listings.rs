@@ -1,10 +1,10 @@
 //! The catalog's listings.
 
 use domain::{
-    anchor::Anchor,
     catalog::{Figures, Listing, Offer},
     names::{ProjectRef, ReservationRef},
     problem::Problem,
+    reservation_key::ReservationKey,
     sharing::Sharing,
     signin::Person,
 };
@@ -29,8 +29,8 @@ row! {
     }
 }
 
-/// Which listings to read.
-pub enum Which<'a> {
+/// WhichListings listings to read.
+pub enum WhichListings<'a> {
     All,
     Id(Uuid),
     Of(&'a ReservationRef),
@@ -38,22 +38,22 @@ pub enum Which<'a> {
     OwnedBy(&'a ProjectRef),
 }
 
-pub async fn list(store: &Store, which: Which<'_>) -> Result<Vec<Listing>, Problem> {
+pub async fn list(store: &Store, which: WhichListings<'_>) -> Result<Vec<Listing>, Problem> {
     select(&mut store.db(), which).await
 }
 
-async fn select(db: &mut Db<'_>, which: Which<'_>) -> Result<Vec<Listing>, Problem> {
+async fn select(db: &mut Db<'_>, which: WhichListings<'_>) -> Result<Vec<Listing>, Problem> {
     let (condition, params): (_, Params) = match &which {
-        Which::All => ("TRUE", &[]),
-        Which::Id(id) => ("id = $1", &[id]),
-        Which::Of(reservation) => ("reservation = $1", &[*reservation]),
-        Which::MadeBy(person) => ("person_sub = $1", &[&person.sub]),
-        Which::OwnedBy(owner) => ("reservation LIKE 'projects/' || $1 || '/%'", &[*owner]),
+        WhichListings::All => ("TRUE", &[]),
+        WhichListings::Id(id) => ("id = $1", &[id]),
+        WhichListings::Of(reservation) => ("reservation = $1", &[*reservation]),
+        WhichListings::MadeBy(person) => ("person_sub = $1", &[&person.sub]),
+        WhichListings::OwnedBy(owner) => ("reservation LIKE 'projects/' || $1 || '/%'", &[*owner]),
     };
     let sql = format!("SELECT {{}} FROM listings WHERE {condition} ORDER BY reservation");
     let listing = |row: ListingRow| Listing {
         id: row.id,
-        anchor: Anchor {
+        key: ReservationKey {
             reservation: row.reservation,
             reservation_id: row.reservation_id,
         },
@@ -78,15 +78,15 @@ pub async fn upsert(
 ) -> Result<Uuid, Problem> {
     let Listing {
         id,
-        anchor,
+        key,
         offer,
         figures,
         sharing,
     } = listing;
     let mut db = store.begin_for(person).await?;
-    admit(&select(&mut db, Which::MadeBy(person)).await?)?;
+    admit(&select(&mut db, WhichListings::MadeBy(person)).await?)?;
     let namesake = "DELETE FROM listings WHERE reservation = $1 AND reservation_id <> $2";
-    db.write(namesake, &[&anchor.reservation, &anchor.reservation_id])
+    db.write(namesake, &[&key.reservation, &key.reservation_id])
         .await?;
     let sql = "INSERT INTO listings (id, reservation, reservation_id, person_sub, note, contact, figures, sharing)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
@@ -94,8 +94,8 @@ pub async fn upsert(
         RETURNING {}";
     let params: Params = &[
         &id,
-        &anchor.reservation,
-        &anchor.reservation_id,
+        &key.reservation,
+        &key.reservation_id,
         &person.sub,
         &offer.note,
         &offer.contact,
@@ -112,8 +112,8 @@ pub async fn update_figures(store: &Store, listing: Listing) -> Result<(), Probl
     store.db().write(sql, params).await.map(drop)
 }
 
-pub async fn delete(store: &Store, anchor: &Anchor) -> Result<(), Problem> {
+pub async fn delete(store: &Store, key: &ReservationKey) -> Result<(), Problem> {
     let sql = "DELETE FROM listings WHERE reservation = $1 AND reservation_id = $2";
-    let params: Params = &[&anchor.reservation, &anchor.reservation_id];
+    let params: Params = &[&key.reservation, &key.reservation_id];
     store.db().write(sql, params).await.map(drop)
 }

@@ -1,13 +1,13 @@
 //! Requests for access. `AccessRequest::after` says how their states may change.
 
 use domain::{
-    anchor::Anchor,
     launch::LaunchFacts,
     names::{ProjectId, ProjectNumber, ProjectRef, ReservationRef},
     notifications::Topic,
     problem::Problem,
     projects::Project,
     requests::{AccessRequest, Decision, RequestState},
+    reservation_key::ReservationKey,
     signin::Person,
 };
 use jiff::{Timestamp, civil::Date};
@@ -76,7 +76,7 @@ async fn select(db: &mut Db<'_>, which: Which<'_>) -> Result<Vec<AccessRequest>,
     let request = |row: RequestRow| AccessRequest {
         id: row.id,
         state: row.state,
-        anchor: Anchor {
+        key: ReservationKey {
             reservation: row.reservation,
             reservation_id: row.reservation_id,
         },
@@ -113,7 +113,7 @@ pub async fn insert(
 ) -> Result<bool, Problem> {
     let AccessRequest {
         id,
-        anchor,
+        key,
         project,
         requester,
         ..
@@ -125,8 +125,8 @@ pub async fn insert(
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $12) ON CONFLICT DO NOTHING";
     let params: Params = &[
         id,
-        &anchor.reservation,
-        &anchor.reservation_id,
+        &key.reservation,
+        &key.reservation_id,
         &project.key(),
         &project.label(),
         &requester.sub,

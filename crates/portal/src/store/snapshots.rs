@@ -1,9 +1,9 @@
 //! Snapshots. One that has expired is not read, whether or not it has been deleted yet.
 
 use domain::{
-    anchor::Anchor,
     names::ReservationRef,
     problem::Problem,
+    reservation_key::ReservationKey,
     signin::Person,
     snapshots::{Frozen, ProjectNames, Snapshot},
 };
@@ -45,7 +45,7 @@ async fn select(
     );
     let snapshot = |row: SnapshotRow| Snapshot {
         id: row.id,
-        anchor: Anchor {
+        key: ReservationKey {
             reservation: row.reservation,
             reservation_id: row.reservation_id,
         },
@@ -96,7 +96,7 @@ pub async fn insert(
 ) -> Result<(), Problem> {
     let Snapshot {
         id,
-        anchor,
+        key,
         made_by,
         project_names,
         created_at,
@@ -110,8 +110,8 @@ pub async fn insert(
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING";
     let params: Params = &[
         id,
-        &anchor.reservation,
-        &anchor.reservation_id,
+        &key.reservation,
+        &key.reservation_id,
         &made_by.sub,
         &made_by.email,
         project_names,

@@ -11,7 +11,7 @@ use domain::{
     names::{ProjectRef, ReservationRef},
     problem::Problem,
     requests::{AskForm, day_of},
-    sharing::Request,
+    sharing::SharingRequest,
     signin::Person,
 };
 use gcp::credentials::{AccessToken, TokenSource};
@@ -224,9 +224,9 @@ impl Past<'_> {
         let portal = self.portal(days_ago);
         let (owner, reservation) = (acting_as(&portal, OWNER), reference(place)?);
         let add: ProjectRef = consumer.to_string().parse()?;
-        let request = Request {
+        let request = SharingRequest {
             add: vec![add],
-            ..Request::default()
+            ..SharingRequest::default()
         };
         let review = owner
             .sharing()

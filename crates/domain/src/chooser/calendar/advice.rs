@@ -38,18 +38,18 @@ impl fmt::Display for Region {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct BookingPlace {
     pub project: ProjectRef,
     pub region: Region,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for BookingPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.project, self.region)
     }
 }
 
-impl Place {
+impl BookingPlace {
     pub(in crate::chooser) fn read(parameters: &mut Parameters, query: &Query) -> Option<Self> {
         let project = parameters.parsed("project", "a project ID or number");
         let region = parameters.parsed("region", "a region such as us-central1");
@@ -149,7 +149,7 @@ impl Enquiry {
         })
     }
 
-    pub fn booking_command(&self, project: &ProjectRef, offer: &Offer) -> String {
+    pub fn booking_command(&self, project: &ProjectRef, offer: &CalendarOffer) -> String {
         let name = format!(
             "{}-{}",
             self.machine.keyword(),
@@ -184,12 +184,12 @@ impl Enquiry {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Advice {
     /// `None` when nothing is on offer.
-    pub offer: Option<Offer>,
+    pub offer: Option<CalendarOffer>,
     pub other_zones: Vec<OtherZone>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Offer {
+pub struct CalendarOffer {
     pub zone: Zone,
     pub start: Timestamp,
     pub end: Timestamp,

@@ -6,12 +6,12 @@ use crate::{names::ReservationRef, reservation::Reservation};
 
 /// One reservation, and not a later one of the same name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Anchor {
+pub struct ReservationKey {
     pub reservation: ReservationRef,
     pub reservation_id: String,
 }
 
-impl Anchor {
+impl ReservationKey {
     pub fn of(reservation: &Reservation) -> Self {
         let Reservation { reference, id, .. } = reservation;
         Self {

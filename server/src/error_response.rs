@@ -7,13 +7,13 @@ use domain::problem::Problem;
 
 /// A problem as a response. It is JSON, which `middleware::screens` makes a page for browsers.
 #[derive(Clone, Debug)]
-pub struct Refusal {
+pub struct ErrorResponse {
     pub problem: Problem,
     /// The page to offer again, if not the one that was asked for.
     pub retry: Option<String>,
 }
 
-impl<P: Into<Problem>> From<P> for Refusal {
+impl<P: Into<Problem>> From<P> for ErrorResponse {
     fn from(problem: P) -> Self {
         Self {
             problem: problem.into(),
@@ -22,7 +22,7 @@ impl<P: Into<Problem>> From<P> for Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ErrorResponse {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.problem.kind.http_status())
             .unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
