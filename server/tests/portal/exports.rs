@@ -122,3 +122,15 @@ async fn a_failed_export_has_the_true_status_and_a_json_error() {
         "add"
     );
 }
+
+#[tokio::test]
+async fn an_export_and_a_server_function_fail_with_the_same_body() {
+    let owner = TestApp::start().await.owner().await;
+
+    let export = owner.get("/catalog?kind=boat&format=json").await;
+    let function = owner.post("/api/catalog", "query=kind%3Dboat").await;
+
+    let body = export.assert_status(400).json();
+    assert_eq!(function.assert_status(400).json(), body);
+    assert!(body["code"] == "invalid-request" && body["error"]["code"] == body["code"]);
+}

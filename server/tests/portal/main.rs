@@ -7,7 +7,7 @@
 
 mod access;
 mod access_roles;
-mod app_layers;
+
 mod applying;
 mod applying_failures;
 mod cache;

@@ -3,6 +3,7 @@
 mod crashes;
 mod database;
 mod google;
+mod jobs;
 mod limits;
 mod monitoring;
 mod replicas;
