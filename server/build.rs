@@ -84,12 +84,14 @@ fn has_wasm_target() -> Result<bool> {
 }
 
 fn build_islands(workspace: &Path, out: &Path) -> Result<[PathBuf; 2]> {
-    // The running cargo has its own folder locked. This one is shared by all profiles.
+    // The running cargo has its own folder locked.
     let target_dir = out
         .ancestors()
         .nth(4)
         .ok_or("OUT_DIR is not in a target folder")?
         .join("wasm");
+    let is_release = env::var("PROFILE")? == "release";
+    let profile = if is_release { "wasm" } else { "wasm-dev" };
     let status = Command::new(env::var("CARGO")?)
         .current_dir(workspace)
         .args([
@@ -97,7 +99,7 @@ fn build_islands(workspace: &Path, out: &Path) -> Result<[PathBuf; 2]> {
             "--package",
             "frontend",
             "--profile",
-            "wasm",
+            profile,
             "--target",
             WASM_TARGET,
         ])
@@ -110,7 +112,12 @@ fn build_islands(workspace: &Path, out: &Path) -> Result<[PathBuf; 2]> {
         return Err("the islands did not build".into());
     }
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(target_dir.join(WASM_TARGET).join("wasm/frontend.wasm"))
+        .input_path(
+            target_dir
+                .join(WASM_TARGET)
+                .join(profile)
+                .join("frontend.wasm"),
+        )
         .out_name("berth")
         .web(true)?
         .typescript(false)
