@@ -60,7 +60,7 @@ fn draw(catalog: CatalogView) -> impl IntoView {
             <p class="lead">{lead}</p>
             {body}
             <RecordFooter filter=context::query()>
-                "Figures are refreshed when someone who can read the reservation opens it, or this page."
+                "Figures are refreshed whenever Berth reads the reservation for someone who has access."
             </RecordFooter>
         </Document>
     }
