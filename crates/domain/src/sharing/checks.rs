@@ -75,6 +75,18 @@ impl Rule {
             remedy: None,
         }
     }
+
+    pub(super) fn passes(self, finding: impl Into<String>) -> Check {
+        self.finds(Outcome::Passed, finding)
+    }
+
+    pub(super) fn warns(self, finding: impl Into<String>) -> Check {
+        self.finds(Outcome::Unknown, finding)
+    }
+
+    pub(super) fn blocks(self, finding: impl Into<String>) -> Check {
+        self.finds(Outcome::Blocked, finding)
+    }
 }
 
 /// What could be learned with the person's own token. `None` or absence means unknown.
@@ -106,7 +118,7 @@ pub fn run_checks(
     evidence: &Evidence,
 ) -> Vec<Check> {
     if let Some(reason) = reservation.sharing.share_type.why_read_only() {
-        return vec![Rule::ShareType.finds(Outcome::Blocked, reason)];
+        return vec![Rule::ShareType.blocks(reason)];
     }
     if proposal.plan.steps.is_empty() {
         return Vec::new();
@@ -144,57 +156,31 @@ pub fn run_checks(
 pub fn why_unshareable(reservation: &Reservation, evidence: &Evidence) -> Option<String> {
     let checks = [same_organization(&[], evidence), policy::check(evidence)];
     let mut checks = tpu_version(&reservation.hardware).into_iter().chain(checks);
-    Some(
-        checks
-            .find(|check| check.outcome == Outcome::Blocked)?
-            .finding,
-    )
+    let blocking = checks.find(|check| check.outcome == Outcome::Blocked)?;
+    Some(blocking.finding)
 }
 
 fn permission(evidence: &Evidence) -> Check {
-    let owner = evidence.owner.label();
-    let (outcome, finding) = match evidence.may_update {
-        Some(true) => (
-            Outcome::Passed,
-            format!("You have {UPDATE_PERMISSION} on {owner}."),
-        ),
-        Some(false) => (
-            Outcome::Blocked,
-            format!(
-                "You lack {UPDATE_PERMISSION} on {owner}. Send this page's link to someone who has it."
-            ),
-        ),
-        None => (
-            Outcome::Unknown,
-            format!("Google did not say whether you have {UPDATE_PERMISSION} on {owner}."),
-        ),
-    };
-    Rule::Permission.finds(outcome, finding)
+    let rule = Rule::Permission;
+    let needed = format!("{UPDATE_PERMISSION} on {}", evidence.owner.label());
+    match evidence.may_update {
+        Some(true) => rule.passes(format!("You have {needed}.")),
+        Some(false) => rule.blocks(format!(
+            "You lack {needed}. Send this page's link to someone who has it."
+        )),
+        None => rule.warns(format!("Google did not say whether you have {needed}.")),
+    }
 }
 
 fn tpu_version(hardware: &Hardware) -> Option<Check> {
+    let rule = Rule::TpuVersion;
     // Only v3 is refused, so that a TPU newer than Berth is not.
-    let (outcome, finding) = match hardware {
-        Hardware::Tpu {
-            version: Some(TpuVersion::V3),
-            ..
-        } => (
-            Outcome::Blocked,
-            "Google cannot share a TPU v3 reservation.".to_owned(),
-        ),
-        Hardware::Tpu {
-            version: Some(_), ..
-        } => (
-            Outcome::Passed,
-            format!("{} can be shared.", hardware.label()),
-        ),
-        Hardware::Tpu { version: None, .. } | Hardware::Unknown => (
-            Outcome::Unknown,
-            "Berth does not know this hardware.".to_owned(),
-        ),
-        Hardware::Gpu { .. } | Hardware::Vm { .. } => return None,
-    };
-    Some(Rule::TpuVersion.finds(outcome, finding))
+    Some(match hardware.tpu_version() {
+        Some(TpuVersion::V3) => rule.blocks("Google cannot share a TPU v3 reservation."),
+        Some(_) => rule.passes(format!("{} can be shared.", hardware.label())),
+        None if hardware.machine_type().is_some() => return None,
+        None => rule.warns("Berth does not know this hardware."),
+    })
 }
 
 fn same_organization(gaining: &[Project], evidence: &Evidence) -> Check {
@@ -203,16 +189,14 @@ fn same_organization(gaining: &[Project], evidence: &Evidence) -> Check {
     let failure = evidence.lookup_failure.as_ref().map(Problem::to_string);
     let Some(ancestry) = evidence.ancestry_of(&evidence.owner) else {
         let why = failure.map(|why| format!(" {why}")).unwrap_or_default();
-        return rule.finds(
-            Outcome::Unknown,
-            format!("The organization of {owner} could not be read.{why}"),
-        );
+        return rule.warns(format!(
+            "The organization of {owner} could not be read.{why}"
+        ));
     };
     let Some(organization) = ancestry.organization() else {
-        return rule.finds(
-            Outcome::Blocked,
-            format!("{owner} is in no organization, so it cannot share."),
-        );
+        return rule.blocks(format!(
+            "{owner} is in no organization, so it cannot share."
+        ));
     };
 
     let (mut outside, mut unread) = (Vec::new(), Vec::new());
@@ -226,78 +210,59 @@ fn same_organization(gaining: &[Project], evidence: &Evidence) -> Check {
     if !outside.is_empty() {
         let verb = text::agree(outside.len(), "is", "are");
         let outside = text::and_list(outside);
-        rule.finds(
-            Outcome::Blocked,
-            format!("{outside} {verb} not in the organization of {owner}."),
-        )
+        rule.blocks(format!(
+            "{outside} {verb} not in the organization of {owner}."
+        ))
     } else if !unread.is_empty() {
         let unread = text::and_list(unread);
         let why = failure
             .as_deref()
             .unwrap_or("Check the spelling: a project that does not exist looks the same.");
-        rule.finds(
-            Outcome::Unknown,
-            format!("{unread} could not be read. {why}"),
-        )
+        rule.warns(format!("{unread} could not be read. {why}"))
     } else {
-        rule.finds(
-            Outcome::Passed,
-            format!("Every new project is in organization {organization}."),
-        )
+        rule.passes(format!(
+            "Every new project is in organization {organization}."
+        ))
     }
 }
 
 fn not_owner(gaining: &[Project], owner: &Project) -> Check {
-    let label = owner.label();
+    let (rule, label) = (Rule::NotOwner, owner.label());
     // With one known only by ID and the other only by number, they might be the same project.
     let is_comparable = |project: &Project| {
         (project.id().is_some() && owner.id().is_some())
             || (project.number().is_some() && owner.number().is_some())
     };
-    let (outcome, finding) = if gaining
-        .iter()
-        .any(|project| project.answers_to(&label) || project.key() == owner.key())
-    {
-        (
-            Outcome::Blocked,
-            format!("{label} owns this reservation and can always use it. Leave it off the list."),
-        )
+    let is_owner = |project: &Project| project.answers_to(&label) || project.key() == owner.key();
+    if gaining.iter().any(is_owner) {
+        rule.blocks(format!(
+            "{label} owns this reservation and can always use it. Leave it off the list."
+        ))
     } else if gaining.iter().all(is_comparable) {
-        (Outcome::Passed, format!("{label} is not on the list."))
+        rule.passes(format!("{label} is not on the list."))
     } else {
-        (
-            Outcome::Unknown,
-            format!("{label} could not be looked up, so it might be one of the new projects."),
-        )
-    };
-    Rule::NotOwner.finds(outcome, finding)
+        rule.warns(format!(
+            "{label} could not be looked up, so it might be one of the new projects."
+        ))
+    }
 }
 
 fn consumer_count(proposal: &Proposal) -> Check {
     let count = proposal.plan.after.consumers.len();
     let projects = text::count_of(count, "project");
-    let (outcome, finding) = match count {
-        0 => (
-            Outcome::Passed,
-            "No project is left, so the reservation becomes single-project.".to_owned(),
-        ),
-        1..=MAX_CONSUMERS => (Outcome::Passed, format!("The list will have {projects}.")),
-        _ if count <= MAX_CONSUMERS + proposal.possible_repeats() => (
-            Outcome::Unknown,
-            format!(
-                "The list would have {projects}, which is over the limit of {MAX_CONSUMERS}, unless \
-                 some of the new ones are already listed by number."
-            ),
-        ),
-        _ => (
-            Outcome::Blocked,
-            format!(
-                "The list would have {projects}, which is {} over the limit of {MAX_CONSUMERS}.",
-                count - MAX_CONSUMERS
-            ),
-        ),
-    };
-    Rule::ConsumerCount.finds(outcome, finding)
+    let rule = Rule::ConsumerCount;
+    match count {
+        0 => rule.passes("No project is left, so the reservation becomes single-project."),
+        1..=MAX_CONSUMERS => rule.passes(format!("The list will have {projects}.")),
+        _ if count <= MAX_CONSUMERS + proposal.possible_repeats() => rule.warns(format!(
+            "The list would have {projects}, which is over the limit of {MAX_CONSUMERS}, unless \
+             some of the new ones are already listed by number."
+        )),
+        _ => rule.blocks(format!(
+            "The list would have {projects}, which is {} over the limit of {MAX_CONSUMERS}.",
+            count - MAX_CONSUMERS
+        )),
+    }
 }
 
 /// It only warns, because the reservation does not say what kind of policy it has.
@@ -307,35 +272,24 @@ fn placement_policy(reservation: &Reservation) -> Option<Check> {
         "This reservation has the placement policy {policy}. Google allows a compact placement \
          policy only on a single-project reservation, so it may refuse the change."
     );
-    Some(Rule::PlacementPolicy.finds(Outcome::Unknown, finding))
+    Some(Rule::PlacementPolicy.warns(finding))
 }
 
 fn started(reservation: &Reservation, evidence: &Evidence) -> Check {
     let holds_capacity = reservation
         .capacity
         .is_some_and(|capacity| capacity.reserved > 0);
-    let (outcome, finding) = match evidence.starts_at {
-        Some(start) if start > evidence.now => (
-            Outcome::Blocked,
-            format!(
-                "Vertex AI can be allowed only after the start time, {}.",
-                text::date_time(start)
-            ),
-        ),
-        Some(start) => (
-            Outcome::Passed,
-            format!("It started on {}.", text::date(start)),
-        ),
-        None if holds_capacity => (
-            Outcome::Passed,
-            "It holds capacity, so it has started.".to_owned(),
-        ),
-        None => (
-            Outcome::Unknown,
+    let rule = Rule::Started;
+    match evidence.starts_at {
+        Some(start) if start > evidence.now => rule.blocks(format!(
+            "Vertex AI can be allowed only after the start time, {}.",
+            text::date_time(start)
+        )),
+        Some(start) => rule.passes(format!("It started on {}.", text::date(start))),
+        None if holds_capacity => rule.passes("It holds capacity, so it has started."),
+        None => rule.warns(
             "It holds no capacity and its start time could not be read. Vertex AI can be allowed \
-             only after the start."
-                .to_owned(),
+             only after the start.",
         ),
-    };
-    Rule::Started.finds(outcome, finding)
+    }
 }

@@ -1,6 +1,6 @@
 //! Google does not take a reservation from a project that is running on it.
 
-use super::{Check, Evidence, Outcome, Proposal, Rule};
+use super::{Check, Evidence, Proposal, Rule};
 use crate::{
     Keyword,
     projects::Project,
@@ -10,10 +10,10 @@ use crate::{
 };
 
 pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &Evidence) -> Check {
+    let rule = Rule::NotInUse;
     // The verdict follows the step that is sent, however the change was asked for.
     if proposal.plan.ends_sharing() && !reservation.specifically_targeted {
-        return Rule::NotInUse.finds(
-            Outcome::Passed,
+        return rule.passes(
             "VMs use this reservation automatically, so any in other projects carry on without it.",
         );
     }
@@ -51,26 +51,18 @@ pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &E
             unaccounted(usage)
         ));
     }
-    let (outcome, finding) = if !running.is_empty() {
-        (
-            Outcome::Blocked,
-            format!("{} Stop or delete them first.", running.join(" ")),
-        )
+    if !running.is_empty() {
+        rule.blocks(format!("{} Stop or delete them first.", running.join(" ")))
     } else if !doubts.is_empty() {
-        let finding = format!(
+        rule.warns(format!(
             "{} Google refuses to remove a project that uses this reservation.",
             doubts.join(" ")
-        );
-        (Outcome::Unknown, finding)
+        ))
     } else {
         let losing = text::short_list(proposal.losing.iter().map(Project::label));
         let verb = text::agree(proposal.losing.len(), "has", "have");
-        (
-            Outcome::Passed,
-            format!("{losing} {verb} no VMs on this reservation."),
-        )
-    };
-    Rule::NotInUse.finds(outcome, finding)
+        rule.passes(format!("{losing} {verb} no VMs on this reservation."))
+    }
 }
 
 fn unaccounted(usage: &Usage) -> String {
@@ -85,8 +77,7 @@ fn unaccounted(usage: &Usage) -> String {
 
 /// No call of Compute Engine's lists them, so this can only warn.
 pub(super) fn vertex_jobs() -> Check {
-    Rule::NoVertexJobs.finds(
-        Outcome::Unknown,
+    Rule::NoVertexJobs.warns(
         "Berth cannot see Vertex AI jobs or deployed models. Check that none uses this reservation.",
     )
 }

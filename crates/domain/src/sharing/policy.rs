@@ -1,6 +1,6 @@
 //! The organization policy that says which projects may own a shared reservation.
 
-use super::{Check, Evidence, Outcome, Rule};
+use super::{Check, Evidence, Rule};
 use crate::{
     names::{ProjectNumber, ProjectRef},
     projects::{Ancestry, Project},
@@ -72,37 +72,25 @@ impl OwnerPolicy {
 pub(super) fn check(evidence: &Evidence) -> Check {
     let (owner, policy) = (&evidence.owner, evidence.policy.as_ref());
     let (label, ancestry) = (owner.label(), evidence.ancestry_of(owner));
-    let (outcome, finding) = match policy
-        .map(|policy| (policy, policy.allows_project(owner, ancestry)))
-    {
+    let rule = Rule::OrgPolicy;
+    let mut check = match policy.map(|policy| (policy, policy.allows_project(owner, ancestry))) {
         Some((_, Some(true))) => {
-            let finding = format!("{label} may own shared reservations.");
-            return Rule::OrgPolicy.finds(Outcome::Passed, finding);
+            return rule.passes(format!("{label} may own shared reservations."));
         }
-        Some((_, Some(false))) => (
-            Outcome::Blocked,
-            format!("{OWNER_CONSTRAINT} does not allow {label} to share."),
-        ),
-        Some((policy, None)) if policy.lists_by_id(owner) => (
-            Outcome::Unknown,
-            format!(
-                "{OWNER_CONSTRAINT} lists {label} by ID. Google documents only project numbers \
-                 there, so the entry may have no effect."
-            ),
-        ),
-        Some((_, None)) => (
-            Outcome::Unknown,
-            format!(
-                "{label} could not be looked up in full, so Berth cannot tell whether \
-                 {OWNER_CONSTRAINT} allows it."
-            ),
-        ),
-        None => (
-            Outcome::Unknown,
-            format!(
-                "{OWNER_CONSTRAINT} could not be read. Google refuses the change unless it allows {label}."
-            ),
-        ),
+        Some((_, Some(false))) => rule.blocks(format!(
+            "{OWNER_CONSTRAINT} does not allow {label} to share."
+        )),
+        Some((policy, None)) if policy.lists_by_id(owner) => rule.warns(format!(
+            "{OWNER_CONSTRAINT} lists {label} by ID. Google documents only project numbers \
+             there, so the entry may have no effect."
+        )),
+        Some((_, None)) => rule.warns(format!(
+            "{label} could not be looked up in full, so Berth cannot tell whether \
+             {OWNER_CONSTRAINT} allows it."
+        )),
+        None => rule.warns(format!(
+            "{OWNER_CONSTRAINT} could not be read. Google refuses the change unless it allows {label}."
+        )),
     };
 
     let value = owner.number().map_or_else(
@@ -110,16 +98,13 @@ pub(super) fn check(evidence: &Evidence) -> Check {
         |number| format!("projects/{number}"),
     );
     let by_hand = policy.and_then(|policy| policy.why_no_command(&value));
-    let remedy = (owner.number().filter(|_| by_hand.is_none()))
+    check.remedy = (owner.number().filter(|_| by_hand.is_none()))
         .zip(ancestry.and_then(Ancestry::organization))
         .map(|(number, organization)| OwnerPolicy::allow_command(number, organization).to_string());
     let advice = by_hand
         .unwrap_or_else(|| format!("An organization policy administrator can allow {value}."));
-    let finding = format!("{finding} {advice} That takes up to 15 minutes to apply.");
-    Check {
-        remedy,
-        ..Rule::OrgPolicy.finds(outcome, finding)
-    }
+    check.finding += &format!(" {advice} That takes up to 15 minutes to apply.");
+    check
 }
 
 /// The project in a value such as `projects/1`, `is:projects/1` or `under:projects/1`.
