@@ -1,6 +1,6 @@
 //! Names, parsed once at the edge. Whatever one of these holds is safe in a URL path.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ pub struct NameError {
 }
 
 impl NameError {
-    fn new(text: &str, expected: &'static str) -> Self {
+    pub(crate) fn new(text: &str, expected: &'static str) -> Self {
         Self {
             text: text.to_owned(),
             expected,
@@ -21,16 +21,21 @@ impl NameError {
     }
 }
 
+/// The name in `text`, or else a sentence that says why it is none.
+pub(crate) fn parse_name<N: FromStr<Err = NameError>>(text: &str) -> Result<N, String> {
+    text.parse().map_err(|error| format!("{error}."))
+}
+
 /// Serializes a type as the text that it displays and parses.
 macro_rules! serde_as_text {
     ($name:ident) => {
-        impl Serialize for $name {
+        impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
             }
         }
 
-        impl<'de> Deserialize<'de> for $name {
+        impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 String::deserialize(deserializer)?
                     .parse()
@@ -45,7 +50,7 @@ macro_rules! text_name {
     ($(#[$meta:meta])* $name:ident, $is_valid:expr, $expected:literal) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(Arc<str>);
+        pub struct $name(std::sync::Arc<str>);
 
         impl $name {
             pub fn as_str(&self) -> &str {
@@ -53,27 +58,29 @@ macro_rules! text_name {
             }
         }
 
-        impl FromStr for $name {
-            type Err = NameError;
+        impl std::str::FromStr for $name {
+            type Err = $crate::names::NameError;
 
-            fn from_str(text: &str) -> Result<Self, NameError> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 if $is_valid(text) {
                     Ok(Self(text.into()))
                 } else {
-                    Err(NameError::new(text, $expected))
+                    Err(Self::Err::new(text, $expected))
                 }
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str(&self.0)
             }
         }
 
-        serde_as_text!($name);
+        $crate::names::serde_as_text!($name);
     };
 }
+
+pub(crate) use {serde_as_text, text_name};
 
 text_name!(
     /// Such as `team-a`, or the domain-scoped `example.com:team-a`.
@@ -86,6 +93,12 @@ text_name!(
     Zone,
     is_label,
     "a zone"
+);
+text_name!(
+    /// Such as `us-central1`.
+    Region,
+    is_region,
+    "a region"
 );
 text_name!(
     /// The name of a reservation, block, sub-block, VM or operation, or its numeric ID.
@@ -112,6 +125,11 @@ fn is_label(text: &str) -> bool {
     text.len() <= MAX_LABEL_LENGTH
         && text.starts_with(|first: char| first.is_ascii_lowercase())
         && is_hyphenated_word(text)
+}
+
+/// A region is spelled as a zone is, but ends in its number.
+fn is_region(text: &str) -> bool {
+    is_label(text) && text.ends_with(|last: char| last.is_ascii_digit())
 }
 
 fn is_resource_name(text: &str) -> bool {
@@ -202,74 +220,52 @@ impl fmt::Display for ProjectRef {
 
 serde_as_text!(ProjectRef);
 
-/// Where a reservation is. It displays as the tail of Google's `selfLink`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ReservationRef {
-    pub project: ProjectRef,
-    pub zone: Zone,
-    pub name: ResourceName,
+/// Where something in a zone's `collection` is. It displays as the tail of Google's `selfLink`.
+macro_rules! zonal_reference {
+    ($(#[$meta:meta])* $name:ident, $collection:literal) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub struct $name {
+            pub project: ProjectRef,
+            pub zone: Zone,
+            pub name: ResourceName,
+        }
+
+        impl $name {
+            pub fn parse(project: &str, zone: &str, name: &str) -> Result<Self, NameError> {
+                Ok(Self {
+                    project: project.parse()?,
+                    zone: zone.parse()?,
+                    name: name.parse()?,
+                })
+            }
+
+            /// Reads the tail of one of Google's links, whatever its host.
+            pub fn from_link(link: &str) -> Option<Self> {
+                let part = |collection| segment_after(link, collection);
+                Self::parse(part("projects")?, part("zones")?, part($collection)?).ok()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let Self { project, zone, name } = self;
+                write!(f, "projects/{project}/zones/{zone}/{}/{name}", $collection)
+            }
+        }
+    };
 }
 
-impl ReservationRef {
-    pub fn parse(project: &str, zone: &str, name: &str) -> Result<Self, NameError> {
-        Ok(Self {
-            project: project.parse()?,
-            zone: zone.parse()?,
-            name: name.parse()?,
-        })
-    }
-
-    /// Reads the tail of one of Google's links, whatever its host.
-    pub fn from_link(link: &str) -> Option<Self> {
-        let part = |collection| segment_after(link, collection);
-        Self::parse(part("projects")?, part("zones")?, part("reservations")?).ok()
-    }
-}
-
-impl fmt::Display for ReservationRef {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            project,
-            zone,
-            name,
-        } = self;
-        write!(f, "projects/{project}/zones/{zone}/reservations/{name}")
-    }
-}
-
-/// Where a VM is. It displays as the tail of Google's `selfLink`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct InstanceRef {
-    pub project: ProjectRef,
-    pub zone: Zone,
-    pub name: ResourceName,
-}
-
-impl InstanceRef {
-    pub fn parse(project: &str, zone: &str, name: &str) -> Result<Self, NameError> {
-        Ok(Self {
-            project: project.parse()?,
-            zone: zone.parse()?,
-            name: name.parse()?,
-        })
-    }
-
-    /// Reads the tail of one of Google's links, whatever its host.
-    pub fn from_link(link: &str) -> Option<Self> {
-        let part = |collection| segment_after(link, collection);
-        Self::parse(part("projects")?, part("zones")?, part("instances")?).ok()
-    }
-}
-
-impl fmt::Display for InstanceRef {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "projects/{}/zones/{}/instances/{}",
-            self.project, self.zone, self.name
-        )
-    }
-}
+zonal_reference!(
+    /// Where a reservation is.
+    ReservationRef,
+    "reservations"
+);
+zonal_reference!(
+    /// Where a VM is.
+    InstanceRef,
+    "instances"
+);
 
 /// The name that follows `collection` in a resource path, such as the zone after `zones`.
 pub fn segment_after<'a>(link: &'a str, collection: &str) -> Option<&'a str> {

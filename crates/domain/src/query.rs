@@ -13,11 +13,7 @@ pub struct Query(Vec<(String, String)>);
 
 impl Query {
     pub fn parse(encoded: &str) -> Self {
-        Self(
-            form_urlencoded::parse(encoded.as_bytes())
-                .into_owned()
-                .collect(),
-        )
+        form_urlencoded::parse(encoded.as_bytes()).collect()
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -92,15 +88,18 @@ impl Query {
         query
     }
 
+    /// As [`Self::with`], if there is a value.
+    #[must_use]
+    pub fn with_some(self, name: &str, value: Option<impl ToString>) -> Self {
+        match value {
+            Some(value) => self.with(name, value),
+            None => self,
+        }
+    }
+
     #[must_use]
     pub fn without(&self, name: &str) -> Self {
-        Self(
-            self.0
-                .iter()
-                .filter(|(key, _)| key != name)
-                .cloned()
-                .collect(),
-        )
+        self.pairs().filter(|(key, _)| *key != name).collect()
     }
 
     /// Whether this asks for an export, and not for a page.
@@ -134,6 +133,13 @@ impl fmt::Display for Query {
             .finish();
         // Commas are legal in a query, and keep a list of projects readable in chat.
         f.write_str(&encoded.replace("%2C", ","))
+    }
+}
+
+impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for Query {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
+        let owned = |(name, value): (N, V)| (name.into(), value.into());
+        Self(pairs.into_iter().map(owned).collect())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::text;
+
 /// A command whose values are all quoted, laid out with one flag to a line.
 #[derive(Clone, Debug)]
 pub struct Command {
@@ -33,6 +35,14 @@ impl Command {
         self
     }
 
+    /// As [`Self::flag`], if there is a value.
+    #[must_use]
+    pub fn optional_flag(self, name: &'static str, value: Option<impl Display>) -> Self {
+        value
+            .into_iter()
+            .fold(self, |command, value| command.flag(name, value))
+    }
+
     /// Adds `--name=key=value,key=value` on a new line.
     #[must_use]
     pub fn flag_with_keys(mut self, name: &'static str, pairs: &[(&'static str, String)]) -> Self {
@@ -58,11 +68,7 @@ impl Display for Command {
 
 /// Runs each command only if the one before it succeeded.
 pub fn in_sequence(commands: impl IntoIterator<Item = Command>) -> String {
-    let commands: Vec<_> = commands
-        .into_iter()
-        .map(|command| command.to_string())
-        .collect();
-    commands.join(" &&\n")
+    text::joined(commands, " &&\n")
 }
 
 fn quote(value: &str) -> String {

@@ -56,17 +56,19 @@ pub fn short_list(items: impl IntoIterator<Item = impl Display>) -> String {
     if items.len() <= SHOWN + 1 {
         return and_list(items);
     }
-    let shown: Vec<_> = items.iter().take(SHOWN).map(ToString::to_string).collect();
-    format!("{} and {} more", shown.join(", "), items.len() - SHOWN)
+    let shown = joined(&items[..SHOWN], ", ");
+    format!("{shown} and {} more", items.len() - SHOWN)
 }
 
 /// `a,b,c`, as flags and query parameters take a list.
 pub fn comma_separated(items: impl IntoIterator<Item = impl Display>) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(",")
+    joined(items, ",")
+}
+
+/// `items` with `separator` between them.
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(separator)
 }
 
 fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {

@@ -3,7 +3,9 @@
 use uuid::Uuid;
 
 use super::{MAX_REMOVALS, Skipped};
-use crate::{Keyword, changes::NotApplied, names::ReservationRef, problem::Problem, query::Query};
+use crate::{
+    Keyword, changes::NotApplied, names::ReservationRef, problem::Problem, query::Query, text,
+};
 
 const STARTED: &str = "changes";
 
@@ -33,21 +35,14 @@ impl StartedRemovals {
 
     /// The query of its link. It has only IDs, names and keywords, so that no link can forge a message.
     pub fn to_query(&self) -> Query {
+        let started = self.started.iter().map(|id| (STARTED, id.to_string()));
+        let not_sent =
+            (self.not_sent.iter()).map(|(place, why)| (why.keyword(), place.to_string()));
+        let skipped = (self.skipped.iter()).map(|(place, why)| (why.keyword(), place.to_string()));
         let mut query = Query::default();
-        let mut append = |name: &str, item: String| {
-            let list = query
-                .get(name)
-                .map_or_else(|| item.clone(), |list| format!("{list},{item}"));
-            query = query.with(name, list);
-        };
-        for change in &self.started {
-            append(STARTED, change.to_string());
-        }
-        for (reservation, why) in &self.not_sent {
-            append(why.keyword(), reservation.to_string());
-        }
-        for (reservation, why) in &self.skipped {
-            append(why.keyword(), reservation.to_string());
+        for (name, item) in started.chain(not_sent).chain(skipped) {
+            let list = query.get(name).into_iter().chain([item.as_str()]);
+            query = query.with(name, text::comma_separated(list));
         }
         query
     }

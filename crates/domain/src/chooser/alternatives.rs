@@ -1,5 +1,7 @@
 //! The options that a machine really has, nearest to the answers first.
 
+use std::{cmp::Reverse, iter};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -72,13 +74,9 @@ fn losses(
     .collect();
     if option == ConsumptionOption::Calendar {
         let breaches = calendar::size_and_start_breaches(needs, now);
-        losses.extend(
-            breaches
-                .into_iter()
-                .map(|breach| (Weight::Disruptive, breach)),
-        );
+        losses.extend(iter::repeat(Weight::Disruptive).zip(breaches));
     }
-    losses.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+    losses.sort_by_key(|(weight, _)| Reverse(*weight));
     losses
 }
 
@@ -99,18 +97,12 @@ fn lifespan(needs: &Needs, option: ConsumptionOption) -> Option<Loss> {
     let limit = option.profile().max_days?;
     let (least, most) = duration_bounds(needs);
     if least > limit {
-        Some((
-            Weight::Disruptive,
-            format!("Too short: the VMs are deleted after {limit} days, before you are done."),
-        ))
-    } else {
-        (most > limit).then(|| {
-            (
-                Weight::Slight,
-                format!("A fixed end: it lasts {limit} days at most."),
-            )
-        })
+        let loss =
+            format!("Too short: the VMs are deleted after {limit} days, before you are done.");
+        return Some((Weight::Disruptive, loss));
     }
+    let loss = format!("A fixed end: it lasts {limit} days at most.");
+    (most > limit).then_some((Weight::Slight, loss))
 }
 
 /// The fewest and the most days that the answers allow.

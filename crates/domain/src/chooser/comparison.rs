@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Citation, ConsumptionOption, Link, Machine, Source, parameters::Parameters};
-use crate::{Keyword, forms::Mistake, keywords, problem::Problem, query::Query};
+use crate::{Keyword, forms::Mistake, keywords, problem::Problem, query::Query, text};
 
 keywords! {
     pub enum Attribute {
@@ -25,12 +25,7 @@ impl Attribute {
     pub fn of(self, option: ConsumptionOption, machine: Option<Machine>) -> String {
         let profile = option.profile();
         match self {
-            Self::Machines => profile
-                .machines
-                .iter()
-                .map(|machine| machine.label())
-                .collect::<Vec<_>>()
-                .join(", "),
+            Self::Machines => text::joined(profile.machines.iter().map(|each| each.label()), ", "),
             Self::Lifespan => match profile.max_days {
                 Some(days) => format!("Up to {days} days"),
                 None if profile.is_preemptible => "Unlimited, until preempted".to_owned(),

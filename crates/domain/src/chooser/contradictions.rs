@@ -48,19 +48,13 @@ const CLASHES: [(Said, Said, &str); 3] = [
 ];
 
 pub(super) fn in_needs(needs: &Needs, now: Timestamp) -> Vec<Contradiction> {
-    let mut found: Vec<_> = CLASHES
-        .iter()
-        .filter_map(|clash| between_answers(needs, *clash))
-        .collect();
-    found.extend(
-        needs
-            .answers
-            .iter()
-            .filter_map(|(question, answer)| with_duration(needs, (*question, *answer))),
-    );
-    found.extend(with_machine(needs));
-    found.extend(with_today(needs, now));
-    found
+    let answers = needs.answers.iter();
+    (CLASHES.into_iter())
+        .filter_map(|clash| between_answers(needs, clash))
+        .chain(answers.filter_map(|(question, answer)| with_duration(needs, (*question, *answer))))
+        .chain(with_machine(needs))
+        .chain(with_today(needs, now))
+        .collect()
 }
 
 fn between_answers(

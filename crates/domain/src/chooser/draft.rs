@@ -87,11 +87,9 @@ impl Draft {
 
     /// The chooser's query for `needs`, within this draft.
     pub fn query_for(&self, needs: &Needs) -> Query {
+        let renamed = self.replaces.as_ref().filter(|old| **old != self.partition);
         let query = self.plan.chooser_query(&self.partition, needs);
-        match self.replaces.as_ref().filter(|old| **old != self.partition) {
-            Some(old) => query.with(Self::REPLACES, old),
-            None => query,
-        }
+        query.with_some(Self::REPLACES, renamed)
     }
 
     /// The plan with `needs` in place of the edited partition, or else at its end.

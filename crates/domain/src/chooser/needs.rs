@@ -70,26 +70,13 @@ impl Needs {
     }
 
     pub fn to_query(&self) -> Query {
-        let answers = (self.answers.iter())
-            .map(|(question, answer)| (question.keyword(), Some(answer.keyword().to_owned())));
-        let details = [
-            (
-                "machine",
-                self.machine.map(|machine| machine.keyword().to_owned()),
-            ),
-            ("size", self.size.map(|size| size.to_string())),
-            ("days", self.days.map(|days| days.to_string())),
-            ("start", self.start.map(|start| start.to_string())),
-            (
-                "option",
-                self.option.map(|option| option.keyword().to_owned()),
-            ),
-        ];
-        (answers.chain(details))
-            .filter_map(|(name, value)| Some((name, value?)))
-            .fold(Query::default(), |query, (name, value)| {
-                query.with(name, value)
-            })
+        let answers = self.answers.iter();
+        Query::from_iter(answers.map(|(question, answer)| (question.keyword(), answer.keyword())))
+            .with_some("machine", self.machine.map(Keyword::keyword))
+            .with_some("size", self.size)
+            .with_some("days", self.days)
+            .with_some("start", self.start)
+            .with_some("option", self.option.map(Keyword::keyword))
     }
 
     /// The answer given outright, or else the one that the duration gives.

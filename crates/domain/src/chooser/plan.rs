@@ -1,7 +1,5 @@
 //! A cluster's partitions, each with its own needs, in one query: `training.machine=a4&…`.
 
-use std::{fmt, str::FromStr};
-
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -9,7 +7,12 @@ use super::{
     parameters::{OF_ANY_PAGE, Parameters},
 };
 use crate::{
-    forms::Mistake, links, names::ResourceName, problem::Problem, query::Query, reservation::Kind,
+    forms::Mistake,
+    links,
+    names::{ResourceName, text_name},
+    problem::Problem,
+    query::Query,
+    reservation::Kind,
     text,
 };
 
@@ -17,29 +20,21 @@ pub const MAX_PARTITIONS: usize = 20;
 const MAX_NAME_LENGTH: usize = 30;
 pub(super) const NAME_RULE: &str = "a name of up to 30 lowercase letters, digits and hyphens";
 
-/// Safe as it stands in a parameter's name and in Markdown.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PartitionName(String);
+text_name!(
+    /// Safe as it stands in a parameter's name and in Markdown.
+    PartitionName,
+    is_partition_name,
+    "a partition's name"
+);
+
+fn is_partition_name(text: &str) -> bool {
+    text.len() <= MAX_NAME_LENGTH && text.parse::<ResourceName>().is_ok()
+}
 
 impl PartitionName {
     pub(super) fn usual_for(machine: Option<Machine>) -> Self {
         let is_cpu = machine.is_some_and(|machine| machine.kind() == Kind::Other);
-        Self(if is_cpu { "login" } else { "training" }.to_owned())
-    }
-}
-
-impl FromStr for PartitionName {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let is_valid = text.len() <= MAX_NAME_LENGTH && text.parse::<ResourceName>().is_ok();
-        is_valid.then(|| Self(text.to_owned())).ok_or(())
-    }
-}
-
-impl fmt::Display for PartitionName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        Self(if is_cpu { "login" } else { "training" }.into())
     }
 }
 
@@ -87,12 +82,9 @@ impl ClusterPlan {
 
     /// The chooser's query for working on one partition of this plan.
     pub fn chooser_query(&self, partition: &PartitionName, needs: &Needs) -> Query {
+        let plan = (!self.partitions.is_empty()).then(|| self.to_query());
         let query = needs.to_query().with("partition", partition);
-        if self.partitions.is_empty() {
-            query
-        } else {
-            query.with("plan", self.to_query())
-        }
+        query.with_some("plan", plan)
     }
 
     pub fn has(&self, partition: &PartitionName) -> bool {
@@ -103,7 +95,8 @@ impl ClusterPlan {
     pub fn unused_name(&self) -> PartitionName {
         let usual = ["training", "inference", "login"].map(str::to_owned);
         let numbered = (1..=MAX_PARTITIONS + 1).map(|number| format!("partition-{number}"));
-        (usual.into_iter().chain(numbered).map(PartitionName))
+        (usual.into_iter().chain(numbered))
+            .map(|name| PartitionName(name.into()))
             .find(|name| !self.has(name))
             .unwrap_or_else(|| PartitionName::usual_for(None))
     }
@@ -149,14 +142,10 @@ fn partition_of(key: &str) -> Result<PartitionName, Problem> {
 
 fn needs_of(partition: &PartitionName, plan: &Query) -> Result<Needs, Problem> {
     let prefix = format!("{partition}.");
-    let own = plan
+    let query: Query = plan
         .pairs()
-        .filter_map(|(key, value)| Some((key.strip_prefix(&prefix)?, value)));
-    let query = Query::from(
-        form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(own)
-            .finish(),
-    );
+        .filter_map(|(key, value)| Some((key.strip_prefix(&prefix)?, value)))
+        .collect();
     let mut parameters = Parameters::of(&query);
     let needs = Needs::read(&mut parameters);
     Mistake::refuse(&parameters.finish()).map_err(|problem| {

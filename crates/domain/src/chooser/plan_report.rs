@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Attribute, Citation, ClusterPlan, Needs, Note, Recommendation, Source, plan::PartitionName,
 };
-use crate::Keyword;
+use crate::{Keyword, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlanReport {
@@ -52,16 +52,9 @@ impl PlanReport {
             row(PartitionReport::HEADINGS.map(str::to_owned)),
             row(PartitionReport::HEADINGS.map(|_| "---".to_owned())),
         ];
-        lines.extend(
-            self.partitions
-                .iter()
-                .map(|partition| row(partition.summary())),
-        );
-        lines.extend(
-            self.partitions
-                .iter()
-                .map(PartitionReport::next_steps_in_markdown),
-        );
+        let partitions = self.partitions.iter();
+        lines.extend(partitions.clone().map(|partition| row(partition.summary())));
+        lines.extend(partitions.map(PartitionReport::next_steps_in_markdown));
         let Citation {
             product,
             url,
@@ -139,9 +132,9 @@ impl PartitionReport {
                 .fine_print
                 .iter()
                 .map(|note| format!("- {}", in_markdown(note)));
-            blocks.push(steps.collect::<Vec<_>>().join("\n"));
+            blocks.push(text::joined(steps, "\n"));
             blocks.push(format!("At the end: {}", guidance.at_the_end));
-            blocks.push(fine_print.collect::<Vec<_>>().join("\n"));
+            blocks.push(text::joined(fine_print, "\n"));
         }
         blocks.retain(|block| !block.is_empty());
         blocks.join("\n\n")

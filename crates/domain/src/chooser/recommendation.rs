@@ -137,16 +137,11 @@ impl Recommendation {
 }
 
 fn invitation(needs: &Needs, walk: &Walk, question: ChooserQuestion) -> String {
-    match needs.machine {
-        _ if !walk.steps.is_empty() => format!("Next question: {}", question.label()),
-        Some(machine) => format!(
-            "Answer up to five questions to find the best way to get {}.",
-            machine.label()
-        ),
-        None => {
-            "Answer up to five questions to find the best way to get GPUs, TPUs or CPUs.".to_owned()
-        }
+    if !walk.steps.is_empty() {
+        return format!("Next question: {}", question.label());
     }
+    let wanted = needs.machine.map_or("GPUs, TPUs or CPUs", Keyword::label);
+    format!("Answer up to five questions to find the best way to get {wanted}.")
 }
 
 fn why(needs: &Needs, walk: &Walk, option: ConsumptionOption) -> String {

@@ -232,15 +232,15 @@ const FLEX_START: Profile = Profile {
     at_the_end: "The VMs are deleted when their run duration is up, and Cluster Director requests new ones for \
                  the same duration. If none come within 8 hours, Slurm marks the nodes down, and the request \
                  stays open until it is met or you cancel it.",
-    preparation: &[(
-        "Check that the project has enough preemptible quota.",
-        PREEMPTIBLE_QUOTA,
-    )],
+    preparation: &[CHECK_PREEMPTIBLE_QUOTA],
 };
 
-const PREEMPTIBLE_QUOTA: Page = Page(
-    "Preemptible quota",
-    "/compute/resource-usage#preemptible-quotas",
+const CHECK_PREEMPTIBLE_QUOTA: (&str, Page) = (
+    "Check that the project has enough preemptible quota.",
+    Page(
+        "Preemptible quota",
+        "/compute/resource-usage#preemptible-quotas",
+    ),
 );
 
 const SPOT: Profile = Profile {
@@ -284,10 +284,7 @@ const SPOT: Profile = Profile {
                 "/compute/docs/instances/view-spot-preemption-price",
             ),
         ),
-        (
-            "Check that the project has enough preemptible quota.",
-            PREEMPTIBLE_QUOTA,
-        ),
+        CHECK_PREEMPTIBLE_QUOTA,
     ],
 };
 

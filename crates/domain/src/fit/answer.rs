@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Basis, Job, Remedy, Spot,
+    Basis, Job, Remedy, Spot,
     layout::{Demand, Layout, Tier},
     shortfall::shortfall,
     sub_block_noun,
@@ -14,7 +14,7 @@ use crate::{
     Keyword, keywords,
     reservation::{Kind, Reservation, TpuVersion},
     text,
-    topology::Topology,
+    topology::{Area, Topology},
 };
 
 keywords! {
@@ -85,11 +85,11 @@ impl Answer {
         })
     }
 
-    fn plain(job: Job, verdict: Verdict, reason: String) -> Self {
+    fn plain(job: Job, verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {
             job,
             verdict,
-            reason,
+            reason: reason.into(),
             spots: Vec::new(),
             remedy: None,
             warnings: Vec::new(),
@@ -98,11 +98,8 @@ impl Answer {
 
     fn from_counts(job: Job, reservation: &Reservation, topology: &Topology) -> Self {
         let Some(free) = reservation.free_now() else {
-            return Self::plain(
-                job,
-                Verdict::Unknown,
-                "Google does not report how much of it is in use.".to_owned(),
-            );
+            let reason = "Google does not report how much of it is in use.";
+            return Self::plain(job, Verdict::Unknown, reason);
         };
         let count = |amount| text::count(amount, job.unit().label());
         let counts = format!(
@@ -110,24 +107,18 @@ impl Answer {
             count(job.total()),
             text::number(free)
         );
-        let (verdict, rest) = if job.total() > free {
-            (
-                Verdict::No,
-                format!("That is {} short.", count(job.total() - free)),
-            )
+        let answer =
+            |verdict, rest: &str| Self::plain(job.clone(), verdict, format!("{counts} {rest}"));
+        if job.total() > free {
+            let short = count(job.total() - free);
+            answer(Verdict::No, &format!("That is {short} short."))
         } else if topology.is_whole() {
-            (
-                Verdict::MayFit,
-                "Google shows no sub-blocks here, so this rests on the count alone.".to_owned(),
-            )
+            let rest = "Google shows no sub-blocks here, so this rests on the count alone.";
+            answer(Verdict::MayFit, rest)
         } else {
-            (
-                Verdict::Unknown,
-                "Its sub-blocks could not be read, so their use and health are not known."
-                    .to_owned(),
-            )
-        };
-        Self::plain(job, verdict, format!("{counts} {rest}"))
+            let rest = "Its sub-blocks could not be read, so their use and health are not known.";
+            answer(Verdict::Unknown, rest)
+        }
     }
 
     fn from_layout(job: Job, reservation: &Reservation, layout: &Layout, area: Area) -> Self {
@@ -158,7 +149,7 @@ impl Answer {
                 || layout.room(&demand, Tier::Conceivable) >= demand.slices)
         {
             let reason = "There is no room in what could be read, but the use of some sub-blocks is not known.";
-            return Self::plain(job, Verdict::Unknown, reason.to_owned());
+            return Self::plain(job, Verdict::Unknown, reason);
         }
         let reason = shortfall(&job, layout, &demand, area, noun);
         Self {
@@ -220,9 +211,5 @@ fn doubts(spots: &[Spot], kind: Kind, noun: &str) -> String {
         };
         (count > 0).then_some(doubt)
     };
-    Basis::ALL
-        .iter()
-        .filter_map(doubt)
-        .collect::<Vec<_>>()
-        .join(" ")
+    text::joined(Basis::ALL.iter().filter_map(doubt), " ")
 }

@@ -84,7 +84,7 @@ impl Layout<'_> {
             let most = self.most_pieces(&self.demand(&in_one_block(1)), tier);
             return (most > 0).then(|| in_one_block(most));
         };
-        let jobs = one_of_each(version);
+        let jobs: Vec<_> = one_of_each(version).collect();
         let one_whole = jobs.iter().find(|job| job.total() == whole)?;
         let ceiling = self.most_pieces(&self.demand(one_whole), tier).max(1) * whole;
         jobs.into_iter()
@@ -92,19 +92,14 @@ impl Layout<'_> {
     }
 }
 
-fn one_of_each(version: TpuVersion) -> Vec<Job> {
-    version
-        .slices()
-        .into_iter()
-        .map(|slice| Job::Slices { slice, slices: 1 })
-        .collect()
+fn one_of_each(version: TpuVersion) -> impl DoubleEndedIterator<Item = Job> {
+    let one = |slice| Job::Slices { slice, slices: 1 };
+    version.slices().into_iter().map(one)
 }
 
 fn largest_by_count(hardware: &Hardware, free: u64) -> Option<Job> {
     match hardware {
-        Hardware::Tpu { version, .. } => one_of_each((*version)?)
-            .into_iter()
-            .rfind(|job| job.total() <= free),
+        Hardware::Tpu { version, .. } => one_of_each((*version)?).rfind(|job| job.total() <= free),
         _ => (free > 0).then_some(Job::Vms {
             vms: free,
             within: None,

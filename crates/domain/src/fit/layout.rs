@@ -3,7 +3,7 @@
 use super::{Job, Within};
 use crate::{
     keywords,
-    reservation::{Hardware, Health, Progress},
+    reservation::{Hardware, Health, Progress, TpuVersion},
     topology::{Block, SubBlock, Topology},
 };
 
@@ -86,12 +86,10 @@ impl<'a> Layout<'a> {
     /// `None` where there are only the reservation's own counts to go by.
     pub fn of(hardware: &'a Hardware, topology: &'a Topology) -> Option<Self> {
         let (per_host, full_size) = match hardware {
-            Hardware::Tpu { version, .. } => {
-                let per_host = version.as_ref()?.chips_per_host();
-                (
-                    per_host,
-                    Some(version.as_ref()?.sub_block_chips()? / per_host),
-                )
+            Hardware::Tpu { .. } => {
+                let version = hardware.tpu_version()?;
+                let per_host = version.chips_per_host();
+                (per_host, Some(version.sub_block_chips()? / per_host))
             }
             Hardware::Gpu { .. } | Hardware::Vm { .. } => (1, None),
             Hardware::Unknown => return None,
@@ -123,11 +121,8 @@ impl<'a> Layout<'a> {
             Job::Slices { slice, slices } => {
                 let whole = self.sub_block_chips().unwrap_or(slice.chips);
                 let piece = slice.chips.min(whole).max(1);
-                let mut shapes = self
-                    .hardware
-                    .tpu_version()
-                    .into_iter()
-                    .flat_map(|version| version.slices());
+                let version = self.hardware.tpu_version();
+                let mut shapes = version.into_iter().flat_map(TpuVersion::slices);
                 Demand {
                     piece,
                     shape: shapes

@@ -4,7 +4,6 @@
 //! [`Job`], and a job held against a reservation and its topology gets an [`Answer`].
 
 mod answer;
-mod area;
 mod headroom;
 mod layout;
 mod placement;
@@ -17,7 +16,6 @@ mod size;
 mod warnings;
 
 pub use answer::{Answer, Verdict};
-pub use area::Area;
 pub use headroom::{Headroom, worth_a_closer_look};
 pub use layout::Basis;
 pub use placement::Spot;

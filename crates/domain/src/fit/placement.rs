@@ -56,11 +56,8 @@ impl Layout<'_> {
         // come by block.
         let mut groups = self.groups(demand.scope);
         groups.sort_by_cached_key(|group| {
-            let healthy: Vec<_> = group
-                .iter()
-                .copied()
-                .filter(|cell| cell.is_healthy())
-                .collect();
+            let mut healthy = group.clone();
+            healthy.retain(|cell| cell.is_healthy());
             let needs_unhealthy = pieces(&healthy, demand, tier) < demand.pieces_per_slice;
             match group.as_slice() {
                 [cell] if demand.scope == Scope::SubBlock => {

@@ -260,10 +260,7 @@ impl Question {
             (Amount::Cubes(_), _) => Err(self
                 .field
                 .mistake("Cubes are for TPU7x, v5p and v4. Ask for a shape or a number of chips.")),
-            (Amount::Shape(shape), None) => Ok(Slice {
-                chips: shape.chips(),
-                shape: Some(shape.to_string()),
-            }),
+            (Amount::Shape(shape), None) => Ok(Slice::of(shape)),
             (Amount::Count(chips, Unit::Chip), None) => Ok(Slice {
                 chips: *chips,
                 shape: None,
@@ -301,17 +298,13 @@ impl Job {
 
     /// The parameters that ask for it.
     pub fn to_query(&self) -> Query {
-        let query = Query::default();
         match self {
-            Self::Slices { slice, slices: 1 } => query.with("shape", slice.spelling()),
-            Self::Slices { slice, slices } => {
-                query.with("shape", slice.spelling()).with("slices", slices)
-            }
-            Self::Vms { vms, within: None } => query.with("vms", vms),
-            Self::Vms {
-                vms,
-                within: Some(within),
-            } => query.with("vms", vms).with("within", within.keyword()),
+            Self::Slices { slice, slices } => Query::default()
+                .with("shape", slice.spelling())
+                .with_some("slices", (*slices != 1).then_some(slices)),
+            Self::Vms { vms, within } => Query::default()
+                .with("vms", vms)
+                .with_some("within", within.map(Keyword::keyword)),
         }
     }
 }
@@ -329,11 +322,10 @@ impl fmt::Display for Job {
                     None => text::count(slice.chips, "chip"),
                 }
             ),
-            Self::Vms { vms, within: None } => f.write_str(&text::count(*vms, "VM")),
-            Self::Vms {
-                vms,
-                within: Some(within),
-            } => write!(f, "{} in one {}", text::count(*vms, "VM"), within.keyword()),
+            Self::Vms { vms, within } => {
+                f.write_str(&text::count(*vms, "VM"))?;
+                within.map_or(Ok(()), |within| write!(f, " in one {}", within.keyword()))
+            }
         }
     }
 }

@@ -34,9 +34,9 @@ impl FitRequest {
     /// The question and the project, unless no hardware could answer.
     pub fn for_any_hardware(&self) -> Result<(Option<Question>, Option<ProjectRef>), FitMistake> {
         let question = self.question.clone()?;
-        question
-            .as_ref()
-            .map_or(Ok(()), Question::check_against_any_hardware)?;
+        if let Some(question) = &question {
+            question.check_against_any_hardware()?;
+        }
         Ok((question, self.project.clone()?))
     }
 }

@@ -38,8 +38,7 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sides: Vec<_> = self.0.iter().map(u64::to_string).collect();
-        f.write_str(&sides.join("x"))
+        f.write_str(&text::joined(&self.0, "x"))
     }
 }
 
@@ -52,7 +51,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    fn of(shape: &Shape) -> Self {
+    pub(super) fn of(shape: &Shape) -> Self {
         Self {
             chips: shape.chips(),
             shape: Some(shape.to_string()),

@@ -1,10 +1,10 @@
 //! Why a job does not fit, in words.
 
 use super::{
-    Area, Job, Within,
+    Job, Within,
     layout::{Cell, Demand, Layout, Outage, Tier},
 };
-use crate::text;
+use crate::{text, topology::Area};
 
 /// `layout` is of `area` alone, and `noun` is what its sub-blocks are called.
 pub(super) fn shortfall(
@@ -72,20 +72,12 @@ fn too_few_pieces(layout: &Layout, demand: &Demand, area: Area, noun: &str) -> S
         Tier::Possible
     };
     let (room, most) = (layout.room(demand, tier), layout.most_pieces(demand, tier));
+    let [slices, pieces] = [room, most].map(text::number);
     let reason = match (room, area) {
         (0, _) if most == 0 => format!("A slice needs {needs}, and there is no such room."),
-        (0, Area::Block(_)) => format!(
-            "A slice needs {needs}, and this block has {}.",
-            text::number(most)
-        ),
-        (0, _) => format!(
-            "A slice needs {needs}, and no block has more than {}.",
-            text::number(most)
-        ),
-        _ => format!(
-            "Each slice needs {needs}, and there is room for {} at most.",
-            text::number(room)
-        ),
+        (0, Area::Block(_)) => format!("A slice needs {needs}, and this block has {pieces}."),
+        (0, _) => format!("A slice needs {needs}, and no block has more than {pieces}."),
+        _ => format!("Each slice needs {needs}, and there is room for {slices} at most."),
     };
     let is_left_out =
         |cell: &&Cell| cell.pieces(demand, tier) < cell.pieces(demand, Tier::Possible);

@@ -51,12 +51,8 @@ fn maintenance(
             .blocks
             .iter()
             .any(|block| block.maintenance.progress().is_some());
-    let whole = (!is_explained).then(|| {
-        (
-            reservation.reference.name.as_str(),
-            &reservation.maintenance,
-        )
-    });
+    let name = reservation.reference.name.as_str();
+    let whole = (!is_explained).then_some((name, &reservation.maintenance));
     announce("sub-block", sub_blocks, now)
         .or_else(|| announce("block", blocks, now))
         .or_else(|| announce("reservation", whole.into_iter(), now))

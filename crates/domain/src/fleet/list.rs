@@ -48,24 +48,20 @@ impl ReservationFilter {
 
     pub fn admits(&self, reservation: &Reservation) -> bool {
         let place = &reservation.reference;
-        self.project
-            .as_ref()
-            .is_none_or(|project| *project == place.project)
-            && self.zone.as_ref().is_none_or(|zone| *zone == place.zone)
-            && self
-                .kind
-                .is_none_or(|kind| kind == reservation.hardware.kind())
-            && self
-                .health
-                .is_none_or(|health| health == reservation.health)
-            && self
-                .sharing
-                .is_none_or(|sharing| sharing == reservation.sharing.share_type)
+        allows(&self.project, &place.project)
+            && allows(&self.zone, &place.zone)
+            && allows(&self.kind, &reservation.hardware.kind())
+            && allows(&self.health, &reservation.health)
+            && allows(&self.sharing, &reservation.sharing.share_type)
             && self
                 .text
                 .as_ref()
                 .is_none_or(|text| mentions_every_word(reservation, text))
     }
+}
+
+fn allows<T: PartialEq>(wanted: &Option<T>, actual: &T) -> bool {
+    wanted.as_ref().is_none_or(|wanted| wanted == actual)
 }
 
 fn mentions_every_word(reservation: &Reservation, words: &str) -> bool {

@@ -3,17 +3,16 @@
 mod attention;
 mod list;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use attention::{Attention, OverdueLoan, findings, needing_attention};
 pub use list::{ListOptions, PAGE_SIZE, ReservationFilter, SortKey};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Keyword,
     names::ProjectRef,
     problem::{Problem, ProblemKind},
-    reservation::{Capacity, Reservation, Unit},
+    reservation::{Capacity, Reservation},
 };
 
 /// An owner project that could not be read, wholly or in part.
@@ -37,28 +36,19 @@ pub fn unanswered(gaps: &[Gap]) -> BTreeSet<&ProjectRef> {
 
 /// One total for each unit, because chips and GPUs do not add up to anything.
 pub fn totals<'a>(reservations: impl IntoIterator<Item = &'a Reservation>) -> Vec<Capacity> {
-    let capacities: Vec<_> = reservations
+    let mut totals = BTreeMap::new();
+    for next in reservations
         .into_iter()
         .filter_map(Reservation::accelerators)
-        .collect();
-    let total_of = |unit: &Unit| {
-        let of_unit = capacities
-            .iter()
-            .copied()
-            .filter(|capacity| capacity.unit == *unit);
-        of_unit
-            .map(|capacity| Capacity {
-                assured: None,
-                ..capacity
-            })
-            .reduce(|sum, next| Capacity {
-                reserved: sum.reserved.saturating_add(next.reserved),
-                in_use: sum
-                    .in_use
-                    .zip(next.in_use)
-                    .map(|(sum, next)| sum.saturating_add(next)),
-                ..sum
-            })
-    };
-    Unit::ALL.iter().filter_map(total_of).collect()
+    {
+        let sum = totals.entry(next.unit).or_insert(Capacity {
+            unit: next.unit,
+            reserved: 0,
+            in_use: Some(0),
+            assured: None,
+        });
+        sum.reserved = sum.reserved.saturating_add(next.reserved);
+        sum.in_use = (sum.in_use.zip(next.in_use)).map(|(sum, next)| sum.saturating_add(next));
+    }
+    totals.into_values().collect()
 }

@@ -97,22 +97,18 @@ fn whole_vms(target: Target, machine_type: &str) -> Snippet {
 }
 
 fn instance(target: Target) -> Command {
-    Command::new("gcloud compute instances create")
-        .argument(target.name("vm"))
-        .flag("project", &target.choices.project)
+    target
+        .create("gcloud compute instances create", "vm")
         .flag("zone", &target.facts.reservation.zone)
 }
 
 fn template(target: Target) -> Command {
-    Command::new("gcloud compute instance-templates create")
-        .argument(target.name("template"))
-        .flag("project", &target.choices.project)
+    target.create("gcloud compute instance-templates create", "template")
 }
 
 fn group(target: Target, vms: u64) -> Command {
-    Command::new("gcloud compute instance-groups managed create")
-        .argument(target.name("group"))
-        .flag("project", &target.choices.project)
+    target
+        .create("gcloud compute instance-groups managed create", "group")
         .flag("zone", &target.facts.reservation.zone)
         .flag("template", target.name("template"))
         .flag("size", vms)
@@ -121,16 +117,15 @@ fn group(target: Target, vms: u64) -> Command {
 /// Adds the flags that an instance and a template share.
 fn machine(target: Target, command: Command, machine_type: &str) -> Command {
     let facts = target.facts;
-    let mut command = target.consuming(matching(facts, command.flag("machine-type", machine_type)));
-    if facts.binds_vms() {
-        command = command
-            .flag("provisioning-model", "reservation-bound")
-            .flag("instance-termination-action", "DELETE");
-    }
-    if facts.stops_for_maintenance() {
-        command = command.flag("maintenance-policy", "TERMINATE");
-    }
-    command
+    let (is_bound, stops) = (facts.binds_vms(), facts.stops_for_maintenance());
+    target
+        .consuming(matching(facts, command.flag("machine-type", machine_type)))
+        .optional_flag(
+            "provisioning-model",
+            is_bound.then_some("reservation-bound"),
+        )
+        .optional_flag("instance-termination-action", is_bound.then_some("DELETE"))
+        .optional_flag("maintenance-policy", stops.then_some("TERMINATE"))
 }
 
 /// Adds what a VM must match besides its machine type.
@@ -149,16 +144,9 @@ fn matching(facts: &LaunchFacts, mut command: Command) -> Command {
         );
         command = command.flag_with_keys("local-ssd", &keys);
     }
-    let flags = [
-        ("min-cpu-platform", facts.min_cpu_platform()),
-        ("resource-policies", facts.placement_policy.as_deref()),
-        ("location-hint", facts.location_hint()),
-        ("confidential-compute-type", facts.confidential_compute()),
-    ];
-    for (name, value) in flags {
-        if let Some(value) = value {
-            command = command.flag(name, value);
-        }
-    }
     command
+        .optional_flag("min-cpu-platform", facts.min_cpu_platform())
+        .optional_flag("resource-policies", facts.placement_policy.as_deref())
+        .optional_flag("location-hint", facts.location_hint())
+        .optional_flag("confidential-compute-type", facts.confidential_compute())
 }

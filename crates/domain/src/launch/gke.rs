@@ -1,17 +1,12 @@
 //! `gcloud container node-pools create`.
 
 use super::{Recipe, Snippet, Target, Tool, target::CLUSTER_NAME};
-use crate::{
-    reservation::TpuVersion,
-    shell::{Command, in_sequence},
-    text,
-};
+use crate::{reservation::TpuVersion, shell::in_sequence, text};
 
 pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
     let tpu = target.gke_tpu()?;
-    let pool = Command::new("gcloud container node-pools create")
-        .argument(target.name("pool"))
-        .flag("project", &target.choices.project)
+    let pool = target
+        .create("gcloud container node-pools create", "pool")
         .flag("cluster", CLUSTER_NAME)
         .flag("location", target.region())
         .flag("node-locations", &target.facts.reservation.zone)

@@ -3,10 +3,11 @@ use std::{collections::BTreeMap, fmt, num::NonZeroU32};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    fit::{Area, FitField, FitMistake, Job, Spot},
-    names::ResourceName,
+    fit::{FitField, FitMistake, Job, Spot},
+    names::{ResourceName, parse_name},
     query::Query,
     text,
+    topology::Area,
 };
 
 /// The most blocks that one link aims at.
@@ -32,11 +33,7 @@ pub enum Place {
 
 impl Place {
     pub fn from_query(query: &Query) -> Result<Self, FitMistake> {
-        let name = |field: FitField| {
-            field.read(query, |typed| {
-                typed.parse().map_err(|error| format!("{error}."))
-            })
-        };
+        let name = |field: FitField| field.read(query, parse_name);
         if let Some(Some(slices)) = FitField::Block.read(query, slices_by_block)? {
             return match name(FitField::SubBlock)? {
                 None => Ok(Self::Blocks { slices }),
@@ -55,21 +52,14 @@ impl Place {
 
     /// The smallest that holds `job`, which was placed on `spots`.
     pub fn around(job: &Job, spots: &[Spot]) -> Self {
+        let in_one_block = |first: &&Spot| spots.iter().all(|spot| spot.block == first.block);
+        let Some(first) = spots.first().filter(in_one_block) else {
+            return Self::blocks_of(job, spots).unwrap_or(Self::Reservation);
+        };
+        let (block, sub_block) = (first.block.clone(), first.sub_block.clone());
         match spots {
-            [
-                Spot {
-                    block, sub_block, ..
-                },
-            ] => Self::SubBlock {
-                block: block.clone(),
-                sub_block: sub_block.clone(),
-            },
-            [Spot { block, .. }, rest @ ..] if rest.iter().all(|spot| spot.block == *block) => {
-                Self::Block {
-                    block: block.clone(),
-                }
-            }
-            _ => Self::blocks_of(job, spots).unwrap_or(Self::Reservation),
+            [_] => Self::SubBlock { block, sub_block },
+            _ => Self::Block { block },
         }
     }
 
@@ -144,11 +134,8 @@ impl Place {
                 query.with("block", block).with("sub_block", sub_block)
             }
             Self::Blocks { slices } => {
-                let shares: Vec<_> = slices
-                    .iter()
-                    .map(|(block, slices)| format!("{block}:{slices}"))
-                    .collect();
-                query.with("block", shares.join(","))
+                let share = |(block, slices)| format!("{block}:{slices}");
+                query.with("block", text::comma_separated(slices.iter().map(share)))
             }
         }
     }
@@ -177,7 +164,7 @@ fn slices_by_block(typed: &str) -> Result<Option<BTreeMap<ResourceName, u64>>, S
     let mut slices = BTreeMap::new();
     for share in typed.split(',') {
         let (block, count) = share.split_once(':').unwrap_or((share, "1"));
-        let block: ResourceName = block.trim().parse().map_err(|error| format!("{error}."))?;
+        let block: ResourceName = parse_name(block.trim())?;
         let count: NonZeroU32 = count
             .trim()
             .parse()

@@ -96,14 +96,22 @@ impl Target<'_> {
         }
     }
 
+    /// Begins the command with which `program` creates a `thing` in the project.
+    pub fn create(self, program: &'static str, thing: &str) -> Command {
+        Command::new(program)
+            .argument(self.name(thing))
+            .flag("project", &self.choices.project)
+    }
+
     /// The policy that joins the hosts of a slice.
     pub fn workload_policy(self, shape: &str) -> Command {
-        Command::new("gcloud compute resource-policies create workload-policy")
-            .argument(self.name("policy"))
-            .flag("project", &self.choices.project)
-            .flag("region", self.region())
-            .flag("type", "HIGH_THROUGHPUT")
-            .flag("accelerator-topology", shape)
+        self.create(
+            "gcloud compute resource-policies create workload-policy",
+            "policy",
+        )
+        .flag("region", self.region())
+        .flag("type", "HIGH_THROUGHPUT")
+        .flag("accelerator-topology", shape)
     }
 
     /// The error says why there is none.

@@ -32,16 +32,13 @@ fn for_tpus(target: Target) -> Result<Vec<Snippet>, String> {
     ];
     settings.extend(needs_policy.then(|| format!("  name: {}", yaml(target.name("policy")))));
     settings.push(format!("  tpu_topology: {}", yaml(&tpu.shape)));
-    let policy = needs_policy.then(|| {
-        Snippet::new(
-            "First, its workload policy",
-            target.workload_policy(&tpu.shape),
-        )
-    });
-    Ok(policy
-        .into_iter()
-        .chain([node_pool(target, tpu.machine_type, settings)])
-        .collect())
+    let mut snippets = Vec::new();
+    if needs_policy {
+        let policy = target.workload_policy(&tpu.shape);
+        snippets.push(Snippet::new("First, its workload policy", policy));
+    }
+    snippets.push(node_pool(target, tpu.machine_type, settings));
+    Ok(snippets)
 }
 
 /// The modules that can match the reservation, and a note on them.
@@ -73,27 +70,17 @@ fn for_vms(target: Target, machine_type: &str) -> Result<(Vec<Snippet>, &'static
 /// Refuses a reservation with a property that neither module has a setting for.
 fn check_expressible(facts: &LaunchFacts) -> Result<(), String> {
     let disks = facts.attached_local_ssds();
+    let has_scsi = disks.iter().any(|disk| disk.interface != "NVME");
+    let has_unusual_size = disks.iter().any(|disk| disk.unusual_size_gb().is_some());
     let properties = [
-        (
-            disks.iter().any(|disk| disk.interface != "NVME"),
-            "SCSI Local SSDs",
-        ),
-        (
-            disks.iter().any(|disk| disk.unusual_size_gb().is_some()),
-            "size of Local SSD",
-        ),
-        (facts.location_hint().is_some(), "location hint"),
-        (
-            facts.confidential_compute().is_some(),
-            "Confidential Computing type",
-        ),
+        has_scsi.then_some("SCSI Local SSDs"),
+        has_unusual_size.then_some("size of Local SSD"),
+        facts.location_hint().and(Some("location hint")),
+        facts
+            .confidential_compute()
+            .and(Some("Confidential Computing type")),
     ];
-    let missing = text::or_list(
-        properties
-            .iter()
-            .filter(|(has_it, _)| *has_it)
-            .map(|(_, name)| name),
-    );
+    let missing = text::or_list(properties.into_iter().flatten());
     if missing.is_empty() {
         return Ok(());
     }

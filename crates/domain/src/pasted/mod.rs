@@ -5,6 +5,8 @@
 mod document;
 mod table;
 
+use std::{collections::HashSet, hash::Hash};
+
 pub(crate) use table::Separator;
 use table::is_rule;
 
@@ -75,6 +77,19 @@ pub(crate) fn read(typed: &str, headings: &Headings) -> Result<Pasted, String> {
         Some(Err(mistake)) if table.records.is_empty() && !is_labelled_list(&text) => Err(mistake),
         _ => Ok(table),
     }
+}
+
+/// What `entries` name, in order and without repeats, and the mistakes among them.
+pub(crate) fn sift<T: Clone + Eq + Hash>(entries: Vec<Result<T, String>>) -> (Vec<T>, Vec<String>) {
+    let (mut named, mut mistakes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for entry in entries {
+        match entry {
+            Ok(name) if seen.insert(name.clone()) => named.push(name),
+            Ok(_repeat) => {}
+            Err(mistake) => mistakes.push(mistake),
+        }
+    }
+    (named, mistakes)
 }
 
 /// Such as `Projects:` followed by names, one on each line.

@@ -1,7 +1,5 @@
 //! Reads a list of projects however it was pasted: from a spreadsheet, YAML, JSON or chat.
 
-use std::collections::HashSet;
-
 use super::{entry, rows};
 use crate::{
     names::ProjectRef,
@@ -111,14 +109,7 @@ impl ProjectList {
             )]);
         }
 
-        let (mut projects, mut mistakes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        for entry in entries {
-            match entry {
-                Ok(project) if seen.insert(project.clone()) => projects.push(project),
-                Ok(_repeat) => {}
-                Err(mistake) => mistakes.push(mistake),
-            }
-        }
+        let (projects, mut mistakes) = pasted::sift(entries);
         if mistakes.len() > MAX_MISTAKES_NAMED {
             let rest = mistakes.split_off(MAX_MISTAKES_NAMED);
             mistakes.push(format!(

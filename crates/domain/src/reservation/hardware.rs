@@ -126,14 +126,13 @@ impl Hardware {
     pub fn label(&self) -> String {
         match self {
             Self::Tpu {
-                version: Some(version),
-                ..
-            } => version.label().to_owned(),
-            Self::Tpu {
-                accelerator: Some(accelerator),
-                ..
-            } => format!("TPU ({accelerator})"),
-            Self::Tpu { .. } => "TPU".to_owned(),
+                version,
+                accelerator,
+            } => match (version, accelerator) {
+                (Some(version), _) => version.label().to_owned(),
+                (None, Some(accelerator)) => format!("TPU ({accelerator})"),
+                (None, None) => "TPU".to_owned(),
+            },
             Self::Gpu { machine_type, .. } | Self::Vm { machine_type } => series(machine_type),
             Self::Unknown => "Unknown kind".to_owned(),
         }

@@ -38,12 +38,8 @@ impl Maintenance {
     pub fn can_start_early(&self) -> bool {
         let is_pending = self.progress() == Some(Progress::Pending)
             || self.pending_hosts.is_some_and(|hosts| hosts > 0);
-        is_pending
-            && self
-                .window
-                .as_ref()
-                .and_then(|window| window.can_start_early)
-                != Some(false)
+        let is_ruled_out = |window: &MaintenanceWindow| window.can_start_early == Some(false);
+        is_pending && !self.window.as_ref().is_some_and(is_ruled_out)
     }
 
     /// The furthest that any of it has come; `None` when none is announced.

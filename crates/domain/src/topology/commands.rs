@@ -1,32 +1,34 @@
 //! The gcloud commands for maintenance and faults. Berth shows them, and never runs them.
 
+use super::Area;
 use crate::{
-    names::{InstanceRef, ReservationRef, ResourceName},
+    names::{InstanceRef, ReservationRef},
     shell::Command,
 };
 
 /// The most general of Google's fault behaviours, for the reader to change.
 const FAULT_REASONS: &str = "behavior=PERFORMANCE,description=Say what you saw";
 
-/// A reservation, or a block or sub-block of it.
-#[derive(Clone, Copy, Debug)]
-pub enum Scope<'a> {
-    Reservation,
-    Block(&'a ResourceName),
-    SubBlock(&'a ResourceName, &'a ResourceName),
-}
-
 /// Starts announced maintenance now, on used and unused hosts alike.
-pub fn start_maintenance(reservation: &ReservationRef, scope: Scope) -> Command {
-    let program = match scope {
-        Scope::Reservation => "gcloud compute reservations perform-maintenance",
-        Scope::Block(_) => "gcloud compute reservations blocks perform-maintenance",
-        Scope::SubBlock(..) => "gcloud compute reservations sub-blocks perform-maintenance",
+pub fn start_maintenance(reservation: &ReservationRef, area: Area) -> Command {
+    let on = |program| {
+        Command::new(program)
+            .argument(&reservation.name)
+            .flag("project", &reservation.project)
+            .flag("zone", &reservation.zone)
     };
-    let command = on(program, reservation, scope);
-    match scope {
-        Scope::Reservation | Scope::Block(_) => command.flag("scope", "all"),
-        Scope::SubBlock(..) => command,
+    match area {
+        Area::Reservation => {
+            on("gcloud compute reservations perform-maintenance").flag("scope", "all")
+        }
+        Area::Block(block) => on("gcloud compute reservations blocks perform-maintenance")
+            .flag("block-name", block)
+            .flag("scope", "all"),
+        Area::SubBlock(block, sub_block) => {
+            on("gcloud compute reservations sub-blocks perform-maintenance")
+                .flag("block-name", block)
+                .flag("sub-block-name", sub_block)
+        }
     }
 }
 
@@ -39,18 +41,4 @@ pub fn report_faulty_host(vm: &InstanceRef) -> Command {
         .flag("disruption-schedule", "IMMEDIATE")
         .flag("fault-reasons", FAULT_REASONS)
         .line("--async")
-}
-
-fn on(program: &'static str, reservation: &ReservationRef, scope: Scope) -> Command {
-    let command = Command::new(program)
-        .argument(&reservation.name)
-        .flag("project", &reservation.project)
-        .flag("zone", &reservation.zone);
-    match scope {
-        Scope::Reservation => command,
-        Scope::Block(block) => command.flag("block-name", block),
-        Scope::SubBlock(block, sub_block) => command
-            .flag("block-name", block)
-            .flag("sub-block-name", sub_block),
-    }
 }

@@ -69,20 +69,17 @@ impl Instance {
     }
 
     pub fn name_block(&mut self, blocks: &[Block]) {
-        let found = blocks
-            .iter()
-            .find(|each| self.is_at(Level::Block, &each.location));
-        self.block = self.block.take().or(found.map(|each| each.name.clone()));
+        let is_it = |each: &&Block| self.is_at(Level::Block, &each.location);
+        if let Some(found) = blocks.iter().find(is_it) {
+            self.block.get_or_insert(found.name.clone());
+        }
     }
 
     pub fn name_sub_block(&mut self, sub_blocks: &[SubBlock]) {
-        let found = sub_blocks
-            .iter()
-            .find(|each| self.is_at(Level::SubBlock, &each.location));
-        self.sub_block = self
-            .sub_block
-            .take()
-            .or(found.map(|each| each.name.clone()));
+        let is_it = |each: &&SubBlock| self.is_at(Level::SubBlock, &each.location);
+        if let Some(found) = sub_blocks.iter().find(is_it) {
+            self.sub_block.get_or_insert(found.name.clone());
+        }
     }
 
     fn is_at(&self, level: Level, place: &Location) -> bool {
@@ -100,21 +97,14 @@ impl Instance {
     /// The page that shows where it is at `level`. Without names, its hash leads there by search.
     pub fn link_at(&self, level: Level) -> Option<String> {
         let (reservation, id) = (self.reservation.as_ref()?, self.location.at(level)?);
-        let sub_block = || {
-            Some(links::sub_block(
-                reservation,
-                self.block.as_ref()?,
-                self.sub_block.as_ref()?,
-            ))
-        };
+        let block = self.block.as_ref();
+        let sub_block = (block.zip(self.sub_block.as_ref()))
+            .map(|(block, sub_block)| links::sub_block(reservation, block, sub_block));
         let by_name = match level {
             Level::Cluster => Some(links::topology(reservation)),
-            Level::Block => self
-                .block
-                .as_ref()
-                .map(|block| links::block(reservation, block)),
-            Level::SubBlock => sub_block(),
-            Level::Host => sub_block().map(|page| links::host_on(&page, id)),
+            Level::Block => block.map(|block| links::block(reservation, block)),
+            Level::SubBlock => sub_block,
+            Level::Host => sub_block.map(|page| links::host_on(&page, id)),
         };
         Some(by_name.unwrap_or_else(|| Query::default().with("q", id).on(links::SEARCH)))
     }

@@ -1,9 +1,6 @@
 //! Whom announced maintenance affects.
 
-use super::{
-    Block, SubBlock, Topology,
-    commands::{self, Scope},
-};
+use super::{Area, Block, SubBlock, Topology, commands};
 use crate::{
     names::{ReservationRef, ResourceName},
     projects::Project,
@@ -35,14 +32,14 @@ impl MaintenanceImpact {
             &reservation.reference,
             topology,
             levels.collect(),
-            Scope::Reservation,
+            Area::Reservation,
         )
     }
 
     /// The impact within `block`, which must be all that `topology` holds.
     pub fn of_block(reservation: &ReservationRef, topology: &Topology, block: &Block) -> Self {
         let levels = Vec::from_iter(block_level(block));
-        Self::over(reservation, topology, levels, Scope::Block(&block.name))
+        Self::over(reservation, topology, levels, Area::Block(&block.name))
     }
 
     pub fn of_sub_block(
@@ -57,11 +54,7 @@ impl MaintenanceImpact {
             affected: tenants.map(|tenant| tenant.project.clone()).collect(),
             is_complete: sub_block.tenants.is_complete,
             is_whole: true,
-            start_early: start_early(
-                reservation,
-                &levels,
-                Scope::SubBlock(block, &sub_block.name),
-            ),
+            start_early: start_early(reservation, &levels, Area::SubBlock(block, &sub_block.name)),
             levels,
         }
     }
@@ -70,7 +63,7 @@ impl MaintenanceImpact {
         reservation: &ReservationRef,
         topology: &Topology,
         mut levels: Vec<(String, Maintenance)>,
-        scope: Scope,
+        area: Area,
     ) -> Self {
         // The levels are read apart, so a sub-block can show maintenance before its block does.
         for (block, each) in topology.sub_blocks() {
@@ -86,7 +79,7 @@ impl MaintenanceImpact {
             affected: topology.projects_on(|each| reaches_all || is_due(each)),
             is_complete: topology.shows_every_vm(),
             is_whole: topology.is_whole(),
-            start_early: start_early(reservation, &levels, scope),
+            start_early: start_early(reservation, &levels, area),
             levels,
         }
     }
@@ -112,8 +105,8 @@ fn block_level(block: &Block) -> Option<(String, Maintenance)> {
 fn start_early(
     reservation: &ReservationRef,
     levels: &[(String, Maintenance)],
-    scope: Scope,
+    area: Area,
 ) -> Option<Command> {
     let is_allowed = levels.iter().any(|(_, of)| of.can_start_early());
-    is_allowed.then(|| commands::start_maintenance(reservation, scope))
+    is_allowed.then(|| commands::start_maintenance(reservation, area))
 }

@@ -1,5 +1,6 @@
 //! What is inside a reservation, from cluster to host, and who runs on it.
 
+mod area;
 mod closeness;
 pub mod commands;
 mod hosts;
@@ -12,6 +13,7 @@ mod table;
 mod usage;
 mod vm_list;
 
+pub use area::Area;
 pub use closeness::{Branch, Closeness};
 pub use hosts::{Host, HostState, HostVm, PlacedVm, every_host, occupied_hosts};
 pub use instance::Instance;

@@ -1,7 +1,7 @@
 //! The lists of VMs that people paste.
 
 use crate::{
-    names::{InstanceRef, last_segment},
+    names::{InstanceRef, last_segment, parse_name},
     pasted::{self, Headings, Line, Record},
     search::ResourcePath,
     text,
@@ -54,14 +54,8 @@ pub fn vm_list(typed: &str, beside: &InstanceRef) -> Result<Vec<InstanceRef>, Ve
         )]);
     }
 
-    let (mut vms, mut mistakes) = (Vec::new(), Vec::new());
-    for entry in entries {
-        match entry {
-            Ok(vm) if vm == *beside || vms.contains(&vm) => {}
-            Ok(vm) => vms.push(vm),
-            Err(mistake) => mistakes.push(mistake),
-        }
-    }
+    let (mut vms, mistakes) = pasted::sift(entries);
+    vms.retain(|vm| vm != beside);
     if mistakes.is_empty() {
         Ok(vms)
     } else {
@@ -104,14 +98,10 @@ fn read_placed(
 ) -> Entry {
     let mut row = beside.clone();
     if let Some(project) = project {
-        row.project = pasted::name(project)
-            .parse()
-            .map_err(|error| format!("{error}."))?;
+        row.project = parse_name(&pasted::name(project))?;
     }
     if let Some(zone) = zone {
-        row.zone = pasted::name(last_segment(zone))
-            .parse()
-            .map_err(|error| format!("{error}."))?;
+        row.zone = parse_name(&pasted::name(last_segment(zone)))?;
     }
     read_entry(entry, &row).ok_or_else(|| {
         let entry = text::excerpt(entry, 80);

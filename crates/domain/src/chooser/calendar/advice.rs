@@ -1,6 +1,6 @@
 //! Asking Google when and where capacity is free, and the command that would book it.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 use jiff::{Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
@@ -9,33 +9,12 @@ use super::limits::{breaches, earliest_start, hours_after, latest_start};
 use crate::{
     Keyword,
     chooser::{Machine, Needs, parameters::Parameters},
-    names::{ProjectRef, Zone},
+    names::{ProjectRef, Region, Zone},
     query::Query,
     reservation::TpuVersion,
     shell::Command,
     text,
 };
-
-/// Such as `us-central1`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Region(String);
-
-impl FromStr for Region {
-    type Err = ();
-
-    /// A region is spelled as a zone is, but ends in its number.
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let is_valid =
-            text.parse::<Zone>().is_ok() && text.ends_with(|last: char| last.is_ascii_digit());
-        is_valid.then(|| Self(text.to_owned())).ok_or(())
-    }
-}
-
-impl fmt::Display for Region {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BookingPlace {
@@ -112,16 +91,11 @@ impl Enquiry {
             (needs.machine, product, needs.size, needs.days)
         else {
             let missing = [
-                ("a machine", product.is_none()),
-                ("a size", needs.size.is_none()),
-                ("a duration", needs.days.is_none()),
+                product.is_none().then_some("a machine"),
+                needs.size.is_none().then_some("a size"),
+                needs.days.is_none().then_some("a duration"),
             ];
-            let missing = text::and_list(
-                missing
-                    .iter()
-                    .filter(|(_, is_missing)| *is_missing)
-                    .map(|(what, _)| what),
-            );
+            let missing = text::and_list(missing.into_iter().flatten());
             return Err(format!(
                 "Give {missing} above, and Berth can ask Google when the capacity is free."
             ));

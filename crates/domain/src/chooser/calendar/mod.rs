@@ -3,5 +3,5 @@
 mod advice;
 mod limits;
 
-pub use advice::{Advice, BookingPlace, CalendarOffer, Enquiry, OtherZone, Product, Region};
+pub use advice::{Advice, BookingPlace, CalendarOffer, Enquiry, OtherZone, Product};
 pub(super) use limits::{breaches, size_and_start_breaches};

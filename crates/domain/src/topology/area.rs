@@ -1,11 +1,9 @@
-//! The part of a reservation that a question is about.
+//! The part of a reservation that a question or a command is about.
 
 use std::borrow::Cow;
 
-use crate::{
-    names::ResourceName,
-    topology::{Block, Topology},
-};
+use super::{Block, Topology};
+use crate::names::ResourceName;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Area<'a> {
