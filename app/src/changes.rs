@@ -100,9 +100,7 @@ fn next_steps(change: &Change, grants: Option<Uuid>) -> AnyView {
         ChangeState::Failed => Some("Review it again"),
         ChangeState::Partial | ChangeState::Interrupted => Some("Review the rest"),
     };
-    let request =
-        change.reason.as_ref().map_or_else(|| change.request.clone(), |reason| change.request.with("reason", reason));
-    let request = grants.map_or_else(|| request.clone(), |id| request.with(GRANTS, id));
+    let request = change.request.clone().with_some("reason", change.reason.as_ref()).with_some(GRANTS, grants);
     let review = request.on(&links::review(&change.reservation));
     view! {
         <p class="actions">

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     context::{self, ServerError},
     page::{Page, Route},
-    ui::{Glyph, Notice, Panel, hidden_inputs},
+    ui::{Glyph, Panel, hidden_inputs, listing_notice},
 };
 
 #[server(endpoint = "choose")]
@@ -116,15 +116,9 @@ fn lead(choice: &ChoiceView) -> AnyView {
 
 #[component]
 fn Mistakes(mistakes: Vec<Mistake>) -> impl IntoView {
-    (!mistakes.is_empty()).then(|| {
-        view! {
-            <div role="alert" tabindex="-1" autofocus>
-                <Notice glyph=Glyph::Cross title="Part of this request was not understood, and is left out" strong=true>
-                    <ul>{mistakes.into_iter().map(|mistake| view! { <li>{mistake.message}</li> }).collect_view()}</ul>
-                </Notice>
-            </div>
-        }
-    })
+    let items = mistakes.into_iter().map(|mistake| view! { <li>{mistake.message}</li> }).collect();
+    let notice = listing_notice(Glyph::Cross, "Part of this request was not understood, and is left out", items);
+    notice.map(|notice| view! { <div role="alert" tabindex="-1" autofocus>{notice}</div> })
 }
 
 fn contradictions(choice: &ChoiceView) -> Option<AnyView> {
@@ -136,14 +130,7 @@ fn contradictions(choice: &ChoiceView) -> Option<AnyView> {
         view! { <li>{text}" "<ActionButton action=Action::Clear(parameter) label=what /></li> }
     };
     let items: Vec<_> = choice.recommendation.contradictions.iter().cloned().map(item).collect();
-    (!items.is_empty()).then(|| {
-        view! {
-            <Notice glyph=Glyph::Question title="These answers contradict each other" strong=true>
-                <ul>{items}</ul>
-            </Notice>
-        }
-        .into_any()
-    })
+    listing_notice(Glyph::Question, "These answers contradict each other", items)
 }
 
 #[component]

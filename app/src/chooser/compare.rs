@@ -31,7 +31,7 @@ pub fn route() -> Route {
 fn draw(comparison: Comparison) -> impl IntoView {
     let lead = lead(&comparison);
     let Comparison { machine, options, .. } = comparison;
-    let query = machine.map(|machine| Query::default().with("machine", machine.keyword())).unwrap_or_default();
+    let query = Query::default().with_some("machine", machine.map(Keyword::keyword));
     let mut choice = carried_choice().unwrap_or_default();
     if let (None, Some(machine)) = (choice.get("machine"), machine) {
         choice = choice.with("machine", machine.keyword());

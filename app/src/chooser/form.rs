@@ -20,10 +20,7 @@ pub fn ChooserForm(asked: ChooserRequest, children: Children) -> impl IntoView {
         let replaces = replaces.as_ref().map(ToString::to_string).unwrap_or_default();
         hidden = hidden.with("plan", plan.to_query()).with(Draft::REPLACES, replaces);
     }
-    if let Some(place) = asked.typed_place() {
-        hidden = hidden.with(ChooserRequest::ASKED, place);
-    }
-    let hidden = hidden_inputs(hidden.pairs());
+    let hidden = hidden_inputs(hidden.with_some(ChooserRequest::ASKED, asked.typed_place()).pairs());
     view! {
         <form class="stack" action=links::CHOOSE aria-label="Your workload">
             // Enter in a field presses the first button, which must answer and save nothing.

@@ -17,8 +17,8 @@ use crate::{
 pub fn tabs(choice: Query, machine: Option<Machine>, plan: Query) -> [Query; 3] {
     let is_blank = choice == Query::default();
     let carrying = |query: Query| if is_blank { query } else { query.with(ChooserRequest::CARRIED, &choice) };
-    let filter = machine.map(|machine| Query::default().with("machine", machine.keyword()));
-    [choice.clone(), carrying(filter.unwrap_or_default()), carrying(plan)]
+    let filter = Query::default().with_some("machine", machine.map(Keyword::keyword));
+    [choice.clone(), carrying(filter), carrying(plan)]
 }
 
 /// The flowchart's query, if the person came from there.

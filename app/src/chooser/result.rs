@@ -10,18 +10,13 @@ use super::{
     form::ActionButton,
     frame::{external, notes, source_tag},
 };
-use crate::ui::{Badge, Fact, Facts, Glyph, Notice, Panel};
+use crate::ui::{Badge, Fact, Facts, Glyph, Panel, listing_notice};
 
 #[component]
 pub fn BeyondLimits(breaches: Vec<String>) -> impl IntoView {
     let item = |breach| view! { <li>{breach}" "{source_tag(Source::ComputeEngine)}</li> };
-    (!breaches.is_empty()).then(|| {
-        view! {
-            <Notice glyph=Glyph::Cross title="Google would refuse this request as it stands" strong=true>
-                <ul>{breaches.into_iter().map(item).collect_view()}</ul>
-            </Notice>
-        }
-    })
+    let items = breaches.into_iter().map(item).collect();
+    listing_notice(Glyph::Cross, "Google would refuse this request as it stands", items)
 }
 
 #[component]

@@ -12,7 +12,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Map, Panel, Table, with_project};
+use crate::ui::{Columns, Map, Panel, Table, with_project};
 
 /// More rows than this are folded away, so that the page stays short.
 const OPEN_ROWS: usize = 12;
@@ -70,14 +70,7 @@ fn spot_table(reservation: &Reservation, job: &Job, spots: &[Spot]) -> AnyView {
     let rows: Vec<_> = spots.iter().map(row).collect();
     let table = view! {
         <Table label="Proposed sub-blocks">
-            <thead>
-                <tr>
-                    <th scope="col">"Sub-block"</th>
-                    <th scope="col">"Block"</th>
-                    <th scope="col" class="numeric">"Takes"</th>
-                    <th scope="col">"Why this one"</th>
-                </tr>
-            </thead>
+            <Columns names=&["Sub-block", "Block", "Takes", "Why this one"] numeric=&["Takes"] />
             <tbody>{rows}</tbody>
         </Table>
     };
@@ -102,15 +95,7 @@ fn step_table(reservation: &ReservationRef, remedy: &Remedy) -> AnyView {
     let rows: Vec<_> = remedy.steps.iter().map(row).collect();
     let table = view! {
         <Table label="Changes">
-            <thead>
-                <tr>
-                    <th scope="col">"Sub-block"</th>
-                    <th scope="col">"Block"</th>
-                    <th scope="col" class="numeric">"Hosts to free"</th>
-                    <th scope="col">"Used by"</th>
-                    <th scope="col">"Wait for"</th>
-                </tr>
-            </thead>
+            <Columns names=&["Sub-block", "Block", "Hosts to free", "Used by", "Wait for"] numeric=&["Hosts to free"] />
             <tbody>{rows}</tbody>
         </Table>
     };

@@ -33,8 +33,7 @@ async fn apply_change(
     grants: Option<Uuid>,
 ) -> Result<(), ServerError> {
     let review = links::review(&reservation);
-    let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT));
-    let again = grants.map_or_else(|| again.clone(), |id| again.with(GRANTS, id));
+    let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).with_some(GRANTS, grants);
     let caller = signed_in()?;
     let application = SharingRequest::from_query(&request).map(|request| Application {
         change_id,

@@ -19,22 +19,17 @@ pub fn Consumers(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
         true => String::new(),
         false => format!("{} of {MAX_CONSUMERS}", sharing.list.consumers.len()),
     };
-    let body = match (sharing.list.consumers.is_empty(), sharing.list.share_type) {
-        (false, _) => view! { <RemovalForm sharing draft /> }.into_any(),
-        (true, ShareType::Local | ShareType::Projects) => view! {
-            <Empty title="Not shared with any project">
-                "Name a project in the same organization to lend it this capacity."
-            </Empty>
+    let (title, advice) = match sharing.list.share_type {
+        ShareType::Local | ShareType::Projects => {
+            ("Not shared with any project", "Name a project in the same organization to lend it this capacity.")
         }
-        .into_any(),
-        (true, ShareType::Unknown) => view! {
-            <Empty title="The list is unknown">"Google did not say which projects may use this reservation."</Empty>
-        }
-        .into_any(),
-        (true, other) => view! {
-            <Empty title=other.label()>"Google gives no list of projects for this kind of sharing."</Empty>
-        }
-        .into_any(),
+        ShareType::Unknown => ("The list is unknown", "Google did not say which projects may use this reservation."),
+        other => (other.label(), "Google gives no list of projects for this kind of sharing."),
+    };
+    let body = if sharing.list.consumers.is_empty() {
+        view! { <Empty title>{advice}</Empty> }.into_any()
+    } else {
+        view! { <RemovalForm sharing draft /> }.into_any()
     };
     view! { <Panel title="Consumer projects" note>{body}</Panel> }
 }

@@ -105,7 +105,7 @@ pub fn SliceLinks(label: &'static str, slices: Vec<Slice>) -> impl IntoView {
 /// `query` with the project that this page was asked about, so that links keep it.
 pub fn with_project(query: Query) -> Query {
     let name = FitField::Project.keyword();
-    context::query().get(name).map_or(query.clone(), |project| query.with(name, project))
+    query.with_some(name, context::query().get(name))
 }
 
 /// The size alone, for someone who cannot read the reservation's blocks.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use domain::{
     Keyword, links,
-    reservation::{Health, Reservation},
+    reservation::{Health, Progress, Reservation},
     topology::{Block, Fabric, Lens, MapOptions, Topology},
 };
 use leptos::prelude::*;
@@ -86,7 +86,9 @@ impl Painter<'_> {
     }
 
     fn legend(&self) -> AnyView {
-        let key = |class: &str, label: &str| (class.to_owned(), label.to_owned());
+        let key = |class: &str, label: &str| {
+            view! { <li><span class=format!("cell {class}")></span>{label.to_owned()}</li> }.into_any()
+        };
         let mut keys = match &self.options.lens {
             Lens::Health => vec![
                 key("healthy use-0", "Healthy, idle"),
@@ -102,21 +104,11 @@ impl Painter<'_> {
             Lens::Marked(_) => vec![key("picked use-0", "Marked"), key("use-8", "In use"), key("use-0", "Idle")],
         };
         keys.push(key("degraded use-0", "Degraded hosts"));
-        keys.extend(
-            Fabric::of(&self.reservation.hardware)
-                .map(|fabric| key("degraded fabric use-0", &format!("Degraded {}", fabric.label()))),
-        );
-        keys.extend([
-            key("unknown use-0", NOT_REPORTED),
-            key("pending use-0", "Maintenance pending"),
-            key("ongoing use-0", "Maintenance ongoing"),
-        ]);
-        let item = |(class, label)| view! { <li><span class=format!("cell {class}")></span>{label}</li> };
-        view! {
-            <ul class="legend" id="legend" aria-label="Legend" tabindex="-1">
-                {keys.into_iter().map(item).collect_view()}
-            </ul>
+        if let Some(fabric) = Fabric::of(&self.reservation.hardware) {
+            keys.push(key("degraded fabric use-0", &format!("Degraded {}", fabric.label())));
         }
-        .into_any()
+        keys.push(key("unknown use-0", NOT_REPORTED));
+        keys.extend(Progress::ALL.iter().map(|each| key(&format!("{} use-0", each.keyword()), each.label())));
+        view! { <ul class="legend" id="legend" aria-label="Legend" tabindex="-1">{keys}</ul> }.into_any()
     }
 }

@@ -47,7 +47,9 @@ pub use launch::{LaunchSettings, launch_fact};
 pub use live::Live;
 pub use map::Map;
 pub use meter::{Meter, Stat};
-pub use notice::{ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice, preview_notice};
+pub use notice::{
+    ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice, listing_notice, preview_notice,
+};
 pub use panel::{Empty, Panel, count_note};
 pub use problem::{ProblemPage, ProblemText, Screen};
 pub use project::{ProjectAmount, project_link, share_of, tenant_link};

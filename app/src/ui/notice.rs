@@ -32,6 +32,11 @@ pub fn Notice(
     }
 }
 
+/// A list that the reader must not miss; nothing when it has no `items`.
+pub fn listing_notice(glyph: Glyph, title: &'static str, items: Vec<impl IntoView + 'static>) -> Option<AnyView> {
+    (!items.is_empty()).then(|| view! { <Notice glyph title strong=true><ul>{items}</ul></Notice> }.into_any())
+}
+
 /// Stands where a part of the page could not be read.
 #[component]
 pub fn UnreadNotice(#[prop(into)] title: String, problem: Problem, #[prop(optional)] strong: bool) -> impl IntoView {

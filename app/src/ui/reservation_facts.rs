@@ -12,13 +12,11 @@ use super::{Fact, Facts, Panel};
 
 #[component]
 pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
-    let (machine_type, accelerator, gpus_per_vm) = match reservation.hardware.clone() {
-        Hardware::Tpu { accelerator, .. } => (None, accelerator, None),
-        Hardware::Gpu { machine_type, accelerator, gpus_per_vm } => {
-            (Some(machine_type), accelerator, Some(gpus_per_vm))
-        }
-        Hardware::Vm { machine_type } => (Some(machine_type), None, None),
-        Hardware::Unknown => (None, None, None),
+    let machine_type = reservation.hardware.machine_type().map(|machine_type| machine_type.0.to_owned());
+    let (accelerator, gpus_per_vm) = match reservation.hardware.clone() {
+        Hardware::Tpu { accelerator, .. } => (accelerator, None),
+        Hardware::Gpu { accelerator, gpus_per_vm, .. } => (accelerator, Some(gpus_per_vm)),
+        Hardware::Vm { .. } | Hardware::Unknown => (None, None),
     };
     let vm_properties = vm_properties(&reservation);
     let usable = reservation.capacity.and_then(|capacity| Some(text::count(capacity.assured?, capacity.unit.label())));

@@ -18,8 +18,16 @@ pub fn Table(#[prop(into)] label: String, children: Children) -> impl IntoView {
 
 /// The head of a table with plain headings, and perhaps an [`ActionHeader`] after them.
 #[component]
-pub fn Columns<'a>(names: &'a [&'static str], #[prop(optional)] action: Option<&'static str>) -> AnyView {
-    let headings: Vec<_> = names.iter().map(|name| view! { <th scope="col">{*name}</th> }).collect();
+pub fn Columns<'a>(
+    names: &'a [&'static str],
+    /// Those of `names` that stand above figures.
+    #[prop(optional)]
+    numeric: &'static [&'static str],
+    #[prop(optional)] action: Option<&'static str>,
+) -> AnyView {
+    let heading =
+        |name: &&'static str| view! { <th scope="col" class=numeric.contains(name).then_some("numeric")>{*name}</th> };
+    let headings: Vec<_> = names.iter().map(heading).collect();
     view! { <thead><tr>{headings}{action.map(|label| view! { <ActionHeader label /> })}</tr></thead> }.into_any()
 }
 
