@@ -4,12 +4,8 @@ use jiff::{SignedDuration, Timestamp, tz::Offset};
 
 /// `time` moved by `by`, stopping at the ends of the representable range.
 pub fn shifted(time: Timestamp, by: SignedDuration) -> Timestamp {
-    let limit = if by.is_negative() {
-        Timestamp::MIN
-    } else {
-        Timestamp::MAX
-    };
-    time.checked_add(by).unwrap_or(limit)
+    // Only a span with calendar units can fail.
+    time.saturating_add(by).unwrap_or(time)
 }
 
 pub const fn hours(count: i64) -> SignedDuration {

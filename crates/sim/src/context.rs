@@ -99,10 +99,7 @@ impl<'a> Context<'a> {
 
     /// Whether the caller holds `permission` on a project (ID or number) or `organizations/N`.
     pub fn holds(&self, resource: &str, permission: &str) -> bool {
-        let resource = self
-            .world
-            .project(resource)
-            .map_or(resource, |project| &project.id);
+        let resource = self.world.project_id(resource);
         let account = self.world.account(&self.caller.email);
         account.is_some_and(|account| account.holds(resource, permission))
     }

@@ -50,10 +50,7 @@ pub struct Target {
 
 pub enum Progress {
     Running(Work),
-    Done {
-        at: Timestamp,
-        failure: Option<Failure>,
-    },
+    Done(Timestamp, Option<Failure>),
 }
 
 pub struct Operation {
@@ -86,8 +83,7 @@ impl Operations {
             if let Progress::Running(work) = &operation.progress
                 && operation.time_left().is_zero()
             {
-                let failure = work(world, now).err();
-                operation.progress = Progress::Done { at: now, failure };
+                operation.progress = Progress::Done(now, work(world, now).err());
             }
         }
     }

@@ -65,7 +65,7 @@ impl Drop for LogEntry<'_> {
 }
 
 async fn serve(shared: &Shared, mut request: Request) -> Response {
-    let (entry, effect, latency, release) = {
+    let (ticket, effect, latency, release) = {
         let mut state = shared.lock();
         let account = openid::authenticate(&state, &request).map(|grant| grant.email);
         let effect = state.faults.take(&request, account.as_deref());
@@ -73,16 +73,12 @@ async fn serve(shared: &Shared, mut request: Request) -> Response {
         let ticket = logged.then(|| state.calls.begin(&request, account));
         // Joined under the lock, so that no release can fall between matching and waiting.
         let release = (effect == Some(Effect::Hold)).then(|| shared.gate.join());
-        (
-            LogEntry {
-                shared,
-                ticket,
-                status: 0,
-            },
-            effect,
-            state.settings.latency,
-            release,
-        )
+        (ticket, effect, state.settings.latency, release)
+    };
+    let entry = LogEntry {
+        shared,
+        ticket,
+        status: 0,
     };
     if !latency.is_zero() {
         tokio::time::sleep(latency).await;

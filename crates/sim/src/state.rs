@@ -19,6 +19,7 @@ pub struct Shared {
     state: Mutex<State>,
 }
 
+#[derive(Default)]
 pub struct State {
     pub world: World,
     pub settings: Settings,
@@ -37,13 +38,7 @@ impl Shared {
         let state = State {
             initial_world: world.clone(),
             world,
-            settings: Settings::default(),
-            configured: Settings::default(),
-            operations: Operations::default(),
-            tokens: Tokens::default(),
-            faults: Faults::default(),
-            calls: CallLog::default(),
-            pinned_now: None,
+            ..State::default()
         };
         Self {
             origin,

@@ -8,7 +8,7 @@ use super::{Location, link};
 use crate::{
     context::Context,
     paging::Page,
-    wire::{ApiError, ApiResult, non_empty, object},
+    wire::{ApiError, ApiResult, non_empty},
 };
 
 const MAX_RESULTS: usize = 500;
@@ -51,12 +51,8 @@ pub fn plain<T>(
     render: impl Fn(T) -> Value,
 ) -> ApiResult {
     let page = page(context, items)?;
-    Ok(envelope(
-        context,
-        kind,
-        non_empty(page.items.into_iter().map(render)),
-        page.next_token,
-    ))
+    let items = non_empty(page.items.into_iter().map(render));
+    Ok(envelope(context, kind, items, page.next_token))
 }
 
 /// The zonal or the aggregated list, whichever `at` asks for, of a project's items. They are keyed,
@@ -103,16 +99,16 @@ fn aggregated<'a, T>(
     let scopes: Map<_, _> = (found.into_iter())
         .map(|(zone, items)| {
             let scope = format!("zones/{zone}");
+            let warning = |code, message| {
+                let data = json!([{"key": "scope", "value": scope}]);
+                json!({"warning": {"code": code, "message": message, "data": data}})
+            };
             let entry = if unreachable.contains(zone) {
-                scope_warning("UNREACHABLE", &scope, "The scope could not be reached.")
+                warning("UNREACHABLE", "The scope could not be reached.")
             } else if items.is_empty() {
-                scope_warning(
-                    "NO_RESULTS_ON_PAGE",
-                    &scope,
-                    "There are no results on this page.",
-                )
+                warning("NO_RESULTS_ON_PAGE", "There are no results on this page.")
             } else {
-                object([(collection.name, items.into())])
+                Value::from_iter([(collection.name, items)])
             };
             (scope, entry)
         })
@@ -172,8 +168,4 @@ fn envelope(context: &Context, kind: &str, items: Value, next_token: Option<Stri
     // `json!` would copy the items.
     reply["items"] = items;
     reply
-}
-
-fn scope_warning(code: &str, scope: &str, message: &str) -> Value {
-    json!({"warning": {"code": code, "message": message, "data": [{"key": "scope", "value": scope}]}})
 }

@@ -27,14 +27,25 @@ struct Location<'a> {
 }
 
 impl Location<'_> {
-    fn path(self, tail: &str) -> String {
-        format!("projects/{}/zones/{}/{tail}", self.project, self.zone)
+    fn path(self, collection: &str, name: &str) -> String {
+        let Self { project, zone, .. } = self;
+        format!("projects/{project}/zones/{zone}/{collection}/{name}")
     }
 
-    /// Checks a permission for something in the zone, such as `reservations/pool`.
-    fn require_on(self, context: &Context, permission: &str, tail: &str) -> ApiResult<()> {
+    fn not_found(self, collection: &str, name: &str) -> ApiError {
+        ApiError::not_found(&self.path(collection, name))
+    }
+
+    /// Checks a permission for something in the zone.
+    fn require_on(
+        self,
+        context: &Context,
+        permission: &str,
+        collection: &str,
+        name: &str,
+    ) -> ApiResult<()> {
         self.require(context, permission)
-            .map_err(|_| ApiError::forbidden(permission, &self.path(tail)))
+            .map_err(|_| ApiError::forbidden(permission, &self.path(collection, name)))
     }
 
     /// Checks a permission for the project as a whole.

@@ -9,7 +9,7 @@ use super::{Location, link, zone_link};
 use crate::{
     clock::pacific,
     context::Context,
-    operations::{Operation, Progress, Target, Work},
+    operations::{Operation, Progress, Target},
     permission::OPERATIONS_GET,
     wire::{ApiError, ApiResult, Body, Reply, Request, status_code},
     world::stable_id,
@@ -26,14 +26,11 @@ pub fn awaited_operation<'a>(request: &'a Request, reply: &Reply) -> Option<&'a 
 }
 
 pub(super) fn get(context: &Context, at: Location, name: &str) -> ApiResult {
-    let tail = format!("operations/{name}");
-    at.require_on(context, OPERATIONS_GET, &tail)?;
+    at.require_on(context, OPERATIONS_GET, "operations", name)?;
     let operation = context
         .operations
         .find(at.project, at.zone, |operation| operation.name == name);
-    operation
-        .map(render)
-        .ok_or_else(|| ApiError::not_found(&at.path(&tail)))
+    (operation.map(render)).ok_or_else(|| at.not_found("operations", name))
 }
 
 /// The operation that an earlier call with this call's `requestId` started.
@@ -54,26 +51,8 @@ pub(super) fn replay(context: &Context, at: Location) -> ApiResult<Option<Value>
     Ok(earlier.map(render))
 }
 
-/// Starts an update. Even one that takes no time is reported as running first.
-pub(super) fn start_update(
-    context: &mut Context,
-    at: Location,
-    target: Target,
-    work: Work,
-) -> Value {
-    record(context, at, "update", target, Progress::Running(work))
-}
-
-/// Records an insert that has already happened.
-pub(super) fn record_insert(context: &mut Context, at: Location, target: Target) -> Value {
-    let done = Progress::Done {
-        at: context.now,
-        failure: None,
-    };
-    record(context, at, "insert", target, done)
-}
-
-fn record(
+/// Records an operation and reports it. Work that takes no time is still reported as running first.
+pub(super) fn record(
     context: &mut Context,
     at: Location,
     kind: &'static str,
@@ -105,7 +84,7 @@ fn record(
 fn render(operation: &Operation) -> Value {
     let (ended, failure) = match &operation.progress {
         Progress::Running(_) => (None, None),
-        Progress::Done { at, failure } => (Some(*at), failure.as_ref()),
+        Progress::Done(at, failure) => (Some(*at), failure.as_ref()),
     };
     let zone = zone_link(&operation.project, &operation.zone);
     json!({

@@ -12,7 +12,7 @@ use crate::{
     clock::{pacific, utc},
     context::Context,
     permission::{RESERVATIONS_GET, RESERVATIONS_LIST},
-    wire::{ApiError, ApiResult, non_empty, patched},
+    wire::{ApiResult, non_empty, patched},
 };
 
 const RESERVATIONS: Collection = Collection {
@@ -25,11 +25,11 @@ const RESERVATIONS: Collection = Collection {
 /// that a 404 tells a stranger nothing.
 pub fn find<'a>(context: &'a Context, at: Location, name: &str) -> ApiResult<&'a Reservation> {
     (context.world.reservation(at.project, at.zone, name))
-        .ok_or_else(|| ApiError::not_found(&at.path(&format!("reservations/{name}"))))
+        .ok_or_else(|| at.not_found("reservations", name))
 }
 
 pub fn get(context: &Context, at: Location, name: &str) -> ApiResult {
-    at.require_on(context, RESERVATIONS_GET, &format!("reservations/{name}"))?;
+    at.require_on(context, RESERVATIONS_GET, "reservations", name)?;
     Ok(render(context, find(context, at, name)?))
 }
 
@@ -79,12 +79,17 @@ pub fn render(context: &Context, reservation: &Reservation) -> Value {
     });
     let has_blocks = !reservation.blocks.is_empty();
     let all_capacity = has_blocks && (aggregate.is_some() || *hardware == Hardware::A4x);
-    let commitments = reservation.commitment.iter().map(|name| {
+    let region = reservation.region();
+    let regional = |kind, name| {
         link(&format!(
-            "projects/{project}/regions/{}/commitments/{name}",
-            reservation.region()
+            "projects/{project}/regions/{region}/{kind}/{name}"
         ))
-    });
+    };
+    let policy = reservation.placement_policy.as_ref();
+    let commitments = reservation
+        .commitment
+        .iter()
+        .map(|name| regional("commitments", name));
     let updating = context.operations.is_changing(reservation.id);
     let reply = json!({
         "kind": "compute#reservation",
@@ -100,7 +105,7 @@ pub fn render(context: &Context, reservation: &Reservation) -> Value {
         "specificReservationRequired": reservation.specifically_targeted,
         "linkedCommitments": non_empty(commitments),
         "resourcePolicies":
-            reservation.placement_policy_path().map(|path| json!({"policy": link(&path)})),
+            policy.map(|name| json!({"policy": regional("resourcePolicies", name)})),
         "shareSettings": share_settings(reservation),
         "reservationSharingPolicy": {
             "serviceShareType": if reservation.vertex_allowed { "ALLOW_ALL" } else { "DISALLOW_ALL" },
@@ -119,17 +124,10 @@ pub fn render(context: &Context, reservation: &Reservation) -> Value {
 
 /// The capacity of a TPU reservation, in chips. Other hardware has none.
 pub fn aggregate(reservation: &Reservation, reserved: usize, in_use: usize) -> Option<Value> {
-    let Reservation {
-        project,
-        zone,
-        hardware,
-        ..
-    } = reservation;
-    let family = hardware.vm_family()?;
-    let kind = format!(
-        "projects/{project}/zones/{zone}/acceleratorTypes/{}",
-        hardware.accelerator_type()?
-    );
+    let family = reservation.hardware.vm_family()?;
+    let model = reservation.hardware.accelerator_type()?;
+    let Reservation { project, zone, .. } = reservation;
+    let kind = format!("projects/{project}/zones/{zone}/acceleratorTypes/{model}");
     let chips =
         |count| json!([{"accelerator": {"acceleratorCount": count, "acceleratorType": kind}}]);
     Some(json!({

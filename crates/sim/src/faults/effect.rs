@@ -95,14 +95,10 @@ impl Effect {
                 status,
                 reason,
                 message,
-            } if request.path == TOKEN_PATH => {
-                oauth_error(*status, reason, message).into_response()
-            }
-            Self::Error {
-                status,
-                reason,
-                message,
-            } => ApiError::new(*status, reason, message).into_response(),
+            } => match request.path.as_str() {
+                TOKEN_PATH => oauth_error(*status, reason, message).into_response(),
+                _ => ApiError::new(*status, reason, message).into_response(),
+            },
             Self::RateLimit => {
                 ApiError::new(403, "rateLimitExceeded", "Rate Limit Exceeded").into_response()
             }

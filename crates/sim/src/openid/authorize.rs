@@ -137,20 +137,15 @@ impl<'a> Authorization<'a> {
     }
 
     fn call_back(mut self, (name, value): (&str, String), settings: &Settings) -> Response {
-        self.callback
-            .query_pairs_mut()
-            .extend_pairs(
-                self.request
-                    .parameter("state")
-                    .map(|state| ("state", state)),
-            )
-            .append_pair(name, &value)
-            .extend_pairs(
-                settings
-                    .callback_issuer
-                    .as_ref()
-                    .map(|issuer| ("iss", issuer)),
-            );
+        let parameters = [
+            ("state", self.request.parameter("state")),
+            (name, Some(value.as_str())),
+            ("iss", settings.callback_issuer.as_deref()),
+        ];
+        let given = parameters
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)));
+        self.callback.query_pairs_mut().extend_pairs(given);
         (StatusCode::FOUND, [(LOCATION, self.callback.as_str())]).into_response()
     }
 }

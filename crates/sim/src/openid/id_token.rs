@@ -50,10 +50,6 @@ pub fn unverified_claims(jwt: &str) -> Option<Value> {
     let [_header, claims, _signature] = jwt.split('.').collect::<Vec<_>>()[..] else {
         return None;
     };
-    serde_json::from_slice(
-        &BASE64_URL_SAFE_NO_PAD
-            .decode(claims.trim_end_matches('='))
-            .ok()?,
-    )
-    .ok()
+    let json = BASE64_URL_SAFE_NO_PAD.decode(claims.trim_end_matches('='));
+    serde_json::from_slice(&json.ok()?).ok()
 }

@@ -15,11 +15,9 @@ fn merge(target: &mut Value, patch: &Value) {
         *target = patch.clone();
         return;
     };
-    if !target.is_object() {
-        *target = Map::new().into();
-    }
-    let Value::Object(fields) = target else {
-        return;
+    let mut fields = match target.take() {
+        Value::Object(fields) => fields,
+        _ => Map::new(),
     };
     for (name, change) in changes {
         if change.is_null() {
@@ -28,6 +26,7 @@ fn merge(target: &mut Value, patch: &Value) {
             merge(fields.entry(name).or_insert(Value::Null), change);
         }
     }
+    *target = fields.into();
 }
 
 /// `value` without its null fields, at any depth.
@@ -55,10 +54,4 @@ pub fn non_empty<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
     } else {
         items.into()
     }
-}
-
-/// An object that takes its values, where `json!` would copy each one whole.
-pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    let fields = fields.map(|(name, value)| (name.to_owned(), value));
-    Value::Object(fields.into_iter().collect())
 }

@@ -13,7 +13,7 @@ use axum::{
 pub use body::Body;
 pub use error::{ApiError, ApiResult, oauth_error};
 pub use fields::select_fields;
-pub use json::{non_empty, object, patched, without_nulls};
+pub use json::{non_empty, patched, without_nulls};
 pub use request::Request;
 
 /// A JSON reply that has not been sent yet, so a fault can still spoil it.

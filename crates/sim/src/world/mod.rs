@@ -76,6 +76,11 @@ impl World {
             .find(|project| project.is(id_or_number))
     }
 
+    /// The ID of the project with this ID or number. Any other name stays as it is.
+    pub(crate) fn project_id<'a>(&'a self, name: &'a str) -> &'a str {
+        self.project(name).map_or(name, |project| &project.id)
+    }
+
     /// The organization that a project belongs to.
     pub fn organization_of(&self, project: &Project) -> Option<&Organization> {
         self.organizations

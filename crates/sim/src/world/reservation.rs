@@ -160,15 +160,6 @@ impl Reservation {
             .map_or(&self.zone, |(region, _)| region)
     }
 
-    /// Its placement policy's URL, without the API's root.
-    pub(crate) fn placement_policy_path(&self) -> Option<String> {
-        let (project, region) = (&self.project, self.region());
-        let name = self.placement_policy.as_ref()?;
-        Some(format!(
-            "projects/{project}/regions/{region}/resourcePolicies/{name}"
-        ))
-    }
-
     pub(crate) fn has_started(&self, now: Timestamp) -> bool {
         self.starts.is_none_or(|starts| starts <= now)
     }

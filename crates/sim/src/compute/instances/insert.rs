@@ -7,10 +7,10 @@ use crate::{
     Instance, Reservation,
     compute::{Location, link, operations, reservations},
     context::{Context, Scope},
-    operations::Target,
+    operations::{Progress, Target},
     permission::INSTANCES_CREATE,
     wire::{ApiError, ApiResult},
-    world::Placed,
+    world::{BlockPlace, Placed, SubBlockPlace},
 };
 
 const AFFINITY: &str = "resource.reservationAffinity";
@@ -31,7 +31,7 @@ pub fn insert(context: &mut Context, at: Location) -> ApiResult {
             "Must comply with RFC 1035.",
         ));
     }
-    let path = at.path(&format!("instances/{name}"));
+    let path = at.path("instances", name);
     if find(context.world, at, name).is_some() {
         return Err(ApiError::new(
             409,
@@ -46,7 +46,7 @@ pub fn insert(context: &mut Context, at: Location) -> ApiResult {
     let consumed = consumed(context, at)?;
 
     let instance = Instance {
-        overrides: json!({"machineType": link(&at.path(&format!("machineTypes/{machine_type}")))}),
+        overrides: json!({"machineType": link(&at.path("machineTypes", machine_type))}),
         ..Instance::new(at.project_number, Some(name.into()))
     };
     let id = Placed::unreserved(at.zone, &instance, 0).id();
@@ -59,7 +59,8 @@ pub fn insert(context: &mut Context, at: Location) -> ApiResult {
         Some(reservation) => reservation.instances.push(instance),
         None => world.unreserved_instances.push((at.zone.into(), instance)),
     }
-    Ok(operations::record_insert(context, at, Target { path, id }))
+    let (target, done) = (Target { path, id }, Progress::Done(context.now, None));
+    Ok(operations::record(context, at, "insert", target, done))
 }
 
 /// Follows `[projects/OWNER/reservations/]NAME[/reservationBlocks/B[/reservationSubBlocks/S]]`.
@@ -80,19 +81,9 @@ fn targeted_reservation<'a>(context: &'a Context, at: Location) -> ApiResult<&'a
         ["projects", _, ..] | [] => return Err(invalid("The reservation's path is malformed.")),
         [name, inside @ ..] => (at.project, *name, inside),
     };
-    let owner = context
-        .world
-        .project(owner)
-        .map_or(owner, |project| &project.id);
-    let reservation = reservations::find(
-        context,
-        Location {
-            project: owner,
-            ..at
-        },
-        name,
-    )?;
-    if owner != at.project && !reservation.consumers.contains(&at.project_number) {
+    let project = context.world.project_id(owner);
+    let reservation = reservations::find(context, Location { project, ..at }, name)?;
+    if project != at.project && !reservation.consumers.contains(&at.project_number) {
         return Err(invalid("The reservation is not shared with this project."));
     }
     if !reservation.specifically_targeted {
@@ -101,18 +92,13 @@ fn targeted_reservation<'a>(context: &'a Context, at: Location) -> ApiResult<&'a
         ));
     }
     let wanted = format!("{}/{}", reservation.path(), inside.join("/"));
-    let exists = inside.is_empty()
-        || reservation.block_places().any(|block| {
-            block.path() == wanted
-                || block
-                    .sub_blocks()
-                    .any(|sub_block| sub_block.path() == wanted)
-        });
-    if exists {
-        Ok(reservation)
-    } else {
-        Err(invalid("The block or sub-block was not found."))
+    let blocks = || reservation.block_places();
+    let sub_blocks = blocks().flat_map(BlockPlace::sub_blocks);
+    let mut parts = (blocks().map(BlockPlace::path)).chain(sub_blocks.map(SubBlockPlace::path));
+    if !inside.is_empty() && !parts.any(|path| path == wanted) {
+        return Err(invalid("The block or sub-block was not found."));
     }
+    Ok(reservation)
 }
 
 /// The ID of the reservation that the VM will use. Without one, it is created on demand.

@@ -18,7 +18,7 @@ use crate::{
     clock::pacific,
     context::Context,
     permission::{INSTANCES_GET, INSTANCES_LIST},
-    wire::{ApiError, ApiResult, patched},
+    wire::{ApiResult, patched},
     world::{HostPlace, Placed},
 };
 
@@ -30,10 +30,8 @@ const INSTANCES: Collection = Collection {
 const RESERVATION_NAME_KEY: &str = "compute.googleapis.com/reservation-name";
 
 pub(super) fn get(context: &Context, at: Location, name: &str) -> ApiResult {
-    let tail = format!("instances/{name}");
-    at.require_on(context, INSTANCES_GET, &tail)?;
-    let placed =
-        find(context.world, at, name).ok_or_else(|| ApiError::not_found(&at.path(&tail)))?;
+    at.require_on(context, INSTANCES_GET, "instances", name)?;
+    let placed = find(context.world, at, name).ok_or_else(|| at.not_found("instances", name))?;
     Ok(render(context.world, placed))
 }
 

@@ -22,6 +22,7 @@ pub fn parse(request: &Request, reservation: &Reservation) -> ApiResult<Change> 
     }
     let mut change = Change::default();
     for path in paths {
+        let invalid = |key, why| ApiError::invalid_field(path, key, why);
         match (path, path.strip_prefix(PROJECT_MAP)) {
             (SHARE_TYPE, _) => {
                 change.shared = Some(either(request, path, "SPECIFIC_PROJECTS", "LOCAL")?);
@@ -32,23 +33,15 @@ pub fn parse(request: &Request, reservation: &Reservation) -> ApiResult<Change> 
             // A key in both mask and body is added, and one in the mask alone is removed.
             (_, Some(key)) => match request.body["shareSettings"]["projectMap"].get(key) {
                 Some(entry) if entry["projectId"] == key => change.add.push(key.into()),
-                Some(_) => {
-                    return Err(ApiError::invalid_field(
-                        path,
-                        key,
-                        "projectId must equal its key.",
-                    ));
-                }
-                None => change.remove.push(key.parse().map_err(|_| {
-                    ApiError::invalid_field(path, key, "Projects are removed by project number.")
-                })?),
+                Some(_) => return Err(invalid(key, "projectId must equal its key.")),
+                None => match key.parse() {
+                    Ok(number) => change.remove.push(number),
+                    Err(_) => return Err(invalid(key, "Projects are removed by project number.")),
+                },
             },
             _ => {
-                return Err(ApiError::invalid_field(
-                    "paths",
-                    path,
-                    "This field cannot be updated.",
-                ));
+                let why = "This field cannot be updated.";
+                return Err(ApiError::invalid_field("paths", path, why));
             }
         }
     }

@@ -9,7 +9,7 @@ use super::{Location, operations, reservations};
 use crate::{
     Effect, World,
     context::{Context, Scope},
-    operations::{Failure, Target, Work},
+    operations::{Failure, Progress, Target, Work},
     permission::RESERVATIONS_UPDATE,
     wire::{ApiError, ApiResult},
 };
@@ -27,11 +27,7 @@ pub struct Change {
 
 pub(super) fn patch(context: &mut Context, at: Location, name: &str) -> ApiResult {
     context.require_scope(Scope::Compute)?;
-    at.require_on(
-        context,
-        RESERVATIONS_UPDATE,
-        &format!("reservations/{name}"),
-    )?;
+    at.require_on(context, RESERVATIONS_UPDATE, "reservations", name)?;
     if let Some(operation) = operations::replay(context, at)? {
         return Ok(operation);
     }
@@ -64,7 +60,8 @@ pub(super) fn patch(context: &mut Context, at: Location, name: &str) -> ApiResul
             Box::new(move |world, now| Ok(change.apply(world, &target, now)?))
         }
     };
-    Ok(operations::start_update(context, at, target, work))
+    let running = Progress::Running(work);
+    Ok(operations::record(context, at, "update", target, running))
 }
 
 impl Change {

@@ -48,18 +48,16 @@ pub fn consumers_after(
         }
         // VMs that consume automatically just carry on without the reservation.
         if reservation.specifically_targeted {
-            check_unused(reservation, |project| {
-                reservation.consumers.contains(&project)
-            })?;
+            check_unused(reservation, &reservation.consumers)?;
         }
         return Ok(BTreeSet::new());
     }
 
-    let mut consumers = reservation.consumers.clone();
-    check_unused(reservation, |project| {
-        change.remove.contains(&project) && consumers.contains(&project)
-    })?;
-    consumers.retain(|project| !change.remove.contains(project));
+    let (leaving, mut consumers): (BTreeSet<_>, BTreeSet<_>) = reservation
+        .consumers
+        .iter()
+        .partition(|project| change.remove.contains(project));
+    check_unused(reservation, &leaving)?;
     if !change.add.is_empty() {
         let owner = permitted_owner(world, reservation)?;
         for name in &change.add {
@@ -85,11 +83,11 @@ fn check_vertex(reservation: &Reservation, change: &Change, now: Timestamp) -> A
     }
 }
 
-fn check_unused(reservation: &Reservation, is_leaving: impl Fn(u64) -> bool) -> ApiResult<()> {
+fn check_unused(reservation: &Reservation, leaving: &BTreeSet<u64>) -> ApiResult<()> {
     let mut users = reservation
         .placed_instances()
         .map(|placed| placed.instance.project);
-    match users.find(|project| is_leaving(*project)) {
+    match users.find(|project| leaving.contains(project)) {
         Some(project) => Err(in_use(
             reservation,
             &format!("instances in project '{project}'"),

@@ -24,18 +24,7 @@ pub(super) fn of_reservation(lookup: Lookup) -> ApiResult {
     Ok(reply)
 }
 
-pub(super) fn of_block(lookup: Lookup, block: &str) -> ApiResult {
-    list(
-        lookup.context,
-        lookup.block(HOSTS_LIST, block)?.sub_blocks(),
-    )
-}
-
-pub(super) fn of_sub_block(lookup: Lookup, block: &str, name: &str) -> ApiResult {
-    list(lookup.context, [lookup.sub_block(HOSTS_LIST, block, name)?])
-}
-
-fn list<'a>(
+pub(super) fn list<'a>(
     context: &Context,
     sub_blocks: impl IntoIterator<Item = SubBlockPlace<'a>>,
 ) -> ApiResult {

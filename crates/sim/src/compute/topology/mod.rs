@@ -11,6 +11,7 @@ use super::{Location, reservations};
 use crate::{
     Reservation,
     context::Context,
+    permission::HOSTS_LIST,
     wire::{ApiError, ApiResult, Body},
     world::{BlockPlace, SubBlockPlace},
 };
@@ -35,14 +36,16 @@ pub(super) fn route(
             sub_blocks::get(lookup, block, name)
         }
         ["hosts"] => hosts::of_reservation(lookup),
-        ["reservationBlocks", block, "hosts"] => hosts::of_block(lookup, block),
+        ["reservationBlocks", block, "hosts"] => {
+            hosts::list(context, lookup.block(HOSTS_LIST, block)?.sub_blocks())
+        }
         [
             "reservationBlocks",
             block,
             "reservationSubBlocks",
             name,
             "hosts",
-        ] => hosts::of_sub_block(lookup, block, name),
+        ] => hosts::list(context, [lookup.sub_block(HOSTS_LIST, block, name)?]),
         _ => Err(ApiError::unknown_method(context.request)),
     }
     .map(Body::from)
@@ -83,11 +86,8 @@ struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     fn reservation(self, permission: &str) -> ApiResult<&'a Reservation> {
-        self.at.require_on(
-            self.context,
-            permission,
-            &format!("reservations/{}", self.reservation),
-        )?;
+        self.at
+            .require_on(self.context, permission, "reservations", self.reservation)?;
         reservations::find(self.context, self.at, self.reservation)
     }
 

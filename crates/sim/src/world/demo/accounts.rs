@@ -55,43 +55,29 @@ pub(super) fn populate(world: &mut World) {
     );
 }
 
-pub(super) fn grant_team_project(world: &mut World, project: &str) {
-    for email in [OWNER, SERVICE_ACCOUNT] {
-        world.grant(email, project, &[READ_PROJECT, READ_INSTANCES].concat());
-    }
-    world.grant(VIEWER, project, READ_PROJECT);
-    world.grant(
-        ADMIN,
-        project,
-        &[READ_PROJECT, READ_INSTANCES, CREATE_INSTANCES].concat(),
-    );
-}
+/// Permissions, and who holds them.
+type Binding = (&'static [&'static str], &'static [&'static str]);
 
-pub(super) fn grant_owner_project(world: &mut World, project: &str) {
-    let read = [
-        READ_PROJECT,
-        READ_RESERVATIONS,
-        READ_TOPOLOGY,
-        READ_INSTANCES,
-    ]
-    .concat();
-    for email in [OWNER, SERVICE_ACCOUNT] {
-        world.grant(
-            email,
-            project,
-            &[&read, MANAGE_RESERVATIONS, CREATE_INSTANCES].concat(),
-        );
+pub(super) const IN_TEAM_PROJECT: &[Binding] = &[
+    (READ_PROJECT, &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN]),
+    (READ_INSTANCES, &[OWNER, SERVICE_ACCOUNT, ADMIN]),
+    (CREATE_INSTANCES, &[ADMIN]),
+];
+
+pub(super) const IN_OWNER_PROJECT: &[Binding] = &[
+    (READ_PROJECT, &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN]),
+    (READ_INSTANCES, &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN]),
+    (READ_RESERVATIONS, &[OWNER, SERVICE_ACCOUNT, VIEWER]),
+    (READ_TOPOLOGY, &[OWNER, SERVICE_ACCOUNT, VIEWER]),
+    (CREATE_INSTANCES, &[OWNER, SERVICE_ACCOUNT, ADMIN]),
+    (MANAGE_RESERVATIONS, &[OWNER, SERVICE_ACCOUNT]),
+    (&[POLICY_GET], &[ADMIN]),
+];
+
+pub(super) fn bind(world: &mut World, project: &str, bindings: &[Binding]) {
+    for (permissions, emails) in bindings {
+        for email in *emails {
+            world.grant(email, project, permissions);
+        }
     }
-    world.grant(VIEWER, project, &read);
-    world.grant(
-        ADMIN,
-        project,
-        &[
-            READ_PROJECT,
-            READ_INSTANCES,
-            CREATE_INSTANCES,
-            &[POLICY_GET],
-        ]
-        .concat(),
-    );
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{ML_INFRA_PROD, ORGANIZATION, OWNER, Size, TEAM_LLM, TEAM_VISION, ironwood};
+use super::{ML_INFRA_PROD, ORGANIZATION, OWNER, Size, TEAM_LLM, TEAM_VISION, accounts, ironwood};
 use crate::{Account, Block, Hardware, Project, Reservation, SubBlock, World};
 
 const OWNER_PROJECTS: u64 = 50;
@@ -27,9 +27,7 @@ impl World {
     pub fn benchmark(scale: usize, now: Timestamp) -> Self {
         let mut world = Self::demo(Size::Large, now);
         if let Some(fleet) = world.reservation_mut("ml-infra-prod", ZONES[0], "ironwood-fleet") {
-            *fleet = fleet
-                .clone()
-                .with_blocks((0..scale).flat_map(|_| ironwood::fleet()));
+            fleet.blocks = (0..scale).flat_map(|_| ironwood::fleet()).collect();
         }
         for index in 0..OWNER_PROJECTS {
             let project = format!("bench-owner-{index:02}");
@@ -43,7 +41,7 @@ impl World {
                 folder: Some(720_000_000_000 + index / TEAMS_IN_A_FOLDER),
                 ..Project::new(&id, number, Some(ORGANIZATION))
             });
-            super::accounts::grant_team_project(&mut world, &id);
+            accounts::bind(&mut world, &id, accounts::IN_TEAM_PROJECT);
         }
         add_longest_names(&mut world);
         let rights = world.account(OWNER).map(|owner| owner.permissions.clone());

@@ -1,6 +1,6 @@
 //! The demo's projects.
 
-use super::accounts::{REQUESTER, VIEWER, grant_owner_project, grant_team_project};
+use super::accounts::{IN_OWNER_PROJECT, IN_TEAM_PROJECT, REQUESTER, VIEWER, bind};
 use crate::{
     Organization, Project, World,
     permission::{CREATE_INSTANCES, READ_INSTANCES, READ_PROJECT},
@@ -76,14 +76,14 @@ impl World {
     pub fn add_project(&mut self, id: &str, number: u64) {
         self.projects
             .push(Project::new(id, number, Some(ORGANIZATION)));
-        grant_team_project(self, id);
+        bind(self, id, IN_TEAM_PROJECT);
     }
 
     /// Adds a project with the same rights and policy as `ml-infra-prod`.
     pub fn add_owner_project(&mut self, id: &str, number: u64) {
         self.projects
             .push(Project::new(id, number, Some(ORGANIZATION)));
-        grant_owner_project(self, id);
+        bind(self, id, IN_OWNER_PROJECT);
         self.allow_sharing(number);
     }
 
@@ -108,7 +108,7 @@ pub(super) fn populate(world: &mut World) {
     for owner @ (id, number, _) in OWNERS {
         world.projects.push(in_folder(owner, PLATFORM_FOLDER));
         if number != FINANCE_QUANT {
-            grant_owner_project(world, id);
+            bind(world, id, IN_OWNER_PROJECT);
         }
         if number != RESEARCH_SANDBOX {
             world.allow_sharing(number);
@@ -117,20 +117,18 @@ pub(super) fn populate(world: &mut World) {
     for team @ (id, number, _) in TEAMS {
         world.projects.push(in_folder(team, TEAMS_FOLDER));
         if number != TEAM_STEALTH {
-            grant_team_project(world, id);
+            bind(world, id, IN_TEAM_PROJECT);
         }
     }
     world.projects.push(Project {
         display_name: "Partner Labs".into(),
         ..Project::new("partner-labs", PARTNER_LABS, Some(PARTNER_ORGANIZATION))
     });
-    grant_team_project(world, "partner-labs");
+    bind(world, "partner-labs", IN_TEAM_PROJECT);
     world.revoke(VIEWER, "team-translate", READ_PROJECT);
-    world.grant(
-        REQUESTER,
-        "team-robotics",
-        &[READ_PROJECT, READ_INSTANCES, CREATE_INSTANCES].concat(),
-    );
+    for permissions in [READ_PROJECT, READ_INSTANCES, CREATE_INSTANCES] {
+        world.grant(REQUESTER, "team-robotics", permissions);
+    }
 }
 
 fn in_folder((id, number, display_name): (&str, u64, &str), folder: u64) -> Project {

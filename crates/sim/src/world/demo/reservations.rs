@@ -14,8 +14,7 @@ use crate::{
 };
 
 pub(super) fn all(size: Size, now: Timestamp) -> Vec<Reservation> {
-    let mut all = Vec::new();
-    all.extend(production(now));
+    let mut all = Vec::from(production(now));
     all.extend(development(now));
     all.extend(gpus(now));
     all.extend(restricted(now));
