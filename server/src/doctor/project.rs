@@ -2,7 +2,7 @@
 
 use domain::{
     names::{ProjectRef, ReservationRef},
-    problem::{Problem, ProblemKind},
+    problem::ProblemKind,
     reservation::{Hardware, Reservation},
     sharing::{OWNER_CONSTRAINT, UPDATE_PERMISSION},
     text,
@@ -66,14 +66,9 @@ pub async fn check_project(
 
 async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report) -> Option<()> {
     let record = google.project(project).await;
-    let record = optional(report, "read the project", "it shows by number", record);
+    let record = report.optional("read the project", "it shows by number", record);
     let policy = google.owner_policy(project).await;
-    let policy = optional(
-        report,
-        "read the org policy",
-        "reviews cannot check it",
-        policy,
-    )?;
+    let policy = report.optional("read the org policy", "reviews cannot check it", policy)?;
     let ancestry = google.ancestry(project).await.ok();
     if !policy.allows_project(&record?.project, ancestry.as_ref())? {
         report.warn(
@@ -87,8 +82,7 @@ async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report
 async fn check_untried_permissions(google: &Client, project: &ProjectRef, report: &mut Report) {
     let permissions = UNTRIED.map(|(permission, _)| permission);
     let missing = google.missing_permissions(project, &permissions).await;
-    let missing = optional(
-        report,
+    let missing = report.optional(
         "ask about operations and VMs",
         "their permissions are unchecked",
         missing,
@@ -113,20 +107,14 @@ async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mu
             "change sharing: not permitted, so the forms are disabled",
             format!("To edit, ask for a role with {UPDATE_PERMISSION}."),
         ),
-        asked => drop(optional(
-            report,
+        asked => drop(report.optional(
             "change sharing",
             "reviews cannot check the permission",
             asked,
         )),
     }
     let start = google.start_time(sample).await;
-    optional(
-        report,
-        "list future reservations",
-        "start times are unknown",
-        start,
-    );
+    report.optional("list future reservations", "start times are unknown", start);
 }
 
 async fn check_topology(
@@ -134,49 +122,24 @@ async fn check_topology(
     sample: &ReservationRef,
     report: &mut Report,
 ) -> Option<()> {
-    let blocks = optional(
-        report,
-        "list blocks",
-        "there is no map",
-        google.blocks(sample).await,
-    )?;
+    let blocks = google.blocks(sample).await;
+    let blocks = report.optional("list blocks", "there is no map", blocks)?;
     let block = &blocks.first()?.name;
     let vms = google.placed_vms(sample, block).await;
-    optional(
-        report,
+    report.optional(
         "read a block's VMs",
         "the map does not say who is affected",
         vms,
     );
     let sub_blocks = google.sub_blocks(sample, block).await;
-    let sub_blocks = optional(report, "list sub-blocks", "the map has gaps", sub_blocks)?;
+    let sub_blocks = report.optional("list sub-blocks", "the map has gaps", sub_blocks)?;
     let sub_block = &sub_blocks.first()?.name;
     let full = google.sub_block(sample, block, sub_block).await;
-    optional(
-        report,
-        "read a sub-block",
-        "fit rests on counts alone",
-        full,
-    );
+    report.optional("read a sub-block", "fit rests on counts alone", full);
     let hosts = google.hosts(sample, block, sub_block).await;
-    optional(report, "list hosts", "idle hosts have no names", hosts).map(drop)
-}
-
-/// Reports a call that Berth can do without, at a `cost`.
-fn optional<T>(
-    report: &mut Report,
-    call: &str,
-    cost: &str,
-    outcome: Result<T, Problem>,
-) -> Option<T> {
-    match &outcome {
-        Ok(_) => report.ok(call),
-        Err(problem) => report.warn(
-            format!("{call}: {}, so {cost}", problem.title),
-            problem.remedy(),
-        ),
-    }
-    outcome.ok()
+    report
+        .optional("list hosts", "idle hosts have no names", hosts)
+        .map(drop)
 }
 
 pub async fn read_all(google: &Client, reservations: &[Reservation], report: &mut Report) {

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io::Write};
 
-use domain::text;
+use domain::{problem::Problem, text};
 
 #[derive(Default)]
 pub struct Report {
@@ -30,6 +30,23 @@ impl Report {
     pub fn warn(&mut self, finding: impl Display, remedy: impl Display) {
         self.warnings += 1;
         say(format_args!("  warn  {finding}\n        {remedy}"));
+    }
+
+    /// Reports a call that Berth can do without, at a `cost`.
+    pub fn optional<T>(
+        &mut self,
+        call: &str,
+        cost: &str,
+        outcome: Result<T, Problem>,
+    ) -> Option<T> {
+        match &outcome {
+            Ok(_) => self.ok(call),
+            Err(problem) => self.warn(
+                format!("{call}: {}, so {cost}", problem.title),
+                problem.remedy(),
+            ),
+        }
+        outcome.ok()
     }
 
     pub fn skip(&mut self, reason: impl Display) {

@@ -267,22 +267,13 @@ impl Reservation {
 
 impl Aggregate {
     fn holding(&self) -> (Hardware, Option<Capacity>) {
-        let accelerators = || {
-            self.reserved_resources
-                .iter()
-                .map(|resource| &resource.accelerator)
-        };
         let hardware = Hardware::Tpu {
             version: self.vm_family.get().and_then(TpuVersion::from_family),
-            accelerator: first_type(accelerators()),
+            accelerator: first_type(accelerators(&self.reserved_resources)),
         };
         // Google leaves an empty list out, so no `inUseResources` means that none is in use.
-        let in_use = total(
-            self.in_use_resources
-                .iter()
-                .map(|resource| &resource.accelerator),
-        );
-        let capacity = total(accelerators()).map(|reserved| Capacity {
+        let in_use = total(accelerators(&self.in_use_resources));
+        let capacity = total(accelerators(&self.reserved_resources)).map(|reserved| Capacity {
             unit: Unit::Chip,
             reserved,
             in_use,
@@ -294,21 +285,11 @@ impl Aggregate {
 
 impl Specific {
     fn holding(&self) -> (Hardware, Option<Capacity>) {
-        let InstanceProperties {
-            machine_type,
-            guest_accelerators,
-            ..
-        } = &self.instance_properties;
-        let hardware = machine_type
-            .get()
-            .map_or(Hardware::Unknown, |machine_type| {
-                let gpus = total(guest_accelerators);
-                Hardware::of_machine(
-                    last_segment(machine_type),
-                    first_type(guest_accelerators),
-                    gpus,
-                )
-            });
+        let gpus = &self.instance_properties.guest_accelerators;
+        let hardware = match self.instance_properties.machine_type.get() {
+            Some(link) => Hardware::of_machine(last_segment(link), first_type(gpus), total(gpus)),
+            None => Hardware::Unknown,
+        };
         let capacity = self.count.0.map(|reserved| Capacity {
             unit: Unit::Vm,
             reserved,
@@ -317,6 +298,10 @@ impl Specific {
         });
         (hardware, capacity)
     }
+}
+
+fn accelerators(resources: &[AggregateResource]) -> impl Iterator<Item = &Accelerator> {
+    resources.iter().map(|resource| &resource.accelerator)
 }
 
 /// `None` if any count cannot be read, since the rest would pass for the whole.

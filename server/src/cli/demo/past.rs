@@ -3,7 +3,7 @@
 //! They are made by the real use cases, with the clock turned back. Each change is first undone
 //! in the simulator, so that the world ends as `berth sim` has it.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use async_trait::async_trait;
 use domain::{
@@ -38,17 +38,42 @@ const DEV: Place = ["ml-infra-dev", "us-central1-c", "ironwood-dev"];
 const V4: Place = ["ml-infra-dev", "us-central2-b", "v4-pool"];
 const A4: Place = ["gpu-platform", "europe-west4-b", "a4-inference"];
 
+/// A project, and who asks for it.
+type Team = (&'static str, &'static str);
+
+const EVALS: Team = ("team-evals", VIEWER);
+const RANKING: Team = ("team-ranking", VIEWER);
+const SPEECH: Team = ("team-speech", VIEWER);
+const ROBOTICS: Team = ("team-robotics", REQUESTER);
+
+/// The notes in the catalog.
+const LISTINGS: [(Place, &str); 5] = [
+    (TRAIN, "For runs of a cube or more that have a launch date."),
+    (
+        SERVE,
+        "Spare serving capacity. Production traffic comes first.",
+    ),
+    (V4, "Good for regression tests and small experiments."),
+    (
+        A4,
+        "Lent by the month, for inference that must stay in Europe.",
+    ),
+    (DEV, "One cube is usually free. Ask for up to four weeks."),
+];
+
 pub async fn enact(config: &Config, simulator: &Simulator) -> Result<(), Problem> {
     let mut chosen = sim::Settings::default();
     simulator.configure(|settings| std::mem::swap(settings, &mut chosen));
     let store = Store::open(&config.database_url)
         .await
         .map_err(unavailable)?;
-    let past = Past {
+    let mut past = Past {
         config,
         simulator,
         store,
+        listings: HashMap::new(),
     };
+    past.list().await?;
     past.unfold().await?;
     past.store.close().await;
     simulator.configure(|settings| *settings = chosen);
@@ -60,139 +85,61 @@ struct Past<'a> {
     config: &'a Config,
     simulator: &'a Simulator,
     store: Store,
+    listings: HashMap<Place, Uuid>,
 }
 
 impl Past<'_> {
+    async fn list(&mut self) -> Result<(), Problem> {
+        let owner = self.caller(OWNER, 40);
+        for (place, note) in LISTINGS {
+            let contact = match place {
+                A4 => "gpu-platform@example.com",
+                _ => "#ml-infra",
+            };
+            let (note, contact) = (note.to_owned(), contact.to_owned());
+            let (reservation, offer) = (reference(place)?, Offer { note, contact });
+            let id = owner.catalog().publish(&reservation, &offer).await?;
+            self.listings.insert(place, id);
+        }
+        Ok(())
+    }
+
     async fn unfold(&self) -> Result<(), Problem> {
-        let train = self
-            .list(
-                TRAIN,
-                "For runs of a cube or more that have a launch date.",
-                "#ml-infra",
-            )
-            .await?;
-        let serve = self
-            .list(
-                SERVE,
-                "Spare serving capacity. Production traffic comes first.",
-                "#ml-infra",
-            )
-            .await?;
-        let v4 = self
-            .list(
-                V4,
-                "Good for regression tests and small experiments.",
-                "#ml-infra",
-            )
-            .await?;
-        let a4 = self
-            .list(
-                A4,
-                "Lent by the month, for inference that must stay in Europe.",
-                "gpu-platform@example.com",
-            )
-            .await?;
-        self.list(
-            DEV,
-            "One cube is usually free. Ask for up to four weeks.",
-            "#ml-infra",
-        )
-        .await?;
+        let why = "Rerunning the benchmark suite on 32 chips.";
+        let loan = self.ask(34, V4, EVALS, why, Some(30)).await?;
+        let why = "Lent for the benchmark rerun.";
+        self.share(33, V4, TEAM_EVALS, why, Some(loan)).await?;
 
-        let loan = self
-            .ask(
-                VIEWER,
-                34,
-                v4,
-                "team-evals",
-                "Rerunning the benchmark suite on 32 chips.",
-                Some(30),
-            )
-            .await?;
-        self.share(
-            33,
-            V4,
-            TEAM_EVALS,
-            "Lent for the benchmark rerun.",
-            Some(loan),
-        )
-        .await?;
-        self.share(
-            21,
-            TRAIN,
-            TEAM_SPEECH,
-            "Speech pretraining moves here from v5p.",
-            None,
-        )
-        .await?;
-        let granted = self
-            .ask(
-                VIEWER,
-                13,
-                a4,
-                "team-ranking",
-                "Serving the new ranker in Europe, on 3 VMs.",
-                Some(90),
-            )
-            .await?;
-        self.share(
-            12,
-            A4,
-            TEAM_RANKING,
-            "Lent for the European launch.",
-            Some(granted),
-        )
-        .await?;
+        let why = "Speech pretraining moves here from v5p.";
+        self.share(21, TRAIN, TEAM_SPEECH, why, None).await?;
 
-        let declined = self
-            .ask(
-                REQUESTER,
-                6,
-                train,
-                "team-robotics",
-                "A first run of the grasping policy, on one cube.",
-                None,
-            )
-            .await?;
+        let why = "Serving the new ranker in Europe, on 3 VMs.";
+        let granted = self.ask(13, A4, RANKING, why, Some(90)).await?;
+        let why = "Lent for the European launch.";
+        self.share(12, A4, TEAM_RANKING, why, Some(granted)).await?;
+
+        let why = "A first run of the grasping policy, on one cube.";
+        let declined = self.ask(6, TRAIN, ROBOTICS, why, None).await?;
         let why = "This pool is full until the release. Try ironwood-dev.";
         self.caller(OWNER, 5)
             .requests()
             .decline(declined, why)
             .await?;
-        self.ask(
-            REQUESTER,
-            2,
-            a4,
-            "team-robotics",
-            "Serving the vision model for a warehouse pilot, on 2 VMs.",
-            Some(45),
-        )
-        .await?;
-        self.ask(
-            VIEWER,
-            1,
-            serve,
-            "team-speech",
-            "Load tests of streaming recognition, on 64 chips.",
-            Some(14),
-        )
-        .await?;
+
+        let why = "Serving the vision model for a warehouse pilot, on 2 VMs.";
+        self.ask(2, A4, ROBOTICS, why, Some(45)).await?;
+        let why = "Load tests of streaming recognition, on 64 chips.";
+        self.ask(1, SERVE, SPEECH, why, Some(14)).await?;
+
         // Opening the catalog brings its figures up to date.
         self.caller(OWNER, 0).catalog().list(None).await.map(drop)
     }
 
-    async fn list(&self, place: Place, note: &str, contact: &str) -> Result<Uuid, Problem> {
-        let (note, contact) = (note.to_owned(), contact.to_owned());
-        let (owner, offer) = (self.caller(OWNER, 40), Offer { note, contact });
-        owner.catalog().publish(&reference(place)?, &offer).await
-    }
-
     async fn ask(
         &self,
-        email: &str,
         days_ago: i64,
-        listing: Uuid,
-        project: &str,
+        place: Place,
+        (project, email): Team,
         reason: &str,
         for_days: Option<i64>,
     ) -> Result<Uuid, Problem> {
@@ -204,7 +151,7 @@ impl Past<'_> {
         };
         self.caller(email, days_ago)
             .requests()
-            .create(listing, &form)
+            .create(self.listings[&place], &form)
             .await
     }
 
