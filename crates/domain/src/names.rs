@@ -80,7 +80,8 @@ macro_rules! text_name {
     };
 }
 
-pub(crate) use {serde_as_text, text_name};
+pub(crate) use serde_as_text;
+pub(crate) use text_name;
 
 text_name!(
     /// Such as `team-a`, or the domain-scoped `example.com:team-a`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use domain::{names::ProjectRef, problem::Problem, signin::Person};
 
-use super::{Store, columns::row};
+use super::{Store, rows::row};
 
 row! {
     struct AddedRow { project: ProjectRef, }

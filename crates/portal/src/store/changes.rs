@@ -18,10 +18,8 @@ use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::{
-    Store,
-    columns::row,
-    documents::Json,
-    outbox, requests,
+    Store, outbox, requests,
+    rows::row,
     statements::{Param, Params},
 };
 
@@ -41,13 +39,13 @@ row! {
         person_email: String,
         reason: Option<String>,
         request: Query,
-        proposal: Json<Proposal>,
+        proposal: Proposal,
         created_at: Timestamp,
         updated_at: Timestamp,
         step_state: StepState,
         request_id: Uuid,
         operation: Option<String>,
-        problem: Json<Option<Problem>>,
+        problem: Option<Problem>,
     }
 }
 
@@ -89,7 +87,7 @@ async fn select(
             },
             reason: row.reason,
             request: row.request,
-            proposal: row.proposal.0,
+            proposal: row.proposal,
             steps: Vec::new(),
             created_at: row.created_at,
             updated_at: row.updated_at,
@@ -100,7 +98,7 @@ async fn select(
             state: row.step_state,
             request_id: row.request_id,
             operation: row.operation,
-            problem: row.problem.0,
+            problem: row.problem,
         }));
         changes.push(change);
     }
@@ -175,12 +173,7 @@ pub async fn insert(
     approval: Option<&[AccessRequest; 2]>,
     notify: bool,
 ) -> Result<Result<(), NotApplied>, Problem> {
-    let Change {
-        id,
-        reservation,
-        made_by,
-        ..
-    } = change;
+    let (id, reservation) = (&change.id, &change.reservation);
     let mut db = store.begin().await?;
     let sql = "INSERT INTO changes (id, owner_number, reservation_id, owner_project, zone, reservation_name,
             person_sub, person_email, reason, request, proposal, state, created_at, updated_at)
@@ -192,11 +185,10 @@ pub async fn insert(
         &reservation.project,
         &reservation.zone,
         &reservation.name,
-        &made_by.sub,
-        &made_by.email,
+        &change.made_by,
         &change.reason,
         &change.request,
-        &Json(change.proposal.clone()),
+        &change.proposal,
         &change.state,
         &change.created_at,
     ];
@@ -226,21 +218,20 @@ pub async fn insert(
 pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bool, Problem> {
     let mut db = store.begin().await?;
     let sql = "UPDATE changes SET state = $2, updated_at = $3, proposal = $4 WHERE id = $1 AND state = 'running'";
-    let proposal = Json(change.proposal.clone());
+
     let is_held = db
-        .write(sql, &[&change.id, &change.state, &now, &proposal])
+        .write(sql, &[&change.id, &change.state, &now, &change.proposal])
         .await?;
     // Even a change that was given up may have reached Google since.
     db.write(OUTDATE_CACHES, &[]).await?;
     let sql = "UPDATE change_steps SET state = $3, operation = $4, problem = $5 WHERE change_id = $1 AND position = $2";
     for (position, step) in (0_i64..).zip(&change.steps).filter(|_| is_held) {
-        let problem = Json(step.problem.clone());
         let params: Params = &[
             &change.id,
             &position,
             &step.state,
             &step.operation,
-            &problem,
+            &step.problem,
         ];
         db.write(sql, params).await?;
     }

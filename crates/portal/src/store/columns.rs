@@ -1,20 +1,23 @@
-//! How Berth's types are kept in columns, and rows that are read by name and type.
+//! How Berth's types are kept in one column.
 
 use domain::{
     Keyword,
+    catalog::Figures,
     changes::{ChangeState, StepState},
+    launch::LaunchFacts,
     names::{ProjectId, ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
     notifications::Topic,
     problem::Problem,
     query::Query,
-    requests::RequestState,
-    snapshots::ProjectNames,
+    requests::{Decision, RequestState},
+    sharing::{Proposal, Sharing},
+    snapshots::{Frozen, ProjectNames},
 };
 use jiff::{Timestamp, civil::Date};
-use sqlx::{Any, Decode, Encode, Row as _, Type, any::AnyRow};
+use sqlx::{Any, Decode, Encode, Type};
 use uuid::Uuid;
 
-use super::unavailable;
+use super::documents;
 
 /// A type that is kept in one column.
 pub(super) trait Column: Sized + Sync {
@@ -44,6 +47,8 @@ columns!(ChangeState, StepState, RequestState, ProjectNames, Topic
     => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
 columns!(ReservationRef => String, Self::to_string, |path: String| Self::from_link(&path));
 columns!(Query => String, Self::to_string, |text: String| Some(text.into()));
+columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen
+    => String, documents::to_json, |json: String| documents::from_json(&json));
 columns!(i64 => i64, Self::clone, Some);
 columns!(Timestamp => i64, |time: &Self| time.as_millisecond(), |ms| Self::from_millisecond(ms).ok());
 
@@ -60,33 +65,4 @@ where
     fn from_sql(sql: Self::Sql) -> Option<Self> {
         sql.map_or(Some(None), |sql| T::from_sql(sql).map(Some))
     }
-}
-
-/// A row of a query's result. [`row!`] declares one.
-pub(super) trait Row: Sized {
-    /// The names of its columns, for the `{}` of a statement.
-    const COLUMNS: &[&str];
-
-    fn read(row: &AnyRow) -> Result<Self, Problem>;
-}
-
-/// Declares a struct whose fields are the columns of the same names.
-macro_rules! row {
-    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$about:meta])* $column:ident: $type:ty,)+ }) => {
-        $(#[$meta])* $vis struct $name { $($(#[$about])* $vis $column: $type,)+ }
-
-        impl super::columns::Row for $name {
-            const COLUMNS: &[&str] = &[$(stringify!($column)),+];
-
-            fn read(row: &sqlx::any::AnyRow) -> Result<Self, Problem> {
-                Ok(Self { $($column: super::columns::read(row, stringify!($column))?,)+ })
-            }
-        }
-    };
-}
-pub(super) use row;
-
-pub(super) fn read<T: Column>(row: &AnyRow, column: &str) -> Result<T, Problem> {
-    let value = T::from_sql(row.try_get(column).map_err(unavailable)?);
-    value.ok_or_else(|| unavailable(format!("{column} holds a value that cannot be read")))
 }

@@ -4,7 +4,7 @@ use domain::problem::Problem;
 use jiff::Timestamp;
 use uuid::Uuid;
 
-use super::{Store, columns::row, statements::Params};
+use super::{Store, rows::row, statements::Params};
 
 row! {
     pub struct JobRow {

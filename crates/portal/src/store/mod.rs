@@ -13,6 +13,7 @@ pub(crate) mod listings;
 pub(crate) mod outbox;
 mod readiness;
 pub(crate) mod requests;
+mod rows;
 pub mod sign_ins;
 pub(crate) mod snapshots;
 mod statements;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{
     Store,
-    columns::row,
+    rows::row,
     statements::{Db, Params},
 };
 

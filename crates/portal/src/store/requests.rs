@@ -1,45 +1,38 @@
 //! Requests for access. `AccessRequest::after` says how their states may change.
 
 use domain::{
-    launch::LaunchFacts,
-    names::{ProjectId, ProjectNumber, ProjectRef, ReservationRef},
+    names::ProjectRef,
     notifications::Topic,
     problem::Problem,
     projects::Project,
-    requests::{AccessRequest, Decision, RequestState},
-    reservation_key::ReservationKey,
+    requests::{AccessRequest, RequestState},
     signin::Person,
 };
-use jiff::{Timestamp, civil::Date};
+use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::{
-    Store,
-    columns::row,
-    documents::Json,
-    outbox,
+    Store, outbox,
+    rows::row,
     statements::{Db, Params},
 };
 
 row! {
-    struct RequestRow {
-        id: Uuid,
-        state: RequestState,
-        reservation: ReservationRef,
-        reservation_id: String,
-        project_number: ProjectNumber,
-        project_id: ProjectId,
-        person_sub: String,
-        person_email: String,
-        reason: String,
-        last_day: Option<Date>,
-        created_at: Timestamp,
-        updated_at: Timestamp,
-        decision: Json<Option<Decision>>,
-        change_id: Option<Uuid>,
-        launch_facts: Json<Option<LaunchFacts>>,
-        reservation_ends_at: Option<Timestamp>,
-    }
+    AccessRequest {
+        id: id,
+        state: state,
+        key: reservation reservation_id,
+        project: project_number project_id,
+        requester: person_sub person_email,
+        reason: reason,
+        until: last_day,
+        created_at: created_at,
+        updated_at: updated_at,
+        decision: decision,
+        change: change_id,
+        launch_facts: launch_facts,
+        reservation_ends_at: reservation_ends_at,
+    } without term
 }
 
 /// Which requests to read.
@@ -73,34 +66,7 @@ async fn select(db: &mut Db<'_>, which: Which<'_>) -> Result<Vec<AccessRequest>,
         ),
     };
     let sql = format!("SELECT {{}} FROM requests WHERE {condition} ORDER BY created_at, id DESC");
-    let request = |row: RequestRow| AccessRequest {
-        id: row.id,
-        state: row.state,
-        key: ReservationKey {
-            reservation: row.reservation,
-            reservation_id: row.reservation_id,
-        },
-        project: Project::Known {
-            number: row.project_number,
-            id: row.project_id,
-            name: None,
-        },
-        requester: Person {
-            sub: row.person_sub,
-            email: row.person_email,
-        },
-        reason: row.reason,
-        until: row.last_day,
-        created_at: row.created_at,
-        updated_at: row.updated_at,
-        decision: row.decision.0,
-        change: row.change_id,
-        launch_facts: row.launch_facts.0,
-        term: None,
-        reservation_ends_at: row.reservation_ends_at,
-    };
-    let rows = db.select(&sql, params).await?;
-    Ok(rows.into_iter().map(request).collect())
+    db.select(&sql, params).await
 }
 
 /// Stores `request` if `admit` lets it, given the requester's others, which cannot change
@@ -111,35 +77,11 @@ pub async fn insert(
     notify: bool,
     admit: impl FnOnce(&[AccessRequest]) -> Result<(), Problem>,
 ) -> Result<bool, Problem> {
-    let AccessRequest {
-        id,
-        key,
-        project,
-        requester,
-        ..
-    } = request;
-    let mut db = store.begin_for(requester).await?;
-    admit(&select(&mut db, Which::MadeBy(requester)).await?)?;
-    let sql = "INSERT INTO requests (id, reservation, reservation_id, project_number, project_id, person_sub,
-            person_email, reason, last_day, state, reservation_ends_at, created_at, updated_at)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $12) ON CONFLICT DO NOTHING";
-    let params: Params = &[
-        id,
-        &key.reservation,
-        &key.reservation_id,
-        &project.key(),
-        &project.label(),
-        &requester.sub,
-        &requester.email,
-        &request.reason,
-        &request.until,
-        &request.state,
-        &request.reservation_ends_at,
-        &request.created_at,
-    ];
-    let is_new = db.write(sql, params).await?;
+    let mut db = store.begin_for(&request.requester).await?;
+    admit(&select(&mut db, Which::MadeBy(&request.requester)).await?)?;
+    let is_new = db.insert("requests", request, None).await?;
     if is_new && notify {
-        outbox::insert(&mut db, Topic::RequestMade, *id, request.created_at).await?;
+        outbox::insert(&mut db, Topic::RequestMade, request.id, request.created_at).await?;
     }
     db.commit().await.map(|()| is_new)
 }
@@ -174,8 +116,8 @@ pub(super) async fn replace(
         &before.change,
         &after.state,
         &after.change,
-        &Json(after.decision.clone()),
-        &Json(after.launch_facts.clone()),
+        &after.decision,
+        &after.launch_facts,
         &after.reservation_ends_at,
         &after.updated_at,
     ];

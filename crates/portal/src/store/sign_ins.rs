@@ -3,7 +3,7 @@
 use domain::{problem::Problem, signin::IDLE_LIMIT};
 use jiff::Timestamp;
 
-use super::{Store, columns::row, statements::Params};
+use super::{Store, rows::row, statements::Params};
 
 /// Anyone can start a sign-in, so beyond this many the oldest are dropped.
 const MAX_ATTEMPTS: i64 = 5_000;
@@ -41,14 +41,11 @@ pub async fn insert_attempt(store: &Store, row: &AttemptRow) -> Result<(), Probl
     let sql = "DELETE FROM sign_in_attempts
         WHERE expires_at <= (SELECT expires_at FROM sign_in_attempts ORDER BY expires_at DESC LIMIT 1 OFFSET $1)";
     store.db().write(sql, &[&(MAX_ATTEMPTS - 1)]).await?;
-    let sql = "INSERT INTO sign_in_attempts (state_hash, browser_hash, sealed, expires_at) VALUES ($1, $2, $3, $4)";
-    let params: Params = &[
-        &row.state_hash,
-        &row.browser_hash,
-        &row.sealed,
-        &row.expires_at,
-    ];
-    store.db().write(sql, params).await.map(drop)
+    store
+        .db()
+        .insert("sign_in_attempts", row, None)
+        .await
+        .map(drop)
 }
 
 /// Marks an attempt as used and returns it in one statement, so that of two callbacks one wins.
@@ -80,16 +77,13 @@ pub async fn used_attempt(
 }
 
 pub async fn insert_session(store: &Store, row: SessionRow) -> Result<(), Problem> {
-    let sql = "INSERT INTO sessions (id_hash, data, expires_at) VALUES ($1, $2, $3)";
-    let params: Params = &[&row.id_hash, &row.data, &row.expires_at];
-    store.db().write(sql, params).await.map(drop)
+    store.db().insert("sessions", &row, None).await.map(drop)
 }
 
 /// Updates a session. An upsert would let a slow request bring one back after sign-out.
 pub async fn update_session(store: &Store, row: SessionRow) -> Result<(), Problem> {
     let sql = "UPDATE sessions SET data = $2, expires_at = $3 WHERE id_hash = $1";
-    let params: Params = &[&row.id_hash, &row.data, &row.expires_at];
-    store.db().write(sql, params).await.map(drop)
+    store.db().write(sql, &[&row]).await.map(drop)
 }
 
 /// A session, even one that has expired: its grant, which has the deadline, turns it away.
@@ -104,15 +98,7 @@ pub async fn delete_session(store: &Store, id_hash: String) -> Result<(), Proble
 }
 
 pub async fn insert_grant(store: &Store, row: &GrantRow) -> Result<(), Problem> {
-    let sql = "INSERT INTO grants (id, sealed, version, last_seen_at, expires_at) VALUES ($1, $2, $3, $4, $5)";
-    let params: Params = &[
-        &row.id,
-        &row.sealed,
-        &row.version,
-        &row.last_seen_at,
-        &row.expires_at,
-    ];
-    store.db().write(sql, params).await.map(drop)
+    store.db().insert("grants", row, None).await.map(drop)
 }
 
 /// A grant, unless it has ended or been idle too long.

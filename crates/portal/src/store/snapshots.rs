@@ -1,37 +1,32 @@
 //! Snapshots. One that has expired is not read, whether or not it has been deleted yet.
 
 use domain::{
-    names::ReservationRef,
     problem::Problem,
-    reservation_key::ReservationKey,
     signin::Person,
-    snapshots::{Frozen, ProjectNames, Snapshot},
+    snapshots::{Frozen, Snapshot},
 };
 use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::{
     Store,
-    columns::row,
-    documents::Json,
+    rows::row,
     statements::{Db, Params},
 };
 
 row! {
-    struct SnapshotRow {
-        id: Uuid,
-        reservation: ReservationRef,
-        reservation_id: String,
-        person_sub: String,
-        person_email: String,
-        project_names: ProjectNames,
-        created_at: Timestamp,
-        expires_at: Timestamp,
+    Snapshot {
+        id: id,
+        key: reservation reservation_id,
+        made_by: person_sub person_email,
+        project_names: project_names,
+        created_at: created_at,
+        expires_at: expires_at,
     }
 }
 
 row! {
-    struct FrozenRow { frozen: Json<Frozen>, }
+    struct FrozenRow { frozen: Frozen, }
 }
 
 /// The snapshots that meet `condition` at the time `$1`, newest first.
@@ -43,22 +38,7 @@ async fn select(
     let sql = format!(
         "SELECT {{}} FROM snapshots WHERE expires_at > $1 AND {condition} ORDER BY created_at DESC, id"
     );
-    let snapshot = |row: SnapshotRow| Snapshot {
-        id: row.id,
-        key: ReservationKey {
-            reservation: row.reservation,
-            reservation_id: row.reservation_id,
-        },
-        made_by: Person {
-            sub: row.person_sub,
-            email: row.person_email,
-        },
-        project_names: row.project_names,
-        created_at: row.created_at,
-        expires_at: row.expires_at,
-    };
-    let rows = db.select(&sql, params).await?;
-    Ok(rows.into_iter().map(snapshot).collect())
+    db.select(&sql, params).await
 }
 
 pub async fn all(store: &Store, now: Timestamp) -> Result<Vec<Snapshot>, Problem> {
@@ -83,7 +63,7 @@ pub async fn find(
         .pop();
     let sql = "SELECT {} FROM snapshots WHERE id = $1";
     let content = store.db().select::<FrozenRow>(sql, &[&id]).await?.pop();
-    Ok(snapshot.zip(content.map(|row| row.frozen.0)))
+    Ok(snapshot.zip(content.map(|row| row.frozen)))
 }
 
 /// Stores `snapshot` if `admit` lets it, given its maker's others, which cannot change meanwhile.
@@ -94,32 +74,12 @@ pub async fn insert(
     frozen: Frozen,
     admit: impl FnOnce(&[Snapshot]) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
-    let Snapshot {
-        id,
-        key,
-        made_by,
-        project_names,
-        created_at,
-        expires_at,
-    } = snapshot;
+    let (made_by, now) = (&snapshot.made_by, &snapshot.created_at);
     let mut db = store.begin_for(made_by).await?;
     let others = "person_sub = $2 AND id <> $3";
-    admit(&select(&mut db, others, &[created_at, &made_by.sub, id]).await?)?;
-    let sql = "INSERT INTO snapshots (id, reservation, reservation_id, person_sub, person_email, project_names,
-            created_at, expires_at, frozen)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING";
-    let params: Params = &[
-        id,
-        &key.reservation,
-        &key.reservation_id,
-        &made_by.sub,
-        &made_by.email,
-        project_names,
-        created_at,
-        expires_at,
-        &Json(frozen),
-    ];
-    db.write(sql, params).await?;
+    admit(&select(&mut db, others, &[now, &made_by.sub, &snapshot.id]).await?)?;
+    db.insert("snapshots", snapshot, Some(("frozen", &frozen)))
+        .await?;
     db.commit().await
 }
 

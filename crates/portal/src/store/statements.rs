@@ -1,21 +1,17 @@
 //! Runs statements, on the pool or in a transaction.
 
-use domain::{problem::Problem, signin::Person};
+use domain::{problem::Problem, signin::Person, text};
 use futures::future::BoxFuture;
 use sqlx::{
     Any, AssertSqlSafe,
     any::{AnyArguments, AnyRow},
 };
 
-use super::{
-    Store,
-    columns::{Column, Row},
-    with_db_timeout,
-};
+use super::{Store, columns::Column, rows::Row, with_db_timeout};
 
-type Statement = sqlx::query::Query<'static, Any, AnyArguments>;
+pub(super) type Statement = sqlx::query::Query<'static, Any, AnyArguments>;
 
-/// The values of `$1`, `$2` and so on.
+/// The values of `$1`, `$2` and so on. One that has several columns takes as many numbers.
 pub(super) type Params<'a> = &'a [&'a dyn Param];
 
 pub(super) trait Param: Sync {
@@ -65,10 +61,27 @@ impl Db<'_> {
         self.fetch(statement).await?.iter().map(R::read).collect()
     }
 
+    /// Inserts `row` into `table`, with the `extra` column if any. False if its key is taken.
+    pub async fn insert<R: Row>(
+        &mut self,
+        table: &str,
+        row: &R,
+        extra: Option<(&str, &dyn Param)>,
+    ) -> Result<bool, Problem> {
+        let (name, value) = extra.unzip();
+        let columns = [R::COLUMNS, name.as_slice()].concat();
+        let slots = text::comma_separated((1..=columns.len()).map(|slot| format!("${slot}")));
+        let columns = columns.join(", ");
+        let sql =
+            format!("INSERT INTO {table} ({columns}) VALUES ({slots}) ON CONFLICT DO NOTHING");
+        self.write(&sql, &[&[row as &dyn Param], value.as_slice()].concat())
+            .await
+    }
+
     /// Runs `sql`, and says whether it wrote any row.
     pub fn write<'a>(
         &'a mut self,
-        sql: &'static str,
+        sql: &str,
         params: Params,
     ) -> BoxFuture<'a, Result<bool, Problem>> {
         let statement = statement(sql.to_owned(), params);

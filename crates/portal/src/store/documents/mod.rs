@@ -5,10 +5,8 @@ mod v1;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::columns::Column;
-
 /// A model that has a stored form.
-pub(super) trait Document: Clone + Sync {
+pub(super) trait Document: Clone {
     type Stored: Serialize + DeserializeOwned;
 
     fn store(self) -> Self::Stored;
@@ -16,21 +14,12 @@ pub(super) trait Document: Clone + Sync {
     fn open(stored: Self::Stored) -> Self;
 }
 
-/// A document in a column. JSON's `null` is NULL.
-pub(super) struct Json<T>(pub T);
+pub(super) fn to_json<T: Document>(model: &T) -> String {
+    serde_json::to_string(&model.clone().store()).expect("stored types have only text keys")
+}
 
-impl<T: Document> Column for Json<T> {
-    type Sql = Option<String>;
-
-    fn to_sql(&self) -> Option<String> {
-        let json = serde_json::to_string(&self.0.clone().store());
-        Some(json.expect("stored types have only text keys")).filter(|json| json != "null")
-    }
-
-    fn from_sql(json: Option<String>) -> Option<Self> {
-        let stored = serde_json::from_str(json.as_deref().unwrap_or("null"));
-        stored.ok().map(T::open).map(Self)
-    }
+pub(super) fn from_json<T: Document>(json: &str) -> Option<T> {
+    serde_json::from_str(json).ok().map(T::open)
 }
 
 impl<T: Document> Document for Option<T> {
@@ -85,8 +74,7 @@ mod tests {
     fn assert_kept<T: Document>(golden: &str) {
         assert!(!golden.is_empty());
         for released in golden.lines() {
-            let opened = Json::<T>::from_sql(Some(released.to_owned())).expect(released);
-            let stored = opened.to_sql().unwrap();
+            let stored = to_json(&from_json::<T>(released).expect(released));
             assert!(
                 holds(&stored.parse().unwrap(), &released.parse().unwrap()),
                 "{released}\nbecame\n{stored}"
