@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Columns, Empty, GapNotices, Glyph, Notice, PageFrame, Panel, Table, hedged, not_known},
+    ui::{Empty, GapNotices, Glyph, Notice, PageFrame, Panel, SimpleTable, hedged, not_known},
 };
 
 #[server(endpoint = "search")]
@@ -86,10 +86,7 @@ fn results(hits: Vec<Hit>, gaps: &[Gap]) -> AnyView {
         })
     } else {
         view! {
-            <Table label="Results">
-                <Columns names=&["Name", "Kind", "Where"] />
-                <tbody>{hits.into_iter().map(row).collect_view()}</tbody>
-            </Table>
+            <SimpleTable label="Results" columns=&["Name", "Kind", "Where"]>{hits.into_iter().map(row).collect_view()}</SimpleTable>
         }
         .into_any()
     };

@@ -1,7 +1,8 @@
-use domain::{links, query::Query, requests::AccessRequest};
+use domain::{links, requests::AccessRequest};
 use leptos::prelude::*;
 
-use crate::ui::{Columns, Panel, Table, last_day, whereabouts};
+use super::launch_link;
+use crate::ui::{Panel, SimpleTable, last_day, reservation_link};
 
 /// On a project's page: what it may use that only the person's own requests tell of.
 #[component]
@@ -13,10 +14,7 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
                 title="Granted at your request"
                 note="Google does not show you these, so Berth cannot say how they are now"
             >
-                <Table label="Granted at your request">
-                    <Columns names=&["Reservation", "Hardware", "Last day"] action="Launch" />
-                    <tbody>{rows}</tbody>
-                </Table>
+                <SimpleTable label="Granted at your request" columns=&["Reservation", "Hardware", "Last day"] action="Launch">{rows}</SimpleTable>
             </Panel>
         }
     })
@@ -24,20 +22,13 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
 
 fn row(request: &AccessRequest) -> AnyView {
     let place = &request.key.reservation;
-    let launch = Query::default().with("launch", place).on(&links::project(request.project.label()));
+
     view! {
         <tr>
-            <th scope="row">
-                <a class="name" href=links::request(request.id)>{place.name.to_string()}</a>
-                <span class="hint">{whereabouts(place)}</span>
-            </th>
+            <th scope="row">{reservation_link(place, links::request(request.id))}</th>
             <td>{request.launch_facts.as_ref().map(|facts| facts.hardware.label())}</td>
             <td>{last_day(request)}</td>
-            <td>
-                <a href=format!("{launch}#launch") aria-label=format!("Launch settings for {}", place.name)>
-                    "Launch settings"
-                </a>
-            </td>
+            <td>{launch_link(&request.project.label(), place)}</td>
         </tr>
     }
     .into_any()

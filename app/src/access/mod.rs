@@ -7,37 +7,41 @@ mod offboarding;
 mod outcome;
 mod project;
 
-use domain::{Keyword, access::Skipped, links, names::ReservationRef, problem::Problem, projects::Project};
+use domain::{
+    Keyword,
+    access::Skipped,
+    links,
+    names::{ProjectRef, ReservationRef},
+    problem::Problem,
+    projects::Project,
+    query::Query,
+};
 use leptos::prelude::*;
 
 use crate::{
     page::Route,
-    ui::{Badge, Crumb, Glyph, whereabouts},
+    ui::{Badge, Crumb, Glyph, reservation_link},
 };
 
 pub fn routes() -> Vec<Route> {
     vec![matrix::route(), project::route(), offboarding::route(), outcome::route()]
 }
 
-/// A reservation's name, as a link to `page`, above where it is.
-fn reservation_link(reservation: &ReservationRef, page: fn(&ReservationRef) -> String) -> AnyView {
-    view! {
-        <a class="name" href=page(reservation)>{reservation.name.to_string()}</a>
-        <span class="hint">{whereabouts(reservation)}</span>
-    }
-    .into_any()
+fn launch_link(project: &ProjectRef, reservation: &ReservationRef) -> AnyView {
+    let link = format!("{}#launch", Query::default().with("launch", reservation).on(&links::project(project)));
+    view! { <a href=link aria-label=format!("Launch settings for {}", reservation.name)>"Launch settings"</a> }
+        .into_any()
 }
 
-/// An offboarding's row for a reservation that the project owns.
+/// An offboarding's row for one reservation.
+fn removal_row(badge: AnyView, reservation: &ReservationRef, details: AnyView) -> AnyView {
+    let link = reservation_link(reservation, links::sharing(reservation));
+    view! { <li><span>{badge}</span><div>{link}</div>{details}</li> }.into_any()
+}
+
 fn owned_row(reservation: &ReservationRef) -> AnyView {
-    view! {
-        <li>
-            <span><Badge glyph=Glyph::Lock label="Keeps access" /></span>
-            <div>{reservation_link(reservation, links::sharing)}</div>
-            <p>{Skipped::Owned.label()}</p>
-        </li>
-    }
-    .into_any()
+    let badge = view! { <Badge glyph=Glyph::Lock label="Keeps access" /> }.into_any();
+    removal_row(badge, reservation, view! { <p>{Skipped::Owned.label()}</p> }.into_any())
 }
 
 fn owns_gap_note(gap: Option<Problem>) -> Option<AnyView> {

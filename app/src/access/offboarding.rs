@@ -10,7 +10,7 @@ use portal::{
     sharing::Review,
 };
 
-use super::{owned_row, owns_gap_note, project_crumbs, reservation_link};
+use super::{owned_row, owns_gap_note, project_crumbs, removal_row};
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
@@ -101,15 +101,8 @@ pub fn partial_notice(coverage: &Coverage, project: &Project) -> Option<AnyView>
     let unread = text::short_list(coverage.gaps.iter().map(|gap| &gap.project));
     let warning =
         format!("The reservations of {unread} were not read in full, so {} may keep access there.", project.label());
-    let notice = || {
-        view! {
-            <Notice glyph=Glyph::Dashed title="This offboarding may be incomplete" strong=true>
-                <p>{warning}</p>
-            </Notice>
-        }
-        .into_any()
-    };
-    coverage.is_partial().then(notice)
+    let (glyph, title) = (Glyph::Dashed, "This offboarding may be incomplete");
+    coverage.is_partial().then(|| view! { <Notice glyph title strong=true><p>{warning}</p></Notice> }.into_any())
 }
 
 fn row(Target { reservation, status }: &Target) -> AnyView {
@@ -121,14 +114,8 @@ fn row(Target { reservation, status }: &Target) -> AnyView {
         }
     };
     let strong = !matches!(status, RemovalStatus::Ready { .. });
-    view! {
-        <li>
-            <span><Badge glyph label strong /></span>
-            <div>{reservation_link(reservation, links::sharing)}</div>
-            <div>{details}</div>
-        </li>
-    }
-    .into_any()
+    let badge = view! { <Badge glyph label strong /> }.into_any();
+    removal_row(badge, reservation, view! { <div>{details}</div> }.into_any())
 }
 
 /// What the reservation's own review would make someone stop and read.

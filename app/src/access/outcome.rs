@@ -11,7 +11,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::access::{OffboardingOutcome, RemovalOutcome};
 
-use super::{offboarding::partial_notice, owned_row, owns_gap_note, project_crumbs, reservation_link};
+use super::{offboarding::partial_notice, owned_row, owns_gap_note, project_crumbs, removal_row};
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
@@ -72,12 +72,6 @@ fn row(RemovalOutcome { reservation, change, state, presence, explanation, .. }:
     };
     let label = format!("See the change to {}", reservation.name);
     let link = change.map(|id| view! { " "<a href=links::change(id) aria-label=label>"See the change"</a> });
-    view! {
-        <li>
-            <span>{badge}</span>
-            <div>{reservation_link(&reservation, links::sharing)}</div>
-            <p>{status}{explanation.map(|why| format!(" {why}"))}{link}</p>
-        </li>
-    }
-    .into_any()
+    let details = view! { <p>{status}{explanation.map(|why| format!(" {why}"))}{link}</p> };
+    removal_row(badge, &reservation, details.into_any())
 }

@@ -8,13 +8,13 @@ use leptos::prelude::*;
 use portal::access::{Holding, Launch, ProjectView};
 use uuid::Uuid;
 
-use super::{exports, granted::GrantedPanel, reservation_link};
+use super::{exports, granted::GrantedPanel, launch_link};
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        Columns, CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice,
-        Panel, StaleNotice, Table, hedged, not_known,
+        CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice, Panel,
+        SimpleTable, StaleNotice, hedged, not_known, reservation_link,
     },
 };
 
@@ -126,10 +126,7 @@ fn owns(ProjectView { project, owns, owns_gap, .. }: &ProjectView) -> AnyView {
 fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> AnyView {
     let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project)).collect();
     view! {
-        <Table label>
-            <Columns names=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Ends"] action="Launch" />
-            <tbody>{rows}</tbody>
-        </Table>
+        <SimpleTable label columns=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Ends"] action="Launch">{rows}</SimpleTable>
     }
     .into_any()
 }
@@ -141,17 +138,17 @@ fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectR
     let in_use = used.as_ref().and_then(|used| used.amount);
     let percent = reservation.accelerators().and_then(|whole| Capacity { in_use, ..whole }.percent_used());
     let amount = used.as_ref().map_or_else(|| "Unknown".to_owned(), |used| used.in_words(*unit));
-    let launch = format!("{}#launch", Query::default().with("launch", place).on(&links::project(project)));
+
     let health = reservation.health;
     view! {
         <tr>
-            <th scope="row">{reservation_link(place, links::overview)}{caveat}</th>
+            <th scope="row">{reservation_link(place, links::overview(place))}{caveat}</th>
             <td>{reservation.hardware.label()}</td>
             <td><HealthBadge health /></td>
             <td><span class="use"><Meter percent />{amount}</span></td>
             <td>{reservation.use_in_words()}</td>
             <td class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}</td>
-            <td><a href=launch aria-label=format!("Launch settings for {}", place.name)>"Launch settings"</a></td>
+            <td>{launch_link(project, place)}</td>
         </tr>
     }
     .into_any()

@@ -80,8 +80,7 @@ fn lead(CatalogView { listings, kind, .. }: &CatalogView) -> String {
 
 fn kinds(CatalogView { kind: chosen, kinds, .. }: &CatalogView) -> Option<AnyView> {
     let segment = |kind: Option<Kind>| {
-        let link =
-            kind.map_or_else(Query::default, |kind| Query::default().with("kind", kind.keyword())).on(links::CATALOG);
+        let link = Query::default().with_some("kind", kind.map(Keyword::keyword)).on(links::CATALOG);
         view! { <a href=link aria-current=(kind == *chosen).then_some("true")>{kind.map_or("All", Keyword::label)}</a> }
     };
     let segments: Vec<_> = [None].into_iter().chain(kinds.iter().copied().map(Some)).map(segment).collect();

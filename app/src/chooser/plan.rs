@@ -17,7 +17,7 @@ use super::{
 use crate::{
     context::{self, ServerError},
     page::{Page, Route},
-    ui::{Columns, CommandBlock, Empty, Glyph, Notice, Panel, Table},
+    ui::{CommandBlock, Empty, Glyph, Notice, Panel, SimpleTable},
 };
 
 const EXAMPLE: &str = "training.high_assurance=yes&training.machine=tpu7x&training.size=256&training.days=365\
@@ -106,10 +106,7 @@ fn table(report: &PlanReport, plan: &ClusterPlan) -> AnyView {
     };
     let rows = report.partitions.iter().map(row).collect_view();
     view! {
-        <Table label="Partitions">
-            <Columns names=&PartitionReport::HEADINGS action="Actions" />
-            <tbody>{rows}</tbody>
-        </Table>
+        <SimpleTable label="Partitions" columns=&PartitionReport::HEADINGS action="Actions">{rows}</SimpleTable>
     }
     .into_any()
 }

@@ -20,8 +20,8 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        AskForm, Document, Empty, Footer, GapNotices, Heading, Panel, SizeFields, StaleNotice, Table, TextField,
-        WithinField, count_note, hedged, not_known, whereabouts, with_project,
+        AskForm, Document, Empty, Footer, GapNotices, Heading, Panel, SimpleTable, SizeFields, StaleNotice, TextField,
+        WithinField, count_note, hedged, not_known, reservation_link, with_project,
     },
 };
 
@@ -158,20 +158,11 @@ fn table(anywhere: &AnywhereView) -> AnyView {
         }
         .into_any()
     } else {
+        let sizes = if is_tpu { ["Largest slice now", "Free chips"] } else { ["Most in one block", "Free VMs"] };
+        let mut columns = vec!["Reservation", "Answer", "Hardware", sizes[0], sizes[1], "Why"];
+        columns.retain(|column| is_asked || !["Answer", "Why"].contains(column));
         view! {
-            <Table label="Reservations">
-                <thead>
-                    <tr>
-                        <th scope="col">"Reservation"</th>
-                        {is_asked.then(|| view! { <th scope="col">"Answer"</th> })}
-                        <th scope="col">"Hardware"</th>
-                        <th scope="col">{if is_tpu { "Largest slice now" } else { "Most in one block" }}</th>
-                        <th scope="col" class="numeric">{if is_tpu { "Free chips" } else { "Free VMs" }}</th>
-                        {is_asked.then(|| view! { <th scope="col">"Why"</th> })}
-                    </tr>
-                </thead>
-                <tbody>{rows}</tbody>
-            </Table>
+            <SimpleTable label="Reservations" columns=&columns numeric=&["Free chips", "Free VMs"]>{rows}</SimpleTable>
         }
         .into_any()
     };
@@ -192,11 +183,7 @@ fn row(candidate: &Candidate) -> AnyView {
     });
     view! {
         <tr>
-            <th scope="row">
-                <a class="name" href=fit_link(candidate)>{reference.name.to_string()}</a>
-                <span class="hint">{whereabouts(reference)}</span>
-                {doubt}
-            </th>
+            <th scope="row">{reservation_link(reference, fit_link(candidate))}{doubt}</th>
             {answer.as_ref().map(|answer| answer.verdict).map(|verdict| view! { <td><VerdictBadge verdict /></td> })}
             <td>{hardware.label()}</td>
             <td>{largest}" "<span class="muted">{size}</span></td>

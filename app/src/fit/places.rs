@@ -12,7 +12,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Columns, Map, Panel, Table, with_project};
+use crate::ui::{Map, Panel, SimpleTable, with_project};
 
 /// More rows than this are folded away, so that the page stays short.
 const OPEN_ROWS: usize = 12;
@@ -69,10 +69,7 @@ fn spot_table(reservation: &Reservation, job: &Job, spots: &[Spot]) -> AnyView {
     };
     let rows: Vec<_> = spots.iter().map(row).collect();
     let table = view! {
-        <Table label="Proposed sub-blocks">
-            <Columns names=&["Sub-block", "Block", "Takes", "Why this one"] numeric=&["Takes"] />
-            <tbody>{rows}</tbody>
-        </Table>
+        <SimpleTable label="Proposed sub-blocks" columns=&["Sub-block", "Block", "Takes", "Why this one"] numeric=&["Takes"]>{rows}</SimpleTable>
     };
     folded_if_long(spots.len(), table.into_any())
 }
@@ -94,10 +91,7 @@ fn step_table(reservation: &ReservationRef, remedy: &Remedy) -> AnyView {
     };
     let rows: Vec<_> = remedy.steps.iter().map(row).collect();
     let table = view! {
-        <Table label="Changes">
-            <Columns names=&["Sub-block", "Block", "Hosts to free", "Used by", "Wait for"] numeric=&["Hosts to free"] />
-            <tbody>{rows}</tbody>
-        </Table>
+        <SimpleTable label="Changes" columns=&["Sub-block", "Block", "Hosts to free", "Used by", "Wait for"] numeric=&["Hosts to free"]>{rows}</SimpleTable>
     };
     folded_if_long(remedy.steps.len(), table.into_any())
 }

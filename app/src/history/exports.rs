@@ -6,6 +6,7 @@ use domain::{
     history::{Drift, PastChange},
     projects::Project,
     sharing::Sharing,
+    text,
 };
 use jiff::Timestamp;
 use portal::history::History;
@@ -64,6 +65,6 @@ pub fn changes(history: &History, gaps: &[Gap]) -> Vec<ChangeRow> {
 }
 
 /// A list in one cell. With commas, a spreadsheet would take project numbers for one number.
-fn spaced(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+fn spaced(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    text::joined(items, " ")
 }

@@ -34,10 +34,9 @@ pub fn Changes(
     let filters = (is_filtered || total > 0).then(|| filters(is_filtered, scope));
     let body = match (changes.is_empty(), is_filtered) {
         (true, _) if let Some(unknown) = unknown => unknown,
-        (true, true) => view! {
-            <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty>
+        (true, true) => {
+            view! { <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty> }.into_any()
         }
-        .into_any(),
         (true, false) => view! {
             <Empty title="No changes yet">
                 "Each change to sharing that is applied in Berth is kept here, with who made it and why."

@@ -8,7 +8,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Columns, Empty, Meter, Panel, ProjectAmount, Table, share_of, tenant_link};
+use crate::ui::{Empty, Meter, Panel, ProjectAmount, SimpleTable, share_of, tenant_link};
 
 #[component]
 pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView {
@@ -50,10 +50,7 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
         view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()
     } else {
         view! {
-            <Table label="Use by project">
-                <Columns names=&["Project", "In use", "Where"] />
-                <tbody>{rows}</tbody>
-            </Table>
+            <SimpleTable label="Use by project" columns=&["Project", "In use", "Where"]>{rows}</SimpleTable>
         }
         .into_any()
     };

@@ -110,9 +110,11 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
             </Notice>
         }
     });
-    let too_late = request.why_too_late( *shown_at).filter(|_| request.state == RequestState::Pending).map(|why| {
- let advice = if *may_decide { why } else { "Its last day has passed. Withdraw it, and ask again with a new day.".to_owned() };
- view! { <Notice glyph=Glyph::Clock title="This request can no longer be granted" strong=true><p>{advice}</p></Notice> } });
+    let too_late = request.why_too_late(*shown_at).filter(|_| request.state == RequestState::Pending).map(|why| {
+        let own = "Its last day has passed. Withdraw it, and ask again with a new day.";
+        let (title, advice) = ("This request can no longer be granted", if *may_decide { why } else { own.to_owned() });
+        view! { <Notice glyph=Glyph::Clock title strong=true><p>{advice}</p></Notice> }
+    });
     (declined, failed, overdue, too_late).into_any()
 }
 

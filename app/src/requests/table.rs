@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 
 use super::{StateBadge, approval_link};
-use crate::ui::{Columns, Panel, Table, last_day, whereabouts};
+use crate::ui::{Panel, SimpleTable, last_day, whereabouts};
 
 const REASON_SHOWN: usize = 140;
 
@@ -40,10 +40,7 @@ pub fn RequestTable(group: RequestGroup, requests: Vec<AccessRequest>, now: Time
         view! {
             <Panel title note>
                 <div class="requests">
-                    <Table label=title>
-                        <Columns names=&headings />
-                        <tbody>{rows}</tbody>
-                    </Table>
+                    <SimpleTable label=title columns=&headings>{rows}</SimpleTable>
                 </div>
             </Panel>
         }

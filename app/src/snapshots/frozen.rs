@@ -9,7 +9,7 @@ use domain::{
 use leptos::prelude::*;
 
 use crate::ui::{
-    CapacityFacts, Columns, Empty, Fact, Facts, Map, Panel, ProjectAmount, SettingsFacts, Table, UnreadNotice,
+    CapacityFacts, Empty, Fact, Facts, Map, Panel, ProjectAmount, SettingsFacts, SimpleTable, UnreadNotice,
     preview_notice,
 };
 
@@ -103,10 +103,7 @@ fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
         view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()
     } else {
         view! {
-            <Table label="Use by project">
-                <Columns names=&["Project", "In use"] />
-                <tbody>{rows}</tbody>
-            </Table>
+            <SimpleTable label="Use by project" columns=&["Project", "In use"]>{rows}</SimpleTable>
         }
         .into_any()
     };

@@ -15,7 +15,7 @@ use super::exports;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Columns, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter, Table, Time},
+    ui::{Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter, SimpleTable, Time},
 };
 
 const REVOKED: &str = "revoked";
@@ -53,10 +53,7 @@ fn draw(SnapshotsView { snapshots, is_partial, shown_at }: SnapshotsView) -> imp
         .into_any()
     } else {
         view! {
-            <Table label="Snapshots">
-                <Columns names=&["Reservation", "Made by", "Made", "Expires", "Project names"] action="Action" />
-                <tbody>{rows}</tbody>
-            </Table>
+            <SimpleTable label="Snapshots" columns=&["Reservation", "Made by", "Made", "Expires", "Project names"] action="Action">{rows}</SimpleTable>
         }
         .into_any()
     };

@@ -129,3 +129,9 @@ pub fn ReservationFrame(
         </Document>
     }
 }
+
+/// A reservation's name, as a link to `href`, above where it is.
+pub fn reservation_link(reservation: &ReservationRef, href: String) -> AnyView {
+    let (name, place) = (reservation.name.to_string(), whereabouts(reservation));
+    view! { <a class="name" href=href>{name}</a><span class="hint">{place}</span> }.into_any()
+}

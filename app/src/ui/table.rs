@@ -16,19 +16,22 @@ pub fn Table(#[prop(into)] label: String, children: Children) -> impl IntoView {
     }
 }
 
-/// The head of a table with plain headings, and perhaps an [`ActionHeader`] after them.
+/// A [`Table`] with plain headings, and perhaps an [`ActionHeader`] after them. The children are its rows.
 #[component]
-pub fn Columns<'a>(
-    names: &'a [&'static str],
-    /// Those of `names` that stand above figures.
+pub fn SimpleTable<'a>(
+    label: &'static str,
+    columns: &'a [&'static str],
+    /// Those of `columns` that hold figures.
     #[prop(optional)]
     numeric: &'static [&'static str],
     #[prop(optional)] action: Option<&'static str>,
+    children: Children,
 ) -> AnyView {
     let heading =
         |name: &&'static str| view! { <th scope="col" class=numeric.contains(name).then_some("numeric")>{*name}</th> };
-    let headings: Vec<_> = names.iter().map(heading).collect();
-    view! { <thead><tr>{headings}{action.map(|label| view! { <ActionHeader label /> })}</tr></thead> }.into_any()
+    let headings: Vec<_> = columns.iter().map(heading).collect();
+    let action = action.map(|label| view! { <ActionHeader label /> });
+    view! { <Table label><thead><tr>{headings}{action}</tr></thead><tbody>{children()}</tbody></Table> }.into_any()
 }
 
 /// The heading of a column of links or buttons, which only a screen reader needs.

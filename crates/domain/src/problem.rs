@@ -10,6 +10,9 @@ use crate::{
     names::{NameError, ProjectRef},
 };
 
+/// What a use case, or a read of Google or the database, gives.
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
 keywords! {
     pub enum ProblemKind {
         Invalid = ("invalid", "Not understood"),

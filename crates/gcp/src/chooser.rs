@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use domain::{
     chooser::calendar::{Advice, BookingPlace, CalendarOffer, Enquiry, OtherZone, Product},
     names::last_segment,
-    problem::Problem,
+    problem::Result,
     reservation::TpuVersion,
 };
 use http::Method;
@@ -69,11 +69,7 @@ impl Recommendation {
 }
 
 impl Client {
-    pub async fn calendar_advice(
-        &self,
-        place: &BookingPlace,
-        enquiry: &Enquiry,
-    ) -> Result<Advice, Problem> {
+    pub async fn calendar_advice(&self, place: &BookingPlace, enquiry: &Enquiry) -> Result<Advice> {
         let BookingPlace { project, region } = place;
         let call = Call::compute(
             Method::POST,

@@ -2,7 +2,7 @@
 
 use domain::{
     names::{InstanceRef, ProjectRef, ReservationRef, ResourceName, last_segment},
-    problem::Problem,
+    problem::Result,
     topology::{Instance, Location},
 };
 use http::Method;
@@ -61,7 +61,7 @@ impl Client {
         &self,
         reservation: &ReservationRef,
         block: &ResourceName,
-    ) -> Result<Vec<Location>, Problem> {
+    ) -> Result<Vec<Location>> {
         let (project, zone) = (&reservation.project, &reservation.zone);
         // The parent of hosts is one percent-encoded segment.
         let parent = format!(
@@ -79,7 +79,7 @@ impl Client {
         Ok(hosts.into_iter().map(locate).collect())
     }
 
-    pub async fn instance(&self, reference: &InstanceRef) -> Result<Instance, Problem> {
+    pub async fn instance(&self, reference: &InstanceRef) -> Result<Instance> {
         let call = Call::compute(Method::GET, reference)
             .about(format!("VM {}", reference.name))
             .needing("compute.instances.get", &reference.project);
@@ -94,7 +94,7 @@ impl Client {
         &self,
         reservation: &ReservationRef,
         project: &ProjectRef,
-    ) -> Result<Vec<Instance>, Problem> {
+    ) -> Result<Vec<Instance>> {
         let zone = &reservation.zone;
         let call = Call::compute(
             Method::GET,

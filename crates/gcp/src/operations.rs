@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use domain::{
     names::{ReservationRef, ResourceName},
-    problem::Problem,
+    problem::Result,
 };
 use http::Method;
 use serde::Deserialize;
@@ -84,7 +84,7 @@ impl Operation {
         reservation: &ReservationRef,
         origin: &Call,
         reply: Reply,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self> {
         Ok(Self {
             name: reply.name.parse().ok_or_else(|| origin.garbled())?,
             reservation: reservation.clone(),
@@ -119,7 +119,7 @@ impl Client {
         outcome.map_err(|failure| SendError::Refused(failure.explain(&operation.origin)))
     }
 
-    async fn until_done(&self, wait: &Call) -> Result<Result<(), CallError>, Problem> {
+    async fn until_done(&self, wait: &Call) -> Result<Result<(), CallError>> {
         // `wait` may return at once with the operation unfinished.
         let mut pause = self.limits().first_retry_delay;
         loop {

@@ -2,7 +2,7 @@
 
 use domain::{
     names::{ProjectRef, last_segment},
-    problem::Problem,
+    problem::{Problem, Result},
     projects::{Ancestry, Project},
     sharing::{OWNER_CONSTRAINT, OwnerPolicy},
 };
@@ -104,7 +104,7 @@ fn call_on(project: &ProjectRef, method: Method, version: &str, verb: &str) -> C
 }
 
 impl Client {
-    pub async fn project(&self, project: &ProjectRef) -> Result<ProjectRecord, Problem> {
+    pub async fn project(&self, project: &ProjectRef) -> Result<ProjectRecord> {
         let call = call_on(project, Method::GET, "v3", "");
         let reply: WireProject = self.read(&call).await?;
         reply.into_record().ok_or_else(|| call.garbled())
@@ -113,7 +113,7 @@ impl Client {
     /// Active projects that the person can read, or those whose ID starts with `prefix`.
     ///
     /// It reads one page, because the quota for searches is small and shared by everyone.
-    pub async fn search_projects(&self, prefix: Option<&str>) -> Result<ProjectSearch, Problem> {
+    pub async fn search_projects(&self, prefix: Option<&str>) -> Result<ProjectSearch> {
         let terms = prefix.map_or_else(
             || "state:ACTIVE".to_owned(),
             |prefix| {
@@ -138,7 +138,7 @@ impl Client {
         })
     }
 
-    pub async fn ancestry(&self, project: &ProjectRef) -> Result<Ancestry, Problem> {
+    pub async fn ancestry(&self, project: &ProjectRef) -> Result<Ancestry> {
         let call = call_on(project, Method::POST, "v1", ":getAncestry").body(json!({}));
         let reply: AncestryReply = self.read(&call).await?;
         // The project itself always comes first, so an empty list is no answer.
@@ -162,7 +162,7 @@ impl Client {
         &self,
         project: &ProjectRef,
         permissions: &[&'a str],
-    ) -> Result<Vec<&'a str>, Problem> {
+    ) -> Result<Vec<&'a str>> {
         let call = call_on(project, Method::POST, "v1", ":testIamPermissions")
             .body(json!({ "permissions": permissions }));
         let Granted { permissions: held } = self.read(&call).await?;
@@ -171,7 +171,7 @@ impl Client {
     }
 
     /// The policy in force on `project`. The v1 call spares operators from enabling a third API.
-    pub async fn owner_policy(&self, project: &ProjectRef) -> Result<OwnerPolicy, Problem> {
+    pub async fn owner_policy(&self, project: &ProjectRef) -> Result<OwnerPolicy> {
         let call = call_on(project, Method::POST, "v1", ":getEffectiveOrgPolicy")
             .needing("orgpolicy.policy.get", project)
             .body(json!({ "constraint": format!("constraints/{OWNER_CONSTRAINT}") }));

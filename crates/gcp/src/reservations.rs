@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     names::{ProjectRef, ReservationRef, last_segment},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     sharing::UPDATE_PERMISSION,
     text,
@@ -78,7 +78,7 @@ fn get(reservation: &ReservationRef) -> Call {
 }
 
 impl Client {
-    pub async fn reservation(&self, reference: &ReservationRef) -> Result<Reservation, Problem> {
+    pub async fn reservation(&self, reference: &ReservationRef) -> Result<Reservation> {
         let call = get(reference);
         let reservation: wire::reservation::Reservation = self.read(&call).await?;
         // Every field is optional, so any JSON object would pass for an unshared reservation.
@@ -89,11 +89,11 @@ impl Client {
     }
 
     /// The reservation exactly as Google sends it.
-    pub async fn reservation_json(&self, reference: &ReservationRef) -> Result<Value, Problem> {
+    pub async fn reservation_json(&self, reference: &ReservationRef) -> Result<Value> {
         self.read(&get(reference)).await
     }
 
-    pub async fn reservations(&self, project: &ProjectRef) -> Result<ReservationList, Problem> {
+    pub async fn reservations(&self, project: &ProjectRef) -> Result<ReservationList> {
         let call = Call::compute(
             Method::GET,
             format!("projects/{project}/aggregated/reservations"),
@@ -151,7 +151,7 @@ impl Client {
     /// Whether the person may change the reservation's sharing.
     ///
     /// If the reservation's own test fails, the project's decides.
-    pub async fn may_update(&self, reservation: &ReservationRef) -> Result<bool, Problem> {
+    pub async fn may_update(&self, reservation: &ReservationRef) -> Result<bool> {
         match self.test_update_permission(reservation).await {
             Err(problem) if problem.kind != ProblemKind::SignedOut => self
                 .missing_permissions(&reservation.project, &[UPDATE_PERMISSION])
@@ -162,7 +162,7 @@ impl Client {
         }
     }
 
-    async fn test_update_permission(&self, reservation: &ReservationRef) -> Result<bool, Problem> {
+    async fn test_update_permission(&self, reservation: &ReservationRef) -> Result<bool> {
         let call = call_on(
             reservation,
             Method::POST,
@@ -178,10 +178,7 @@ impl Client {
     }
 
     /// When the reservation starts. Only the future reservation that made it says so.
-    pub async fn start_time(
-        &self,
-        reservation: &ReservationRef,
-    ) -> Result<Option<Timestamp>, Problem> {
+    pub async fn start_time(&self, reservation: &ReservationRef) -> Result<Option<Timestamp>> {
         let ReservationRef {
             project,
             zone,

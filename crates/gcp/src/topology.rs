@@ -2,7 +2,7 @@
 
 use domain::{
     names::{ReservationRef, ResourceName},
-    problem::Problem,
+    problem::Result,
     topology::{Block, Host, PlacedVm, SubBlock},
 };
 use http::Method;
@@ -18,7 +18,7 @@ use crate::{
 
 impl Client {
     /// In the order of their names, and without their sub-blocks.
-    pub async fn blocks(&self, reservation: &ReservationRef) -> Result<Vec<Block>, Problem> {
+    pub async fn blocks(&self, reservation: &ReservationRef) -> Result<Vec<Block>> {
         let permission = "compute.reservationBlocks.list";
         let call = call_on(reservation, Method::GET, "/reservationBlocks", permission)
             .about(format!("the blocks of {}", reservation.name));
@@ -32,7 +32,7 @@ impl Client {
         &self,
         reservation: &ReservationRef,
         block: &ResourceName,
-    ) -> Result<Vec<SubBlock>, Problem> {
+    ) -> Result<Vec<SubBlock>> {
         let call = sub_blocks_of(reservation, block);
         let mut sub_blocks = self.parts(&call, Part::into_sub_block).await?;
         sub_blocks.sort_by(|a, b| a.name.cmp(&b.name));
@@ -45,7 +45,7 @@ impl Client {
         reservation: &ReservationRef,
         block: &ResourceName,
         name: &ResourceName,
-    ) -> Result<SubBlock, Problem> {
+    ) -> Result<SubBlock> {
         let call = full_sub_block(reservation, block, name);
         let reply: Wrapped<Part> = self.read(&call).await?;
         reply
@@ -59,7 +59,7 @@ impl Client {
         &self,
         reservation: &ReservationRef,
         block: &ResourceName,
-    ) -> Result<Vec<PlacedVm>, Problem> {
+    ) -> Result<Vec<PlacedVm>> {
         let call = full_block(reservation, block);
         let reply: Wrapped<Part> = self.read(&call).await?;
         Ok(reply.resource.into_placed_vms(&reservation.zone))
@@ -70,7 +70,7 @@ impl Client {
         reservation: &ReservationRef,
         block: &ResourceName,
         sub_block: &ResourceName,
-    ) -> Result<Vec<Host>, Problem> {
+    ) -> Result<Vec<Host>> {
         let ReservationRef {
             project,
             zone,
@@ -92,11 +92,7 @@ impl Client {
     }
 
     /// Fails rather than leave a part out, which would make the rest pass for the whole.
-    async fn parts<T>(
-        &self,
-        call: &Call,
-        convert: fn(Part) -> Option<T>,
-    ) -> Result<Vec<T>, Problem> {
+    async fn parts<T>(&self, call: &Call, convert: fn(Part) -> Option<T>) -> Result<Vec<T>> {
         let parts = self.list::<Part>(call).await?.into_iter().map(convert);
         parts.collect::<Option<_>>().ok_or_else(|| call.garbled())
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use domain::{
     changes::Change,
     names::{ProjectRef, ReservationRef},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
     sharing::UPDATE_PERMISSION,
@@ -57,7 +57,7 @@ impl Updatable {
 }
 
 /// Whether the person can read the reservation of `change`, or once it is deleted, list its project's.
-pub(crate) async fn readable(reader: &Reader, change: &Change) -> Result<Readable, Problem> {
+pub(crate) async fn readable(reader: &Reader, change: &Change) -> Result<Readable> {
     let owner = &change.reservation.project;
     match reader.last_known_reservation(&change.reservation).await {
         Ok(read) if change.key().is(&read.value) => Ok(Readable::shown_by(&read, owner)),
@@ -75,10 +75,7 @@ pub(crate) async fn readable(reader: &Reader, change: &Change) -> Result<Readabl
 }
 
 /// Whether the person may update the reservation of a stored row, as far as the cache knows.
-pub(crate) async fn updatable(
-    reader: &Reader,
-    key: &ReservationKey,
-) -> Result<Option<Updatable>, Problem> {
+pub(crate) async fn updatable(reader: &Reader, key: &ReservationKey) -> Result<Option<Updatable>> {
     match tokio::join!(
         reader.reservation_of(key),
         reader.may_update(&key.reservation)
@@ -108,7 +105,7 @@ impl Answers {
 pub(crate) async fn updatable_among(
     reader: &Reader,
     keys: BTreeSet<ReservationKey>,
-) -> Result<Answers, Problem> {
+) -> Result<Answers> {
     let check = |key: ReservationKey| async move { (updatable(reader, &key).await, key) };
     let mut answers = Answers {
         known: BTreeMap::new(),
@@ -128,7 +125,7 @@ pub(crate) async fn updatable_among(
 pub(crate) async fn require_update(
     reader: &Reader,
     reference: &ReservationRef,
-) -> Result<Updatable, Problem> {
+) -> Result<Updatable> {
     let (reservation, may_update) = tokio::join!(
         reader.fresh_reservation(reference),
         reader.google.may_update(reference)
@@ -152,7 +149,7 @@ pub(crate) async fn require_update(
 pub(crate) async fn updatable_now(
     reader: &Reader,
     key: &ReservationKey,
-) -> Result<Option<Updatable>, Problem> {
+) -> Result<Option<Updatable>> {
     match require_update(reader, &key.reservation).await {
         Ok(proof) => Ok(key.is(&proof.0).then_some(proof)),
         Err(problem) if problem.is_refusal() => Ok(None),

@@ -6,7 +6,7 @@ use domain::{
     catalog::{Figures, Listing, MAX_LISTINGS_PER_PERSON, Offer},
     forms::Mistake,
     names::ReservationRef,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     reservation::{Kind, Reservation},
     reservation_key::ReservationKey,
 };
@@ -59,7 +59,7 @@ pub struct Catalog<'a> {
 }
 
 impl Catalog<'_> {
-    pub async fn list(&self, kind: Option<Kind>) -> Result<CatalogView, Problem> {
+    pub async fn list(&self, kind: Option<Kind>) -> Result<CatalogView> {
         // Reading the owner projects refreshes the listings of those that this person can read.
         let (reader, stored) = (self.reader.clone(), self.current(WhichListings::All).await?);
         let owners: BTreeSet<_> = stored
@@ -95,7 +95,7 @@ impl Catalog<'_> {
         &self,
         reference: &ReservationRef,
         typed: Option<Offer>,
-    ) -> Result<ListingDraft, Problem> {
+    ) -> Result<ListingDraft> {
         let reader = self.reader;
         let (read, may_update) =
             tokio::join!(reader.reservation(reference), reader.may_update(reference));
@@ -126,11 +126,7 @@ impl Catalog<'_> {
     }
 
     /// Lists the reservation, or edits its listing.
-    pub async fn publish(
-        &self,
-        reference: &ReservationRef,
-        typed: &Offer,
-    ) -> Result<Uuid, Problem> {
+    pub async fn publish(&self, reference: &ReservationRef, typed: &Offer) -> Result<Uuid> {
         let reader = self.reader;
         let proof = authz::require_update(reader, reference).await?;
         let reservation = proof.reservation();
@@ -149,7 +145,7 @@ impl Catalog<'_> {
     }
 
     /// Takes the reservation out of the catalog. Requests that are waiting can still be decided.
-    pub async fn unlist(&self, reference: &ReservationRef) -> Result<(), Problem> {
+    pub async fn unlist(&self, reference: &ReservationRef) -> Result<()> {
         let proof = authz::require_update(self.reader, reference).await?;
         listings::delete(
             self.reader.store(),
@@ -158,17 +154,14 @@ impl Catalog<'_> {
         .await
     }
 
-    pub(crate) async fn get(&self, id: Uuid) -> Result<Listing, Problem> {
+    pub(crate) async fn get(&self, id: Uuid) -> Result<Listing> {
         self.current(WhichListings::Id(id))
             .await?
             .pop()
             .ok_or_else(no_such_listing)
     }
 
-    pub(crate) async fn listing_of(
-        &self,
-        reservation: &Reservation,
-    ) -> Result<Option<Listing>, Problem> {
+    pub(crate) async fn listing_of(&self, reservation: &Reservation) -> Result<Option<Listing>> {
         let mut found = listings::list(
             self.reader.store(),
             WhichListings::Of(&reservation.reference),
@@ -178,13 +171,13 @@ impl Catalog<'_> {
     }
 
     /// The listings whose reservation has not ended.
-    async fn current(&self, which: WhichListings<'_>) -> Result<Vec<Listing>, Problem> {
+    async fn current(&self, which: WhichListings<'_>) -> Result<Vec<Listing>> {
         let mut listings = listings::list(self.reader.store(), which).await?;
         listings.retain(|listing| !listing.figures.have_ended(self.reader.now()));
         Ok(listings)
     }
 
-    fn check_limit(&self, own: &[Listing], besides: &ReservationRef) -> Result<(), Problem> {
+    fn check_limit(&self, own: &[Listing], besides: &ReservationRef) -> Result<()> {
         let counts = |each: &&Listing| {
             each.key.reservation != *besides && !each.figures.have_ended(self.reader.now())
         };
@@ -198,10 +191,7 @@ impl Catalog<'_> {
 }
 
 /// Keeps listings as anyone last saw their reservations.
-pub(crate) fn on_event<'a>(
-    portal: &'a Portal,
-    event: &'a Event,
-) -> BoxFuture<'a, Result<(), Problem>> {
+pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a, Result<()>> {
     Box::pin(async move {
         let Event::Observed(seen) = event else {
             return Ok(());

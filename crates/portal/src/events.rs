@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::{changes::Change, observation::Observation, problem::Problem};
+use domain::{changes::Change, observation::Observation, problem::Result};
 use futures::future::BoxFuture;
 
 use crate::{Portal, SUBSCRIBERS, tasks::spawn};
@@ -13,8 +13,7 @@ pub(crate) enum Event {
     ChangeEnded(Box<Change>),
 }
 
-pub(crate) type Subscriber =
-    for<'a> fn(&'a Portal, &'a Event) -> BoxFuture<'a, Result<(), Problem>>;
+pub(crate) type Subscriber = for<'a> fn(&'a Portal, &'a Event) -> BoxFuture<'a, Result<()>>;
 
 /// Tells every subscriber, and waits for them unless the database is slow.
 ///

@@ -6,7 +6,7 @@ use domain::{
     history::{ChangedElsewhere, Entry, Filter, PAGE_SIZE, PastChange, compare},
     names::{ReservationRef, ResourceName},
     paging::PageNumber,
-    problem::{Problem, ProblemKind},
+    problem::{ProblemKind, Result},
     reservation::Reservation,
 };
 use serde::{Deserialize, Serialize};
@@ -61,7 +61,7 @@ impl Histories<'_> {
         reference: &ReservationRef,
         filter: Filter,
         page: PageNumber<PAGE_SIZE>,
-    ) -> Result<ReservationHistory, Problem> {
+    ) -> Result<ReservationHistory> {
         let (found, proof, freshness) = match self.reader.reservation(reference).await {
             Ok(read) => {
                 let proof = Readable::shown_by(&read, &read.value.reference.project);
@@ -98,11 +98,7 @@ impl Histories<'_> {
     }
 
     /// The changes in every owner project whose reservations the person can list.
-    pub async fn all(
-        &self,
-        filter: Filter,
-        page: PageNumber<PAGE_SIZE>,
-    ) -> Result<FleetHistory, Problem> {
+    pub async fn all(&self, filter: Filter, page: PageNumber<PAGE_SIZE>) -> Result<FleetHistory> {
         let holdings = self.reader.fleet().await?;
         let entries = self.entries(&Readable::listed_in(&holdings), None).await?;
         let (present, freshness) = (holdings.reservations(), holdings.freshness.clone());
@@ -114,11 +110,7 @@ impl Histories<'_> {
         })
     }
 
-    async fn entries(
-        &self,
-        proof: &Readable,
-        name: Option<&ResourceName>,
-    ) -> Result<Vec<Entry>, Problem> {
+    async fn entries(&self, proof: &Readable, name: Option<&ResourceName>) -> Result<Vec<Entry>> {
         let changes =
             store::changes::in_projects(self.reader.store(), proof.owners(), name).await?;
         Ok(changes.into_iter().map(Entry::from).collect())

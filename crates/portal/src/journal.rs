@@ -9,7 +9,7 @@ use std::{
 use domain::{
     Keyword,
     changes::{Change, ChangeState},
-    problem::Problem,
+    problem::Result,
 };
 use uuid::Uuid;
 
@@ -51,7 +51,7 @@ impl Drop for Held<'_> {
 }
 
 /// The job that marks changes as interrupted once their process has gone silent.
-pub(crate) async fn mark_crashed(portal: Arc<Portal>) -> Result<(), Problem> {
+pub(crate) async fn mark_crashed(portal: Arc<Portal>) -> Result<()> {
     // Nobody could write a heartbeat then.
     if portal.store.was_unready_within(LEASE) {
         return Ok(());

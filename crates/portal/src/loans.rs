@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use domain::{
     fleet::OverdueLoan,
     loans::{Loan, Loans},
-    problem::Problem,
+    problem::Result,
     requests::RequestState,
     reservation_key::ReservationKey,
 };
@@ -21,19 +21,19 @@ use crate::{
 };
 
 /// Every loan, for working out what to tell a requester about their own project.
-pub(crate) async fn all(store: &Store) -> Result<Loans, Problem> {
+pub(crate) async fn all(store: &Store) -> Result<Loans> {
     let granted = requests::list(store, Which::In(RequestState::Granted));
     granted.await.map(Loans::of)
 }
 
-pub(crate) async fn on(store: &Store, proof: &Updatable) -> Result<Vec<Loan>, Problem> {
+pub(crate) async fn on(store: &Store, proof: &Updatable) -> Result<Vec<Loan>> {
     Ok(all(store)
         .await?
         .on(&ReservationKey::of(proof.reservation())))
 }
 
 /// The overdue loans on reservations that the person may update.
-pub(crate) async fn overdue(reader: &Reader) -> Result<Vec<OverdueLoan>, Problem> {
+pub(crate) async fn overdue(reader: &Reader) -> Result<Vec<OverdueLoan>> {
     let mut loans = all(reader.store()).await?.overdue(reader.now());
     let keys: BTreeSet<_> = loans.iter().map(|loan| loan.key.clone()).collect();
     let check = |key: ReservationKey| async move {

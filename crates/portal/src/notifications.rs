@@ -5,7 +5,7 @@ use std::sync::Arc;
 use domain::{
     changes::ChangeState,
     notifications::{self, Topic},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
 };
 use gcp::{Endpoint, Webhook};
 use jiff::SignedDuration;
@@ -40,7 +40,7 @@ enum Message {
 }
 
 /// The job that sends what is due.
-pub(crate) async fn send(portal: Arc<Portal>) -> Result<(), Problem> {
+pub(crate) async fn send(portal: Arc<Portal>) -> Result<()> {
     let (store, Some(to)) = (&portal.store, &portal.options.notifications) else {
         return Ok(());
     };
@@ -68,7 +68,7 @@ pub(crate) async fn send(portal: Arc<Portal>) -> Result<(), Problem> {
     Ok(())
 }
 
-async fn message_of(store: &Store, row: &OutboxRow) -> Result<Message, Problem> {
+async fn message_of(store: &Store, row: &OutboxRow) -> Result<Message> {
     let subject = row.subject.unwrap_or(row.id);
     let text = match (row.topic, &row.message) {
         (None, Some(text)) => Some(text.clone()),

@@ -3,7 +3,7 @@
 use aws_lc_rs::digest::{SHA256, digest};
 use domain::{
     names::ReservationRef,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
     sharing::UPDATE_PERMISSION,
@@ -65,7 +65,7 @@ impl Snapshots<'_> {
         reference: &ReservationRef,
         names: ProjectNames,
         lifetime: Lifetime,
-    ) -> Result<SnapshotPreview, Problem> {
+    ) -> Result<SnapshotPreview> {
         self.require_on()?;
         let reader = self.reader;
         let mut survey = reader.survey(reference).await?;
@@ -94,7 +94,7 @@ impl Snapshots<'_> {
         names: ProjectNames,
         lifetime: Lifetime,
         form_id: Option<Uuid>,
-    ) -> Result<Uuid, Problem> {
+    ) -> Result<Uuid> {
         self.require_on()?;
         // The cache could outlast the person's access.
         self.reader.fresh_reservation(reference).await?;
@@ -119,7 +119,7 @@ impl Snapshots<'_> {
     }
 
     /// One snapshot. This makes no call to Google.
-    pub async fn get(&self, id: Uuid) -> Result<SnapshotView, Problem> {
+    pub async fn get(&self, id: Uuid) -> Result<SnapshotView> {
         let (snapshot, frozen) = self.stored(id).await?;
         Ok(SnapshotView {
             id,
@@ -132,7 +132,7 @@ impl Snapshots<'_> {
         })
     }
 
-    pub async fn list(&self) -> Result<SnapshotsView, Problem> {
+    pub async fn list(&self) -> Result<SnapshotsView> {
         self.require_on()?;
         let shown_at = self.reader.now();
         let mut snapshots = snapshots::all(self.reader.store(), shown_at).await?;
@@ -147,7 +147,7 @@ impl Snapshots<'_> {
         })
     }
 
-    pub async fn revoke(&self, id: Uuid) -> Result<(), Problem> {
+    pub async fn revoke(&self, id: Uuid) -> Result<()> {
         let (snapshot, _) = self.stored(id).await?;
         if !self.is_mine(&snapshot)
             && authz::updatable_now(self.reader, &snapshot.key)
@@ -166,7 +166,7 @@ impl Snapshots<'_> {
         snapshots::delete(self.reader.store(), id).await
     }
 
-    async fn stored(&self, id: Uuid) -> Result<(Snapshot, Frozen), Problem> {
+    async fn stored(&self, id: Uuid) -> Result<(Snapshot, Frozen)> {
         self.require_on()?;
         let found = snapshots::find(self.reader.store(), id, self.reader.now()).await?;
         found.ok_or_else(no_such_snapshot)
@@ -176,7 +176,7 @@ impl Snapshots<'_> {
         snapshot.made_by.sub == self.reader.person.sub
     }
 
-    fn require_on(&self) -> Result<(), Problem> {
+    fn require_on(&self) -> Result<()> {
         self.are_on().then_some(()).ok_or_else(|| {
             Problem::new(
                 ProblemKind::NotFound,
@@ -187,7 +187,7 @@ impl Snapshots<'_> {
     }
 }
 
-fn check_limit(own: &[Snapshot]) -> Result<(), Problem> {
+fn check_limit(own: &[Snapshot]) -> Result<()> {
     if own.len() < MAX_SNAPSHOTS_PER_PERSON {
         return Ok(());
     }

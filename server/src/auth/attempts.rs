@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::problem::Problem;
+use domain::problem::Result;
 use gcp::credentials::Attempt;
 use jiff::SignedDuration;
 use portal::{
@@ -28,7 +28,7 @@ pub struct Attempts {
 }
 
 impl Attempts {
-    pub async fn keep(&self, browser: &str, waiting: &Waiting) -> Result<(), Problem> {
+    pub async fn keep(&self, browser: &str, waiting: &Waiting) -> Result<()> {
         let state_hash = hash(&waiting.attempt.state);
         let row = AttemptRow {
             sealed: self.keyring.seal(&state_hash, waiting)?,
@@ -40,18 +40,14 @@ impl Attempts {
     }
 
     /// Uses an attempt up. Of two callbacks, only one gets it.
-    pub async fn take(&self, browser: &str, state: &str) -> Result<Option<Waiting>, Problem> {
+    pub async fn take(&self, browser: &str, state: &str) -> Result<Option<Waiting>> {
         let hashes = [state, browser].map(hash);
         let row = sign_ins::take_attempt(self.portal.store(), hashes, self.portal.now()).await?;
         Ok(self.open(state, row))
     }
 
     /// Where an attempt that this browser has used was to lead.
-    pub async fn destination_of_used(
-        &self,
-        browser: &str,
-        state: &str,
-    ) -> Result<Option<String>, Problem> {
+    pub async fn destination_of_used(&self, browser: &str, state: &str) -> Result<Option<String>> {
         let hashes = [state, browser].map(hash);
         let row = sign_ins::used_attempt(self.portal.store(), hashes, self.portal.now()).await?;
         Ok(self.open(state, row).map(|waiting| waiting.next))

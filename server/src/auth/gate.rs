@@ -8,7 +8,11 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
-use domain::{links, problem::Problem, query::Query};
+use domain::{
+    links,
+    problem::{Problem, Result},
+    query::Query,
+};
 use portal::Caller;
 
 use super::{SignIn, cookies::Purpose, grant_tokens::GrantTokens, grants::OAuthGrant};
@@ -90,10 +94,7 @@ fn ask_to_sign_in(request: &Request) -> Response {
 }
 
 impl SignIn {
-    pub(super) async fn grant_of(
-        &self,
-        headers: &HeaderMap,
-    ) -> Result<Option<OAuthGrant>, Problem> {
+    pub(super) async fn grant_of(&self, headers: &HeaderMap) -> Result<Option<OAuthGrant>> {
         let Some(cookie) = self.cookies.get(headers, Purpose::Session) else {
             return Ok(None);
         };

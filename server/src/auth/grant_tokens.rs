@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use domain::problem::Problem;
+use domain::problem::{Problem, Result};
 use gcp::credentials::{AccessToken, TokenError, TokenSource};
 use jiff::SignedDuration;
 use tokio::sync::Mutex;
@@ -50,7 +50,7 @@ impl GrantTokens {
 
 #[async_trait]
 impl TokenSource for GrantTokens {
-    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken, Problem> {
+    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken> {
         let (grant, is_rejected) = {
             let held = self.held.lock().await;
             let is_rejected =
@@ -81,7 +81,7 @@ impl TokenSource for GrantTokens {
 
 impl SignIn {
     /// Only a dead refresh token ends the grant. Any other failure leaves it for the next try.
-    async fn refresh(&self, stale: &OAuthGrant) -> Result<OAuthGrant, Problem> {
+    async fn refresh(&self, stale: &OAuthGrant) -> Result<OAuthGrant> {
         let current = async || {
             self.grants
                 .find(&stale.id)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::{problem::Problem, signin::Person};
+use domain::{problem::Result, signin::Person};
 use gcp::credentials::{AccessToken, RefreshToken, Tokens};
 use jiff::{SignedDuration, Timestamp};
 use portal::{
@@ -67,7 +67,7 @@ impl OAuthGrants {
     }
 
     /// Stores a new grant, and gives its ID.
-    pub async fn create(&self, secrets: &Secrets) -> Result<String, Problem> {
+    pub async fn create(&self, secrets: &Secrets) -> Result<String> {
         let (id, now) = (Uuid::new_v4().to_string(), self.portal.now());
         let row = GrantRow {
             sealed: self.keyring.seal(&id, secrets)?,
@@ -81,7 +81,7 @@ impl OAuthGrants {
     }
 
     /// The grant; `None` if it has ended, has been idle too long, or does not decrypt.
-    pub async fn find(&self, id: &str) -> Result<Option<OAuthGrant>, Problem> {
+    pub async fn find(&self, id: &str) -> Result<Option<OAuthGrant>> {
         let row = sign_ins::grant(self.portal.store(), id.to_owned(), self.portal.now()).await?;
         Ok(row.and_then(|row| {
             let secrets = self.keyring.open(id, &row.sealed);
@@ -99,7 +99,7 @@ impl OAuthGrants {
         }))
     }
 
-    pub async fn note_activity(&self, grant: &OAuthGrant) -> Result<(), Problem> {
+    pub async fn note_activity(&self, grant: &OAuthGrant) -> Result<()> {
         let now = self.portal.now();
         if grant.last_seen_at > now - ACTIVITY_RESOLUTION {
             return Ok(());
@@ -114,21 +114,17 @@ impl OAuthGrants {
     }
 
     /// Stores new tokens, unless the grant has since been refreshed elsewhere or ended.
-    pub async fn replace_secrets(
-        &self,
-        grant: &OAuthGrant,
-        secrets: &Secrets,
-    ) -> Result<(), Problem> {
+    pub async fn replace_secrets(&self, grant: &OAuthGrant, secrets: &Secrets) -> Result<()> {
         let sealed = self.keyring.seal(&grant.id, secrets)?;
         sign_ins::reseal_grant(self.portal.store(), grant.id.clone(), grant.version, sealed).await
     }
 
-    pub async fn end(&self, id: &str) -> Result<(), Problem> {
+    pub async fn end(&self, id: &str) -> Result<()> {
         sign_ins::delete_grant(self.portal.store(), id.to_owned(), i64::MAX).await
     }
 
     /// Ends a grant whose refresh token is dead, unless another replica has since replaced that.
-    pub async fn end_unless_refreshed(&self, grant: &OAuthGrant) -> Result<(), Problem> {
+    pub async fn end_unless_refreshed(&self, grant: &OAuthGrant) -> Result<()> {
         sign_ins::delete_grant(self.portal.store(), grant.id.clone(), grant.version).await
     }
 }

@@ -11,7 +11,7 @@ use axum::{
 };
 use domain::{
     links,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     query::Query,
     signin::{self, Expectation, ReturnPath},
     text,
@@ -145,7 +145,7 @@ async fn logout(
 
 impl SignIn {
     /// Redeems the callback's code, and checks who it is for and what they consented to.
-    async fn identify(&self, callback: &Query, attempt: &Attempt) -> Result<Secrets, Problem> {
+    async fn identify(&self, callback: &Query, attempt: &Attempt) -> Result<Secrets> {
         let expected = Expectation {
             issuer: self.issuer.identifier().await?,
             client_id: &self.issuer.client().id,
@@ -212,7 +212,7 @@ impl SignIn {
         Ok(Secrets::new(person, tokens, self.portal.now()))
     }
 
-    async fn start_session(&self, secrets: &Secrets) -> Result<String, Problem> {
+    async fn start_session(&self, secrets: &Secrets) -> Result<String> {
         let grant = self.grants.create(secrets).await?;
         tracing::info!(target: "audit", person = secrets.person.email, "Someone signed in");
         self.sessions
@@ -220,7 +220,7 @@ impl SignIn {
             .await
     }
 
-    async fn end_session(&self, headers: &HeaderMap) -> Result<(), Problem> {
+    async fn end_session(&self, headers: &HeaderMap) -> Result<()> {
         let Some(cookie) = self.cookies.get(headers, Purpose::Session) else {
             return Ok(());
         };

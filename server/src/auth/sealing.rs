@@ -10,7 +10,7 @@ use base64::{
     Engine,
     prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
 };
-use domain::problem::Problem;
+use domain::problem::Result;
 use portal::own_fault;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -54,7 +54,7 @@ impl Keyring {
     }
 
     /// Encrypts `value` so that it opens only as the contents of `row`.
-    pub fn seal(&self, row: &str, value: &impl Serialize) -> Result<String, Problem> {
+    pub fn seal(&self, row: &str, value: &impl Serialize) -> Result<String> {
         let mut bytes = serde_json::to_vec(value).map_err(own_fault)?;
         let nonce = self
             .current

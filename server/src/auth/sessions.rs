@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use domain::problem::Problem;
+use domain::problem::Result;
 use jiff::Timestamp;
 use portal::store::{
     Store, cannot_use_database,
@@ -32,7 +32,7 @@ impl Sessions {
     }
 
     /// Starts a session for `grant`, and gives the value of its cookie.
-    pub async fn start(&self, grant: &str, until: Timestamp) -> Result<String, Problem> {
+    pub async fn start(&self, grant: &str, until: Timestamp) -> Result<String> {
         let until = OffsetDateTime::from_unix_timestamp(until.as_second()).map_err(unavailable)?;
         let session = Session::new(None, Arc::clone(&self.0), Some(Expiry::AtDateTime(until)));
         session
@@ -46,14 +46,14 @@ impl Sessions {
             .to_string())
     }
 
-    pub async fn grant_of(&self, cookie: &str) -> Result<Option<String>, Problem> {
+    pub async fn grant_of(&self, cookie: &str) -> Result<Option<String>> {
         self.open(cookie)
             .get(GRANT)
             .await
             .map_err(cannot_use_database)
     }
 
-    pub async fn end(&self, cookie: &str) -> Result<(), Problem> {
+    pub async fn end(&self, cookie: &str) -> Result<()> {
         self.open(cookie)
             .delete()
             .await

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io::Write};
 
-use domain::{problem::Problem, text};
+use domain::{problem::Result, text};
 
 #[derive(Default)]
 pub struct Report {
@@ -33,12 +33,7 @@ impl Report {
     }
 
     /// Reports a call that Berth can do without, at a `cost`.
-    pub fn optional<T>(
-        &mut self,
-        call: &str,
-        cost: &str,
-        outcome: Result<T, Problem>,
-    ) -> Option<T> {
+    pub fn optional<T>(&mut self, call: &str, cost: &str, outcome: Result<T>) -> Option<T> {
         match &outcome {
             Ok(_) => self.ok(call),
             Err(problem) => self.warn(

@@ -4,7 +4,10 @@ mod vocabulary;
 
 use std::collections::BTreeSet;
 
-use domain::{names::ReservationRef, problem::Problem};
+use domain::{
+    names::ReservationRef,
+    problem::{Problem, Result},
+};
 use serde_json::Value;
 pub use vocabulary::Novelty;
 
@@ -32,11 +35,7 @@ impl Client {
         audit
     }
 
-    async fn audit_into(
-        &self,
-        reference: &ReservationRef,
-        audit: &mut Audit,
-    ) -> Result<(), Problem> {
+    async fn audit_into(&self, reference: &ReservationRef, audit: &mut Audit) -> Result<()> {
         let mut compare =
             |kind, reply: &Value| vocabulary::compare(kind, reply, &mut audit.novelties);
         compare("reservation", &self.reservation_json(reference).await?);

@@ -11,7 +11,7 @@ use std::{
 use async_trait::async_trait;
 use domain::{
     names::ProjectId,
-    problem::{Problem, ProblemCode, ProblemKind},
+    problem::{Problem, ProblemCode, ProblemKind, Result},
 };
 use gcp_auth::{CustomServiceAccount, GCloudAuthorizedUser, TokenProvider};
 use oauth2::{AccessToken, ClientSecret, RefreshToken};
@@ -170,7 +170,7 @@ impl LocalCredentials {
 }
 
 impl Source {
-    async fn fetch(&self) -> Result<Current, Problem> {
+    async fn fetch(&self) -> Result<Current> {
         match self {
             Self::User(endpoint, refresh) => {
                 let tokens = endpoint.refresh(refresh).await.map_err(explain_refresh)?;
@@ -251,7 +251,7 @@ fn refused(advice: &str) -> Problem {
 
 #[async_trait]
 impl TokenSource for LocalCredentials {
-    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken, Problem> {
+    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken> {
         let mut current = self.current.lock().await;
         if current.renew_at <= Instant::now() || rejected == Some(&current.token) {
             *current = self.source.fetch().await?;

@@ -5,7 +5,7 @@ mod local;
 mod token_endpoint;
 
 use async_trait::async_trait;
-use domain::{names::ProjectId, problem::Problem};
+use domain::{names::ProjectId, problem::Result};
 pub use issuer::{Attempt, Issuer, IssuerUrl, OAuthClient};
 pub use local::{CredentialsError, LocalCredentials};
 pub use oauth2::{AccessToken, ClientSecret, RefreshToken};
@@ -21,7 +21,7 @@ pub const DEFAULT_SCOPES: [&str; 2] = [
 #[async_trait]
 pub trait TokenSource: Send + Sync {
     /// A token to call with. `rejected` is one that Google has just refused.
-    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken, Problem>;
+    async fn token(&self, rejected: Option<&AccessToken>) -> Result<AccessToken>;
 
     /// The project that Resource Manager should charge, where the token does not imply one.
     fn quota_project(&self) -> Option<&ProjectId> {

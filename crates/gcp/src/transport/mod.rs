@@ -13,7 +13,7 @@ use backon::{ExponentialBuilder, Retryable};
 pub(crate) use call::{API_VERSION, Call, Service};
 use domain::{
     names::{ProjectId, ProjectRef},
-    problem::Problem,
+    problem::Result,
 };
 pub use endpoint::{Endpoint, EndpointError, Endpoints};
 pub(crate) use endpoint::{Http, require_private};
@@ -122,7 +122,7 @@ impl Client {
     }
 
     /// Makes a call that is safe to repeat.
-    pub(crate) async fn read<T: DeserializeOwned>(&self, call: &Call) -> Result<T, Problem> {
+    pub(crate) async fn read<T: DeserializeOwned>(&self, call: &Call) -> Result<T> {
         self.send(call, |_| {})
             .await
             .map_err(|failure| failure.explain(call))

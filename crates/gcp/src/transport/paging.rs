@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use domain::problem::Problem;
+use domain::problem::Result;
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{Call, CallError, Cause, Client};
@@ -28,7 +28,7 @@ impl<T> Page<T> {
 
 impl Client {
     /// Reads every page. An empty page is not the end: only a missing token is.
-    pub(crate) async fn pages<T>(&self, call: &Call) -> Result<Vec<Page<T>>, Problem>
+    pub(crate) async fn pages<T>(&self, call: &Call) -> Result<Vec<Page<T>>>
     where
         T: DeserializeOwned + Default,
     {
@@ -56,7 +56,7 @@ impl Client {
     }
 
     /// Fails if Google says that it left something out.
-    pub(crate) async fn list<T: DeserializeOwned>(&self, call: &Call) -> Result<Vec<T>, Problem> {
+    pub(crate) async fn list<T: DeserializeOwned>(&self, call: &Call) -> Result<Vec<T>> {
         let pages = self.pages::<Vec<T>>(call).await?;
         if pages.iter().any(Page::is_partial) {
             return Err(CallError::from(Cause::PartialList).explain(call));

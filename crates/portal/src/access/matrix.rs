@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use domain::{
     access::{COLUMNS_PER_PAGE, Column, Matrix, Selection},
-    problem::Problem,
+    problem::Result,
     reservation::Reservation,
 };
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct AccessView {
 }
 
 impl ProjectAccess<'_> {
-    pub async fn matrix(&self, selection: Selection) -> Result<AccessView, Problem> {
+    pub async fn matrix(&self, selection: Selection) -> Result<AccessView> {
         self.reader.prefetch_names();
         let holdings = match &selection.owner {
             Some(owner) => {

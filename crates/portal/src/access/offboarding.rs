@@ -7,7 +7,7 @@ use domain::{
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
-    problem::Problem,
+    problem::{Problem, Result},
     projects::Project,
     sharing::{SharingMistake, SharingRequest},
 };
@@ -99,7 +99,7 @@ pub struct Removal {
 
 impl ProjectAccess<'_> {
     /// Reviews the removal of a project from every reservation. Like every review, it reads afresh.
-    pub async fn offboarding(&self, reference: &ProjectRef) -> Result<Offboarding, Problem> {
+    pub async fn offboarding(&self, reference: &ProjectRef) -> Result<Offboarding> {
         let reader = &self.reader.refreshing();
         let mut reach = ProjectAccess { reader, ..*self }.reach(reference).await?;
         // A slow project would miss every fresh read, so the list that an earlier one left will do.
@@ -150,7 +150,7 @@ impl ProjectAccess<'_> {
         removals: Vec<Removal>,
         mut started: StartedRemovals,
         reason: &str,
-    ) -> Result<StartedRemovals, Problem> {
+    ) -> Result<StartedRemovals> {
         if !(1..=MAX_REMOVALS).contains(&removals.len()) {
             return Err(Problem::invalid(format!(
                 "An offboarding takes 1 to {MAX_REMOVALS} reservations, and this has {}.",
@@ -198,7 +198,7 @@ fn removal_of(project: &ProjectRef) -> SharingRequest {
     }
 }
 
-fn status_of(reviewed: Result<Result<Review, Vec<SharingMistake>>, Problem>) -> RemovalStatus {
+fn status_of(reviewed: Result<Result<Review, Vec<SharingMistake>>>) -> RemovalStatus {
     let reason = match reviewed.map(|reviewed| reviewed.map(Box::new)) {
         Ok(Ok(review)) if review.can_apply() => return RemovalStatus::Ready { review },
         Ok(Ok(review)) => return RemovalStatus::Blocked { review },

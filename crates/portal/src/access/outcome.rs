@@ -7,7 +7,7 @@ use domain::{
     access::{Presence, Skipped, StartedRemovals},
     changes::{Change, ChangeState, NotApplied},
     names::{ProjectRef, ReservationRef},
-    problem::Problem,
+    problem::{Problem, Result},
     projects::Project,
 };
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,7 @@ impl ProjectAccess<'_> {
         &self,
         reference: &ProjectRef,
         started: StartedRemovals,
-    ) -> Result<OffboardingOutcome, Problem> {
+    ) -> Result<OffboardingOutcome> {
         // The changes come first, so that the lists are never older than a change shown as done.
         let changes = fan_out(started.started, |id| self.removal(id)).await;
         let reach = self.reach(reference).await?;
@@ -139,7 +139,7 @@ impl ProjectAccess<'_> {
     }
 
     /// One of the changes. Its maker still sees it while Google cannot say who may read it.
-    async fn removal(&self, id: Uuid) -> Result<Change, Problem> {
+    async fn removal(&self, id: Uuid) -> Result<Change> {
         let Self { reader, writer } = *self;
         match (Changes { reader, writer }).get(id).await {
             Ok(view) => Ok(view.change),

@@ -6,7 +6,7 @@ use domain::{
     access::Presence,
     launch::{self, Access, Choices, LaunchFacts, Settings},
     names::{ProjectRef, ReservationRef},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     projects::Project,
     requests::AccessRequest,
     reservation::{Reservation, Unit},
@@ -78,7 +78,7 @@ impl Reach {
     }
 
     /// Refuses a project of which nothing at all can be learned, as a mistyped one is.
-    pub fn of_a_visible_project(self) -> Result<Self, Problem> {
+    pub fn of_a_visible_project(self) -> Result<Self> {
         let is_listed =
             |(_, access): &(_, Access)| matches!(access, Access::Owner | Access::Consumer);
         let is_hidden = matches!(self.project, Project::Unreadable(_))
@@ -113,7 +113,7 @@ impl ProjectAccess<'_> {
         &self,
         reference: &ProjectRef,
         chosen: Option<ReservationRef>,
-    ) -> Result<ProjectView, Problem> {
+    ) -> Result<ProjectView> {
         let reach = self.reach(reference).await?.of_a_visible_project()?;
         let Reach {
             project,
@@ -180,7 +180,7 @@ impl ProjectAccess<'_> {
         })
     }
 
-    pub(super) async fn reach(&self, reference: &ProjectRef) -> Result<Reach, Problem> {
+    pub(super) async fn reach(&self, reference: &ProjectRef) -> Result<Reach> {
         self.reader.prefetch_names();
         let (held, own) = tokio::join!(
             self.reader.fleet(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::problem::Problem;
+use domain::problem::{Problem, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,7 @@ impl Freshness {
     /// Takes in a read that a page can do without: its age if it succeeded, and else a `gap`.
     pub(crate) fn absorb<T>(
         &mut self,
-        read: Result<Dated<T>, Problem>,
+        read: Result<Dated<T>>,
         gap: &mut Option<Problem>,
     ) -> Option<Arc<T>> {
         let read = read.map_err(|problem| *gap = Some(problem)).ok()?;

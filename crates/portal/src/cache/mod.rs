@@ -5,7 +5,10 @@ mod values;
 
 use std::{any::TypeId, sync::Arc, time::Duration};
 
-use domain::{names::ProjectRef, problem::Problem};
+use domain::{
+    names::ProjectRef,
+    problem::{Problem, Result},
+};
 pub(crate) use freshness::Dated;
 pub use freshness::Freshness;
 use futures::{FutureExt, TryFutureExt, future::BoxFuture};
@@ -105,8 +108,8 @@ impl Cache {
         sub: &str,
         subject: String,
         validity: Validity,
-        read: impl Future<Output = Result<T, Problem>> + Send,
-    ) -> Result<Dated<T>, Problem> {
+        read: impl Future<Output = Result<T>> + Send,
+    ) -> Result<Dated<T>> {
         let key = Key {
             sub: sub.to_owned(),
             kind: TypeId::of::<T>(),
@@ -129,8 +132,8 @@ impl Cache {
         &self,
         key: Key,
         validity: Validity,
-        read: BoxFuture<'_, Result<Value, Problem>>,
-    ) -> Result<(Found, Option<Problem>), Problem> {
+        read: BoxFuture<'_, Result<Value>>,
+    ) -> Result<(Found, Option<Problem>)> {
         let admission = self.admission(&key).await;
         let kept = || self.find(&key, admission);
         let valid = || async {

@@ -6,7 +6,7 @@ use domain::{
     changes::{self, Change, ChangeState, NotApplied, StepRecord, StepState},
     launch::LaunchFacts,
     names::ReservationRef,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     requests::{AccessRequest, Decision, Transition},
     reservation_key::ReservationKey,
     sharing::{SharingRequest, Step},
@@ -57,7 +57,7 @@ pub struct Changes<'a> {
 
 impl Changes<'_> {
     /// Records the change and starts it. It then runs whether or not anyone is watching.
-    pub async fn apply(&self, application: Application) -> Result<Applied, Problem> {
+    pub async fn apply(&self, application: Application) -> Result<Applied> {
         self.apply_granting(application, None).await
     }
 
@@ -66,7 +66,7 @@ impl Changes<'_> {
         &self,
         application: Application,
         grants: Option<AccessRequest>,
-    ) -> Result<Applied, Problem> {
+    ) -> Result<Applied> {
         let (id, store) = (application.change_id, self.reader.store());
         if store::changes::find(store, id).await?.is_some() {
             return Ok(Ok(id));
@@ -91,7 +91,7 @@ impl Changes<'_> {
     }
 
     /// A change, for someone whom Google lets read its reservation.
-    pub async fn get(&self, id: Uuid) -> Result<ChangeView, Problem> {
+    pub async fn get(&self, id: Uuid) -> Result<ChangeView> {
         let change = store::changes::find(self.reader.store(), id)
             .await?
             .ok_or_else(no_such_change)?;
@@ -107,7 +107,7 @@ impl Changes<'_> {
         }
     }
 
-    async fn view(&self, change: Change, _: &Readable) -> Result<ChangeView, Problem> {
+    async fn view(&self, change: Change, _: &Readable) -> Result<ChangeView> {
         let requests = store::requests::list(self.reader.store(), Which::ApprovedBy(change.id));
         Ok(ChangeView {
             grants: requests.await?.pop().map(|request| request.id),
@@ -125,7 +125,7 @@ async fn start(
     writer: Writer,
     application: Application,
     grants: Option<AccessRequest>,
-) -> Result<Applied, Problem> {
+) -> Result<Applied> {
     let Ok(reason) = changes::reason(&application.reason) else {
         return Ok(Err(NotApplied::LongReason));
     };
@@ -170,7 +170,7 @@ async fn approval(
     request: AccessRequest,
     review: &Review,
     id: Uuid,
-) -> Result<Result<[AccessRequest; 2], NotApplied>, Problem> {
+) -> Result<Result<[AccessRequest; 2], NotApplied>> {
     // A review goes ahead when the permission could not be checked. A decision does not.
     if !review.grants(&request) || authz::updatable_now(reader, &request.key).await?.is_none() {
         return Ok(Err(NotApplied::NotAnApproval));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use backon::{BackoffBuilder, Retryable};
 use domain::{
     changes::{Change, ChangeState, StepState},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     reservation_key::ReservationKey,
     sharing::{Addition, Confirmation, Sharing},
 };
@@ -140,7 +140,7 @@ impl Runner<'_> {
     }
 
     /// Reads the reservation under the lock, which is the nearest thing to a conditional write.
-    async fn check_still_as_reviewed(&self) -> Result<(), Problem> {
+    async fn check_still_as_reviewed(&self) -> Result<()> {
         let read = self
             .reader
             .google
@@ -163,7 +163,7 @@ impl Runner<'_> {
     }
 
     /// What a fresh read shows of the step. An error means that Google would not say.
-    async fn confirm(&self, position: usize) -> Result<Confirmation, Problem> {
+    async fn confirm(&self, position: usize) -> Result<Confirmation> {
         let backoff = self.reader.portal.google.limits().backoff();
         let mut pauses = backoff.with_max_times(CONFIRMING_READS - 1).build();
         loop {
@@ -197,7 +197,7 @@ impl Runner<'_> {
         self.reader.names_in_time(newcomers).await
     }
 
-    async fn try_to_save(&self) -> Result<bool, Problem> {
+    async fn try_to_save(&self) -> Result<bool> {
         store::changes::update(self.reader.store(), &self.change, self.reader.now()).await
     }
 

@@ -7,7 +7,7 @@ use domain::{
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
-    problem::{Problem, ProblemKind},
+    problem::{ProblemKind, Result},
     projects::Project,
     reservation::{Hardware, Kind, Reservation},
 };
@@ -48,7 +48,7 @@ pub struct Candidate {
 }
 
 impl Fits<'_> {
-    pub async fn anywhere(&self, asked: &FitRequest) -> Result<AnywhereView, Problem> {
+    pub async fn anywhere(&self, asked: &FitRequest) -> Result<AnywhereView> {
         let mut view = AnywhereView {
             verdict: None,
             mistake: None,

@@ -4,7 +4,7 @@ use domain::{
     fit::FitMistake,
     launch::{self, Access, Choices, LaunchFacts, LaunchRequest, Room, Settings},
     names::{ReservationRef, ResourceName},
-    problem::Problem,
+    problem::{Problem, Result},
     projects::Project,
     reservation::{Health, Reservation},
 };
@@ -52,7 +52,7 @@ impl Fits<'_> {
         &self,
         reference: &ReservationRef,
         mut asked: LaunchRequest,
-    ) -> Result<LaunchView, Problem> {
+    ) -> Result<LaunchView> {
         let mut survey = self.reader.survey(reference).await?;
         let reservation = survey.reservation.clone();
         let owner = &reservation.reference.project;

@@ -7,7 +7,7 @@ pub use anywhere::{AnywhereView, Candidate};
 use domain::{
     fit::{Answer, FitMistake, FitRequest, Headroom, Job},
     names::ReservationRef,
-    problem::Problem,
+    problem::{Problem, Result},
     reservation::Reservation,
     topology::Topology,
 };
@@ -43,11 +43,7 @@ pub struct Fits<'a> {
 }
 
 impl Fits<'_> {
-    pub async fn within(
-        &self,
-        reference: &ReservationRef,
-        asked: &FitRequest,
-    ) -> Result<FitView, Problem> {
+    pub async fn within(&self, reference: &ReservationRef, asked: &FitRequest) -> Result<FitView> {
         let survey = self.reader.survey(reference).await?;
         let job = asked.job_on(&survey.reservation.hardware);
         let view = self.assess(survey, job.clone().unwrap_or_default()).await;

@@ -2,7 +2,7 @@
 
 use domain::{
     names::ProjectRef,
-    problem::{Problem, ProblemKind},
+    problem::{ProblemKind, Result},
     projects::ProjectList,
     text,
 };
@@ -31,7 +31,7 @@ impl Additions {
 }
 
 impl Fleet<'_> {
-    pub(super) async fn check_projects_to_add(&self, typed: &str) -> Result<Additions, Problem> {
+    pub(super) async fn check_projects_to_add(&self, typed: &str) -> Result<Additions> {
         let projects = match ProjectList::parse(typed) {
             Ok(list) if list.projects.is_empty() => {
                 let mistake = "Enter a project ID or number.".to_owned();
@@ -69,7 +69,7 @@ impl Fleet<'_> {
 
     /// Adds those of the projects in `typed` that can be read, and gives back the text of any
     /// that were not added.
-    pub async fn add_projects(&self, typed: &str) -> Result<Option<String>, Problem> {
+    pub async fn add_projects(&self, typed: &str) -> Result<Option<String>> {
         let Additions {
             readable, refused, ..
         } = self.check_projects_to_add(typed).await?;
@@ -89,7 +89,7 @@ impl Fleet<'_> {
         Ok((!refused.is_empty()).then(|| text::comma_separated(refused)))
     }
 
-    pub async fn remove_project(&self, project: &ProjectRef) -> Result<(), Problem> {
+    pub async fn remove_project(&self, project: &ProjectRef) -> Result<()> {
         added_projects::delete(self.reader.store(), &self.reader.person, project).await
     }
 }

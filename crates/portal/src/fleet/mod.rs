@@ -9,7 +9,7 @@ pub use added::MAX_ADDED_PROJECTS;
 use domain::{
     fleet::{self, Attention, Gap, ListOptions, ReservationFilter},
     names::{ProjectRef, Zone},
-    problem::Problem,
+    problem::Result,
     reservation::{Capacity, Reservation},
 };
 pub use overview::Overview;
@@ -51,11 +51,7 @@ pub struct Fleet<'a> {
 
 impl Fleet<'_> {
     /// The list, with why the projects in `to_add`, which [`Self::add_projects`] left, were not added.
-    pub async fn list(
-        &self,
-        listing: ListOptions,
-        to_add: Option<&str>,
-    ) -> Result<FleetView, Problem> {
+    pub async fn list(&self, listing: ListOptions, to_add: Option<&str>) -> Result<FleetView> {
         let not_added = match to_add {
             Some(typed) => self.check_projects_to_add(typed).await?.mistakes,
             None => Vec::new(),

@@ -3,7 +3,7 @@
 use domain::{
     fit::Headroom,
     names::ReservationRef,
-    problem::{Problem, ProblemKind},
+    problem::{ProblemKind, Result},
     reservation::Reservation,
     topology::Usage,
 };
@@ -29,7 +29,7 @@ pub struct Overview {
 }
 
 impl Fleet<'_> {
-    pub async fn overview(&self, reference: &ReservationRef) -> Result<Overview, Problem> {
+    pub async fn overview(&self, reference: &ReservationRef) -> Result<Overview> {
         let (survey, starts_at) = tokio::join!(
             self.reader.survey(reference),
             self.reader.start_time(reference)
@@ -60,7 +60,7 @@ impl Fleet<'_> {
     }
 
     /// The reservation as Google sends it now.
-    pub async fn raw(&self, reference: &ReservationRef) -> Result<serde_json::Value, Problem> {
+    pub async fn raw(&self, reference: &ReservationRef) -> Result<serde_json::Value> {
         self.reader.google.reservation_json(reference).await
     }
 }

@@ -4,7 +4,7 @@ mod scheduler;
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{problem::Problem, requests::CLOSED_KEPT_DAYS};
+use domain::{problem::Result, requests::CLOSED_KEPT_DAYS};
 use futures::future::BoxFuture;
 use jiff::SignedDuration;
 pub use scheduler::Scheduler;
@@ -16,7 +16,7 @@ struct Job {
     name: &'static str,
     /// The least time from one success to the next run. Zero is every tick of the scheduler.
     pause: Duration,
-    run: fn(Arc<Portal>) -> BoxFuture<'static, Result<(), Problem>>,
+    run: fn(Arc<Portal>) -> BoxFuture<'static, Result<()>>,
 }
 
 const JOBS: &[Job] = &[
@@ -48,14 +48,14 @@ const JOBS: &[Job] = &[
 ];
 
 /// Runs every job once, in order and without its lease. It is for tests.
-pub async fn run_once(portal: &Arc<Portal>) -> Result<(), Problem> {
+pub async fn run_once(portal: &Arc<Portal>) -> Result<()> {
     for job in JOBS {
         (job.run)(Arc::clone(portal)).await?;
     }
     Ok(())
 }
 
-async fn expire_rows(portal: Arc<Portal>) -> Result<(), Problem> {
+async fn expire_rows(portal: Arc<Portal>) -> Result<()> {
     let (store, now) = (&portal.store, portal.now());
     store::sign_ins::delete_expired(store, now).await?;
     store::snapshots::delete_expired(store, now).await?;

@@ -8,7 +8,7 @@ use std::{
 use domain::{
     fleet::Gap,
     names::ProjectRef,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
 };
 use gcp::ReservationList;
@@ -75,19 +75,19 @@ impl Holdings {
 
 impl Reader {
     /// The operator's owner projects, and those that the person has added.
-    pub async fn owners(&self) -> Result<BTreeSet<ProjectRef>, Problem> {
+    pub async fn owners(&self) -> Result<BTreeSet<ProjectRef>> {
         let mut owners = store::added_projects::of(self.store(), &self.person).await?;
         owners.extend(self.portal.owner_projects.iter().cloned());
         Ok(owners)
     }
 
     /// What all of the person's owner projects hold.
-    pub async fn fleet(&self) -> Result<Holdings, Problem> {
+    pub async fn fleet(&self) -> Result<Holdings> {
         self.holdings(self.owners().await?).await
     }
 
     /// Lists every one of `projects`. One that is slow or cannot be read becomes a gap.
-    pub async fn holdings(&self, projects: BTreeSet<ProjectRef>) -> Result<Holdings, Problem> {
+    pub async fn holdings(&self, projects: BTreeSet<ProjectRef>) -> Result<Holdings> {
         let mut holdings = Holdings {
             lists: BTreeMap::new(),
             gaps: Vec::new(),

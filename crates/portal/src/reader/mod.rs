@@ -11,7 +11,7 @@ mod usage;
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{problem::Problem, signin::Person};
+use domain::{problem::Result, signin::Person};
 pub use holdings::Coverage;
 pub(crate) use holdings::Holdings;
 use jiff::Timestamp;
@@ -26,7 +26,7 @@ use crate::{
 
 pub(crate) const FRESH_FOR: Duration = Duration::from_secs(60);
 
-type Read<T> = Result<Dated<T>, Problem>;
+type Read<T> = Result<Dated<T>>;
 
 /// One person's view of Google. It holds no token, and so nothing that could write there.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl Reader {
     async fn cached_short<T: Cacheable>(
         &self,
         subject: String,
-        read: impl Future<Output = Result<T, Problem>> + Send,
+        read: impl Future<Output = Result<T>> + Send,
     ) -> Read<T> {
         self.cached(subject, self.max_age, 0, read).await
     }
@@ -76,7 +76,7 @@ impl Reader {
         subject: String,
         max_age: Duration,
         revision: i64,
-        read: impl Future<Output = Result<T, Problem>> + Send,
+        read: impl Future<Output = Result<T>> + Send,
     ) -> Read<T> {
         let validity = Validity { max_age, revision };
         self.portal

@@ -8,7 +8,7 @@ use std::{
 
 use domain::{
     names::ProjectRef,
-    problem::{Problem, ProblemCode},
+    problem::{ProblemCode, Result},
     projects::{Ancestry, Project},
 };
 use gcp::{ProjectRecord, ProjectSearch};
@@ -138,7 +138,7 @@ impl Reader {
     }
 
     /// `None` if the person may not read the project, or it does not exist.
-    async fn look_up(&self, reference: &ProjectRef) -> Result<Option<ProjectRecord>, Problem> {
+    async fn look_up(&self, reference: &ProjectRef) -> Result<Option<ProjectRecord>> {
         let read = async { unless_refused(self.google.project(reference).await).map(LookUp) };
         let found = self.cached_long(reference.to_string(), read).await?;
         Ok(found.0.clone())
@@ -161,14 +161,14 @@ impl Reader {
     async fn cached_long<T: Cacheable>(
         &self,
         subject: String,
-        read: impl Future<Output = Result<T, Problem>> + Send,
-    ) -> Result<Arc<T>, Problem> {
+        read: impl Future<Output = Result<T>> + Send,
+    ) -> Result<Arc<T>> {
         Ok(self.cached(subject, FRESH_FOR, 0, read).await?.value)
     }
 }
 
 /// Turns a refusal into an answer that can be cached. Any other failure stays an error.
-fn unless_refused<T>(outcome: Result<T, Problem>) -> Result<Option<T>, Problem> {
+fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(problem) if problem.is_refusal() => Ok(None),
         outcome => outcome.map(Some),

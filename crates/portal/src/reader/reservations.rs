@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use domain::{
     names::{ProjectRef, ReservationRef},
     observation::Observation,
-    problem::{Problem, ProblemKind},
+    problem::{ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
 };
@@ -45,10 +45,7 @@ impl Reader {
     }
 
     /// The reservation that a stored row belongs to, unless the person may not read it or it is gone.
-    pub async fn reservation_of(
-        &self,
-        key: &ReservationKey,
-    ) -> Result<Option<Dated<Reservation>>, Problem> {
+    pub async fn reservation_of(&self, key: &ReservationKey) -> Result<Option<Dated<Reservation>>> {
         match self.reservation(&key.reservation).await {
             Ok(read) if key.is(&read.value) => return Ok(Some(read)),
             Err(problem) if !problem.is_refusal() => return Err(problem),
@@ -72,10 +69,7 @@ impl Reader {
     }
 
     /// Reads past the cache.
-    pub async fn fresh_reservation(
-        &self,
-        reference: &ReservationRef,
-    ) -> Result<Reservation, Problem> {
+    pub async fn fresh_reservation(&self, reference: &ReservationRef) -> Result<Reservation> {
         let read_at = self.now();
         let read = self.google.reservation(reference).await;
         let reservation = self.heeding_refusal(&reference.project, read).await?;
@@ -130,11 +124,7 @@ impl Reader {
     }
 
     /// Whoever is refused a project's reservations may no longer see what they read there earlier.
-    async fn heeding_refusal<T>(
-        &self,
-        project: &ProjectRef,
-        read: Result<T, Problem>,
-    ) -> Result<T, Problem> {
+    async fn heeding_refusal<T>(&self, project: &ProjectRef, read: Result<T>) -> Result<T> {
         if matches!(&read, Err(problem) if problem.kind == ProblemKind::Forbidden) {
             let cache = &self.portal.cache;
             // A read by ID does not give the number, so only Resource Manager can link those.

@@ -3,7 +3,7 @@
 use domain::{
     fit::{self, Job},
     names::{ReservationRef, ResourceName},
-    problem::{Problem, ProblemKind},
+    problem::{ProblemKind, Result},
     reservation::Reservation,
     topology::{Block, SubBlock, Tenants, Topology},
 };
@@ -24,7 +24,7 @@ pub(crate) struct Survey {
 impl Reader {
     /// Reads a reservation and its topology. Only a reservation that cannot be read is a failure:
     /// anything below it leaves a gap.
-    pub async fn survey(&self, reference: &ReservationRef) -> Result<Survey, Problem> {
+    pub async fn survey(&self, reference: &ReservationRef) -> Result<Survey> {
         self.survey_within(reference, None).await
     }
 
@@ -32,7 +32,7 @@ impl Reader {
         &self,
         reference: &ReservationRef,
         block: Option<&ResourceName>,
-    ) -> Result<Survey, Problem> {
+    ) -> Result<Survey> {
         self.prefetch_names();
         let (reservation, blocks) =
             tokio::join!(self.reservation(reference), self.blocks(reference));

@@ -4,7 +4,7 @@ use domain::{
     catalog::Listing,
     forms::Mistake,
     names::ProjectRef,
-    problem::Problem,
+    problem::{Problem, Result},
     projects::Project,
     requests::{self, AccessRequest, Ask, AskForm, PROJECT, RequestState},
     signin::Person,
@@ -40,7 +40,7 @@ pub struct AskView {
 
 impl Requests<'_> {
     /// The form that asks for access to a listing, with the mistakes in what was `typed`.
-    pub async fn draft(&self, listing: Uuid, typed: Option<&AskForm>) -> Result<AskView, Problem> {
+    pub async fn draft(&self, listing: Uuid, typed: Option<&AskForm>) -> Result<AskView> {
         let (reader, catalog) = (
             self.reader,
             Catalog {
@@ -88,7 +88,7 @@ impl Requests<'_> {
         })
     }
 
-    pub async fn create(&self, listing: Uuid, form: &AskForm) -> Result<Uuid, Problem> {
+    pub async fn create(&self, listing: Uuid, form: &AskForm) -> Result<Uuid> {
         let (reader, portal) = (self.reader, &self.reader.portal);
         let listing = Catalog { reader }.get(listing).await?;
         let request = self.new_request(&listing, form).await?;
@@ -111,11 +111,7 @@ impl Requests<'_> {
         first_click.map(|first| first.id).ok_or(refusal)
     }
 
-    async fn new_request(
-        &self,
-        listing: &Listing,
-        form: &AskForm,
-    ) -> Result<AccessRequest, Problem> {
+    async fn new_request(&self, listing: &Listing, form: &AskForm) -> Result<AccessRequest> {
         let (now, ends_at) = (self.reader.now(), listing.figures.ends_at);
         let ask = Ask::read(form, now, ends_at).map_err(Problem::in_fields)?;
         // Not through the cache, which keeps an answer for hours.
@@ -152,11 +148,7 @@ impl Requests<'_> {
         })
     }
 
-    async fn mistakes_in(
-        &self,
-        listing: &Listing,
-        form: &AskForm,
-    ) -> Result<Vec<Mistake>, Problem> {
+    async fn mistakes_in(&self, listing: &Listing, form: &AskForm) -> Result<Vec<Mistake>> {
         let new = match self.new_request(listing, form).await {
             Ok(request) => request,
             // The form is still shown, so that what was typed is not lost.

@@ -2,7 +2,7 @@
 
 use domain::{
     launch::LaunchFacts,
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     requests::{AccessRequest, DECLINE_REASON, Decision, Transition},
     sharing::{Outcome, Rule, UPDATE_PERMISSION},
     signin::Person,
@@ -18,7 +18,7 @@ use crate::{
 
 impl Requests<'_> {
     /// Blocks the review that would approve request `id`, if its last day has passed.
-    pub async fn check_approval(&self, id: Uuid, review: &mut Review) -> Result<(), Problem> {
+    pub async fn check_approval(&self, id: Uuid, review: &mut Review) -> Result<()> {
         let request = self.stored(id).await?;
         if let Some(finding) = request.why_too_late(self.reader.now())
             && review.grants(&request)
@@ -32,14 +32,14 @@ impl Requests<'_> {
     }
 
     /// Applies a change, and grants request `id` once that is done.
-    pub async fn approve(&self, id: Uuid, application: Application) -> Result<Applied, Problem> {
+    pub async fn approve(&self, id: Uuid, application: Application) -> Result<Applied> {
         let (Self { reader, writer }, request) = (*self, self.stored(id).await?);
         Changes { reader, writer }
             .apply_granting(application, Some(request))
             .await
     }
 
-    pub async fn decline(&self, id: Uuid, reason: &str) -> Result<(), Problem> {
+    pub async fn decline(&self, id: Uuid, reason: &str) -> Result<()> {
         let (request, _) = self.decidable(id).await?;
         let reason = DECLINE_REASON
             .check(reason)
@@ -49,7 +49,7 @@ impl Requests<'_> {
     }
 
     /// Grants a request whose project has come by access in some other way.
-    pub async fn mark_as_granted(&self, id: Uuid) -> Result<(), Problem> {
+    pub async fn mark_as_granted(&self, id: Uuid) -> Result<()> {
         let (request, proof) = self.decidable(id).await?;
         if proof.reservation().sharing.admits(&request.project) != Some(true) {
             return Err(Problem::conflict("The project does not have access."));
@@ -62,7 +62,7 @@ impl Requests<'_> {
             .await
     }
 
-    pub async fn withdraw(&self, id: Uuid) -> Result<(), Problem> {
+    pub async fn withdraw(&self, id: Uuid) -> Result<()> {
         let request = self.stored(id).await?;
         if !self.is_mine(&request) {
             return Err(Problem::new(
@@ -74,7 +74,7 @@ impl Requests<'_> {
         self.decide(&request, None, Transition::Withdraw).await
     }
 
-    async fn decidable(&self, id: Uuid) -> Result<(AccessRequest, Updatable), Problem> {
+    async fn decidable(&self, id: Uuid) -> Result<(AccessRequest, Updatable)> {
         let request = self.stored(id).await?;
         let proof = authz::updatable_now(self.reader, &request.key)
             .await?
@@ -94,7 +94,7 @@ impl Requests<'_> {
         request: &AccessRequest,
         reason: Option<String>,
         transition: impl FnOnce(Decision) -> Transition,
-    ) -> Result<(), Problem> {
+    ) -> Result<()> {
         let (by, at) = (Person::clone(&self.reader.person), self.reader.now());
         let transition = transition(Decision { by, at, reason });
         // A second click finds the decision of the first.

@@ -12,7 +12,7 @@ use domain::{
     fit,
     forms::Mistake,
     launch::{self, Choices, LaunchRequest, Settings},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     projects::Project,
     requests::{self, AccessRequest, DECLINE_REASON, RequestState},
     sharing::UPDATE_PERMISSION,
@@ -72,7 +72,7 @@ pub struct Requests<'a> {
 }
 
 impl Requests<'_> {
-    pub async fn list(&self) -> Result<RequestsView, Problem> {
+    pub async fn list(&self) -> Result<RequestsView> {
         let stored = store::requests::list(self.reader.store(), Which::All).await?;
         let keys = stored.into_iter().map(|request| request.key).collect();
         let answers = waiting::ask_google(self.reader, keys).await?;
@@ -105,7 +105,7 @@ impl Requests<'_> {
         id: Uuid,
         launch: &LaunchRequest,
         decline_reason: Option<&str>,
-    ) -> Result<RequestView, Problem> {
+    ) -> Result<RequestView> {
         let request = self.stored(id).await?;
         let is_mine = self.is_mine(&request);
         let proof = match authz::updatable(self.reader, &request.key).await {
@@ -145,10 +145,7 @@ impl Requests<'_> {
     }
 
     /// This person's granted requests for `project`: the latest for each reservation.
-    pub(crate) async fn granted_to(
-        &self,
-        project: &Project,
-    ) -> Result<Vec<AccessRequest>, Problem> {
+    pub(crate) async fn granted_to(&self, project: &Project) -> Result<Vec<AccessRequest>> {
         let own = self.shown(Which::MadeBy(&self.reader.person)).await?;
         let granted = own.into_iter().filter(|each| {
             each.state == RequestState::Granted && each.project.answers_to(&project.key())
@@ -157,13 +154,13 @@ impl Requests<'_> {
         Ok(latest.into_values().collect())
     }
 
-    async fn shown(&self, which: Which<'_>) -> Result<Vec<AccessRequest>, Problem> {
+    async fn shown(&self, which: Which<'_>) -> Result<Vec<AccessRequest>> {
         let loans = loans::all(self.reader.store()).await?;
         let stored = store::requests::list(self.reader.store(), which).await?;
         Ok(stored.into_iter().map(|each| loans.shown(each)).collect())
     }
 
-    async fn stored(&self, id: Uuid) -> Result<AccessRequest, Problem> {
+    async fn stored(&self, id: Uuid) -> Result<AccessRequest> {
         let found = store::requests::list(self.reader.store(), Which::Id(id));
         found.await?.pop().ok_or_else(no_such_request)
     }

@@ -6,7 +6,7 @@ use domain::{
     changes::{Change, ChangeState},
     notifications::Topic,
     observation::Observation,
-    problem::Problem,
+    problem::Result,
     requests::{AccessRequest, RequestState, Transition},
 };
 use futures::future::BoxFuture;
@@ -25,7 +25,7 @@ pub(super) async fn advance(
     portal: &Portal,
     request: &AccessRequest,
     transition: Transition,
-) -> Result<bool, Problem> {
+) -> Result<bool> {
     let Some(after) = request.after(transition, portal.now()) else {
         return Ok(false);
     };
@@ -37,17 +37,14 @@ pub(super) async fn advance(
     Ok(is_first)
 }
 
-pub(crate) fn on_event<'a>(
-    portal: &'a Portal,
-    event: &'a Event,
-) -> BoxFuture<'a, Result<(), Problem>> {
+pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a, Result<()>> {
     match event {
         Event::Observed(seen) => Box::pin(follow_google(portal, seen)),
         Event::ChangeEnded(change) => Box::pin(follow_change(portal, change)),
     }
 }
 
-async fn follow_google(portal: &Portal, seen: &Observation) -> Result<(), Problem> {
+async fn follow_google(portal: &Portal, seen: &Observation) -> Result<()> {
     for request in requests::list(&portal.store, Which::LiveIn(&seen.owner)).await? {
         let found = seen.find(&request.key);
         let has_access = found.and_then(|found| found.sharing.admits(&request.project));
@@ -68,7 +65,7 @@ async fn follow_google(portal: &Portal, seen: &Observation) -> Result<(), Proble
     Ok(())
 }
 
-async fn follow_change(portal: &Portal, change: &Change) -> Result<(), Problem> {
+async fn follow_change(portal: &Portal, change: &Change) -> Result<()> {
     for request in requests::list(&portal.store, Which::ApprovedBy(change.id)).await? {
         settle(portal, &request, Some(change.state)).await?;
     }
@@ -87,7 +84,7 @@ async fn follow_change(portal: &Portal, change: &Change) -> Result<(), Problem> 
 }
 
 /// The job that settles approvals whose process stopped between the end of the change and its event.
-pub(crate) async fn settle_approvals(portal: Arc<Portal>) -> Result<(), Problem> {
+pub(crate) async fn settle_approvals(portal: Arc<Portal>) -> Result<()> {
     for request in requests::list(&portal.store, Which::In(RequestState::Approving)).await? {
         let change = changes::find(&portal.store, request.change.unwrap_or_default()).await?;
         settle(&portal, &request, change.map(|change| change.state)).await?;
@@ -99,7 +96,7 @@ async fn settle(
     portal: &Portal,
     request: &AccessRequest,
     change: Option<ChangeState>,
-) -> Result<bool, Problem> {
+) -> Result<bool> {
     match change {
         Some(ChangeState::Running) => Ok(false),
         Some(ChangeState::Done) => advance(portal, request, Transition::ChangeDone).await,
@@ -108,7 +105,7 @@ async fn settle(
 }
 
 /// The job that closes the requests of reservations whose end has passed.
-pub(crate) async fn end_by_date(portal: Arc<Portal>) -> Result<(), Problem> {
+pub(crate) async fn end_by_date(portal: Arc<Portal>) -> Result<()> {
     let (store, now) = (&portal.store, portal.now());
     let listed = listings::list(store, listings::WhichListings::All).await?;
     for state in [RequestState::Pending, RequestState::Granted] {

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use domain::{problem::Problem, requests::RequestState, reservation_key::ReservationKey};
+use domain::{
+    problem::{Problem, Result},
+    requests::RequestState,
+    reservation_key::ReservationKey,
+};
 use jiff::Timestamp;
 
 use super::Requests;
@@ -40,10 +44,7 @@ impl Default for Deciders {
 }
 
 /// Asks which of `keys` the person may decide requests for, and keeps the answers for the count.
-pub(super) async fn ask_google(
-    reader: &Reader,
-    keys: BTreeSet<ReservationKey>,
-) -> Result<Answers, Problem> {
+pub(super) async fn ask_google(reader: &Reader, keys: BTreeSet<ReservationKey>) -> Result<Answers> {
     let answers = authz::updatable_among(reader, keys).await?;
     for (key, proof) in &answers.known {
         let key = (reader.person.sub.clone(), key.clone());
@@ -77,14 +78,14 @@ impl Requests<'_> {
     }
 
     /// The count, once Google has answered.
-    pub async fn waiting_count(&self) -> Result<usize, Problem> {
+    pub async fn waiting_count(&self) -> Result<usize> {
         let waiting = self.waiting_on().await?;
         ask_google(self.reader, self.unsure_of(&waiting).await).await?;
         Ok(self.count_among(waiting).await.known)
     }
 
     /// The reservation of each pending request.
-    async fn waiting_on(&self) -> Result<Vec<ReservationKey>, Problem> {
+    async fn waiting_on(&self) -> Result<Vec<ReservationKey>> {
         let pending = requests::list(self.reader.store(), Which::In(RequestState::Pending)).await?;
         Ok(pending.into_iter().map(|request| request.key).collect())
     }

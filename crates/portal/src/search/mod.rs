@@ -10,7 +10,7 @@ use domain::{
     fleet::Gap,
     links,
     names::{ProjectRef, ResourceName},
-    problem::Problem,
+    problem::{Problem, Result},
     projects::Project,
     reservation::Reservation,
     search::{self, Part, ResourcePath, Search},
@@ -56,7 +56,7 @@ impl Searches<'_> {
         self.reader.suggest_projects(typed).await
     }
 
-    pub async fn find(&self, typed: &str) -> Result<SearchView, Problem> {
+    pub async fn find(&self, typed: &str) -> Result<SearchView> {
         let parsed = Search::parse(typed)?;
         let (terms, too_many) = parsed.map(Search::into_terms).unwrap_or_default();
         let mut searcher = Searcher {
@@ -95,7 +95,7 @@ impl Searches<'_> {
 }
 
 impl Searcher<'_> {
-    async fn find(&mut self, term: &Search) -> Result<(), Problem> {
+    async fn find(&mut self, term: &Search) -> Result<()> {
         match term {
             Search::Path(path) => self.follow_path(path).await,
             Search::Word(word) => self.find_word(word).await,
@@ -105,7 +105,7 @@ impl Searcher<'_> {
         }
     }
 
-    async fn follow_path(&mut self, path: &ResourcePath) -> Result<(), Problem> {
+    async fn follow_path(&mut self, path: &ResourcePath) -> Result<()> {
         if let Some(hit) = Hit::linked(path) {
             self.view.hits.push(hit);
             return Ok(());
@@ -124,7 +124,7 @@ impl Searcher<'_> {
         Ok(())
     }
 
-    async fn find_project(&mut self, reference: &ProjectRef) -> Result<(), Problem> {
+    async fn find_project(&mut self, reference: &ProjectRef) -> Result<()> {
         let (reader, wanted) = (self.reader, BTreeSet::from([reference.clone()]));
         let mut owners = reader.owners().await?;
         owners.insert(reference.clone());
@@ -134,7 +134,7 @@ impl Searcher<'_> {
         Ok(())
     }
 
-    async fn find_owned(&mut self, owner: &ProjectRef, name: &ResourceName) -> Result<(), Problem> {
+    async fn find_owned(&mut self, owner: &ProjectRef, name: &ResourceName) -> Result<()> {
         for each in self.fleet().await?.iter() {
             let reference = &each.reference;
             if (&reference.project, &reference.name) == (owner, name) {
@@ -145,7 +145,7 @@ impl Searcher<'_> {
         Ok(())
     }
 
-    async fn find_word(&mut self, word: &str) -> Result<(), Problem> {
+    async fn find_word(&mut self, word: &str) -> Result<()> {
         let reader = self.reader;
         let (reservations, mut projects) =
             tokio::join!(self.fleet(), reader.suggest_projects(word));
@@ -170,7 +170,7 @@ impl Searcher<'_> {
         self.find_parts(&Part::Named(word.to_owned())).await
     }
 
-    async fn fleet(&mut self) -> Result<Arc<[Reservation]>, Problem> {
+    async fn fleet(&mut self) -> Result<Arc<[Reservation]>> {
         if let Some(fleet) = &self.fleet {
             return Ok(Arc::clone(fleet));
         }
@@ -180,7 +180,7 @@ impl Searcher<'_> {
         Ok(fleet)
     }
 
-    async fn list(&mut self, owners: BTreeSet<ProjectRef>) -> Result<Arc<[Reservation]>, Problem> {
+    async fn list(&mut self, owners: BTreeSet<ProjectRef>) -> Result<Arc<[Reservation]>> {
         let holdings = self.reader.holdings(owners).await?;
         let reservations = holdings.reservations().into_iter().cloned().collect();
         self.view.freshness = holdings.freshness.and(&self.view.freshness);
@@ -191,11 +191,7 @@ impl Searcher<'_> {
     }
 
     /// Takes in a read in `project`: its age if it succeeded, and else a gap.
-    fn absorb<T>(
-        &mut self,
-        project: &ProjectRef,
-        read: Result<Dated<T>, Problem>,
-    ) -> Option<Arc<T>> {
+    fn absorb<T>(&mut self, project: &ProjectRef, read: Result<Dated<T>>) -> Option<Arc<T>> {
         let mut gap = None;
         let value = self.view.freshness.absorb(read, &mut gap);
         if let Some(problem) = gap {

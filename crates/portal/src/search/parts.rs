@@ -8,7 +8,7 @@ use std::sync::Arc;
 use domain::{
     links,
     names::ReservationRef,
-    problem::Problem,
+    problem::Result,
     search::Part,
     text,
     topology::{Block, SubBlock},
@@ -54,7 +54,7 @@ impl Place {
 }
 
 impl Searcher<'_> {
-    pub(super) async fn find_parts(&mut self, part: &Part) -> Result<(), Problem> {
+    pub(super) async fn find_parts(&mut self, part: &Part) -> Result<()> {
         let reservations = part.places(&self.fleet().await?);
         let before = self.view.hits.len();
         let mut places = self.find_blocks(part, reservations).await;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use domain::{
     fleet::Gap,
     names::{InstanceRef, ProjectRef, ResourceName},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     search, text,
 };
 
@@ -21,7 +21,7 @@ impl Searcher<'_> {
     pub(super) async fn find_vms(
         &mut self,
         wanted: Vec<(Option<ProjectRef>, ResourceName)>,
-    ) -> Result<(), Problem> {
+    ) -> Result<()> {
         if wanted.is_empty() {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 mod review;
 
 use domain::{
-    loans::Loan, names::ReservationRef, problem::Problem, projects::Project,
+    loans::Loan, names::ReservationRef, problem::Result, projects::Project,
     reservation::Reservation, reservation_key::ReservationKey, sharing::ShareList, topology::Usage,
 };
 pub use review::{Review, ReviewOutcome};
@@ -31,7 +31,7 @@ pub struct Shares<'a> {
 }
 
 impl Shares<'_> {
-    pub async fn get(&self, reference: &ReservationRef) -> Result<SharingView, Problem> {
+    pub async fn get(&self, reference: &ReservationRef) -> Result<SharingView> {
         let (survey, may_update) = tokio::join!(
             self.reader.survey(reference),
             self.reader.may_update(reference)

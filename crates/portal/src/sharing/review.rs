@@ -4,7 +4,7 @@ use aws_lc_rs::digest::{SHA256, digest};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use domain::{
     names::ReservationRef,
-    problem::Problem,
+    problem::Result,
     projects::Project,
     query::Query,
     requests::AccessRequest,
@@ -74,7 +74,7 @@ impl Shares<'_> {
         &self,
         reference: &ReservationRef,
         request: &SharingRequest,
-    ) -> Result<Result<Review, Vec<SharingMistake>>, Problem> {
+    ) -> Result<Result<Review, Vec<SharingMistake>>> {
         let now = self.reader.now();
         let names_consumers = !request.add.is_empty() || !request.replace.is_empty();
         let (reservation, may_update, directory, policy, starts_at) = tokio::join!(
@@ -193,7 +193,7 @@ impl Shares<'_> {
 }
 
 /// Evidence that is wanted only sometimes, and is unknown when it cannot be read.
-async fn only_if<T>(wanted: bool, read: impl Future<Output = Result<T, Problem>>) -> Option<T> {
+async fn only_if<T>(wanted: bool, read: impl Future<Output = Result<T>>) -> Option<T> {
     if wanted { read.await.ok() } else { None }
 }
 

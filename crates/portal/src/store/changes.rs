@@ -6,7 +6,7 @@ use domain::{
     changes::{Change, ChangeState, NotApplied, StepRecord, StepState},
     names::{ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
     notifications::Topic,
-    problem::Problem,
+    problem::{Problem, Result},
     query::Query,
     requests::AccessRequest,
     reservation_key::ReservationKey,
@@ -58,11 +58,7 @@ row! {
 }
 
 /// The changes that meet `condition`, newest first.
-async fn select(
-    store: &Store,
-    condition: &str,
-    params: Params<'_>,
-) -> Result<Vec<Change>, Problem> {
+async fn select(store: &Store, condition: &str, params: Params<'_>) -> Result<Vec<Change>> {
     // One statement, so that a change and its steps are from the same moment.
     let sql = format!(
         "SELECT {{}} FROM changes
@@ -105,7 +101,7 @@ async fn select(
     Ok(changes)
 }
 
-pub async fn find(store: &Store, id: Uuid) -> Result<Option<Change>, Problem> {
+pub async fn find(store: &Store, id: Uuid) -> Result<Option<Change>> {
     Ok(select(store, "id = $1", &[&id]).await?.pop())
 }
 
@@ -114,7 +110,7 @@ pub async fn in_projects(
     store: &Store,
     owners: &BTreeSet<ProjectRef>,
     name: Option<&ResourceName>,
-) -> Result<Vec<Change>, Problem> {
+) -> Result<Vec<Change>> {
     if owners.is_empty() {
         return Ok(Vec::new());
     }
@@ -128,7 +124,7 @@ pub async fn in_projects(
     select(store, &condition, &params).await
 }
 
-pub async fn running_on(store: &Store, key: &ReservationKey) -> Result<Option<Uuid>, Problem> {
+pub async fn running_on(store: &Store, key: &ReservationKey) -> Result<Option<Uuid>> {
     let sql = "SELECT {} FROM changes WHERE state = 'running' AND owner_project = $1 AND reservation_id = $2";
     let params: Params = &[&key.reservation.project, &key.reservation_id];
     let rows: Vec<IdRow> = store.db().select(sql, params).await?;
@@ -136,7 +132,7 @@ pub async fn running_on(store: &Store, key: &ReservationKey) -> Result<Option<Uu
 }
 
 /// The running changes that have had no heartbeat after `then`.
-pub async fn silent_since(store: &Store, then: Timestamp) -> Result<Vec<Change>, Problem> {
+pub async fn silent_since(store: &Store, then: Timestamp) -> Result<Vec<Change>> {
     select(store, "state = 'running' AND updated_at <= $1", &[&then]).await
 }
 
@@ -147,7 +143,7 @@ pub async fn any_since(
     owner: &ProjectRef,
     only: Option<&ReservationRef>,
     then: Timestamp,
-) -> Result<bool, Problem> {
+) -> Result<bool> {
     let condition =
         "(owner_project = $1 OR owner_number = $1) AND state <> 'failed' AND updated_at >= $2";
     let changes = select(store, condition, &[owner, &then]).await?;
@@ -157,7 +153,7 @@ pub async fn any_since(
 }
 
 /// A number that goes up whenever a change may have reached Google.
-pub async fn revision(store: &Store) -> Result<i64, Problem> {
+pub async fn revision(store: &Store) -> Result<i64> {
     let rows: Vec<RevisionRow> = store
         .db()
         .select("SELECT {} FROM sharing_revision", &[])
@@ -172,7 +168,7 @@ pub async fn insert(
     change: &Change,
     approval: Option<&[AccessRequest; 2]>,
     notify: bool,
-) -> Result<Result<(), NotApplied>, Problem> {
+) -> Result<Result<(), NotApplied>> {
     let (id, reservation) = (&change.id, &change.reservation);
     let mut db = store.begin().await?;
     let sql = "INSERT INTO changes (id, owner_number, reservation_id, owner_project, zone, reservation_name,
@@ -215,7 +211,7 @@ pub async fn insert(
 /// Stores the state of `change`, its proposal and its steps, and outdates cached reservations.
 ///
 /// False if the change had been given up as interrupted, in which case it must send no more.
-pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bool, Problem> {
+pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bool> {
     let mut db = store.begin().await?;
     let sql = "UPDATE changes SET state = $2, updated_at = $3, proposal = $4 WHERE id = $1 AND state = 'running'";
 
@@ -238,13 +234,13 @@ pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bo
     db.commit().await.map(|()| is_held)
 }
 
-pub async fn heartbeat(store: &Store, id: Uuid, now: Timestamp) -> Result<(), Problem> {
+pub async fn heartbeat(store: &Store, id: Uuid, now: Timestamp) -> Result<()> {
     let sql = "UPDATE changes SET updated_at = $2 WHERE id = $1 AND state = 'running'";
     store.db().write(sql, &[&id, &now]).await.map(drop)
 }
 
 /// Marks a change interrupted. False if it has been heard from since it was read.
-pub async fn interrupt(store: &Store, change: &Change) -> Result<bool, Problem> {
+pub async fn interrupt(store: &Store, change: &Change) -> Result<bool> {
     let mut db = store.begin().await?;
     let sql = "UPDATE changes SET state = 'interrupted' WHERE id = $1 AND state = 'running' AND updated_at = $2";
     let is_marked = db.write(sql, &[&change.id, &change.updated_at]).await?;

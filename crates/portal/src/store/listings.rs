@@ -3,7 +3,7 @@
 use domain::{
     catalog::Listing,
     names::{ProjectRef, ReservationRef},
-    problem::Problem,
+    problem::Result,
     reservation_key::ReservationKey,
     signin::Person,
 };
@@ -34,11 +34,11 @@ pub enum WhichListings<'a> {
     OwnedBy(&'a ProjectRef),
 }
 
-pub async fn list(store: &Store, which: WhichListings<'_>) -> Result<Vec<Listing>, Problem> {
+pub async fn list(store: &Store, which: WhichListings<'_>) -> Result<Vec<Listing>> {
     select(&mut store.db(), which).await
 }
 
-async fn select(db: &mut Db<'_>, which: WhichListings<'_>) -> Result<Vec<Listing>, Problem> {
+async fn select(db: &mut Db<'_>, which: WhichListings<'_>) -> Result<Vec<Listing>> {
     let (condition, params): (_, Params) = match &which {
         WhichListings::All => ("TRUE", &[]),
         WhichListings::Id(id) => ("id = $1", &[id]),
@@ -56,8 +56,8 @@ pub async fn upsert(
     store: &Store,
     person: &Person,
     listing: Listing,
-    admit: impl FnOnce(&[Listing]) -> Result<(), Problem>,
-) -> Result<Uuid, Problem> {
+    admit: impl FnOnce(&[Listing]) -> Result<()>,
+) -> Result<Uuid> {
     let mut db = store.begin_for(person).await?;
     admit(&select(&mut db, WhichListings::MadeBy(person)).await?)?;
     let namesake = "DELETE FROM listings WHERE reservation = $1 AND reservation_id <> $2";
@@ -69,13 +69,13 @@ pub async fn upsert(
     db.commit().await.map(|()| stored.unwrap_or(listing).id)
 }
 
-pub async fn update_figures(store: &Store, listing: Listing) -> Result<(), Problem> {
+pub async fn update_figures(store: &Store, listing: Listing) -> Result<()> {
     let sql = "UPDATE listings SET figures = $2, sharing = $3 WHERE id = $1";
     let params: Params = &[&listing.id, &listing.figures, &listing.sharing];
     store.db().write(sql, params).await.map(drop)
 }
 
-pub async fn delete(store: &Store, key: &ReservationKey) -> Result<(), Problem> {
+pub async fn delete(store: &Store, key: &ReservationKey) -> Result<()> {
     let sql = "DELETE FROM listings WHERE reservation = $1 AND reservation_id = $2";
     store.db().write(sql, &[key]).await.map(drop)
 }

@@ -20,7 +20,7 @@ mod statements;
 
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
-use domain::problem::{Problem, ProblemKind};
+use domain::problem::{Problem, ProblemKind, Result};
 pub use inspection::Schema;
 pub use readiness::Unready;
 use sqlx::{
@@ -173,7 +173,7 @@ fn migrator() -> Migrator {
 /// Waits for a call to the database. Every call of a running Berth goes through here.
 async fn with_db_timeout<T, E: fmt::Display>(
     call: impl Future<Output = Result<T, E>>,
-) -> Result<T, Problem> {
+) -> Result<T> {
     let outcome = timeout(CALL_DEADLINE, call).await;
     outcome.map_err(|_| unanswered())?.map_err(unavailable)
 }

@@ -1,6 +1,6 @@
 //! Events that their destination has not yet accepted. Each is stored with what it tells of.
 
-use domain::{notifications::Topic, problem::Problem};
+use domain::{notifications::Topic, problem::Result};
 use jiff::Timestamp;
 use uuid::Uuid;
 
@@ -28,7 +28,7 @@ pub(super) async fn insert(
     topic: Topic,
     subject: Uuid,
     now: Timestamp,
-) -> Result<(), Problem> {
+) -> Result<()> {
     let sql = "INSERT INTO outbox (id, position, topic, subject, link, attempts, due_at)
         VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, $4, 0, $5)";
     let params: Params = &[
@@ -42,21 +42,21 @@ pub(super) async fn insert(
 }
 
 /// What is due for the team's webhook, in order.
-pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>, Problem> {
+pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>> {
     let sql =
         "SELECT {} FROM outbox WHERE destination = 'webhook' AND due_at <= $1 ORDER BY position";
     store.db().select(sql, &[&now]).await
 }
 
 /// Counts an attempt, and schedules the next. False if another replica came first.
-pub async fn claim(store: &Store, row: &OutboxRow, retry_at: Timestamp) -> Result<bool, Problem> {
+pub async fn claim(store: &Store, row: &OutboxRow, retry_at: Timestamp) -> Result<bool> {
     let sql =
         "UPDATE outbox SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2";
     let params: Params = &[&row.id, &row.attempts, &retry_at];
     store.db().write(sql, params).await
 }
 
-pub async fn delete(store: &Store, row: &OutboxRow) -> Result<(), Problem> {
+pub async fn delete(store: &Store, row: &OutboxRow) -> Result<()> {
     let sql = "DELETE FROM outbox WHERE id = $1";
     store.db().write(sql, &[&row.id]).await.map(drop)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use domain::problem::Problem;
+use domain::problem::Result;
 use tokio::time::{Instant, timeout};
 
 use super::{Store, changes, unanswered};
@@ -46,7 +46,7 @@ impl Store {
     }
 
     /// Goes there and back, because SQLite does not touch the disk for a row that stays the same.
-    async fn write_nothing(self) -> Result<(), Problem> {
+    async fn write_nothing(self) -> Result<()> {
         let mut db = self.begin().await?;
         let sql = "UPDATE sharing_revision SET revision = revision + $1";
         for step in [1_i64, -1] {

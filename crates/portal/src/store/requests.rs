@@ -3,7 +3,7 @@
 use domain::{
     names::ProjectRef,
     notifications::Topic,
-    problem::Problem,
+    problem::Result,
     projects::Project,
     requests::{AccessRequest, RequestState},
     signin::Person,
@@ -48,11 +48,11 @@ pub enum Which<'a> {
 }
 
 /// The requests, oldest first.
-pub async fn list(store: &Store, which: Which<'_>) -> Result<Vec<AccessRequest>, Problem> {
+pub async fn list(store: &Store, which: Which<'_>) -> Result<Vec<AccessRequest>> {
     select(&mut store.db(), which).await
 }
 
-async fn select(db: &mut Db<'_>, which: Which<'_>) -> Result<Vec<AccessRequest>, Problem> {
+async fn select(db: &mut Db<'_>, which: Which<'_>) -> Result<Vec<AccessRequest>> {
     let (condition, params): (_, Params) = match &which {
         Which::All => ("TRUE", &[]),
         Which::Id(id) => ("id = $1", &[id]),
@@ -75,8 +75,8 @@ pub async fn insert(
     store: &Store,
     request: &AccessRequest,
     notify: bool,
-    admit: impl FnOnce(&[AccessRequest]) -> Result<(), Problem>,
-) -> Result<bool, Problem> {
+    admit: impl FnOnce(&[AccessRequest]) -> Result<()>,
+) -> Result<bool> {
     let mut db = store.begin_for(&request.requester).await?;
     admit(&select(&mut db, Which::MadeBy(&request.requester)).await?)?;
     let is_new = db.insert("requests", request, None).await?;
@@ -93,7 +93,7 @@ pub async fn update(
     before: &AccessRequest,
     after: &AccessRequest,
     topic: Option<Topic>,
-) -> Result<bool, Problem> {
+) -> Result<bool> {
     let mut db = store.begin().await?;
     let is_first = replace(&mut db, before, after).await?;
     if let Some(topic) = topic.filter(|_| is_first) {
@@ -106,7 +106,7 @@ pub(super) async fn replace(
     db: &mut Db<'_>,
     before: &AccessRequest,
     after: &AccessRequest,
-) -> Result<bool, Problem> {
+) -> Result<bool> {
     let sql = "UPDATE requests
         SET state = $4, change_id = $5, decision = $6, launch_facts = $7, reservation_ends_at = $8, updated_at = $9
         WHERE id = $1 AND state = $2 AND COALESCE(change_id, '') = COALESCE($3, '')";
@@ -124,7 +124,7 @@ pub(super) async fn replace(
     db.write(sql, params).await
 }
 
-pub async fn delete_closed_before(store: &Store, then: Timestamp) -> Result<(), Problem> {
+pub async fn delete_closed_before(store: &Store, then: Timestamp) -> Result<()> {
     let sql = "DELETE FROM requests WHERE state IN ('declined', 'withdrawn', 'ended', 'lapsed') AND updated_at < $1";
     store.db().write(sql, &[&then]).await.map(drop)
 }

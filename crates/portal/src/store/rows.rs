@@ -1,7 +1,7 @@
 //! Structs that are kept in named columns.
 
 use domain::{
-    catalog::Offer, problem::Problem, projects::Project, reservation_key::ReservationKey,
+    catalog::Offer, problem::Result, projects::Project, reservation_key::ReservationKey,
     signin::Person,
 };
 use sqlx::{Row as _, any::AnyRow};
@@ -14,11 +14,11 @@ use super::{
 
 /// A value that is kept in one column, or in several.
 pub(super) trait Field: Param + Sized {
-    fn read(row: &AnyRow, columns: &[&str]) -> Result<Self, Problem>;
+    fn read(row: &AnyRow, columns: &[&str]) -> Result<Self>;
 }
 
 impl<T: Column> Field for T {
-    fn read(row: &AnyRow, columns: &[&str]) -> Result<Self, Problem> {
+    fn read(row: &AnyRow, columns: &[&str]) -> Result<Self> {
         let value = T::from_sql(row.try_get(columns[0]).map_err(unavailable)?);
         value.ok_or_else(|| unavailable(format!("{columns:?} holds a value that cannot be read")))
     }
@@ -28,7 +28,7 @@ impl<T: Column> Field for T {
 pub(super) trait Row: Param + Sized {
     const COLUMNS: &[&str];
 
-    fn read(row: &AnyRow) -> Result<Self, Problem>;
+    fn read(row: &AnyRow) -> Result<Self>;
 }
 
 /// Says which columns hold each field of a struct. A field after `without` is not stored.
@@ -42,7 +42,7 @@ macro_rules! row {
         impl super::rows::Row for $name {
             const COLUMNS: &[&str] = &[$($(stringify!($column),)+)+];
 
-            fn read(row: &sqlx::any::AnyRow) -> Result<Self, Problem> {
+            fn read(row: &sqlx::any::AnyRow) -> Result<Self> {
                 Ok(Self {
                     $($field: super::rows::Field::read(row, &[$(stringify!($column)),+])?,)+
                     $($omitted: Default::default(),)?
@@ -64,7 +64,7 @@ pub(super) use row;
 macro_rules! fields {
     ($($name:ident { $($field:ident: $index:literal),+ },)+) => {$(
         impl Field for $name {
-            fn read(row: &AnyRow, columns: &[&str]) -> Result<Self, Problem> {
+            fn read(row: &AnyRow, columns: &[&str]) -> Result<Self> {
                 Ok(Self { $($field: Field::read(row, &columns[$index..])?),+ })
             }
         }
@@ -86,7 +86,7 @@ fields! {
 
 /// A project is kept as its number and its ID.
 impl Field for Project {
-    fn read(row: &AnyRow, columns: &[&str]) -> Result<Self, Problem> {
+    fn read(row: &AnyRow, columns: &[&str]) -> Result<Self> {
         let (number, id) = (Field::read(row, columns)?, Field::read(row, &columns[1..])?);
         Ok(Self::Known {
             number,

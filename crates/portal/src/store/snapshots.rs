@@ -1,7 +1,7 @@
 //! Snapshots. One that has expired is not read, whether or not it has been deleted yet.
 
 use domain::{
-    problem::Problem,
+    problem::Result,
     signin::Person,
     snapshots::{Frozen, Snapshot},
 };
@@ -30,34 +30,22 @@ row! {
 }
 
 /// The snapshots that meet `condition` at the time `$1`, newest first.
-async fn select(
-    db: &mut Db<'_>,
-    condition: &str,
-    params: Params<'_>,
-) -> Result<Vec<Snapshot>, Problem> {
+async fn select(db: &mut Db<'_>, condition: &str, params: Params<'_>) -> Result<Vec<Snapshot>> {
     let sql = format!(
         "SELECT {{}} FROM snapshots WHERE expires_at > $1 AND {condition} ORDER BY created_at DESC, id"
     );
     db.select(&sql, params).await
 }
 
-pub async fn all(store: &Store, now: Timestamp) -> Result<Vec<Snapshot>, Problem> {
+pub async fn all(store: &Store, now: Timestamp) -> Result<Vec<Snapshot>> {
     select(&mut store.db(), "TRUE", &[&now]).await
 }
 
-pub async fn made_by(
-    store: &Store,
-    person: &Person,
-    now: Timestamp,
-) -> Result<Vec<Snapshot>, Problem> {
+pub async fn made_by(store: &Store, person: &Person, now: Timestamp) -> Result<Vec<Snapshot>> {
     select(&mut store.db(), "person_sub = $2", &[&now, &person.sub]).await
 }
 
-pub async fn find(
-    store: &Store,
-    id: Uuid,
-    now: Timestamp,
-) -> Result<Option<(Snapshot, Frozen)>, Problem> {
+pub async fn find(store: &Store, id: Uuid, now: Timestamp) -> Result<Option<(Snapshot, Frozen)>> {
     let snapshot = select(&mut store.db(), "id = $2", &[&now, &id])
         .await?
         .pop();
@@ -72,8 +60,8 @@ pub async fn insert(
     store: &Store,
     snapshot: &Snapshot,
     frozen: Frozen,
-    admit: impl FnOnce(&[Snapshot]) -> Result<(), Problem>,
-) -> Result<(), Problem> {
+    admit: impl FnOnce(&[Snapshot]) -> Result<()>,
+) -> Result<()> {
     let (made_by, now) = (&snapshot.made_by, &snapshot.created_at);
     let mut db = store.begin_for(made_by).await?;
     let others = "person_sub = $2 AND id <> $3";
@@ -83,12 +71,12 @@ pub async fn insert(
     db.commit().await
 }
 
-pub async fn delete(store: &Store, id: Uuid) -> Result<(), Problem> {
+pub async fn delete(store: &Store, id: Uuid) -> Result<()> {
     let sql = "DELETE FROM snapshots WHERE id = $1";
     store.db().write(sql, &[&id]).await.map(drop)
 }
 
-pub async fn delete_expired(store: &Store, now: Timestamp) -> Result<(), Problem> {
+pub async fn delete_expired(store: &Store, now: Timestamp) -> Result<()> {
     let sql = "DELETE FROM snapshots WHERE expires_at <= $1";
     store.db().write(sql, &[&now]).await.map(drop)
 }

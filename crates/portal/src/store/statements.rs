@@ -1,6 +1,6 @@
 //! Runs statements, on the pool or in a transaction.
 
-use domain::{problem::Problem, signin::Person, text};
+use domain::{problem::Result, signin::Person, text};
 use futures::future::BoxFuture;
 use sqlx::{
     Any, AssertSqlSafe,
@@ -35,13 +35,13 @@ impl Store {
         Db::Pool(self)
     }
 
-    pub(super) async fn begin(&self) -> Result<Db<'static>, Problem> {
+    pub(super) async fn begin(&self) -> Result<Db<'static>> {
         let transaction = with_db_timeout(self.pool.begin()).await?;
         Ok(Db::Transaction(Box::new(transaction)))
     }
 
     /// Begins a transaction in which `person`'s rows can be counted, since no other can add to them.
-    pub(super) async fn begin_for(&self, person: &Person) -> Result<Db<'static>, Problem> {
+    pub(super) async fn begin_for(&self, person: &Person) -> Result<Db<'static>> {
         let mut db = self.begin().await?;
         let sql = "INSERT INTO person_locks (person_sub) VALUES ($1)
             ON CONFLICT (person_sub) DO UPDATE SET person_sub = excluded.person_sub";
@@ -52,11 +52,7 @@ impl Store {
 
 impl Db<'_> {
     /// The rows of `sql`, in which `{}` stands for the columns of `R`.
-    pub async fn select<R: Row>(
-        &mut self,
-        sql: &str,
-        params: Params<'_>,
-    ) -> Result<Vec<R>, Problem> {
+    pub async fn select<R: Row>(&mut self, sql: &str, params: Params<'_>) -> Result<Vec<R>> {
         let statement = statement(sql.replace("{}", &R::COLUMNS.join(", ")), params);
         self.fetch(statement).await?.iter().map(R::read).collect()
     }
@@ -67,7 +63,7 @@ impl Db<'_> {
         table: &str,
         row: &R,
         extra: Option<(&str, &dyn Param)>,
-    ) -> Result<bool, Problem> {
+    ) -> Result<bool> {
         let (name, value) = extra.unzip();
         let columns = [R::COLUMNS, name.as_slice()].concat();
         let slots = text::comma_separated((1..=columns.len()).map(|slot| format!("${slot}")));
@@ -79,11 +75,7 @@ impl Db<'_> {
     }
 
     /// Runs `sql`, and says whether it wrote any row.
-    pub fn write<'a>(
-        &'a mut self,
-        sql: &str,
-        params: Params,
-    ) -> BoxFuture<'a, Result<bool, Problem>> {
+    pub fn write<'a>(&'a mut self, sql: &str, params: Params) -> BoxFuture<'a, Result<bool>> {
         let statement = statement(sql.to_owned(), params);
         Box::pin(async move {
             let outcome = match self {
@@ -94,14 +86,14 @@ impl Db<'_> {
         })
     }
 
-    pub async fn commit(self) -> Result<(), Problem> {
+    pub async fn commit(self) -> Result<()> {
         match self {
             Self::Pool(_) => Ok(()),
             Self::Transaction(open) => with_db_timeout(open.commit()).await,
         }
     }
 
-    fn fetch(&mut self, statement: Statement) -> BoxFuture<'_, Result<Vec<AnyRow>, Problem>> {
+    fn fetch(&mut self, statement: Statement) -> BoxFuture<'_, Result<Vec<AnyRow>>> {
         Box::pin(async move {
             match self {
                 Self::Pool(store) => with_db_timeout(statement.fetch_all(&store.pool)).await,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use domain::{
     names::{InstanceRef, ReservationRef, ResourceName},
-    problem::Problem,
+    problem::{Problem, Result},
     topology::{self, Closeness, Instance},
 };
 use serde::{Deserialize, Serialize};
@@ -47,11 +47,7 @@ impl InstanceView {
 
 impl Topologies<'_> {
     /// Where a VM is, and how close to `others`, a list as it was typed.
-    pub async fn locate(
-        &self,
-        reference: &InstanceRef,
-        others: &str,
-    ) -> Result<InstanceView, Problem> {
+    pub async fn locate(&self, reference: &InstanceRef, others: &str) -> Result<InstanceView> {
         let (others, mistakes) = match topology::vm_list(others, reference) {
             Ok(others) => (others, Vec::new()),
             Err(mistakes) => (Vec::new(), mistakes),

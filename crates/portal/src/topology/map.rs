@@ -2,7 +2,7 @@
 
 use domain::{
     names::{ProjectRef, ReservationRef, ResourceName},
-    problem::{Problem, ProblemKind},
+    problem::{Problem, ProblemKind, Result},
     projects::Project,
     reservation::Reservation,
     sharing::ShareList,
@@ -44,7 +44,7 @@ impl Topologies<'_> {
         block: Option<&ResourceName>,
         map: MapOptions,
         table: TableOptions,
-    ) -> Result<MapView, Problem> {
+    ) -> Result<MapView> {
         let (survey, may_update) = tokio::join!(
             self.reader.survey_within(reference, block),
             self.reader.may_update(reference)

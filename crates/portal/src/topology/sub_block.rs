@@ -2,7 +2,7 @@
 
 use domain::{
     names::{ReservationRef, ResourceName},
-    problem::Problem,
+    problem::{Problem, Result},
     reservation::Reservation,
     sharing::ShareList,
     topology::{self, Host, SubBlock, Tenant, Tenants},
@@ -32,7 +32,7 @@ impl Topologies<'_> {
         reference: &ReservationRef,
         block: &ResourceName,
         name: &ResourceName,
-    ) -> Result<SubBlockView, Problem> {
+    ) -> Result<SubBlockView> {
         self.reader.prefetch_names();
         let (reservation, sub_block, listed, may_update) = tokio::join!(
             self.reader.reservation(reference),

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use domain::{
     catalog::Offer,
     names::{ProjectRef, ReservationRef},
-    problem::Problem,
+    problem::{Problem, Result},
     requests::{AskForm, day_of},
     sharing::SharingRequest,
     signin::Person,
@@ -61,7 +61,7 @@ const LISTINGS: [(Place, &str); 5] = [
     (DEV, "One cube is usually free. Ask for up to four weeks."),
 ];
 
-pub async fn enact(config: &Config, simulator: &Simulator) -> Result<(), Problem> {
+pub async fn enact(config: &Config, simulator: &Simulator) -> Result<()> {
     let mut chosen = sim::Settings::default();
     simulator.configure(|settings| std::mem::swap(settings, &mut chosen));
     let store = Store::open(&config.database_url)
@@ -89,7 +89,7 @@ struct Past<'a> {
 }
 
 impl Past<'_> {
-    async fn list(&mut self) -> Result<(), Problem> {
+    async fn list(&mut self) -> Result<()> {
         let owner = self.caller(OWNER, 40);
         for (place, note) in LISTINGS {
             let contact = match place {
@@ -104,7 +104,7 @@ impl Past<'_> {
         Ok(())
     }
 
-    async fn unfold(&self) -> Result<(), Problem> {
+    async fn unfold(&self) -> Result<()> {
         let why = "Rerunning the benchmark suite on 32 chips.";
         let loan = self.ask(34, V4, EVALS, why, Some(30)).await?;
         let why = "Lent for the benchmark rerun.";
@@ -142,7 +142,7 @@ impl Past<'_> {
         (project, email): Team,
         reason: &str,
         for_days: Option<i64>,
-    ) -> Result<Uuid, Problem> {
+    ) -> Result<Uuid> {
         let until = for_days.map(|days| day_of(ago(days_ago - days)).to_string());
         let form = AskForm {
             project: project.to_owned(),
@@ -162,7 +162,7 @@ impl Past<'_> {
         consumer: u64,
         reason: &str,
         grants: Option<Uuid>,
-    ) -> Result<(), Problem> {
+    ) -> Result<()> {
         let [project, zone, name] = place;
         self.simulator.edit(|world| {
             let reservation = world.reservation_mut(project, zone, name);
@@ -225,7 +225,7 @@ struct FixedToken(AccessToken);
 
 #[async_trait]
 impl TokenSource for FixedToken {
-    async fn token(&self, _rejected: Option<&AccessToken>) -> Result<AccessToken, Problem> {
+    async fn token(&self, _rejected: Option<&AccessToken>) -> Result<AccessToken> {
         Ok(self.0.clone())
     }
 }
@@ -234,7 +234,7 @@ fn ago(days: i64) -> Timestamp {
     Timestamp::now() - SignedDuration::from_hours(24 * days)
 }
 
-fn reference([project, zone, name]: Place) -> Result<ReservationRef, Problem> {
+fn reference([project, zone, name]: Place) -> Result<ReservationRef> {
     Ok(ReservationRef::parse(project, zone, name)?)
 }
 
