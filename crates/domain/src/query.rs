@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Keyword, pasted, problem::Problem, text};
 
+const MAX_FILTER_LENGTH: usize = 500;
+
 /// Decoded parameters in their order. A name may repeat, as ticked boxes make it do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -53,6 +55,16 @@ impl Query {
                 "“{name}” is given twice, as “{first}” and as “{other}”. Keep one."
             ))),
             _ => Ok(first),
+        }
+    }
+
+    /// The words of a filter, refusing more than anyone would type. Each is looked for in every row.
+    pub fn words(&self, name: &str) -> Result<Option<&str>, Problem> {
+        match self.get(name) {
+            Some(words) if words.chars().count() > MAX_FILTER_LENGTH => Err(Problem::invalid(
+                format!("“{name}” is over the limit of {MAX_FILTER_LENGTH} characters."),
+            )),
+            words => Ok(words),
         }
     }
 

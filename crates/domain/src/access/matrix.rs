@@ -41,7 +41,7 @@ pub struct Selection {
 impl Selection {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         Ok(Self {
-            text: query.get("q").map(str::to_lowercase),
+            text: query.words("q")?.map(str::to_lowercase),
             owner: query.parsed("owner", "a project ID or number")?,
             kind: query.keyword("kind")?,
             show: query.keyword("show")?,

@@ -91,7 +91,7 @@ impl ListOptions {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         Ok(Self {
             filter: ReservationFilter {
-                text: query.get("q").map(str::to_owned),
+                text: query.words("q")?.map(str::to_owned),
                 project: query.parsed("project", "a project ID")?,
                 zone: query.parsed("zone", "a zone")?,
                 kind: query.keyword("kind")?,

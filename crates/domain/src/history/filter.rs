@@ -25,7 +25,7 @@ impl Filter {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         let day = |name| query.parsed::<Date>(name, "a date such as 2026-11-06");
         Ok(Self {
-            text: query.get("q").map(str::to_owned),
+            text: query.words("q")?.map(str::to_owned),
             project: query.single("project")?.map(pasted::name),
             state: query.keyword("state")?,
             from: day("from")?,

@@ -1,8 +1,12 @@
 //! A proposed change as a link carries it.
 
+use super::MAX_CONSUMERS;
 use crate::{
     Keyword, forms, keywords, names::ProjectRef, projects::ProjectList, query::Query, text,
 };
+
+/// Enough to remove every consumer, and add as many.
+const MAX_PROJECTS: usize = 2 * MAX_CONSUMERS;
 
 keywords! {
     /// The review's parameters, which are also the names of the forms' fields.
@@ -60,7 +64,11 @@ impl SharingRequest {
         if !reader.mistakes.is_empty() {
             return Err(reader.mistakes);
         }
-        match request.contradiction().or_else(|| request.emptiness(query)) {
+        match request
+            .excess()
+            .or_else(|| request.contradiction())
+            .or_else(|| request.emptiness(query))
+        {
             Some(mistake) => Err(vec![mistake]),
             None => Ok(request),
         }
@@ -90,6 +98,21 @@ impl SharingRequest {
     /// Every project that it names.
     pub fn projects(&self) -> impl Iterator<Item = &ProjectRef> {
         self.add.iter().chain(&self.remove).chain(&self.replace)
+    }
+
+    /// Each project costs a call to Resource Manager, whose quota is small and shared.
+    fn excess(&self) -> Option<SharingMistake> {
+        let lists = [
+            (SharingField::Add, &self.add),
+            (SharingField::Remove, &self.remove),
+            (SharingField::Replace, &self.replace),
+        ];
+        let (longest, _) = lists.into_iter().max_by_key(|(_, list)| list.len())?;
+        let count = self.projects().count();
+        (count > MAX_PROJECTS).then(|| {
+        let projects = text::count_of(count, "project");
+        SharingMistake::new(longest, format!("This names {projects}, and one review takes at most {MAX_PROJECTS}. A reservation can be shared with {MAX_CONSUMERS}."))
+    })
     }
 
     fn contradiction(&self) -> Option<SharingMistake> {

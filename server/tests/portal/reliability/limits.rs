@@ -136,3 +136,30 @@ async fn a_body_that_is_too_large_is_refused_without_waiting_for_its_end() {
         assert!(answer.starts_with("HTTP/1.1 413"), "{answer}");
     }
 }
+
+#[tokio::test]
+async fn a_review_of_a_thousand_projects_is_refused_before_any_is_looked_up() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    let unknown = domain::text::comma_separated((0..1_000).map(|each| format!("unknown-{each}")));
+
+    let review = owner.review(DEV, &format!("add={unknown}")).await;
+
+    review
+        .assert_status(400)
+        .assert_says("This names 1,000 projects, and one review takes at most 200.");
+    assert!(app.calls_to("unknown-").is_empty());
+}
+
+#[tokio::test]
+async fn a_filter_is_refused_past_its_limit() {
+    let owner = TestApp::start().await.owner().await;
+    for page in ["/", "/access", "/history"] {
+        let filtered = async |length| owner.get(&format!("{page}?q={}", "x".repeat(length))).await;
+        filtered(500).await.assert_status(200);
+        filtered(501)
+            .await
+            .assert_status(400)
+            .assert_says("over the limit of 500 characters");
+    }
+}
