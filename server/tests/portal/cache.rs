@@ -130,3 +130,25 @@ async fn a_review_of_a_hundred_projects_asks_resource_manager_once_a_folder() {
     assert_eq!(app.calls_to("/v3/projects").len(), 0);
     assert_eq!(app.calls_to(":getAncestry").len(), 0);
 }
+
+#[tokio::test]
+async fn a_change_outdates_only_its_own_project_under_both_names() {
+    let app = TestApp::builder()
+        .owner_projects(&["ml-infra-dev", "gpu-platform"])
+        .start()
+        .await;
+    let (owner, viewer) = (app.owner().await, app.viewer().await);
+    let by_number = format!("{}/sharing", DEV.replace("ml-infra-dev", "517308624915"));
+    viewer.get("/").await;
+    viewer.get(&by_number).await.assert_says("0 of 100");
+
+    owner
+        .apply(&owner.review(DEV, "add=team-vision").await)
+        .await;
+    app.sim.clear_calls();
+
+    viewer.get("/").await;
+    assert_eq!(app.calls_to("ml-infra-dev/aggregated").len(), 1);
+    assert_eq!(app.calls_to("gpu-platform").len(), 0);
+    viewer.get(&by_number).await.assert_says("1 of 100");
+}

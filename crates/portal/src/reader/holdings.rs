@@ -93,11 +93,12 @@ impl Reader {
             gaps: Vec::new(),
             freshness: Freshness::of_nothing(self.now()),
         };
-        let revision = store::changes::revision(self.store()).await?;
+        let revisions = store::revisions::read(self.store(), None).await?;
         let deadline = Instant::now() + self.patience();
         // Each read is a task of its own, so that a slow one ends up in the cache for the next load.
         let start = |project: &ProjectRef| {
-            let (reader, project) = (self.clone(), project.clone());
+            let (reader, project, revision) =
+                (self.clone(), project.clone(), revisions.of(project));
             spawn(async move { reader.reservations_at(&project, revision).await })
         };
         let reads: Vec<_> = projects.iter().map(start).collect();

@@ -62,7 +62,7 @@ impl Reader {
 
     /// The reservation. While Google fails, its sharing may be from before a change.
     pub async fn last_known_reservation(&self, reference: &ReservationRef) -> Read<Reservation> {
-        let revision = store::changes::revision(self.store()).await?;
+        let revision = self.revision(&reference.project).await?;
         let read = self.fresh_reservation(reference);
         self.cached(reference.to_string(), self.max_age, revision, read)
             .await
@@ -83,11 +83,17 @@ impl Reader {
     }
 
     pub async fn reservations(&self, project: &ProjectRef) -> Read<ReservationList> {
-        let revision = store::changes::revision(self.store()).await?;
+        let revision = self.revision(project).await?;
         self.reservations_at(project, revision).await
     }
 
-    /// Lists one of many projects, which share one look at the sharing revision.
+    async fn revision(&self, project: &ProjectRef) -> Result<i64> {
+        Ok(store::revisions::read(self.store(), Some(project))
+            .await?
+            .of(project))
+    }
+
+    /// Lists one of many projects, which share one look at the revisions.
     pub(super) async fn reservations_at(
         &self,
         project: &ProjectRef,

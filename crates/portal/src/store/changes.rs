@@ -18,12 +18,10 @@ use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::{
-    Store, outbox, requests,
+    Store, outbox, requests, revisions,
     rows::row,
     statements::{Param, Params},
 };
-
-const OUTDATE_CACHES: &str = "UPDATE sharing_revision SET revision = revision + 1";
 
 row! {
     /// One step, with its change.
@@ -47,10 +45,6 @@ row! {
         operation: Option<String>,
         problem: Option<Problem>,
     }
-}
-
-row! {
-    struct RevisionRow { revision: i64, }
 }
 
 row! {
@@ -152,15 +146,6 @@ pub async fn any_since(
         .any(|each| only.is_none_or(|only| each.reservation == *only)))
 }
 
-/// A number that goes up whenever a change may have reached Google.
-pub async fn revision(store: &Store) -> Result<i64> {
-    let rows: Vec<RevisionRow> = store
-        .db()
-        .select("SELECT {} FROM sharing_revision", &[])
-        .await?;
-    Ok(rows.first().map_or(0, |row| row.revision))
-}
-
 /// Records a change with its steps, its notification, and the request that it approves as that
 /// was and as it becomes. Either all of them are kept, or none.
 pub async fn insert(
@@ -219,7 +204,7 @@ pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bo
         .write(sql, &[&change.id, &change.state, &now, &change.proposal])
         .await?;
     // Even a change that was given up may have reached Google since.
-    db.write(OUTDATE_CACHES, &[]).await?;
+    revisions::advance(&mut db, change).await?;
     let sql = "UPDATE change_steps SET state = $3, operation = $4, problem = $5 WHERE change_id = $1 AND position = $2";
     for (position, step) in (0_i64..).zip(&change.steps).filter(|_| is_held) {
         let params: Params = &[
@@ -245,6 +230,6 @@ pub async fn interrupt(store: &Store, change: &Change) -> Result<bool> {
     let sql = "UPDATE changes SET state = 'interrupted' WHERE id = $1 AND state = 'running' AND updated_at = $2";
     let is_marked = db.write(sql, &[&change.id, &change.updated_at]).await?;
     // Google may have finished its last step after the process was lost.
-    db.write(OUTDATE_CACHES, &[]).await?;
+    revisions::advance(&mut db, change).await?;
     db.commit().await.map(|()| is_marked)
 }

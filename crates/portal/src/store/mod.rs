@@ -13,6 +13,7 @@ pub(crate) mod listings;
 pub(crate) mod outbox;
 mod readiness;
 pub(crate) mod requests;
+pub(crate) mod revisions;
 mod rows;
 pub mod sign_ins;
 pub(crate) mod snapshots;
@@ -43,6 +44,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ),
     ("loans", include_str!("../../migrations/0003_loans.sql")),
     ("jobs", include_str!("../../migrations/0004_jobs.sql")),
+    (
+        "project revisions",
+        include_str!("../../migrations/0005_project_revisions.sql"),
+    ),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use domain::problem::Result;
 use tokio::time::{Instant, timeout};
 
-use super::{Store, changes, unanswered};
+use super::{Store, revisions, unanswered};
 
 const READINESS_DEADLINE: Duration = Duration::from_secs(3);
 
@@ -33,7 +33,7 @@ impl Store {
     }
 
     async fn read_and_write(&self) -> Result<(), Unready> {
-        timeout(READINESS_DEADLINE, changes::revision(self))
+        timeout(READINESS_DEADLINE, revisions::read(self, None))
             .await
             .unwrap_or_else(|_| Err(unanswered()))
             .map_err(|_| Unready::Unreadable)?;
