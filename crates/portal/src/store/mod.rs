@@ -19,7 +19,14 @@ pub mod sign_ins;
 pub(crate) mod snapshots;
 mod statements;
 
-use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
+use std::{
+    fmt,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
 
 use domain::problem::{Problem, ProblemKind, Result};
 pub use inspection::Schema;
@@ -119,6 +126,7 @@ impl Store {
                 if let Some(folder) = path.parent() {
                     std::fs::create_dir_all(folder)?;
                 }
+                let _turn = wait_for_turn(&path).await?;
                 let url = SqliteConnectOptions::new()
                     .filename(path)
                     .create_if_missing(true)
@@ -144,11 +152,18 @@ impl Store {
     }
 }
 
+/// Locks a file beside the database, because SQLite has no lock for migrations. The database file
+/// will not do: closing it would drop SQLite's own locks.
+async fn wait_for_turn(database: &Path) -> io::Result<File> {
+    let file = File::create(database.with_added_extension("lock"))?;
+    tokio::task::spawn_blocking(|| file.lock().map(|()| file)).await?
+}
+
 /// The pool's own ping has no deadline, so a silent connection would keep its place in the pool.
 async fn still_answers(connection: &mut AnyConnection) -> Result<bool, sqlx::Error> {
     timeout(PING_DEADLINE, connection.ping())
         .await
-        .map_err(std::io::Error::from)??;
+        .map_err(io::Error::from)??;
     Ok(true)
 }
 
@@ -157,7 +172,7 @@ async fn still_answers(connection: &mut AnyConnection) -> Result<bool, sqlx::Err
 async fn migrate_postgres(url: &str) -> Result<(), sqlx::Error> {
     let mut connection = timeout(FIRST_CONNECTION_TIMEOUT, AnyConnection::connect(url))
         .await
-        .map_err(std::io::Error::from)??;
+        .map_err(io::Error::from)??;
     migrator().run(&mut connection).await?;
     connection.close().await
 }

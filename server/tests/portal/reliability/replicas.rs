@@ -30,10 +30,9 @@ async fn listed(browser: &Browser) -> Vec<u64> {
 }
 
 #[tokio::test]
-#[ignore = "needs PostgreSQL: scripts/test postgres runs it"]
 async fn several_start_at_once_on_an_empty_database() {
     let (app, empty) = (TestApp::start().await, Database::create().await);
-    empty.require_postgres();
+
     let launch = |_| {
         Launch::serve(&app)
             .set("BERTH_DATABASE_URL", &empty.flag())
