@@ -55,6 +55,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "project revisions",
         include_str!("../../migrations/0005_project_revisions.sql"),
     ),
+    (
+        "outbox age",
+        include_str!("../../migrations/0006_outbox_age.sql"),
+    ),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.

@@ -20,6 +20,7 @@ row! {
         message: Option<String>,
         link: String,
         attempts: i64,
+        queued_at: Option<Timestamp>,
     }
 }
 
@@ -29,8 +30,8 @@ pub(super) async fn insert(
     subject: Uuid,
     now: Timestamp,
 ) -> Result<()> {
-    let sql = "INSERT INTO outbox (id, position, topic, subject, link, attempts, due_at)
-        VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, $4, 0, $5)";
+    let sql = "INSERT INTO outbox (id, position, topic, subject, link, attempts, due_at, queued_at)
+        VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, $4, 0, $5, $5)";
     let params: Params = &[
         &Uuid::new_v4(),
         &topic,
@@ -41,10 +42,19 @@ pub(super) async fn insert(
     db.write(sql, params).await.map(drop)
 }
 
-/// What is due for the team's webhook, in order.
+row! {
+    struct CountRow { total: i64, }
+}
+
+pub async fn size(store: &Store) -> Result<i64> {
+    let sql = "SELECT COUNT(*) AS total FROM outbox";
+    let rows: Vec<CountRow> = store.db().select(sql, &[]).await?;
+    Ok(rows.first().map_or(0, |row| row.total))
+}
+
+/// The first rows that are due for the team's webhook, in order.
 pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>> {
-    let sql =
-        "SELECT {} FROM outbox WHERE destination = 'webhook' AND due_at <= $1 ORDER BY position";
+    let sql = "SELECT {} FROM outbox WHERE destination = 'webhook' AND due_at <= $1 ORDER BY position LIMIT 100";
     store.db().select(sql, &[&now]).await
 }
 

@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use sim::{Effect, Fault};
 
 use super::{Asked, ask_form, list};
-use crate::harness::{Chat, DEV, Launch, TestApp, until};
+use crate::harness::{Chat, DEV, Launch, TestApp, eventually, until};
 
 async fn outbox_size(app: &TestApp) -> i64 {
     let count = sqlx::query_scalar("SELECT COUNT(*) FROM outbox");
@@ -180,4 +180,36 @@ async fn an_unusable_address_is_refused_and_not_printed() {
     );
     // Only parsed, so that nothing could be sent there if the check broke.
     assert!(Webhook::new("http://chat.invalid/hook").is_err());
+}
+
+#[tokio::test]
+async fn a_message_that_fails_for_a_day_is_dropped_logged_and_counted() {
+    let chat = Chat::start(Some(StatusCode::GONE)).await;
+    let app = TestApp::start().await;
+    let berth = Launch::serve(&app)
+        .set("BERTH_WEBHOOK_URL", &chat.url)
+        .start()
+        .await;
+    let asked = Asked::on(berth.app.clone(), "").await;
+    until(|| berth.log().contains("it answered 410")).await;
+    assert_eq!(berth.metric("berth_notifications_waiting").await, 1.);
+
+    let age = "UPDATE outbox SET due_at = 0, queued_at = queued_at - 24 * 3600 * 1000";
+    sqlx::query(age).execute(app.database()).await.unwrap();
+
+    eventually(async || (outbox_size(&app).await == 0).then_some(())).await;
+    until(|| {
+        berth
+            .log()
+            .lines()
+            .any(|line| line.contains("is dropped") && line.contains(&asked.request))
+    })
+    .await;
+    assert_eq!(
+        berth
+            .metric(r#"berth_notifications_total{outcome="dropped"}"#)
+            .await,
+        1.
+    );
+    assert_eq!(chat.texts(1).await.len(), 1);
 }
