@@ -174,3 +174,29 @@ async fn a_lock_holds_up_one_of_a_persons_pages_and_not_all_of_them() {
         |line: &&str| line.contains("The database failed") && line.contains("request_id");
     assert!((1..=2).contains(&berth.log().lines().filter(is_a_page_s).count()));
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: scripts/test postgres runs it"]
+async fn an_outage_that_outlasts_the_heartbeat_interrupts_nothing_though_nobody_polls_ready() {
+    let (app, first, owner) = serving().await;
+    // The first holds the jobs, so it is the one that judges the second's change.
+    let second = Launch::serve(&app).start().await;
+    let address = begin_and_hold(&app, &owner.on(&second.app), THREE_STEPS).await;
+
+    Outage::Down
+        .during(
+            &first,
+            tokio::time::sleep(std::time::Duration::from_secs(20)),
+        )
+        .await;
+
+    let runs = async || {
+        let series = r#"berth_job_runs_total{name="mark-crashed-changes",outcome="ok"}"#;
+        first.metric(series).await + second.metric(series).await
+    };
+    let before = runs().await;
+    eventually(async || (runs().await > before).then_some(())).await;
+    app.sim.release_operations();
+    assert_eq!(ended(&owner, &address).await["state"], "done");
+    assert_three_steps_applied(&app);
+}
