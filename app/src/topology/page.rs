@@ -1,10 +1,10 @@
 //! The map of a whole reservation, and what it shares with the page of one block.
 
 use domain::{
-    Keyword, links,
+    Keyword, fit, links,
     names::{ReservationRef, ResourceName},
     query::Query,
-    reservation::{Health, Progress},
+    reservation::{Health, Progress, Reservation},
     text,
     topology::{self, HostCounts, MaintenanceImpact, MapOptions, SubBlock, TableOptions, Topology},
 };
@@ -64,7 +64,7 @@ fn draw(view: MapView) -> impl IntoView {
 /// The answer, the figures, the picture and the degraded sub-blocks, kept up to date.
 pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenanceImpact) -> AnyView {
     let MapView { summary, topology, reservation, freshness, .. } = view;
-    let (summary, stats) = (summary.clone(), stats(topology, maintenance.progress().is_some()));
+    let (summary, stats) = (summary.clone(), stats(reservation, topology, maintenance.progress().is_some()));
     let (map, stale) = (&named_options(view), freshness.stale.as_ref().map(ToString::to_string));
     let caption = lens_caption(view).map(|caption| view! { <p class="map-caption">{caption}</p> });
     let picture = view! { <Map reservation topology options=map /> };
@@ -84,7 +84,7 @@ pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenanceImpact) ->
     .into_any()
 }
 
-fn stats(topology: &Topology, has_maintenance: bool) -> AnyView {
+fn stats(reservation: &Reservation, topology: &Topology, has_maintenance: bool) -> AnyView {
     let count = |is_counted: &dyn Fn(&SubBlock) -> bool| {
         topology.sub_blocks().filter(|(_, each)| is_counted(each)).count() as u64
     };
@@ -95,7 +95,7 @@ fn stats(topology: &Topology, has_maintenance: bool) -> AnyView {
     let progress = [Progress::Ongoing, Progress::Pending]
         .map(|progress| (count(&|each| each.maintenance.progress() == Some(progress)), progress.keyword().to_owned()));
     let healthy = count(&|each| each.health == Health::Healthy);
-    let idle = count(&|each| each.health == Health::Healthy && each.counts.hosts_in_use == Some(0));
+    let whole = fit::whole_sub_blocks(reservation, topology).map(|whole| text::count(whole, "whole sub-block"));
     let hosts = HostCounts::total(topology.blocks.iter().map(|block| block.counts));
     let of_all = format!("of {}", text::count(all, "sub-block"));
     let (under_maintenance, of_all_too) = (progress[0].0 + progress[1].0, of_all.clone());
@@ -110,7 +110,7 @@ fn stats(topology: &Topology, has_maintenance: bool) -> AnyView {
             unit=hosts.hosts.map(|hosts| format!("of {}", text::count(hosts, "host"))).unwrap_or_default()
         >
             <Meter percent=hosts.percent_used() />
-            <p>{format!("{} idle and healthy", text::count(idle, "sub-block"))}</p>
+            {whole.map(|whole| view! { <p>{format!("{whole} free")}</p> })}
         </Stat>
         <Stat label="Maintenance" value=text::number(under_maintenance) unit=format!("{of_all_too}{partial}")>
             <p><a href="#maintenance">{breakdown(&progress, elsewhere)}</a></p>

@@ -389,6 +389,10 @@ async fn a_cube_with_a_degraded_switch_is_never_counted_as_whole() {
         .await
         .assert_says("there is room for 8 at most")
         .assert_says("Whole 8 cubes");
+    owner
+        .get(&format!("{TRAIN}/topology"))
+        .await
+        .assert_says("8 whole sub-blocks free");
 }
 
 #[tokio::test]

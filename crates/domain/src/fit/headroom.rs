@@ -68,10 +68,17 @@ impl Headroom {
             free,
             idle: idle_where(|_| true),
             stranded: idle_where(|cell| !cell.is_whole()),
-            whole_sub_blocks: Some(layout.cells().filter(|cell| cell.is_whole()).count() as u64),
+            whole_sub_blocks: whole_sub_blocks(reservation, topology),
             is_partial,
         }
     }
+}
+
+/// How many sub-blocks are idle, healthy and ready, if that can be told.
+pub fn whole_sub_blocks(reservation: &Reservation, topology: &Topology) -> Option<u64> {
+    let layout = Layout::of(&reservation.hardware, topology)?;
+    let whole = layout.cells().filter(|cell| cell.is_whole()).count() as u64;
+    reservation.why_unusable().is_none().then_some(whole)
 }
 
 impl Layout<'_> {

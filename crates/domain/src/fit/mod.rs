@@ -16,7 +16,7 @@ mod size;
 mod warnings;
 
 pub use answer::{Answer, Verdict};
-pub use headroom::{Headroom, worth_a_closer_look};
+pub use headroom::{Headroom, whole_sub_blocks, worth_a_closer_look};
 pub use layout::Basis;
 pub use placement::Spot;
 pub use question::{FitField, FitMistake, Job, Question, Within};
