@@ -19,6 +19,8 @@ use crate::{
     wire::{self, Text, Warning},
 };
 
+const READ_PERMISSION: &str = "compute.reservations.get";
+
 /// The reservations of one owner project, in every zone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReservationList {
@@ -73,13 +75,13 @@ pub(crate) fn call_on(
         .needing(permission, &reservation.project)
 }
 
-fn get(reservation: &ReservationRef) -> Call {
-    call_on(reservation, Method::GET, "", "compute.reservations.get")
+pub(crate) fn get(reservation: &ReservationRef, below: &str, permission: &'static str) -> Call {
+    call_on(reservation, Method::GET, below, permission)
 }
 
 impl Client {
     pub async fn reservation(&self, reference: &ReservationRef) -> Result<Reservation> {
-        let call = get(reference);
+        let call = get(reference, "", READ_PERMISSION);
         let reservation: wire::reservation::Reservation = self.read(&call).await?;
         // Every field is optional, so any JSON object would pass for an unshared reservation.
         if reservation.name.get().is_none() {
@@ -90,26 +92,25 @@ impl Client {
 
     /// The reservation exactly as Google sends it.
     pub async fn reservation_json(&self, reference: &ReservationRef) -> Result<Value> {
-        self.read(&get(reference)).await
+        self.read(&get(reference, "", READ_PERMISSION)).await
     }
 
     pub async fn reservations(&self, project: &ProjectRef) -> Result<ReservationList> {
-        let call = Call::compute(
-            Method::GET,
-            format!("projects/{project}/aggregated/reservations"),
-        )
-        .about(format!("project {project}"))
-        .needing("compute.reservations.list", project);
+        let path = format!("projects/{project}/aggregated/reservations");
+        let call = Call::compute(Method::GET, path)
+            .about(format!("project {project}"))
+            .needing("compute.reservations.list", project);
         let mut reservations = Vec::new();
         let mut missing = BTreeSet::new();
         let mut is_partial = false;
+        let warns = |warning: Option<Warning>| warning.is_some_and(|it| it.means_incomplete());
 
         for page in self.pages::<BTreeMap<String, Scope>>(&call).await? {
-            is_partial |= page.warning.as_ref().is_some_and(Warning::means_incomplete);
+            is_partial |= warns(page.warning);
             missing.extend(
                 page.unreachables
                     .iter()
-                    .map(|scope| last_segment(scope).to_owned()),
+                    .map(|at| last_segment(at).to_owned()),
             );
             for (key, scope) in page.items {
                 let listed = scope.reservations.len();
@@ -118,12 +119,7 @@ impl Client {
                     .into_iter()
                     .filter_map(|json| listed_reservation(&json, project, &key));
                 let read: Vec<_> = read.collect();
-                if read.len() < listed
-                    || scope
-                        .warning
-                        .as_ref()
-                        .is_some_and(Warning::means_incomplete)
-                {
+                if read.len() < listed || warns(scope.warning) {
                     missing.insert(last_segment(&key).to_owned());
                 }
                 reservations.extend(read);
@@ -163,33 +159,20 @@ impl Client {
     }
 
     async fn test_update_permission(&self, reservation: &ReservationRef) -> Result<bool> {
-        let call = call_on(
-            reservation,
-            Method::POST,
-            "/testIamPermissions",
-            "compute.reservations.list",
-        )
-        .body(json!({ "permissions": [UPDATE_PERMISSION] }));
+        let needed = "compute.reservations.list";
+        let call = call_on(reservation, Method::POST, "/testIamPermissions", needed)
+            .body(json!({ "permissions": [UPDATE_PERMISSION] }));
         let granted: Granted = self.read(&call).await?;
-        Ok(granted
-            .permissions
-            .iter()
-            .any(|permission| permission == UPDATE_PERMISSION))
+        Ok(granted.permissions.iter().any(|it| it == UPDATE_PERMISSION))
     }
 
     /// When the reservation starts. Only the future reservation that made it says so.
     pub async fn start_time(&self, reservation: &ReservationRef) -> Result<Option<Timestamp>> {
-        let ReservationRef {
-            project,
-            zone,
-            name,
-        } = reservation;
-        let call = Call::compute(
-            Method::GET,
-            format!("projects/{project}/zones/{zone}/futureReservations"),
-        )
-        .about(format!("the future reservations of {project}"))
-        .needing("compute.futureReservations.list", project);
+        let (project, zone, name) = (&reservation.project, &reservation.zone, &reservation.name);
+        let path = format!("projects/{project}/zones/{zone}/futureReservations");
+        let call = Call::compute(Method::GET, path)
+            .about(format!("the future reservations of {project}"))
+            .needing("compute.futureReservations.list", project);
         let made_it = |future: &&FutureReservation| {
             let created = &future.status.auto_created_reservations;
             created

@@ -8,7 +8,7 @@ use domain::{
 use http::Method;
 
 use crate::{
-    reservations::call_on,
+    reservations::get,
     transport::{Call, Client},
     wire::{
         self,
@@ -20,7 +20,7 @@ impl Client {
     /// In the order of their names, and without their sub-blocks.
     pub async fn blocks(&self, reservation: &ReservationRef) -> Result<Vec<Block>> {
         let permission = "compute.reservationBlocks.list";
-        let call = call_on(reservation, Method::GET, "/reservationBlocks", permission)
+        let call = get(reservation, "/reservationBlocks", permission)
             .about(format!("the blocks of {}", reservation.name));
         let mut blocks = self.parts(&call, Part::into_block).await?;
         blocks.sort_by(|a, b| a.name.cmp(&b.name));
@@ -100,13 +100,8 @@ impl Client {
 
 pub(crate) fn sub_blocks_of(reservation: &ReservationRef, block: &ResourceName) -> Call {
     let below = format!("/reservationBlocks/{block}/reservationSubBlocks");
-    call_on(
-        reservation,
-        Method::GET,
-        &below,
-        "compute.reservationSubBlocks.list",
-    )
-    .about(format!("the sub-blocks of {block}"))
+    get(reservation, &below, "compute.reservationSubBlocks.list")
+        .about(format!("the sub-blocks of {block}"))
 }
 
 pub(crate) fn full_sub_block(
@@ -115,25 +110,15 @@ pub(crate) fn full_sub_block(
     name: &ResourceName,
 ) -> Call {
     let below = format!("/reservationBlocks/{block}/reservationSubBlocks/{name}");
-    call_on(
-        reservation,
-        Method::GET,
-        &below,
-        "compute.reservationSubBlocks.get",
-    )
-    .about(format!("sub-block {name}"))
-    .query("view", "SUB_BLOCK_VIEW_FULL")
+    get(reservation, &below, "compute.reservationSubBlocks.get")
+        .about(format!("sub-block {name}"))
+        .query("view", "SUB_BLOCK_VIEW_FULL")
 }
 
 pub(crate) fn full_block(reservation: &ReservationRef, block: &ResourceName) -> Call {
     let below = format!("/reservationBlocks/{block}");
-    call_on(
-        reservation,
-        Method::GET,
-        &below,
-        "compute.reservationBlocks.get",
-    )
-    .about(format!("block {block}"))
-    .query("view", "FULL")
-    .query("prettyPrint", false)
+    get(reservation, &below, "compute.reservationBlocks.get")
+        .about(format!("block {block}"))
+        .query("view", "FULL")
+        .query("prettyPrint", false)
 }

@@ -27,14 +27,11 @@ pub struct AccessView {
 
 impl ProjectAccess<'_> {
     pub async fn matrix(&self, selection: Selection) -> Result<AccessView> {
-        self.reader.prefetch_names();
+        let reader = self.reader;
+        reader.prefetch_names();
         let holdings = match &selection.owner {
-            Some(owner) => {
-                self.reader
-                    .holdings(BTreeSet::from([owner.clone()]))
-                    .await?
-            }
-            None => self.reader.fleet().await?,
+            Some(owner) => reader.holdings(BTreeSet::from([owner.clone()])).await?,
+            None => reader.fleet().await?,
         };
         let mut reservations: Vec<_> = holdings.reservations().into_iter().cloned().collect();
         let (coverage, mut freshness) = (holdings.coverage(), holdings.freshness);
@@ -44,7 +41,7 @@ impl ProjectAccess<'_> {
             mentioned.insert(reservation.reference.project.clone());
             mentioned.extend(reservation.sharing.consumers.iter().cloned());
         }
-        let names = self.reader.names_in_time(mentioned).await;
+        let names = reader.names_in_time(mentioned).await;
 
         reservations.retain(|each| selection.admits(each, |project| names.get(project)));
         let matching = reservations.len();
@@ -55,10 +52,7 @@ impl ProjectAccess<'_> {
         for batch in reservations.chunks(COLUMNS_PER_PAGE) {
             let names = &names;
             let read = |reservation: Reservation| async move {
-                let (usage, read) = self
-                    .reader
-                    .usage_of_listed(&reservation, names, |_| true)
-                    .await;
+                let (usage, read) = reader.usage_of_listed(&reservation, names, |_| true).await;
                 (Column { reservation, usage }, read)
             };
             for (column, read) in fan_out(batch.to_vec(), read).await {

@@ -110,12 +110,8 @@ impl ProjectAccess<'_> {
         let (owned, shared): (Vec<_>, Vec<_>) = (reach.reservations.into_iter())
             .map(|(reservation, access)| (reservation.reference, access))
             .partition(|(_, access)| *access == Access::Owner);
-        let (request, shares) = (
-            &removal_of(&reach.project.key()),
-            Shares {
-                reader: self.reader,
-            },
-        );
+        let reader = self.reader;
+        let (request, shares) = (&removal_of(&reach.project.key()), Shares { reader });
         let target = |(reservation, access): (ReservationRef, Access)| async move {
             let status = match Skipped::for_access(access) {
                 Some(cause) => RemovalStatus::left(cause),
@@ -142,13 +138,13 @@ impl ProjectAccess<'_> {
         })
     }
 
-    /// Starts each of `removals`. One that cannot start stops no other. `started` is
+    /// Starts each of `removals`. One that cannot start stops no other. `removed` starts as
     /// [`Offboarding::skipped`].
     pub async fn offboard(
         &self,
         project: &ProjectRef,
         removals: Vec<Removal>,
-        mut started: StartedRemovals,
+        mut removed: StartedRemovals,
         reason: &str,
     ) -> Result<StartedRemovals> {
         if !(1..=MAX_REMOVALS).contains(&removals.len()) {
@@ -176,17 +172,17 @@ impl ProjectAccess<'_> {
             for (reservation, applied) in fan_out(batch.to_vec(), start).await {
                 let why = match applied {
                     Ok(Ok(change)) => {
-                        started.started.push(change);
+                        removed.started.push(change);
                         continue;
                     }
                     Ok(Err(why)) => why,
                     Err(problem) if problem.is_refusal() => NotApplied::Blocked,
                     Err(_) => NotApplied::Failed,
                 };
-                started.not_sent.push((reservation, why));
+                removed.not_sent.push((reservation, why));
             }
         }
-        Ok(started)
+        Ok(removed)
     }
 }
 

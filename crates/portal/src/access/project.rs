@@ -114,6 +114,7 @@ impl ProjectAccess<'_> {
         reference: &ProjectRef,
         chosen: Option<ReservationRef>,
     ) -> Result<ProjectView> {
+        let Self { reader, writer } = *self;
         let reach = self.reach(reference).await?.of_a_visible_project()?;
         let Reach {
             project,
@@ -125,10 +126,7 @@ impl ProjectAccess<'_> {
         let (project_key, names) = (&project.key(), &names);
         let read = |(reservation, access): (Reservation, Access)| async move {
             let is_it = |other: &Project| other.key() == *project_key;
-            let (usage, read) = self
-                .reader
-                .usage_of_listed(&reservation, names, is_it)
-                .await;
+            let (usage, read) = reader.usage_of_listed(&reservation, names, is_it).await;
             (reservation, access, usage, read)
         };
         let mut holdings = Vec::new();
@@ -154,7 +152,6 @@ impl ProjectAccess<'_> {
                 &Choices::for_project(project.label()),
             ),
         });
-        let Self { reader, writer } = *self;
         let mut granted = Requests { reader, writer }.granted_to(&project).await?;
         // Where Google has answered, it knows better than an old request.
         granted.retain(|request| {

@@ -3,7 +3,7 @@
 mod freshness;
 mod values;
 
-use std::{any::TypeId, sync::Arc, time::Duration};
+use std::{any::TypeId, hash::Hash, sync::Arc, time::Duration};
 
 use domain::{
     names::ProjectRef,
@@ -13,7 +13,7 @@ pub(crate) use freshness::Dated;
 pub use freshness::Freshness;
 use futures::{FutureExt, TryFutureExt, future::BoxFuture};
 use jiff::Timestamp;
-use moka::policy::EvictionPolicy;
+use moka::{future::CacheBuilder, policy::EvictionPolicy};
 use uuid::Uuid;
 pub(crate) use values::Cacheable;
 use values::{Value, ValueId, Values};
@@ -78,24 +78,14 @@ impl Cache {
     pub fn new(clock: Clock) -> Self {
         Self {
             clock,
-            entries: moka::future::Cache::builder()
-                .max_capacity(MAX_ENTRIES)
-                .eviction_policy(EvictionPolicy::lru())
-                .time_to_live(KEPT_FOR)
-                .build(),
+            entries: bounded().time_to_live(KEPT_FOR).build(),
             values: Values::default(),
             // The time limit clears up after a reader that went away before removing its key.
             reading: moka::future::Cache::builder()
                 .time_to_live(Duration::from_secs(1))
                 .build(),
-            admissions: moka::future::Cache::builder()
-                .max_capacity(MAX_ENTRIES)
-                .eviction_policy(EvictionPolicy::lru())
-                .build(),
-            other_names: moka::future::Cache::builder()
-                .max_capacity(MAX_ENTRIES)
-                .eviction_policy(EvictionPolicy::lru())
-                .build(),
+            admissions: bounded().build(),
+            other_names: bounded().build(),
         }
     }
 
@@ -214,13 +204,14 @@ impl Cache {
     }
 
     fn is_valid(&self, entry: &Entry, validity: Validity) -> bool {
-        let age = self
-            .clock
-            .now()
-            .duration_since(entry.read_at)
-            .unsigned_abs();
-        age < validity.max_age && entry.revision == validity.revision
+        let age = self.clock.now().duration_since(entry.read_at);
+        age.unsigned_abs() < validity.max_age && entry.revision == validity.revision
     }
+}
+
+fn bounded<K: Eq + Hash + Send + Sync + 'static, V: Clone + Send + Sync + 'static>()
+-> CacheBuilder<K, V, moka::future::Cache<K, V>> {
+    CacheBuilder::new(MAX_ENTRIES).eviction_policy(EvictionPolicy::lru())
 }
 
 fn count(result: &'static str) {

@@ -67,22 +67,14 @@ impl Changes<'_> {
         application: Application,
         grants: Option<AccessRequest>,
     ) -> Result<Applied> {
-        let (id, store) = (application.change_id, self.reader.store());
+        let reader = self.reader;
+        let (id, store) = (application.change_id, reader.store());
         if store::changes::find(store, id).await?.is_some() {
             return Ok(Ok(id));
         }
         // On a task of its own, so that closing the tab cannot fall between recording and running.
-        let start = start(
-            self.reader.clone(),
-            self.writer.clone(),
-            application,
-            grants,
-        );
-        let started = self
-            .reader
-            .portal
-            .running_changes
-            .spawn(start.in_current_span());
+        let start = start(reader.clone(), self.writer.clone(), application, grants);
+        let started = reader.portal.running_changes.spawn(start.in_current_span());
         match started.await.map_err(own_fault)?? {
             // To a second click, the first looks like someone else's change.
             Err(_) if store::changes::find(store, id).await?.is_some() => Ok(Ok(id)),
@@ -156,10 +148,8 @@ async fn start(
     let recorded =
         store::changes::insert(reader.store(), &change, approval.as_ref(), notify).await?;
     if recorded.is_ok() {
-        reader
-            .portal
-            .running_changes
-            .spawn(runner::run(reader.clone(), writer, change));
+        let run = runner::run(reader.clone(), writer, change);
+        reader.portal.running_changes.spawn(run);
     }
     Ok(recorded.map(|()| id))
 }

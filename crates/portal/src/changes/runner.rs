@@ -6,6 +6,7 @@ use backon::{BackoffBuilder, Retryable};
 use domain::{
     changes::{Change, ChangeState, StepState},
     problem::{Problem, ProblemKind, Result},
+    reservation::Reservation,
     reservation_key::ReservationKey,
     sharing::{Addition, Confirmation, Sharing},
 };
@@ -74,12 +75,7 @@ impl Runner<'_> {
                 break;
             }
         }
-        let states: Vec<_> = self
-            .change
-            .steps
-            .iter()
-            .map(|record| record.state)
-            .collect();
+        let states: Vec<_> = self.change.steps.iter().map(|each| each.state).collect();
         self.change.state = ChangeState::after(&states);
         self.save().await
     }
@@ -141,11 +137,7 @@ impl Runner<'_> {
 
     /// Reads the reservation under the lock, which is the nearest thing to a conditional write.
     async fn check_still_as_reviewed(&self) -> Result<()> {
-        let read = self
-            .reader
-            .google
-            .reservation(&self.change.reservation)
-            .await?;
+        let read = self.read().await?;
         // The last step of an interrupted change may still be under way, and must not be sent twice.
         if read.is_updating() {
             return Err(still_updating());
@@ -167,11 +159,7 @@ impl Runner<'_> {
         let backoff = self.reader.portal.google.limits().backoff();
         let mut pauses = backoff.with_max_times(CONFIRMING_READS - 1).build();
         loop {
-            let read = self
-                .reader
-                .google
-                .reservation(&self.change.reservation)
-                .await?;
+            let read = self.read().await?;
             let names = self.names_of_newcomers(&read.sharing).await;
             let proposal = &self.change.proposal;
             let confirmation = proposal.confirm(position, &read.sharing, |key| names.get(key));
@@ -195,6 +183,11 @@ impl Runner<'_> {
         let newcomers = read.consumers.difference(&proposal.plan.before.consumers);
         let newcomers = newcomers.cloned().collect();
         self.reader.names_in_time(newcomers).await
+    }
+
+    async fn read(&self) -> Result<Reservation> {
+        let reference = &self.change.reservation;
+        self.reader.google.reservation(reference).await
     }
 
     async fn try_to_save(&self) -> Result<bool> {

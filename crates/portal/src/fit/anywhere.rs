@@ -63,10 +63,8 @@ impl Fits<'_> {
         let (question, project) = match asked.for_any_hardware() {
             Ok(asked) => asked,
             Err(mistake) => {
-                return Ok(AnywhereView {
-                    mistake: Some(mistake),
-                    ..view
-                });
+                view.mistake = Some(mistake);
+                return Ok(view);
             }
         };
         let holdings = self.reader.fleet().await?;
@@ -118,9 +116,7 @@ impl Fits<'_> {
         let Some(project) = project else {
             return Names::default();
         };
-        let owners = reservations
-            .iter()
-            .map(|reservation| &reservation.reference.project);
+        let owners = reservations.iter().map(|each| &each.reference.project);
         let wanted: BTreeSet<_> = owners.chain([project]).cloned().collect();
         self.reader.names_in_time(wanted).await
     }
@@ -137,17 +133,14 @@ impl Fits<'_> {
         };
         let survey = self.reader.survey(&reference).await.map_err(gap)?;
         let fit = self.assess(survey, job).await;
-        let hardware = fit.reservation.hardware;
-        Ok((
-            Candidate {
-                reference,
-                hardware,
-                access,
-                answer: fit.answer,
-                headroom: fit.headroom,
-            },
-            fit.freshness,
-        ))
+        let candidate = Candidate {
+            reference,
+            hardware: fit.reservation.hardware,
+            access,
+            answer: fit.answer,
+            headroom: fit.headroom,
+        };
+        Ok((candidate, fit.freshness))
     }
 }
 
@@ -166,12 +159,7 @@ impl AnywhereView {
         } else {
             Verdict::Unknown
         };
-        self.verdict = self
-            .reservations
-            .iter()
-            .filter_map(verdict)
-            .chain([worst])
-            .min()
-            .filter(|_| is_asked);
+        let verdicts = self.reservations.iter().filter_map(verdict);
+        self.verdict = verdicts.chain([worst]).min().filter(|_| is_asked);
     }
 }

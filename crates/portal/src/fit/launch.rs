@@ -78,13 +78,11 @@ impl Fits<'_> {
             Ok(choices) => self.room(&mut survey, choices).await,
             Err(_) => Vec::new(),
         };
+        let (mistake, choices) = (choices.clone().err(), choices.ok());
         Ok(LaunchView {
-            settings: choices
-                .as_ref()
-                .ok()
-                .map(|choices| launch::settings(&facts, choices)),
-            mistake: choices.clone().err(),
-            choices: choices.ok(),
+            settings: choices.as_ref().map(|it| launch::settings(&facts, it)),
+            mistake,
+            choices,
             access: Access::of(&project, &reservation, |other| names.get(other)),
             projects: [names.get(owner)]
                 .into_iter()
@@ -100,14 +98,8 @@ impl Fits<'_> {
     }
 
     async fn room(&self, survey: &mut Survey, choices: &Choices) -> Vec<Room> {
-        let check = |survey: &Survey| {
-            Room::check(
-                choices,
-                &survey.reservation,
-                &survey.topology,
-                self.reader.now(),
-            )
-        };
+        let now = self.reader.now();
+        let check = |it: &Survey| Room::check(choices, &it.reservation, &it.topology, now);
         let in_doubt =
             |room: &Room| room.worth_a_closer_look(&survey.reservation, &survey.topology);
         let wanted = check(survey).iter().flat_map(in_doubt).collect();
@@ -117,29 +109,17 @@ impl Fits<'_> {
 }
 
 impl Parts {
-    fn of(
-        Survey {
-            reservation,
-            topology,
-            ..
-        }: &Survey,
-        asked: &mut LaunchRequest,
-    ) -> Self {
-        if !reservation.specifically_targeted {
+    fn of(survey: &Survey, asked: &mut LaunchRequest) -> Self {
+        let topology = &survey.topology;
+        if !survey.reservation.specifically_targeted {
             return Self::default();
         }
-        let chosen = topology
-            .blocks
-            .iter()
-            .find(|block| asked.block.as_deref() == Some(block.name.as_str()));
+        let blocks = || topology.blocks.iter();
+        let chosen = blocks().find(|block| asked.block.as_deref() == Some(block.name.as_str()));
         let sub_blocks = || chosen.into_iter().flat_map(|block| &block.sub_blocks);
         let degraded = sub_blocks().filter(|each| each.health == Health::Degraded);
         Self {
-            blocks: topology
-                .blocks
-                .iter()
-                .map(|block| block.name.clone())
-                .collect(),
+            blocks: blocks().map(|block| block.name.clone()).collect(),
             sub_blocks: sub_blocks().map(|each| each.name.clone()).collect(),
             degraded: degraded.map(|each| each.name.clone()).collect(),
             cleared: asked.clear_leftover_sub_block(topology),

@@ -55,12 +55,7 @@ impl Fits<'_> {
 
     async fn assess(&self, mut survey: Survey, job: Option<Job>) -> FitView {
         self.reader.look_closer(&mut survey, job.as_ref()).await;
-        let Survey {
-            reservation,
-            topology,
-            freshness,
-            ..
-        } = survey;
+        let (reservation, topology) = (survey.reservation, survey.topology);
         let block_gaps = topology.blocks.iter().map(|block| &block.gap);
         let mut gaps: Vec<_> = block_gaps
             .chain([&topology.gap])
@@ -75,7 +70,7 @@ impl Fits<'_> {
             gaps,
             reservation,
             topology,
-            freshness,
+            freshness: survey.freshness,
         }
     }
 }

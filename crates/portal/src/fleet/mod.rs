@@ -52,28 +52,25 @@ pub struct Fleet<'a> {
 impl Fleet<'_> {
     /// The list, with why the projects in `to_add`, which [`Self::add_projects`] left, were not added.
     pub async fn list(&self, listing: ListOptions, to_add: Option<&str>) -> Result<FleetView> {
+        let reader = self.reader;
         let not_added = match to_add {
             Some(typed) => self.check_projects_to_add(typed).await?.mistakes,
             None => Vec::new(),
         };
-        let mut covered = self.reader.owners().await?;
+        let mut covered = reader.owners().await?;
         let owner = |project: &ProjectRef| OwnerProject {
             project: project.clone(),
-            added: !self.reader.portal.owner_projects.contains(project),
+            added: !reader.portal.owner_projects.contains(project),
         };
         let owner_projects = covered.iter().map(owner).collect();
+        let chosen = listing.filter.project.as_ref();
         // A link to one project's reservations works for someone who has not added that project.
-        covered.extend(listing.filter.project.clone());
-        let (holdings, loans) =
-            tokio::join!(self.reader.holdings(covered), loans::overdue(self.reader));
+        covered.extend(chosen.cloned());
+        let (holdings, loans) = tokio::join!(reader.holdings(covered), loans::overdue(reader));
         let (holdings, loans) = (holdings?, loans?);
 
         let filter = ReservationFilter {
-            project: listing
-                .filter
-                .project
-                .as_ref()
-                .map(|project| holdings.own_name_of(project)),
+            project: chosen.map(|project| holdings.own_name_of(project)),
             ..listing.filter.clone()
         };
         let all = holdings.reservations();
@@ -82,27 +79,14 @@ impl Fleet<'_> {
             .copied()
             .filter(|reservation| filter.admits(reservation))
             .collect();
-        let is_in_view = |gap: &&Gap| {
-            listing
-                .filter
-                .project
-                .as_ref()
-                .is_none_or(|project| *project == gap.project)
-        };
+        let is_in_view = |gap: &&Gap| chosen.is_none_or(|project| *project == gap.project);
         Ok(FleetView {
             matching: matching.len(),
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),
-            attention: fleet::needing_attention(
-                matching.iter().copied(),
-                &loans,
-                self.reader.now(),
-            ),
+            attention: fleet::needing_attention(matching.iter().copied(), &loans, reader.now()),
             gaps: holdings.gaps.iter().filter(is_in_view).cloned().collect(),
-            zones: all
-                .iter()
-                .map(|reservation| reservation.reference.zone.clone())
-                .collect(),
+            zones: all.iter().map(|each| each.reference.zone.clone()).collect(),
             reservations: listing.arrange(matching).into_iter().cloned().collect(),
             freshness: holdings.freshness.clone(),
             owner_projects,

@@ -73,12 +73,9 @@ impl Reader {
         let read_at = self.now();
         let read = self.google.reservation(reference).await;
         let reservation = self.heeding_refusal(&reference.project, read).await?;
-        self.note_owner(&reference.project, &reservation).await;
-        events::raise(
-            &self.portal,
-            Event::Observed(Observation::of_one(reservation.clone(), read_at)),
-        )
-        .await;
+        let seen = Observation::of_one(reservation.clone(), read_at);
+        self.observe(&reference.project, Some(&reservation), seen)
+            .await;
         Ok(reservation)
     }
 
@@ -103,15 +100,10 @@ impl Reader {
             let read_at = self.now();
             let read = self.google.reservations(project).await;
             let list = self.heeding_refusal(project, read).await?;
-            if let Some(reservation) = list.reservations.first() {
-                self.note_owner(project, reservation).await;
-            }
+
             let (all, is_complete) = (list.reservations.clone(), list.incomplete.is_none());
-            events::raise(
-                &self.portal,
-                Event::Observed(Observation::of_list(project, all, is_complete, read_at)),
-            )
-            .await;
+            let seen = Observation::of_list(project, all, is_complete, read_at);
+            self.observe(project, list.reservations.first(), seen).await;
             Ok(list)
         };
         let subject = format!("projects/{project}");
@@ -123,10 +115,12 @@ impl Reader {
         self.unless_outdated(read, &owner, None).await
     }
 
-    /// A reservation that was asked for by project number gives the project's ID.
-    async fn note_owner(&self, asked: &ProjectRef, reservation: &Reservation) {
-        let owner = &reservation.reference.project;
+    /// Tells the features what was `seen`. Any `one` of the reservations gives the ID of a project
+    /// that was `asked` for by number.
+    async fn observe(&self, asked: &ProjectRef, one: Option<&Reservation>, seen: Observation) {
+        let owner = one.map_or(asked, |each| &each.reference.project);
         self.portal.cache.link_names(asked, owner).await;
+        events::raise(&self.portal, Event::Observed(seen)).await;
     }
 
     /// Whoever is refused a project's reservations may no longer see what they read there earlier.
@@ -153,11 +147,8 @@ impl Reader {
     /// When the reservation starts; `None` when that is unknown, or no future reservation made this one.
     pub async fn start_time(&self, reference: &ReservationRef) -> Option<Timestamp> {
         let read = async { self.google.start_time(reference).await.map(StartTime) };
-        self.cached_short(reference.to_string(), read)
-            .await
-            .ok()?
-            .value
-            .0
+        let read = self.cached_short(reference.to_string(), read).await;
+        read.ok()?.value.0
     }
 
     /// Old data may stand in for Google, but not when Berth knows it to be wrong.

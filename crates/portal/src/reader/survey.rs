@@ -9,7 +9,7 @@ use domain::{
 };
 
 use super::{Names, Reader};
-use crate::{Freshness, cache::Dated, tasks::fan_out};
+use crate::{Freshness, tasks::fan_out};
 
 /// The most sub-blocks that one answer asks Google about, a call each.
 const CLOSER_LOOKS: usize = 32;
@@ -41,13 +41,10 @@ impl Reader {
         let reservation = Reservation::clone(&reservation.value);
 
         let (blocks, gap) = match blocks {
-            Ok(Dated {
-                value,
-                freshness: read,
-            }) => {
-                freshness = freshness.and(&read);
+            Ok(read) => {
+                freshness = freshness.and(&read.freshness);
                 let is_wanted = |each: &&Block| block.is_none_or(|name| each.answers_to(name));
-                (value.iter().filter(is_wanted).cloned().collect(), None)
+                (read.value.iter().filter(is_wanted).cloned().collect(), None)
             }
             Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
             // How Google refuses a reservation without blocks is not documented. A failure that
@@ -85,17 +82,10 @@ impl Reader {
             let Some(full) = survey.freshness.absorb(full, &mut None) else {
                 continue;
             };
-            let block = survey
-                .topology
-                .blocks
-                .iter_mut()
-                .find(|each| each.name == block);
-            if let Some(listed) = block.and_then(|block| {
-                block
-                    .sub_blocks
-                    .iter_mut()
-                    .find(|each| each.name == full.name)
-            }) {
+            let blocks = survey.topology.blocks.iter_mut();
+            let blocks = blocks.filter(|each| each.name == block);
+            let mut listed = blocks.flat_map(|block| &mut block.sub_blocks);
+            if let Some(listed) = listed.find(|each| each.name == full.name) {
                 listed.shapes.clone_from(&full.shapes);
             }
         }
@@ -110,18 +100,14 @@ impl Reader {
     ) -> Survey {
         let naming = self.start_naming(&reservation);
         let reference = &reservation.reference;
-        let block_names: Vec<_> = topology
-            .blocks
-            .iter()
-            .map(|block| block.name.clone())
-            .collect();
+        let block_names = topology.blocks.iter().map(|block| block.name.clone());
         let read_block = |name: ResourceName| async move {
             tokio::join!(
                 self.sub_blocks(reference, &name),
                 self.block_tenants(reference, &name)
             )
         };
-        let reads = fan_out(block_names, read_block).await;
+        let reads = fan_out(Vec::from_iter(block_names), read_block).await;
         let names = naming.finish().await;
 
         for (block, (sub_blocks, tenants)) in topology.blocks.iter_mut().zip(reads) {

@@ -16,20 +16,17 @@ impl Reader {
     /// Asks a project for its VMs only if the blocks leave it in doubt and it `matters`, or if it
     /// may account for use that could otherwise belong to one that matters.
     pub async fn usage(&self, survey: &mut Survey, matters: impl Fn(&Project) -> bool) -> Usage {
-        let Survey {
-            reservation,
-            topology,
-            names,
-            freshness,
-        } = survey;
+        let (reservation, names) = (&survey.reservation, &survey.names);
         let reference = &reservation.reference;
         let (owner, consumers) = (names.get(&reference.project), names.consumers(reservation));
-        let mut usage = Usage::from_blocks(reservation, topology, owner, consumers);
+        let mut usage = Usage::from_blocks(reservation, &survey.topology, owner, consumers);
 
         let (first, others): (Vec<_>, Vec<_>) =
             usage.in_doubt().cloned().partition(|each| matters(each));
         for projects in [first, others] {
-            let lists = self.vms_of(projects, reference, freshness).await;
+            let lists = self
+                .vms_of(projects, reference, &mut survey.freshness)
+                .await;
             let lists = lists.iter().map(|(project, vms)| (project, vms.as_slice()));
             usage = usage.with_instances(reservation, lists);
             let mut projects = usage.projects.iter();

@@ -3,11 +3,11 @@
 //! The calls come out of the owner's quota, so each level has a limit, and is read only if the
 //! level above had no match.
 
-use std::sync::Arc;
+use std::{fmt::Display, sync::Arc};
 
 use domain::{
     links,
-    names::ReservationRef,
+    names::{ReservationRef, ResourceName},
     problem::Result,
     search::Part,
     text,
@@ -15,7 +15,7 @@ use domain::{
 };
 
 use super::{Hit, Searcher};
-use crate::tasks::fan_out;
+use crate::{cache::Dated, tasks::fan_out};
 
 const MAX_RESERVATIONS_OPENED: usize = 64;
 const MAX_BLOCKS_OPENED: usize = 64;
@@ -72,6 +72,27 @@ impl Searcher<'_> {
         Ok(())
     }
 
+    fn hit(&mut self, within: &ReservationRef, kind: &str, name: impl Display, link: String) {
+        self.view.hits.push(Hit::inside(within, kind, name, link));
+    }
+
+    /// Reads something of each of `places`. Those that cannot be read become gaps.
+    async fn open<T, F: Future<Output = Result<Dated<T>>>>(
+        &mut self,
+        places: Vec<Place>,
+        read: impl Fn(ReservationRef, ResourceName) -> F,
+    ) -> Vec<(Place, Arc<T>)> {
+        let calls = places
+            .iter()
+            .map(|at| (at.reservation.clone(), at.block.name.clone()));
+        let reads = fan_out(Vec::from_iter(calls), |(at, block)| read(at, block)).await;
+        let opened = reads.into_iter().zip(places).filter_map(|(read, place)| {
+            let value = self.absorb(&place.reservation.project, read)?;
+            Some((place, value))
+        });
+        opened.collect()
+    }
+
     async fn find_blocks(&mut self, part: &Part, mut within: Vec<ReservationRef>) -> Vec<Place> {
         if within.len() > MAX_RESERVATIONS_OPENED {
             within.truncate(MAX_RESERVATIONS_OPENED);
@@ -85,18 +106,15 @@ impl Searcher<'_> {
         for (blocks, reservation) in fan_out(within, read).await {
             let blocks = self.absorb(&reservation.project, blocks);
             for block in blocks.unwrap_or_default().iter() {
-                if let Some(cluster) = block
-                    .location
-                    .cluster
-                    .as_ref()
-                    .filter(|_| part.is_cluster_of(block))
+                if let Some(cluster) = &block.location.cluster
+                    && part.is_cluster_of(block)
                 {
                     let link = links::topology(&reservation);
-                    (self.view.hits).push(Hit::inside(&reservation, "Cluster", cluster, link));
+                    self.hit(&reservation, "Cluster", cluster, link);
                 }
                 if part.is_block(&reservation, block) {
                     let link = links::block(&reservation, &block.name);
-                    (self.view.hits).push(Hit::inside(&reservation, "Block", &block.name, link));
+                    self.hit(&reservation, "Block", &block.name, link);
                 }
                 places.push(Place {
                     reservation: reservation.clone(),
@@ -123,25 +141,12 @@ impl Searcher<'_> {
             places.truncate(MAX_BLOCKS_OPENED);
         }
         let reader = self.reader;
-        let read = |place: Place| async move {
-            let read = reader
-                .sub_blocks(&place.reservation, &place.block.name)
-                .await;
-            (read, place)
-        };
+        let read = |at, block| async move { reader.sub_blocks(&at, &block).await };
         let mut opened = Vec::new();
-        for (read, mut place) in fan_out(places, read).await {
-            let Some(sub_blocks) = self.absorb(&place.reservation.project, read) else {
-                continue;
-            };
+        for (mut place, sub_blocks) in self.open(places, read).await {
             for each in sub_blocks.iter().filter(|each| part.is_sub_block(each)) {
                 let link = place.link_to(each);
-                (self.view.hits).push(Hit::inside(
-                    &place.reservation,
-                    "Sub-block",
-                    &each.name,
-                    link,
-                ));
+                self.hit(&place.reservation, "Sub-block", &each.name, link);
             }
             place.sub_blocks = sub_blocks;
             opened.push(place);
@@ -152,20 +157,12 @@ impl Searcher<'_> {
     /// One call for each block shows the hosts that carry a VM.
     async fn find_used_host(&mut self, start: &str, places: Vec<Place>) {
         let reader = self.reader;
-        let read = |place: Place| async move {
-            let read = reader
-                .placed_vms(&place.reservation, &place.block.name)
-                .await;
-            (read, place)
-        };
-        for (read, place) in fan_out(places, read).await {
-            let vms = self.absorb(&place.reservation.project, read);
-            self.view
-                .hits
-                .extend(vms.unwrap_or_default().iter().find_map(|vm| {
-                    let hash = vm.host.as_deref().filter(|hash| hash.starts_with(start))?;
-                    place.host(&vm.sub_block, hash)
-                }));
+        let read = |at, block| async move { reader.placed_vms(&at, &block).await };
+        for (place, vms) in self.open(places, read).await {
+            self.view.hits.extend(vms.iter().find_map(|vm| {
+                let hash = vm.host.as_deref().filter(|hash| hash.starts_with(start))?;
+                place.host(&vm.sub_block, hash)
+            }));
         }
     }
 
@@ -179,23 +176,12 @@ impl Searcher<'_> {
         });
         let (listed, before) = (places.len(), self.view.hits.len());
         let reader = self.reader;
-        let read = |place: Place| async move {
-            let read = reader
-                .host_locations(&place.reservation, &place.block.name)
-                .await;
-            (read, place)
-        };
-        for (read, place) in fan_out(places, read).await {
-            let hosts = self.absorb(&place.reservation.project, read);
-            self.view
-                .hits
-                .extend(hosts.unwrap_or_default().iter().find_map(|host| {
-                    let hash = host
-                        .host
-                        .as_deref()
-                        .filter(|hash| hash.starts_with(start))?;
-                    place.host(host.sub_block.as_deref()?, hash)
-                }));
+        let read = |at, block| async move { reader.host_locations(&at, &block).await };
+        for (place, hosts) in self.open(places, read).await {
+            self.view.hits.extend(hosts.iter().find_map(|at| {
+                let hash = at.host.as_deref().filter(|hash| hash.starts_with(start))?;
+                place.host(at.sub_block.as_deref()?, hash)
+            }));
         }
         if listed < all && self.view.hits.len() == before {
             let what = format!(

@@ -75,19 +75,20 @@ impl Shares<'_> {
         reference: &ReservationRef,
         request: &SharingRequest,
     ) -> Result<Result<Review, Vec<SharingMistake>>> {
-        let now = self.reader.now();
+        let reader = self.reader;
+        let now = reader.now();
         let names_consumers = !request.add.is_empty() || !request.replace.is_empty();
         let (reservation, may_update, directory, policy, starts_at) = tokio::join!(
-            self.reader.fresh_reservation(reference),
-            self.reader.google.may_update(reference),
-            self.reader.directory(),
+            reader.fresh_reservation(reference),
+            reader.google.may_update(reference),
+            reader.directory(),
             only_if(
                 names_consumers,
-                self.reader.google.owner_policy(&reference.project)
+                reader.google.owner_policy(&reference.project)
             ),
             only_if(
                 request.vertex.is_some(),
-                self.reader.google.start_time(reference)
+                reader.google.start_time(reference)
             ),
         );
         let reservation = reservation?;
@@ -98,10 +99,7 @@ impl Shares<'_> {
             .iter()
             .chain(request.projects())
             .chain([&reference.project]);
-        let names = self
-            .reader
-            .names(&directory, mentioned.cloned().collect())
-            .await;
+        let names = reader.names(&directory, mentioned.cloned().collect()).await;
         let lookup_failure = request.projects().find_map(|each| names.failure(each));
         let proposal = match Proposal::new(
             before,
@@ -121,7 +119,7 @@ impl Shares<'_> {
             .map(Project::key)
             .collect();
         let (ancestries, usage) = tokio::join!(
-            self.reader.ancestries(&names, placed),
+            reader.ancestries(&names, placed),
             self.fresh_usage(reference, &proposal.losing)
         );
         let evidence = Evidence {
@@ -134,15 +132,13 @@ impl Shares<'_> {
             starts_at: starts_at.flatten(),
             owner,
         };
-        let commands = proposal.plan.steps.iter().map(|step| {
-            self.reader
-                .portal
-                .google
-                .equivalent_command(reference, step)
-        });
+        let commands = proposal
+            .plan
+            .steps
+            .iter()
+            .map(|step| reader.portal.google.equivalent_command(reference, step));
         let running =
-            store::changes::running_on(self.reader.store(), &ReservationKey::of(&reservation))
-                .await?;
+            store::changes::running_on(reader.store(), &ReservationKey::of(&reservation)).await?;
         Ok(Ok(Review {
             checks: sharing::run_checks(&reservation, &proposal, &evidence),
             reminders: sharing::reminders(&reservation, &proposal),
