@@ -4,7 +4,6 @@ use domain::{
     Keyword,
     access::{MAX_REMOVALS, Skipped, StartedRemovals},
     changes::NotApplied,
-    fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
     problem::{Problem, Result},
@@ -100,13 +99,7 @@ pub struct Removal {
 impl ProjectAccess<'_> {
     /// Reviews the removal of a project from every reservation. Like every review, it reads afresh.
     pub async fn offboarding(&self, reference: &ProjectRef) -> Result<Offboarding> {
-        let reader = &self.reader.refreshing();
-        let mut reach = ProjectAccess { reader, ..*self }.reach(reference).await?;
-        // A slow project would miss every fresh read, so the list that an earlier one left will do.
-        if reach.coverage.gaps.iter().any(Gap::is_loading) {
-            reach = self.reach(reference).await?;
-        }
-        let reach = reach.of_a_visible_project()?;
+        let reach = self.fresh_reach(reference).await?.of_a_visible_project()?;
         let (owned, shared): (Vec<_>, Vec<_>) = (reach.reservations.into_iter())
             .map(|(reservation, access)| (reservation.reference, access))
             .partition(|(_, access)| *access == Access::Owner);

@@ -89,7 +89,13 @@ impl ProjectAccess<'_> {
     ) -> Result<OffboardingOutcome> {
         // The changes come first, so that the lists are never older than a change shown as done.
         let changes = fan_out(started.started, |id| self.removal(id)).await;
-        let reach = self.reach(reference).await?;
+        let mut states = changes.iter().flatten().map(|change| change.state);
+        // The page reloads while a change runs. Only its last word needs fresh lists.
+        let reach = if states.any(|state| state == ChangeState::Running) {
+            self.reach(reference).await?
+        } else {
+            self.fresh_reach(reference).await?
+        };
 
         let mut removals = BTreeMap::new();
         for change in changes {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     access::Presence,
+    fleet::Gap,
     launch::{self, Access, Choices, LaunchFacts, Settings},
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind, Result},
@@ -175,6 +176,16 @@ impl ProjectAccess<'_> {
             coverage: reach.coverage,
             freshness,
         })
+    }
+
+    pub(super) async fn fresh_reach(&self, reference: &ProjectRef) -> Result<Reach> {
+        let reader = &self.reader.refreshing();
+        let reach = ProjectAccess { reader, ..*self }.reach(reference).await?;
+        // A slow project would miss every fresh read, so the list that an earlier one left will do.
+        if reach.coverage.gaps.iter().any(Gap::is_loading) {
+            return self.reach(reference).await;
+        }
+        Ok(reach)
     }
 
     pub(super) async fn reach(&self, reference: &ProjectRef) -> Result<Reach> {
