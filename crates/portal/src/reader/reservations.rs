@@ -74,8 +74,7 @@ impl Reader {
         let read = self.google.reservation(reference).await;
         let reservation = self.heeding_refusal(&reference.project, read).await?;
         let seen = Observation::of_one(reservation.clone(), read_at);
-        self.observe(&reference.project, Some(&reservation), seen)
-            .await;
+        self.observe(&reference.project, seen).await;
         Ok(reservation)
     }
 
@@ -103,7 +102,7 @@ impl Reader {
 
             let (all, is_complete) = (list.reservations.clone(), list.incomplete.is_none());
             let seen = Observation::of_list(project, all, is_complete, read_at);
-            self.observe(project, list.reservations.first(), seen).await;
+            self.observe(project, seen).await;
             Ok(list)
         };
         let subject = format!("projects/{project}");
@@ -115,11 +114,9 @@ impl Reader {
         self.unless_outdated(read, &owner, None).await
     }
 
-    /// Tells the features what was `seen`. Any `one` of the reservations gives the ID of a project
-    /// that was `asked` for by number.
-    async fn observe(&self, asked: &ProjectRef, one: Option<&Reservation>, seen: Observation) {
-        let owner = one.map_or(asked, |each| &each.reference.project);
-        self.portal.cache.link_names(asked, owner).await;
+    /// Tells the features what was `seen`, which gives the ID of a project `asked` for by number.
+    async fn observe(&self, asked: &ProjectRef, seen: Observation) {
+        self.portal.cache.link_names(asked, &seen.owner).await;
         events::raise(&self.portal, Event::Observed(seen)).await;
     }
 
