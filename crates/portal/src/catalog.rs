@@ -21,7 +21,7 @@ use crate::{
     reader::Reader,
     sharing::Shares,
     store::listings::{self, WhichListings},
-    tasks::{fan_out, spawn},
+    tasks::{fan_out, spawn_and_wait},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,17 +66,12 @@ impl Catalog<'_> {
             .into_iter()
             .map(|each| each.key.reservation.project)
             .collect();
-        let reading = spawn(async move {
+        let reading = async move {
             let reader = &reader;
-            fan_out(
-                owners,
-                |owner| async move { reader.reservations(&owner).await },
-            )
-            .await;
-        });
-        tokio::time::timeout(self.reader.patience(), reading)
-            .await
-            .ok();
+            let read = |owner| async move { reader.reservations(&owner).await };
+            fan_out(owners, read).await;
+        };
+        spawn_and_wait(self.reader.patience(), reading).await;
 
         let mut listings = self.current(WhichListings::All).await?;
         let kinds = listings.iter().map(|each| each.figures.kind).collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use domain::{changes::Change, observation::Observation, problem::Result};
 use futures::future::BoxFuture;
 
-use crate::{Portal, SUBSCRIBERS, tasks::spawn};
+use crate::{Portal, SUBSCRIBERS, tasks::spawn_and_wait};
 
 pub(crate) enum Event {
     /// Someone has read reservations from Google.
@@ -21,10 +21,10 @@ pub(crate) type Subscriber = for<'a> fn(&'a Portal, &'a Event) -> BoxFuture<'a, 
 pub(crate) async fn raise(portal: &Arc<Portal>, event: Event) {
     let patience = portal.google.limits().slow_project_after / 4;
     let portal = Arc::clone(portal);
-    let telling = spawn(async move {
+    let telling = async move {
         for subscriber in SUBSCRIBERS {
             subscriber(&portal, &event).await.ok();
         }
-    });
-    tokio::time::timeout(patience, telling).await.ok();
+    };
+    spawn_and_wait(patience, telling).await;
 }

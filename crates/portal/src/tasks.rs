@@ -1,5 +1,7 @@
 //! Work that runs beside a request, or many at once.
 
+use std::time::Duration;
+
 use domain::problem::{Problem, ProblemKind};
 use tokio::{sync::Semaphore, task::JoinHandle};
 use tracing::Instrument;
@@ -22,6 +24,14 @@ pub(crate) fn spawn<T: Send + 'static>(
     task: impl Future<Output = T> + Send + 'static,
 ) -> JoinHandle<T> {
     tokio::spawn(task.in_current_span())
+}
+
+/// Starts `task`, and waits for it no longer than `patience`. It then goes on by itself.
+pub(crate) async fn spawn_and_wait(
+    patience: Duration,
+    task: impl Future<Output = ()> + Send + 'static,
+) {
+    tokio::time::timeout(patience, spawn(task)).await.ok();
 }
 
 /// Runs `task` on each item, [`FAN_OUT`] at a time, and keeps the items' order.
