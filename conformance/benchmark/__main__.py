@@ -5,7 +5,7 @@ import sys
 
 from harness.processes import has_only_loopback
 
-from . import crowd, jobs
+from . import crowd, google_faults, jobs
 
 JOBS = {
     "map": jobs.large_map,
@@ -14,6 +14,10 @@ JOBS = {
     "tabs": jobs.twenty_tabs,
     "scale": jobs.ten_times,
     "weight": jobs.weight,
+    "budget": google_faults.open_maps,
+    "hang": google_faults.hang,
+    "bystander": google_faults.bystander,
+    "fleet": google_faults.whole_fleet,
     "crowd": crowd.browse,
 }
 

@@ -15,6 +15,8 @@ from harness.processes import Running, running_berth, serving
 from harness.simulator import Call, Simulator
 
 ROUND_TRIP_MS = 80
+# Timing a cold page 45 times in a row would otherwise measure the wait for the budget.
+NO_BUDGET = 1_000_000
 OWNER_PROJECTS = [f"bench-owner-{index:02}" for index in range(50)]
 
 
@@ -50,12 +52,13 @@ class Rig:
 
 
 @contextmanager
-def rig(size: str = "bench") -> Iterator[Rig]:
+def rig(size: str = "bench", *portal_flags: str, budget: int = NO_BUDGET) -> Iterator[Rig]:
     flags = ["--listen=127.0.0.1:0", f"--size={size}", f"--latency-ms={ROUND_TRIP_MS}"]
+    budget_flag = f"--google-calls-per-minute={budget}"
     with (
         tempfile.TemporaryDirectory() as folder,
         running_berth("sim", *flags) as google,
-        serving(google.origin, Path(folder), OWNER_PROJECTS) as portal,
+        serving(google.origin, Path(folder), OWNER_PROJECTS, budget_flag, *portal_flags) as portal,
     ):
         yield Rig(Simulator(google.origin), portal, Path(folder))
 

@@ -37,7 +37,7 @@ def running_berth(*arguments: str) -> Iterator[Running]:
             process.kill()
 
 
-def serving(google: str, folder: Path, projects: Iterable[str]) -> AbstractContextManager[Running]:
+def serving(google: str, folder: Path, projects: Iterable[str], *more_flags: str) -> AbstractContextManager[Running]:
     """`berth serve`, with its database in `folder` and the simulator at `google`."""
     address = free_address()
     flags = {
@@ -52,7 +52,7 @@ def serving(google: str, folder: Path, projects: Iterable[str]) -> AbstractConte
         "compute-endpoint": google,
         "resource-manager-endpoint": google,
     }
-    return running_berth("serve", *(f"--{name}={value}" for name, value in flags.items()))
+    return running_berth("serve", *(f"--{name}={value}" for name, value in flags.items()), *more_flags)
 
 
 def free_address() -> str:

@@ -15,7 +15,9 @@ export type Demo = Running & { simulatorOrigin: string };
 /** Runs `berth demo` on free ports, holding still. */
 export async function startDemo(settings: Record<string, string>): Promise<Demo> {
   const still = { BERTH_LISTEN: "127.0.0.1:0", BERTH_DRIFT_SECONDS: "0", BERTH_OPERATION_MS: "0" };
-  const running = await startBerth("demo", { ...still, ...settings });
+  // A crawl opens pages far faster than a team would.
+  const budget = { BERTH_GOOGLE_CALLS_PER_MINUTE: "1000000" };
+  const running = await startBerth("demo", { ...still, ...budget, ...settings });
   return { ...running, simulatorOrigin: await issuerOf(running.origin) };
 }
 

@@ -5,6 +5,7 @@ use domain::{
     access::Column,
     fleet::Gap,
     names::{ProjectId, ProjectNumber},
+    problem::Problem,
     requests::AccessRequest,
     reservation::Unit,
     topology::ProjectUse,
@@ -36,7 +37,7 @@ pub fn cells(AccessView { matrix, coverage, .. }: &AccessView) -> Vec<CellRow> {
         access,
         in_use: used.and_then(|used| used.amount),
         unit: Some(column.usage.unit),
-        problem: String::new(),
+        problem: in_words(column.use_gap.as_ref().filter(|_| used.is_none_or(|used| used.is_partial))),
     };
     let listed = matrix.cells().map(|(column, used)| row(column, used.access.keyword(), Some(used)));
     // Sharing that has no list of projects gets one row that names none.
@@ -65,14 +66,14 @@ pub struct HoldingRow {
 }
 
 pub fn holdings(view: &ProjectView) -> Vec<HoldingRow> {
-    let held = |Holding { reservation, access, used, unit }: &Holding| HoldingRow {
+    let held = |Holding { reservation, access, used, unit, use_gap }: &Holding| HoldingRow {
         place: OwnerColumns::of(&reservation.reference),
         access: access.keyword(),
         hardware: Some(reservation.hardware.label()),
         in_use: used.as_ref().and_then(|used| used.amount),
         unit: Some(*unit),
         ends_at: reservation.ends_at,
-        problem: String::new(),
+        problem: in_words(use_gap.as_ref()),
     };
     let granted = |request: &AccessRequest| HoldingRow {
         place: OwnerColumns::of(&request.key.reservation),
@@ -88,4 +89,8 @@ pub fn holdings(view: &ProjectView) -> Vec<HoldingRow> {
     let own_gap = view.owns_gap.clone().map(|problem| Gap { project: view.project.label(), problem });
     let gaps = view.coverage.gaps.iter().chain(&own_gap).map(gap);
     view.owns.iter().chain(&view.may_use).map(held).chain(view.granted.iter().map(granted)).chain(gaps).collect()
+}
+
+fn in_words(problem: Option<&Problem>) -> String {
+    problem.map(ToString::to_string).unwrap_or_default()
 }

@@ -20,7 +20,7 @@ use crate::{
     page::{Page, Route},
     ui::{
         ChoiceField, CoverageNote, Empty, PageFrame, Pager, Panel, ProjectAmount, Table, choices, count_note, hedged,
-        not_known, tenant_link,
+        not_known, read_more, tenant_link,
     },
 };
 
@@ -37,12 +37,14 @@ fn draw(access: AccessView) -> impl IntoView {
     let lead = hedged(lead(&access), access.matrix.projects.is_empty(), &access.coverage.gaps);
     let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
     let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
+    let more = read_more(access.matrix.reservations.iter().filter(|each| each.is_put_off()).count(), "The use");
     let AccessView { page, matching, total, coverage, freshness, .. } = access;
     let note = count_note(matching, total);
     view! {
         <PageFrame title="Access" freshness>
             <p class="lead">{lead}</p>
             <CoverageNote coverage />
+            {more}
             <Panel title="Projects by reservations" id="table" note>
                 {filters}
                 {body}
@@ -143,7 +145,7 @@ fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
     .into_any()
 }
 
-fn cell(Column { reservation, usage }: &Column, project: &Project) -> AnyView {
+fn cell(Column { reservation, usage, .. }: &Column, project: &Project) -> AnyView {
     let Some(of) = usage.of(project) else {
         return match reservation.sharing.share_type {
             ShareType::Organization => view! { <td class="granted muted">"If in the organization"</td> }.into_any(),

@@ -1,7 +1,14 @@
 //! The review of removing one project from every reservation. Nothing has been sent when it shows.
 
 use domain::{
-    access::StartedRemovals, changes, links, names::ProjectRef, projects::Project, query::Query, sharing::Outcome, text,
+    access::{MAX_REMOVALS, StartedRemovals},
+    changes, links,
+    names::ProjectRef,
+    paging::PageNumber,
+    projects::Project,
+    query::Query,
+    sharing::Outcome,
+    text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::{
@@ -15,14 +22,14 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        Badge, CoverageNote, Empty, Glyph, LONGEST_REASON_KEPT, Notice, PageFrame, Panel, ReasonField, hedged,
+        Badge, CoverageNote, Empty, Glyph, LONGEST_REASON_KEPT, Notice, PageFrame, Pager, Panel, ReasonField, hedged,
         hidden_inputs, not_known,
     },
 };
 
 #[server(endpoint = "offboarding")]
-async fn load_offboarding(project: ProjectRef) -> Result<Offboarding, ServerError> {
-    Ok(signed_in()?.access().offboarding(&project).await?)
+async fn load_offboarding(project: ProjectRef, #[server(default)] query: Query) -> Result<Offboarding, ServerError> {
+    Ok(signed_in()?.access().offboarding(&project, PageNumber::from_query(&query)?).await?)
 }
 
 /// Redirects to the outcome, or back to the review if the reason is too long.
@@ -44,17 +51,18 @@ async fn apply_offboarding(
 }
 
 pub fn route() -> Route {
-    let load = || async { load_offboarding(context::parameter("project")?).await };
+    let load = || async { load_offboarding(context::parameter("project")?, context::query()).await };
     Page::new(links::OFFBOARDING, load, draw).route()
 }
 
 fn draw(offboarding: Offboarding) -> impl IntoView {
     let skipped = offboarding.skipped().to_query();
-    let Offboarding { project, reservations, owns, owned, owns_gap, coverage, freshness } = offboarding;
+    let Offboarding { project, reservations, page, owns, owned, owns_gap, coverage, freshness } = offboarding;
     let ready: Vec<_> = reservations.iter().filter_map(review_if_ready).collect();
     let title = format!("Offboard {}", project.label());
     let lead = hedged(lead(&project, ready.len(), reservations.len()), reservations.is_empty(), &coverage.gaps);
     let (confirm, partial) = (confirm(&project, &ready, &skipped), partial_notice(&coverage, &project));
+    let rows = reservations.len();
     let keeps = (owns > 0).then(|| format!(" It keeps the {} that it owns.", text::count_of(owns, "reservation")));
     let list = if reservations.is_empty() && owned.is_empty() {
         not_known(&coverage.gaps).unwrap_or_else(|| {
@@ -62,7 +70,13 @@ fn draw(offboarding: Offboarding) -> impl IntoView {
                 .into_any()
         })
     } else {
-        let rows: Vec<_> = reservations.iter().map(row).chain(owned.iter().map(owned_row)).collect();
+        let rows: Vec<_> = reservations
+            .iter()
+            .skip((page - 1) * MAX_REMOVALS)
+            .take(MAX_REMOVALS)
+            .map(row)
+            .chain(owned.iter().take(MAX_REMOVALS).map(owned_row))
+            .collect();
         view! { <ul class="rows removals">{rows}</ul> }.into_any()
     };
     view! {
@@ -72,7 +86,11 @@ fn draw(offboarding: Offboarding) -> impl IntoView {
             {partial}
             <CoverageNote coverage />
             <div class="with-aside">
-                <Panel title="Reservations">{list}{owns_gap_note(owns_gap)}</Panel>
+                <Panel title="Reservations" id="table">
+                    {list}
+                    <Pager page page_size=MAX_REMOVALS rows />
+                    {owns_gap_note(owns_gap)}
+                </Panel>
                 {confirm}
             </div>
         </PageFrame>
@@ -90,6 +108,9 @@ fn lead(project: &Project, ready: usize, all: usize) -> String {
     let (label, reservations) = (project.label(), text::count_of(all, "reservation"));
     match ready {
         _ if all == 0 => format!("No reservation was found to remove {label} from."),
+        0 if all > MAX_REMOVALS => {
+            format!("{label} may use {reservations}, and cannot be removed from those on this page now.")
+        }
         0 => format!("{label} may use {reservations}, and cannot be removed from any now."),
         _ if ready == all => format!("Remove {label} from {reservations}."),
         _ => format!("Remove {label} from {ready} of {reservations}. It keeps its access to the rest."),

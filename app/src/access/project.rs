@@ -1,11 +1,11 @@
 //! What one project owns and may use, and how it launches a job there.
 
 use domain::{
-    Keyword, access::reservation_in, launch::Access, links, names::ProjectRef, query::Query, reservation::Capacity,
-    text,
+    Keyword, access::reservation_in, launch::Access, links, names::ProjectRef, paging::PageNumber, problem::Problem,
+    query::Query, reservation::Capacity, text,
 };
 use leptos::prelude::*;
-use portal::access::{Holding, Launch, ProjectView};
+use portal::access::{HOLDINGS_PER_PAGE, Holding, Launch, ProjectView};
 use uuid::Uuid;
 
 use super::{exports, granted::GrantedPanel, launch_link};
@@ -13,15 +13,15 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice, Panel,
-        SimpleTable, StaleNotice, hedged, not_known, reservation_link,
+        CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice, Pager,
+        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_link,
     },
 };
 
 #[server(endpoint = "project")]
 async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, ServerError> {
     let launch = query.single("launch")?.map(reservation_in).transpose()?;
-    Ok(signed_in()?.access().project(&project, launch).await?)
+    Ok(signed_in()?.access().project(&project, launch, PageNumber::from_query(&query.paged())?).await?)
 }
 
 pub fn route() -> Route {
@@ -34,7 +34,9 @@ fn draw(loaded: ProjectView) -> impl IntoView {
     let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
     let (actions, may_use, owns) = (actions(&loaded), may_use(&loaded), owns(&loaded));
     let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
-    let ProjectView { project, granted, launch, coverage, freshness, .. } = loaded;
+    let gaps = loaded.owns.iter().chain(&loaded.may_use).flat_map(|each| &each.use_gap);
+    let more = read_more(gaps.filter(|gap| Problem::is_put_off(gap)).count(), "The use");
+    let ProjectView { project, granted, launch, coverage, freshness, page, totals, .. } = loaded;
     let label = project.label();
     let tags = [project.name().map(str::to_owned), project.id().and(project.number()).map(|number| number.to_string())];
     let saved = granted
@@ -52,19 +54,23 @@ fn draw(loaded: ProjectView) -> impl IntoView {
             <p class="lead">{lead}</p>
             <CoverageNote coverage />
             <GrantedPanel granted />
-            {panels}
+            {more}
+            <div class="stack" id="table">
+                {panels}
+                <Pager page page_size=HOLDINGS_PER_PAGE rows=totals.owns + totals.may_use />
+            </div>
             {launch}
             <Footer freshness />
         </Document>
     }
 }
 
-fn lead(ProjectView { project, owns, may_use, granted, coverage, .. }: &ProjectView) -> String {
+fn lead(ProjectView { project, totals, granted, coverage, .. }: &ProjectView) -> String {
     let label = project.label();
-    let shared = may_use.iter().filter(|each| each.access != Access::Unknown).count();
+    let shared = totals.may_use - totals.unknown;
     let on_request = (!granted.is_empty())
         .then(|| format!("At your request, {label} was granted {}.", text::count_of(granted.len(), "reservation")));
-    let found = match (owns.len(), shared) {
+    let found = match (totals.owns, shared) {
         (0, 0) if let Some(sentence) = on_request => return sentence,
         (0, 0) if coverage.covered.is_empty() => {
             return format!("Your own access to Google shows no reservation that {label} may use.");
@@ -78,9 +84,9 @@ fn lead(ProjectView { project, owns, may_use, granted, coverage, .. }: &ProjectV
     format!("{label} {found}, in the owner projects that this page covers.{more}")
 }
 
-fn actions(ProjectView { project, may_use, .. }: &ProjectView) -> AnyView {
+fn actions(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
     let history = Query::default().with("project", project.label()).on(links::HISTORY);
-    let is_consumer = may_use.iter().any(|each| each.access == Access::Consumer);
+    let is_consumer = totals.listed > 0;
     let offboarding = links::offboarding(project.label());
     view! {
         <a class="button" href=history>"History of its access"</a>
@@ -89,9 +95,9 @@ fn actions(ProjectView { project, may_use, .. }: &ProjectView) -> AnyView {
     .into_any()
 }
 
-fn may_use(ProjectView { project, may_use, granted, coverage, .. }: &ProjectView) -> AnyView {
+fn may_use(ProjectView { project, may_use, totals, granted, coverage, .. }: &ProjectView) -> AnyView {
     let body = match (may_use.is_empty(), coverage.is_partial()) {
-        (true, _) if !granted.is_empty() => return ().into_any(),
+        (true, _) if !granted.is_empty() || totals.may_use > 0 => return ().into_any(),
         (false, _) => table("May use", may_use, &project.label()),
         (true, _) if let Some(unknown) = not_known(&coverage.gaps) => unknown,
         (true, true) => view! {
@@ -110,7 +116,10 @@ fn may_use(ProjectView { project, may_use, granted, coverage, .. }: &ProjectView
     view! { <Panel title="May use" note="Shared with it by other projects">{body}</Panel> }.into_any()
 }
 
-fn owns(ProjectView { project, owns, owns_gap, .. }: &ProjectView) -> AnyView {
+fn owns(ProjectView { project, owns, owns_gap, totals, .. }: &ProjectView) -> AnyView {
+    if owns.is_empty() && totals.owns > 0 {
+        return ().into_any();
+    }
     let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label()));
     let remark = match owns_gap {
         Some(problem) if owns.is_empty() => Some(format!("Berth could not list what it owns. {}", problem.advice)),
@@ -131,7 +140,7 @@ fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> Any
     .into_any()
 }
 
-fn row(Holding { reservation, access, used, unit }: &Holding, project: &ProjectRef) -> AnyView {
+fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &ProjectRef) -> AnyView {
     let place = &reservation.reference;
     let caveat = matches!(access, Access::Organization | Access::Unknown)
         .then(|| view! { <span class="tag">{access.label()}</span> });

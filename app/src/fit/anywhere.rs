@@ -21,9 +21,12 @@ use crate::{
     page::{Page, Route},
     ui::{
         AskForm, Document, Empty, Footer, GapNotices, Heading, Panel, SimpleTable, SizeFields, StaleNotice, TextField,
-        WithinField, count_note, hedged, not_known, reservation_link, with_project,
+        WithinField, count_note, hedged, not_known, read_more, reservation_link, with_project,
     },
 };
+
+/// The best are first, so a longer table would only bury them.
+const MOST_ROWS: usize = 100;
 
 #[server(endpoint = "fit-anywhere")]
 async fn load_anywhere(#[server(default)] query: Query) -> Result<AnywhereView, ServerError> {
@@ -50,6 +53,7 @@ fn draw(anywhere: AnywhereView) -> impl IntoView {
         Some(verdict) => (form, answer(&anywhere, verdict)).into_any(),
         None => view! { <p class="lead">{lead(&anywhere)}</p>{form} }.into_any(),
     };
+    let more = read_more(waiting(&anywhere), "The topology");
     let table = anywhere.mistake.is_none().then(|| table(&anywhere));
     let footer = table.is_some().then(|| view! { <Footer freshness=anywhere.freshness.clone() /> });
     view! {
@@ -61,6 +65,7 @@ fn draw(anywhere: AnywhereView) -> impl IntoView {
             </nav>
             <StaleNotice freshness=anywhere.freshness />
             {opening}
+            {more}
             <GapNotices gaps=anywhere.gaps />
             {table}
             {footer}
@@ -81,10 +86,17 @@ fn form(AnywhereView { kind, mistake, .. }: &AnywhereView) -> AnyView {
     .into_any()
 }
 
+fn waiting(anywhere: &AnywhereView) -> usize {
+    anywhere.reservations.iter().filter(|each| each.is_waiting()).count()
+}
+
 fn lead(anywhere: &AnywhereView) -> String {
     let roomiest = anywhere.reservations.first();
     let most = roomiest.and_then(|each| Some((&each.reference.name, each.headroom.largest.as_ref()?)));
     let lead = match most {
+        Some((name, largest)) if waiting(anywhere) > 0 => {
+            format!("The most that fits in the reservations read so far is {largest}, in {name}.")
+        }
         Some((name, largest)) => format!("The most that fits now is {largest}, in {name}."),
         None => "Give a size, and Berth checks it against every reservation that you can see.".to_owned(),
     };
@@ -101,6 +113,7 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
     let headline = match verdict {
         Verdict::Fits => format!("It fits now in {names}."),
         Verdict::MayFit => format!("It may fit in {names}."),
+        Verdict::Unknown if waiting(anywhere) > 0 => "It does not fit in the reservations read so far.".to_owned(),
         Verdict::Unknown => hedged("It fits in nothing that could be read in full.".to_owned(), true, &anywhere.gaps),
         Verdict::No => "It does not fit anywhere now.".to_owned(),
     };
@@ -120,7 +133,8 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
     let left_out =
         text::and_list(left_out.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}")));
     let leaving_out = if left_out.is_empty() { left_out } else { format!(", leaving out {left_out}") };
-    let checked = format!("Berth checked {}{leaving_out}.", reservations(anywhere.reservations.len()));
+    let checked =
+        format!("Berth checked {}{leaving_out}.", reservations(anywhere.reservations.len() - waiting(anywhere)));
     view! { <VerdictCard verdict headline action><p>{checked}</p></VerdictCard> }.into_any()
 }
 
@@ -138,12 +152,15 @@ fn fit_link(candidate: &Candidate) -> String {
 fn table(anywhere: &AnywhereView) -> AnyView {
     let (is_asked, is_tpu) = (anywhere.verdict.is_some(), anywhere.kind == Kind::Tpu);
     let title = format!("{} reservations", kinds(anywhere));
-    let count = count_note(anywhere.reservations.len(), anywhere.reservations.len());
+    let count = match anywhere.reservations.len() {
+        all @ ..=MOST_ROWS => count_note(all, all),
+        all => format!("The best {MOST_ROWS} of {}", text::count_of(all, "reservation")),
+    };
     let note = match &anywhere.project {
         Some(project) => format!("{count} for {}", project.label()),
         None => count,
     };
-    let rows: Vec<_> = anywhere.reservations.iter().map(row).collect();
+    let rows: Vec<_> = anywhere.reservations.iter().take(MOST_ROWS).map(row).collect();
     let body = if rows.is_empty()
         && let Some(unknown) = not_known(&anywhere.gaps)
     {
@@ -170,9 +187,9 @@ fn table(anywhere: &AnywhereView) -> AnyView {
 }
 
 fn row(candidate: &Candidate) -> AnyView {
-    let Candidate { reference, hardware, access, answer, headroom } = candidate;
-    let (largest, size) =
-        headroom.largest.as_ref().map_or_else(|| (String::new(), nothing_proven(headroom).to_owned()), figure);
+    let Candidate { reference, hardware, access, answer, headroom, is_read } = candidate;
+    let none = if *is_read { nothing_proven(headroom) } else { "Not read" };
+    let (largest, size) = headroom.largest.as_ref().map_or_else(|| (String::new(), none.to_owned()), figure);
     let doubt = access
         .filter(|access| *access == Access::Unknown)
         .map(|access| view! { <span class="hint">{access.label()}</span> });

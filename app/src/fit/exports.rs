@@ -5,6 +5,7 @@ use domain::{
     fit::{Remedy, RemedyStep, Spot, Verdict},
     fleet::Gap,
     launch::Access,
+    problem::Problem,
 };
 use portal::fit::{AnywhereView, Candidate, FitView};
 use serde::Serialize;
@@ -64,7 +65,7 @@ pub struct CandidateRow {
 }
 
 pub fn candidates(AnywhereView { reservations, gaps, .. }: &AnywhereView) -> Vec<CandidateRow> {
-    let row = |Candidate { reference, hardware, access, answer, headroom }: &Candidate| CandidateRow {
+    let row = |each @ Candidate { reference, hardware, access, answer, headroom, .. }: &Candidate| CandidateRow {
         place: reference.into(),
         hardware: hardware.label(),
         access: *access,
@@ -73,7 +74,7 @@ pub fn candidates(AnywhereView { reservations, gaps, .. }: &AnywhereView) -> Vec
         change: answer.as_ref().and_then(|answer| answer.remedy.as_ref()).map(Remedy::summary),
         largest_chips: headroom.largest_chips,
         free: headroom.free,
-        problem: String::new(),
+        problem: each.is_waiting().then(|| Problem::not_read().to_string()).unwrap_or_default(),
     };
     let gap = |Gap { project, problem }: &Gap| CandidateRow {
         place: project.into(),

@@ -5,7 +5,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::Coverage;
 
-use super::Empty;
+use super::{Empty, Glyph, Notice};
 use crate::context;
 
 /// Which owner projects a page covers, and why it leaves any out.
@@ -64,6 +64,22 @@ pub fn not_known(gaps: &[Gap]) -> Option<AnyView> {
             <Empty title="Not known yet">
                 "Some owner projects could not be read. "<a href=context::here()>"Try again"</a>
             </Empty>
+        }
+        .into_any()
+    })
+}
+
+/// Offers to go on, when a view has made its calls and `count` reservations are left.
+pub fn read_more(count: usize, what: &str) -> Option<AnyView> {
+    let title = format!("{what} of {} has not been read yet", text::count_of(count, "reservation"));
+    (count > 0).then(|| {
+        view! {
+            <Notice glyph=Glyph::Dashed title>
+                <p>
+                    "Berth reads a large fleet in steps, to leave Google's quota for other tools. "
+                    <a href=context::here()>"Read more"</a>
+                </p>
+            </Notice>
         }
         .into_any()
     })

@@ -30,7 +30,7 @@ mod top_bar;
 
 pub use badge::{Badge, ChangeBadge, HealthBadge, verdict_glyph};
 pub use command::CommandBlock;
-pub use coverage::{CoverageNote, hedged, not_known};
+pub use coverage::{CoverageNote, hedged, not_known, read_more};
 pub use diff::Diff;
 pub use document::{Document, PageFrame};
 pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day};

@@ -66,6 +66,10 @@ keywords! {
         /// Google does not accept the OAuth client, or the kind of credentials.
         ClientMisconfigured = ("client-misconfigured", "Misconfigured"),
         RateLimited = ("rate-limited", "Rate limited"),
+        /// Berth's own budget of calls to Google had no room in time.
+        OverBudget = ("over-budget", "Over budget"),
+        /// The page had made all the calls that one view may.
+        NotRead = ("not-read", "Not read"),
         QuotaExceeded = ("quota-exceeded", "Out of quota"),
         /// Another change to the resource is under way.
         Busy = ("busy", "Busy"),
@@ -191,6 +195,15 @@ impl Problem {
         )
     }
 
+    pub fn not_read() -> Self {
+        Self::new(
+            ProblemKind::Loading,
+            "Not read yet",
+            "Each view makes a limited number of calls to Google. Load it again to read more.",
+        )
+        .with_code(ProblemCode::NotRead)
+    }
+
     pub fn no_such_page() -> Self {
         Self::new(
             ProblemKind::NotFound,
@@ -239,6 +252,11 @@ impl Problem {
             code => code,
         };
         matches!(code, ProblemCode::PermissionDenied | ProblemCode::NotFound)
+    }
+
+    /// Whether Berth put the read off to spare Google's quota, so that loading again reads more.
+    pub fn is_put_off(&self) -> bool {
+        matches!(self.code, ProblemCode::NotRead | ProblemCode::OverBudget)
     }
 
     /// Whether trying again later might help.

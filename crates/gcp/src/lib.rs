@@ -22,5 +22,5 @@ pub use operations::Operation;
 pub use projects::{ProjectRecord, ProjectSearch};
 pub use reservations::ReservationList;
 pub use sharing::{SendError, Writer};
-pub use transport::{Client, Endpoint, EndpointError, Endpoints, Google, Limits};
+pub use transport::{Client, Endpoint, EndpointError, Endpoints, Google, Limits, Priority};
 pub use webhook::{Webhook, WebhookError};

@@ -87,7 +87,10 @@ impl Client {
         if reservation.name.get().is_none() {
             return Err(call.garbled());
         }
-        Ok(reservation.into_domain(reference.clone()))
+        let reservation = reservation.into_domain(reference.clone());
+        self.link_names(&reference.project, &reservation.reference.project)
+            .await;
+        Ok(reservation)
     }
 
     /// The reservation exactly as Google sends it.
@@ -126,6 +129,9 @@ impl Client {
             }
         }
 
+        if let Some(first) = reservations.first() {
+            self.link_names(project, &first.reference.project).await;
+        }
         let incomplete = (is_partial || !missing.is_empty()).then(|| {
             let place = if missing.is_empty() {
                 "some zones".to_owned()

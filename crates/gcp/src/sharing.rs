@@ -62,7 +62,7 @@ impl Writer {
 
 impl Google {
     pub fn writing_as(&self, tokens: Arc<dyn TokenSource>) -> Writer {
-        Writer(self.acting_as(tokens))
+        Writer(self.acting_as(tokens).urgent())
     }
 
     /// A command that does what `step` does.

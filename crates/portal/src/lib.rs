@@ -76,7 +76,7 @@ impl Portal {
         options: Options,
     ) -> Arc<Self> {
         Arc::new(Self {
-            google,
+            google: google.counting(&owner_projects),
             store,
             cache: cache::Cache::new(clock.clone()),
             clock,
@@ -90,12 +90,7 @@ impl Portal {
     }
 
     pub fn caller(self: &Arc<Self>, person: Person, tokens: Arc<dyn TokenSource>) -> Caller {
-        let reader = Reader {
-            portal: Arc::clone(self),
-            person: Arc::new(person),
-            google: self.google.acting_as(Arc::clone(&tokens)),
-            max_age: reader::FRESH_FOR,
-        };
+        let reader = Reader::new(self, person, self.google.acting_as(Arc::clone(&tokens)));
         let writer = self.google.writing_as(tokens);
         Caller { reader, writer }
     }
@@ -156,12 +151,14 @@ impl Caller {
         &self.reader.person
     }
 
-    /// The same person, asking Google afresh for reservations, health and use.
+    /// The same person, for a page that they begin to wait for now. It may want Google asked
+    /// `afresh` for reservations, health and use.
     #[must_use]
-    pub fn refreshing(self) -> Self {
+    pub fn for_page(&self, afresh: bool) -> Self {
+        let reader = self.reader.for_page();
         Self {
-            reader: self.reader.refreshing(),
-            ..self
+            reader: if afresh { reader.refreshing() } else { reader },
+            writer: self.writer.clone(),
         }
     }
 }

@@ -74,11 +74,9 @@ async fn admit(caller: Caller, mut request: Request, next: Next) -> Response {
     let wants_fresh = Query::parse(request.uri().query().unwrap_or_default())
         .get("refresh")
         .is_some();
-    request.extensions_mut().insert(if wants_fresh {
-        caller.clone().refreshing()
-    } else {
-        caller.clone()
-    });
+    request
+        .extensions_mut()
+        .insert(caller.for_page(wants_fresh));
     let mut response = next.run(request).await;
     response.extensions_mut().insert(caller);
     response

@@ -107,7 +107,7 @@ fn project(text: &str) -> Result<ProjectRef, domain::names::NameError> {
 
 impl PortalFlags {
     pub fn google(&self) -> Result<Google, StartError> {
-        google(Endpoints {
+        self.service.google(Endpoints {
             compute: self.compute_endpoint.clone(),
             resource_manager: self.resource_manager_endpoint.clone(),
         })
@@ -124,7 +124,12 @@ impl PortalFlags {
     }
 }
 
-pub fn google(endpoints: Endpoints) -> Result<Google, StartError> {
-    Google::new(endpoints, Limits::default())
-        .map_err(|error| StartError::Https(format!("{error:?}")))
+impl super::ServiceFlags {
+    pub fn google(&self, endpoints: Endpoints) -> Result<Google, StartError> {
+        let limits = Limits {
+            calls_per_minute: self.google_calls_per_minute,
+            ..Limits::default()
+        };
+        Google::new(endpoints, limits).map_err(|error| StartError::Https(format!("{error:?}")))
+    }
 }

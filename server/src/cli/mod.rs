@@ -58,6 +58,10 @@ pub struct ServiceFlags {
     )]
     requests_per_minute: NonZeroU32,
 
+    /// The most reads of each project that this replica sends to Google in a minute
+    #[arg(long, env = "BERTH_GOOGLE_CALLS_PER_MINUTE", value_name = "COUNT", default_value_t = gcp::Limits::CALLS_PER_MINUTE)]
+    google_calls_per_minute: NonZeroU32,
+
     /// An address and port on which to serve Prometheus metrics, without sign-in
     #[arg(long, env = "BERTH_METRICS_LISTEN", value_name = "ADDRESS")]
     metrics_listen: Option<SocketAddr>,

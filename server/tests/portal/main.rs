@@ -10,6 +10,7 @@ mod access_roles;
 
 mod applying;
 mod applying_failures;
+mod budget;
 mod cache;
 mod chooser;
 mod chooser_plan;
@@ -25,6 +26,7 @@ mod google_client;
 mod harness;
 mod history;
 mod journeys;
+mod large_fleet;
 mod launch;
 mod layers;
 mod live_map;

@@ -86,6 +86,14 @@ pub struct Column {
     #[serde(flatten)]
     pub reservation: Reservation,
     pub usage: Usage,
+    /// Why some project's use is not known.
+    pub use_gap: Option<Problem>,
+}
+
+impl Column {
+    pub fn is_put_off(&self) -> bool {
+        self.use_gap.as_ref().is_some_and(Problem::is_put_off)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ keywords! {
         Organization = ("skipped-organization", "It is shared with the whole organization, so no one project can be removed."),
         AccessUnknown = ("skipped-unknown", "Berth cannot tell whether the project may use it. Check the reservation's sharing."),
         Owned = ("skipped-owned", "The project owns it, and an owner project can always use its own reservations."),
-        OverLimit = ("skipped-limit", "One offboarding takes 50 reservations. Run it again for this one."),
+        OverLimit = ("skipped-limit", "One offboarding takes 50 reservations. This one is on another page of the review."),
     }
 }
 

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Keyword, keywords,
+    problem::Problem,
     reservation::{Kind, Reservation, TpuVersion},
     text,
     topology::{Area, Topology},
@@ -115,6 +116,8 @@ impl Answer {
         } else if topology.is_whole() {
             let rest = "Google shows no sub-blocks here, so this rests on the count alone.";
             answer(Verdict::MayFit, rest)
+        } else if topology.gaps().any(Problem::is_put_off) {
+            answer(Verdict::Unknown, "Its sub-blocks have not been read yet.")
         } else {
             let rest = "Its sub-blocks could not be read, so their use and health are not known.";
             answer(Verdict::Unknown, rest)

@@ -43,6 +43,22 @@ pub struct Topology {
 }
 
 impl Topology {
+    pub fn unread(why: Problem) -> Self {
+        Self {
+            blocks: Vec::new(),
+            gap: Some(why),
+        }
+    }
+
+    /// Why any of its blocks, sub-blocks or VMs could not be read.
+    pub fn gaps(&self) -> impl Iterator<Item = &Problem> {
+        let of_blocks = self
+            .blocks
+            .iter()
+            .flat_map(|block| [&block.gap, &block.tenants_gap]);
+        of_blocks.chain([&self.gap]).flatten()
+    }
+
     /// Every sub-block that could be read, with its block, in the order of their names.
     pub fn sub_blocks(&self) -> impl Iterator<Item = (&Block, &SubBlock)> {
         self.blocks

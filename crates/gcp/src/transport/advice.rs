@@ -110,7 +110,10 @@ impl CallError {
                 "The allowance is shared with other tools and refills each minute. Try again then.",
             )
             .with_code(Code::RateLimited),
-            Cause::Quota => forbidden(
+            Cause::OverBudget => Problem::new(ProblemKind::Loading, "Berth is over its budget of calls to Google",
+"It leaves the rest of the quota for other tools. Reads are queued, so load this page again in a minute.").with_code(Code::OverBudget),
+Cause::AllowanceSpent => Problem::not_read(),
+Cause::Quota => forbidden(
                 Code::QuotaExceeded,
                 format!(
                     "{} is out of quota",
@@ -148,7 +151,9 @@ impl CallError {
             ),
         };
         Problem {
-            retry_after: self.retry_after.map(|wait| wait.as_secs()),
+            retry_after: self
+                .retry_after
+                .map(|wait| wait.as_millis().div_ceil(1_000) as u64),
             ..explained.with_detail(self.message)
         }
     }

@@ -8,7 +8,7 @@ use super::{CallError, Cause};
 /// Pins Compute's behaviour, as gcloud does. From this date, aggregated lists may be partial.
 pub(crate) const API_VERSION: &str = "2026-09-01";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Service {
     Compute,
     ResourceManager,

@@ -44,6 +44,10 @@ pub(crate) enum Cause {
     /// A 403 that gives no sign of being about a permission.
     Denied,
     RateLimit,
+    /// Berth's own budget for the project had no room in time.
+    OverBudget,
+    /// The page has made all the calls that it may.
+    AllowanceSpent,
     Quota,
     NotFound,
     /// Another change to the resource is under way.

@@ -1,16 +1,23 @@
 //! One call to Google, from the person's token to a parsed reply.
 
 mod advice;
+mod budget;
 mod call;
+mod client;
 mod endpoint;
 mod failure;
+mod limits;
 mod measure;
 mod paging;
+mod pause;
 
 use std::{sync::Arc, time::Duration};
 
-use backon::{ExponentialBuilder, Retryable};
+use backon::Retryable;
+pub use budget::Priority;
+use budget::{Account, Budget};
 pub(crate) use call::{API_VERSION, Call, Service};
+pub use client::Client;
 use domain::{
     names::{ProjectId, ProjectRef},
     problem::Result,
@@ -18,57 +25,17 @@ use domain::{
 pub use endpoint::{Endpoint, EndpointError, Endpoints};
 pub(crate) use endpoint::{Http, require_private};
 pub(crate) use failure::{CallError, Cause};
+pub use limits::Limits;
 pub(crate) use measure::Measurement;
+use measure::Tally;
 use reqwest::{StatusCode, header};
 use serde::de::DeserializeOwned;
-use tokio::sync::Semaphore;
+use tokio::time::Instant;
 
-use crate::credentials::{AccessToken, TokenSource};
+use crate::credentials::AccessToken;
 
-/// How long Berth waits for Google, and how much it asks at once.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub attempt_timeout: Duration,
-    /// For one call with all its retries.
-    pub deadline: Duration,
-    pub retries: usize,
-    /// The wait before the first retry. It doubles each time, and has jitter.
-    pub first_retry_delay: Duration,
-    /// For an operation to finish.
-    pub operation_deadline: Duration,
-    /// How long a list waits for an owner project before showing it as still loading.
-    pub slow_project_after: Duration,
-    /// How long a map that is otherwise ready waits for project names.
-    pub names_grace: Duration,
-    /// Calls in flight, over all people.
-    pub concurrent_calls: usize,
-    pub reply_bytes: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            attempt_timeout: Duration::from_secs(10),
-            deadline: Duration::from_secs(20),
-            retries: 3,
-            first_retry_delay: Duration::from_millis(200),
-            operation_deadline: Duration::from_secs(15 * 60),
-            slow_project_after: Duration::from_secs(2),
-            names_grace: Duration::from_millis(40),
-            concurrent_calls: 256,
-            reply_bytes: 32 << 20,
-        }
-    }
-}
-
-impl Limits {
-    pub fn backoff(&self) -> ExponentialBuilder {
-        ExponentialBuilder::new()
-            .with_min_delay(self.first_retry_delay)
-            .with_max_times(self.retries)
-            .with_jitter()
-    }
-}
+/// The longest pause that a page sits out. After a longer one, it says that Google is limiting calls.
+const PAUSE_WORTH_WAITING: Duration = Duration::from_secs(2);
 
 /// The connections and limits that everyone shares. It has no identity and can call nothing.
 #[derive(Clone)]
@@ -76,7 +43,8 @@ pub struct Google {
     http: Http,
     endpoints: Arc<Endpoints>,
     limits: Limits,
-    in_flight: Arc<Semaphore>,
+    budget: Arc<Budget>,
+    counted: Arc<[ProjectRef]>,
 }
 
 impl Google {
@@ -85,14 +53,17 @@ impl Google {
             http: Http::new()?,
             endpoints: Arc::new(endpoints),
             limits,
-            in_flight: Arc::new(Semaphore::new(limits.concurrent_calls)),
+            budget: Arc::new(Budget::new(limits)),
+            counted: Arc::default(),
         })
     }
 
-    pub fn acting_as(&self, tokens: Arc<dyn TokenSource>) -> Client {
-        Client {
-            google: self.clone(),
-            tokens,
+    /// Has the metrics count the calls to each of `projects` under its place in that list.
+    #[must_use]
+    pub fn counting(self, projects: &[ProjectRef]) -> Self {
+        Self {
+            counted: projects.into(),
+            ..self
         }
     }
 
@@ -107,13 +78,6 @@ impl Google {
     pub(crate) fn endpoints(&self) -> &Endpoints {
         &self.endpoints
     }
-}
-
-/// Reads from Google as one person.
-#[derive(Clone)]
-pub struct Client {
-    google: Google,
-    tokens: Arc<dyn TokenSource>,
 }
 
 impl Client {
@@ -132,33 +96,90 @@ impl Client {
     pub(crate) async fn send<T: DeserializeOwned>(
         &self,
         call: &Call,
+        on_retry: impl FnMut(&CallError),
+    ) -> Result<T, CallError> {
+        self.retrying(call, on_retry).await.inspect_err(|failure| {
+            if failure.is_googles_fault() {
+                tracing::warn!(path = call.path, cause = ?failure.cause, "A call to Google failed");
+            }
+        })
+    }
+
+    async fn retrying<T: DeserializeOwned>(
+        &self,
+        call: &Call,
         mut on_retry: impl FnMut(&CallError),
     ) -> Result<T, CallError> {
         let limits = self.limits();
-        let retried = (|| self.attempt(call))
+        let account = self
+            .google
+            .budget
+            .account(call.service, call.project.parse().ok())
+            .await;
+        let has_page = matches!(self.priority, Priority::Page | Priority::Bulk);
+        let retried = (|| self.attempt(call, &account))
             .retry(limits.backoff())
             .when(CallError::is_transient)
             .adjust(|failure, delay| {
                 let delay = delay?.max(failure.retry_after.unwrap_or_default());
-                (delay < limits.deadline).then_some(delay)
+                let is_long_pause = failure.cause == Cause::RateLimit && delay > PAUSE_WORTH_WAITING;
+(delay < limits.deadline && !(has_page && is_long_pause)).then_some(delay)
             })
             .notify(|failure, _| {
                 tracing::debug!(path = call.path, cause = ?failure.cause, "Retrying a call to Google");
                 on_retry(failure);
             });
-        let deadline = limits.deadline + call.blocks_for;
-        tokio::time::timeout(deadline, retried)
+        // A job may queue for the budget at length, and each of its tries has its own time limit.
+        if self.priority == Priority::Background {
+            return retried.await;
+        }
+        let own = Instant::now() + limits.deadline + call.blocks_for;
+        let deadline = self.deadline.map_or(own, |page| page.min(own));
+        tokio::time::timeout_at(deadline, retried)
             .await
-            .unwrap_or_else(|_| Err(Cause::TimedOut.into()))
-            .inspect_err(|failure| {
-                if failure.is_googles_fault() {
-                    tracing::warn!(path = call.path, cause = ?failure.cause, "A call to Google failed");
-                }
+            .unwrap_or_else(|_| {
+                Err(if has_page {
+                    account.delay()
+                } else {
+                    Cause::TimedOut.into()
+                })
             })
     }
 
-    /// One try, plus one more with a new token if Google no longer accepts the first.
-    async fn attempt<T: DeserializeOwned>(&self, call: &Call) -> Result<T, CallError> {
+    /// One try, when the budget allows it.
+    async fn attempt<T: DeserializeOwned>(
+        &self,
+        call: &Call,
+        account: &Account,
+    ) -> Result<T, CallError> {
+        if !self.spend_allowance() {
+            return Err(Cause::AllowanceSpent.into());
+        }
+        let Google {
+            budget, counted, ..
+        } = &self.google;
+        let mut tally = Tally::start(
+            call.service,
+            counted
+                .iter()
+                .position(|each| Some(each) == account.project.as_ref()),
+        );
+        let turn = budget
+            .turn(account, self.priority)
+            .await
+            .inspect_err(|_| tally.outcome = "paused")?;
+        tally.outcome = measure::ABANDONED;
+        let reply = self.exchange_renewing(call).await;
+        tally.outcome = measure::outcome(reply.as_ref().err());
+        // Writes have a quota of their own.
+        if call.method != http::Method::PATCH {
+            budget.settle(account, turn, reply.as_ref().err());
+        }
+        reply
+    }
+
+    /// One exchange, plus one more with a new token if Google no longer accepts the first.
+    async fn exchange_renewing<T: DeserializeOwned>(&self, call: &Call) -> Result<T, CallError> {
         let token = self
             .tokens
             .token(None)
@@ -185,7 +206,6 @@ impl Client {
         call: &Call,
         token: &AccessToken,
     ) -> Result<T, CallError> {
-        let _permit = self.google.in_flight.acquire().await;
         let measurement = Measurement::start(call.service.label(), &call.method);
         let reply = self.reply_to(call, token).await;
         measurement.end(reply.as_ref().err());

@@ -1,14 +1,13 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    access::{COLUMNS_PER_PAGE, Column, Matrix, Selection},
+    access::{Matrix, Selection},
     problem::Result,
-    reservation::Reservation,
 };
 use serde::{Deserialize, Serialize};
 
 use super::ProjectAccess;
-use crate::{Coverage, Freshness, tasks::fan_out};
+use crate::{Coverage, Freshness};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AccessView {
@@ -33,8 +32,7 @@ impl ProjectAccess<'_> {
             Some(owner) => reader.holdings(BTreeSet::from([owner.clone()])).await?,
             None => reader.fleet().await?,
         };
-        let mut reservations: Vec<_> = holdings.reservations().into_iter().cloned().collect();
-        let (coverage, mut freshness) = (holdings.coverage(), holdings.freshness);
+        let mut reservations = holdings.reservations();
         let total = reservations.len();
         let mut mentioned = BTreeSet::new();
         for reservation in &reservations {
@@ -47,27 +45,16 @@ impl ProjectAccess<'_> {
         let matching = reservations.len();
         let reservations = selection.page.of(reservations);
 
-        let mut columns = Vec::new();
-        // An export has every column, and reads no more of them at once than a page does.
-        for batch in reservations.chunks(COLUMNS_PER_PAGE) {
-            let names = &names;
-            let read = |reservation: Reservation| async move {
-                let (usage, read) = reader.usage_of_listed(&reservation, names, |_| true).await;
-                (Column { reservation, usage }, read)
-            };
-            for (column, read) in fan_out(batch.to_vec(), read).await {
-                freshness = freshness.and(&read);
-                columns.push(column);
-            }
-        }
+        let (columns, read) = reader.usage_of_each(&reservations, &names, &|_| true).await;
+
         Ok(AccessView {
             matrix: Matrix::new(columns, &selection),
             page: selection.page.number_within(matching),
             matching,
             total,
             selection,
-            coverage,
-            freshness,
+            coverage: holdings.coverage(),
+            freshness: read.and(&holdings.freshness),
         })
     }
 }

@@ -9,7 +9,7 @@ use gcp::Writer;
 pub use matrix::AccessView;
 pub use offboarding::{Offboarding, Removal, RemovalStatus, Target};
 pub use outcome::{OffboardingOutcome, RemovalOutcome};
-pub use project::{Holding, Launch, ProjectView};
+pub use project::{HOLDINGS_PER_PAGE, Holding, HoldingTotals, Launch, ProjectView};
 
 use crate::reader::Reader;
 

@@ -6,6 +6,7 @@ use domain::{
     changes::NotApplied,
     launch::Access,
     names::{ProjectRef, ReservationRef},
+    paging::PageNumber,
     problem::{Problem, Result},
     projects::Project,
     sharing::{SharingMistake, SharingRequest},
@@ -27,7 +28,9 @@ const STARTED_AT_ONCE: usize = 8;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Offboarding {
     pub project: Project,
+    /// Every reservation that it may use. Only those of `page` are reviewed.
     pub reservations: Vec<Target>,
+    pub page: usize,
     /// What the project owns, which offboarding leaves alone.
     pub owns: usize,
     pub owned: Vec<ReservationRef>,
@@ -97,17 +100,24 @@ pub struct Removal {
 }
 
 impl ProjectAccess<'_> {
-    /// Reviews the removal of a project from every reservation. Like every review, it reads afresh.
-    pub async fn offboarding(&self, reference: &ProjectRef) -> Result<Offboarding> {
+    /// Reviews the removal of a project from one page of its reservations. Like every review, it
+    /// reads afresh.
+    pub async fn offboarding(
+        &self,
+        reference: &ProjectRef,
+        page: PageNumber<MAX_REMOVALS>,
+    ) -> Result<Offboarding> {
         let reach = self.fresh_reach(reference).await?.of_a_visible_project()?;
         let (owned, shared): (Vec<_>, Vec<_>) = (reach.reservations.into_iter())
             .map(|(reservation, access)| (reservation.reference, access))
             .partition(|(_, access)| *access == Access::Owner);
         let reader = self.reader;
         let (request, shares) = (&removal_of(&reach.project.key()), Shares { reader });
-        let target = |(reservation, access): (ReservationRef, Access)| async move {
+        let page = page.number_within(shared.len());
+        let target = |(index, (reservation, access)): (usize, (ReservationRef, Access))| async move {
             let status = match Skipped::for_access(access) {
                 Some(cause) => RemovalStatus::left(cause),
+                None if index / MAX_REMOVALS + 1 != page => RemovalStatus::left(Skipped::OverLimit),
                 None => status_of(shares.review(&reservation, request).await),
             };
             Target {
@@ -115,14 +125,10 @@ impl ProjectAccess<'_> {
                 status,
             }
         };
-        let mut reservations = fan_out(shared, target).await;
-        let is_ready = |each: &&mut Target| matches!(each.status, RemovalStatus::Ready { .. });
-        for later in reservations.iter_mut().filter(is_ready).skip(MAX_REMOVALS) {
-            later.status = RemovalStatus::left(Skipped::OverLimit);
-        }
         Ok(Offboarding {
             project: reach.project,
-            reservations,
+            reservations: fan_out(Vec::from_iter(shared.into_iter().enumerate()), target).await,
+            page,
             owns: owned.len(),
             owned: owned.into_iter().map(|(each, _)| each).collect(),
             owns_gap: reach.owns_gap,

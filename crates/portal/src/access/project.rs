@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
-    access::Presence,
+    access::{Column, Presence},
     fleet::Gap,
     launch::{self, Access, Choices, LaunchFacts, Settings},
     names::{ProjectRef, ReservationRef},
+    paging::PageNumber,
     problem::{Problem, ProblemKind, Result},
     projects::Project,
     requests::AccessRequest,
@@ -16,11 +17,16 @@ use domain::{
 use serde::{Deserialize, Serialize};
 
 use super::ProjectAccess;
-use crate::{Coverage, Freshness, reader::Names, requests::Requests, tasks::fan_out};
+use crate::{Coverage, Freshness, reader::Names, requests::Requests};
+
+/// Use is read for each row, so a page's cost stays the same however large the fleet.
+pub const HOLDINGS_PER_PAGE: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectView {
     pub project: Project,
+    pub page: usize,
+    pub totals: HoldingTotals,
     pub owns: Vec<Holding>,
     /// Why `owns` may be incomplete.
     pub owns_gap: Option<Problem>,
@@ -34,6 +40,17 @@ pub struct ProjectView {
     pub freshness: Freshness,
 }
 
+/// How many reservations the project reaches in each way, on all pages.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct HoldingTotals {
+    pub owns: usize,
+    pub may_use: usize,
+    /// Those of `may_use` that list the project.
+    pub listed: usize,
+    /// Those of `may_use` where its access is unknown.
+    pub unknown: usize,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Holding {
     pub reservation: Reservation,
@@ -41,6 +58,8 @@ pub struct Holding {
     /// What this project runs on it. `None` when that is unknown.
     pub used: Option<ProjectUse>,
     pub unit: Unit,
+    /// Why `used` is unknown, or may be too little.
+    pub use_gap: Option<Problem>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -114,72 +133,82 @@ impl ProjectAccess<'_> {
         &self,
         reference: &ProjectRef,
         chosen: Option<ReservationRef>,
+        page: PageNumber<HOLDINGS_PER_PAGE>,
     ) -> Result<ProjectView> {
         let Self { reader, writer } = *self;
         let reach = self.reach(reference).await?.of_a_visible_project()?;
         let Reach {
             project,
             names,
-            mut freshness,
+            freshness,
+            reservations: mut all,
             ..
         } = reach;
-
-        let (project_key, names) = (&project.key(), &names);
-        let read = |(reservation, access): (Reservation, Access)| async move {
-            let is_it = |other: &Project| other.key() == *project_key;
-            let (usage, read) = reader.usage_of_listed(&reservation, names, is_it).await;
-            (reservation, access, usage, read)
+        all.sort_by_key(|(_, access)| *access != Access::Owner);
+        let count = |wanted| all.iter().filter(|(_, access)| *access == wanted).count();
+        let totals = HoldingTotals {
+            owns: count(Access::Owner),
+            may_use: all.len() - count(Access::Owner),
+            listed: count(Access::Consumer),
+            unknown: count(Access::Unknown),
         };
-        let mut holdings = Vec::new();
-        for (reservation, access, usage, read) in fan_out(reach.reservations, read).await {
-            freshness = freshness.and(&read);
-            let (used, unit) = (usage.of(&project).cloned(), usage.unit);
-            holdings.push(Holding {
-                reservation,
-                access,
-                used,
-                unit,
+
+        let (shown, accesses): (Vec<_>, Vec<_>) = page
+            .of(all.iter().map(|(each, access)| (each, *access)).collect())
+            .into_iter()
+            .unzip();
+        let is_it = |other: &Project| other.key() == project.key();
+        let (columns, read) = reader.usage_of_each(&shown, &names, &is_it).await;
+        let holding = |(column, access): (Column, Access)| Holding {
+            used: column.usage.of(&project).cloned(),
+            unit: column.usage.unit,
+            use_gap: column.use_gap,
+            reservation: column.reservation,
+            access,
+        };
+        let holdings = columns.into_iter().zip(accesses).map(holding);
+        let (owns, may_use) = holdings.partition(|each| each.access == Access::Owner);
+
+        let is_chosen = |(each, access): &&(Reservation, Access)| match &chosen {
+            Some(chosen) => *chosen == each.reference,
+            None => *access != Access::Unknown,
+        };
+        let launch = all
+            .iter()
+            .filter(is_chosen)
+            .min_by_key(|(each, _)| &each.reference)
+            .map(|(each, _)| Launch {
+                reservation: each.reference.clone(),
+                settings: launch::settings(
+                    &LaunchFacts::of(each),
+                    &Choices::for_project(project.label()),
+                ),
             });
-        }
 
-        let is_chosen = |each: &&Holding| match &chosen {
-            Some(chosen) => *chosen == each.reservation.reference,
-            None => each.access != Access::Unknown,
-        };
-        let launch = holdings.iter().find(is_chosen).map(|each| Launch {
-            reservation: each.reservation.reference.clone(),
-            settings: launch::settings(
-                &LaunchFacts::of(&each.reservation),
-                &Choices::for_project(project.label()),
-            ),
-        });
         let mut granted = Requests { reader, writer }.granted_to(&project).await?;
         // Where Google has answered, it knows better than an old request.
         granted.retain(|request| {
             let place = &request.key.reservation;
             !reach.coverage.covered.contains(&place.project)
-                && holdings
-                    .iter()
-                    .all(|each| each.reservation.reference != *place)
+                && all.iter().all(|(each, _)| each.reference != *place)
         });
         let launch = launch.or_else(|| saved_launch(&granted, chosen.as_ref()));
-        let (owns, may_use) = holdings
-            .into_iter()
-            .partition(|each| each.access == Access::Owner);
         Ok(ProjectView {
             project,
+            page: page.number_within(all.len()),
+            totals,
             owns,
             owns_gap: reach.owns_gap,
             may_use,
             granted,
             launch,
             coverage: reach.coverage,
-            freshness,
+            freshness: freshness.and(&read),
         })
     }
 
     pub(super) async fn fresh_reach(&self, reference: &ProjectRef) -> Result<Reach> {
-        let reader = &self.reader.refreshing();
+        let reader = &self.reader.refreshing().urgent();
         let reach = ProjectAccess { reader, ..*self }.reach(reference).await?;
         // A slow project would miss every fresh read, so the list that an earlier one left will do.
         if reach.coverage.gaps.iter().any(Gap::is_loading) {

@@ -3,7 +3,14 @@
 mod freshness;
 mod values;
 
-use std::{any::TypeId, hash::Hash, sync::Arc, time::Duration};
+use std::{
+    any::TypeId,
+    collections::HashMap,
+    hash::Hash,
+    panic::AssertUnwindSafe,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use domain::{
     names::ProjectRef,
@@ -11,62 +18,77 @@ use domain::{
 };
 pub(crate) use freshness::Dated;
 pub use freshness::Freshness;
-use futures::{FutureExt, TryFutureExt, future::BoxFuture};
+use futures::{
+    FutureExt,
+    future::{BoxFuture, Shared},
+};
+use gcp::Priority;
 use jiff::Timestamp;
 use moka::{future::CacheBuilder, policy::EvictionPolicy};
 use uuid::Uuid;
-pub(crate) use values::Cacheable;
-use values::{Value, ValueId, Values};
+pub(crate) use values::{Cacheable, Value};
+use values::{ValueId, Values};
 
-use crate::Clock;
+use crate::{Clock, own_fault, tasks::spawn};
 
 /// For each table of small rows. The values that they point to are bounded by size.
 const MAX_ENTRIES: u64 = 50_000;
+
+/// A refusal holds its words, and so is larger than an entry.
+const MAX_REFUSALS: u64 = 10_000;
 
 /// How long an entry can stand in for Google when Google fails.
 const KEPT_FOR: Duration = Duration::from_secs(12 * 3_600);
 
 /// Every key names a person, so nobody is given what another's token read.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
+pub(crate) struct Key {
     sub: String,
     kind: TypeId,
     subject: String,
 }
 
 impl Key {
+    pub fn new<T: Cacheable>(sub: &str, subject: String) -> Self {
+        Self {
+            sub: sub.to_owned(),
+            kind: TypeId::of::<T>(),
+            subject,
+        }
+    }
+
     /// The project that the subject is in, if it is a resource path.
-    fn project(&self) -> Option<&str> {
+    pub fn project(&self) -> Option<&str> {
         self.subject.strip_prefix("projects/")?.split('/').next()
     }
 }
 
-/// When an entry will do without asking Google.
 #[derive(Clone, Copy)]
-pub(crate) struct Validity {
-    pub max_age: Duration,
-    /// An entry read under another revision is out of date, however young.
-    pub revision: i64,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
+pub(crate) struct Entry {
     value: ValueId,
-    read_at: Timestamp,
-    revision: i64,
+    pub read_at: Timestamp,
+    /// The revision of the project's sharing that it was read under.
+    pub revision: i64,
     admission: Option<Uuid>,
 }
 
 /// An entry with its value, whose type the entry's key names.
-type Found = (Entry, values::Shared);
+pub(crate) type Found = (Entry, values::Shared);
+
+/// A read that is under way. It goes on when nobody waits for it, and serves the next page.
+type Flight = Shared<BoxFuture<'static, Result<Found>>>;
+
+/// Simultaneous readers make one call, unless that would put one behind a lower priority.
+type Flights = HashMap<(Key, i64, Priority), Flight>;
 
 #[derive(Clone)]
 pub(crate) struct Cache {
     clock: Clock,
     entries: moka::future::Cache<Key, Entry>,
     values: Values,
-    /// Holds a key only while it is being read, so that simultaneous readers make one call.
-    reading: moka::future::Cache<(Key, i64), Found>,
+    /// Google's last answer and its time, where that was a settled no.
+    refusals: moka::future::Cache<Key, (Problem, Timestamp)>,
+    flights: Arc<Mutex<Flights>>,
     /// By person and project. An entry counts only under the admission that it was read with, so
     /// removing one drops all of them without a search.
     admissions: moka::future::Cache<(String, String), Uuid>,
@@ -80,98 +102,86 @@ impl Cache {
             clock,
             entries: bounded().time_to_live(KEPT_FOR).build(),
             values: Values::default(),
-            // The time limit clears up after a reader that went away before removing its key.
-            reading: moka::future::Cache::builder()
-                .time_to_live(Duration::from_secs(1))
+            refusals: bounded()
+                .max_capacity(MAX_REFUSALS)
+                .time_to_live(KEPT_FOR)
                 .build(),
+            flights: Arc::default(),
             admissions: bounded().build(),
             other_names: bounded().build(),
         }
     }
 
-    /// The cached value if it is valid, and otherwise what `read` gives.
-    ///
-    /// When Google fails, the last value stands in, marked as stale. When Google refuses, that
-    /// value is dropped: the person is no longer meant to see it.
-    pub async fn get<T: Cacheable>(
-        &self,
-        sub: &str,
-        subject: String,
-        validity: Validity,
-        read: impl Future<Output = Result<T>> + Send,
-    ) -> Result<Dated<T>> {
-        let key = Key {
-            sub: sub.to_owned(),
-            kind: TypeId::of::<T>(),
-            subject,
-        };
-        let read = read.map_ok(Value::of).boxed();
-        let ((entry, value), stale) = self.get_erased(key, validity, read).boxed().await?;
-        Ok(Dated {
-            value: value.downcast().expect("a key holds the type of its value"),
-            freshness: Freshness {
-                read_at: entry.read_at,
-                stale,
-                ..Freshness::at(self.clock.now())
-            },
-        })
+    /// What was last read, however old.
+    pub async fn find(&self, key: &Key) -> Option<Found> {
+        let admission = self.admission(key).await;
+        let entry = self.entries.get(key).await;
+        let entry = entry.filter(|entry| entry.admission == admission)?;
+        Some((entry, self.values.get(entry.value).await?))
     }
 
-    /// The part of [`Self::get`] that is compiled once, and not for each type.
-    async fn get_erased(
+    pub async fn refusal(&self, key: &Key) -> Option<(Problem, Timestamp)> {
+        self.refusals.get(key).await
+    }
+
+    /// Starts `read` once `ready` has nothing to give in its place, unless the same is under way.
+    pub fn fill(
         &self,
-        key: Key,
-        validity: Validity,
+        key: &Key,
+        revision: i64,
+        priority: Priority,
+        ready: BoxFuture<'static, Option<Found>>,
+        read: BoxFuture<'static, Result<Value>>,
+    ) -> Flight {
+        let (cache, id) = (self.clone(), (key.clone(), revision, priority));
+        let mut flights = self.flights();
+        let flight = flights.entry(id.clone()).or_insert_with(|| {
+            let task = spawn(async move {
+                let work = async {
+                    match ready.await {
+                        Some(found) => Ok(found),
+                        None => cache.read_and_keep(&id.0, revision, read).await,
+                    }
+                };
+                let outcome = AssertUnwindSafe(work).catch_unwind().await;
+                cache.flights().remove(&id);
+                outcome.unwrap_or_else(|_| Err(own_fault("a read panicked")))
+            });
+            task.map(|ended| ended.map_err(own_fault)?).boxed().shared()
+        });
+        flight.clone()
+    }
+
+    /// When Google refuses, the last value is dropped: the person is no longer meant to see it.
+    async fn read_and_keep(
+        &self,
+        key: &Key,
+        revision: i64,
         read: BoxFuture<'_, Result<Value>>,
-    ) -> Result<(Found, Option<Problem>)> {
-        let admission = self.admission(&key).await;
-        let kept = || self.find(&key, admission);
-        let valid = || async {
-            kept()
-                .await
-                .filter(|(entry, _)| self.is_valid(entry, validity))
-        };
-        if let Some(found) = valid().await {
-            count("hit");
-            return Ok((found, None));
-        }
-
-        let flight = (key.clone(), validity.revision);
-        let read_and_keep = async {
-            // Another reader's call may have ended since the look above.
-            if let Some(found) = valid().await {
-                return Ok(found);
+    ) -> Result<Found> {
+        let (admission, read_at) = (self.admission(key).await, self.clock.now());
+        match read.await {
+            Ok(value) => {
+                let (id, value) = self.values.keep(key.kind, &key.subject, value).await;
+                let entry = Entry {
+                    value: id,
+                    read_at,
+                    revision,
+                    admission,
+                };
+                self.entries.insert(key.clone(), entry).await;
+                self.refusals.invalidate(key).await;
+                Ok((entry, value))
             }
-            let read_at = self.clock.now();
-            let (id, value) = self.values.keep(key.kind, &key.subject, read.await?).await;
-            let entry = Entry {
-                value: id,
-                read_at,
-                revision: validity.revision,
-                admission,
-            };
-            self.entries.insert(key.clone(), entry).await;
-            Ok::<Found, Problem>((entry, value))
-        };
-        let outcome = self
-            .reading
-            .try_get_with_by_ref(&flight, read_and_keep)
-            .await;
-        self.reading.invalidate(&flight).await;
-
-        let (found, stale) = match outcome.map_err(Arc::unwrap_or_clone) {
-            Ok(found) => (found, None),
-            Err(problem) => match kept().await.filter(|_| problem.is_transient()) {
-                Some(last) => (last, Some(problem)),
-                None => {
-                    count("miss");
-                    self.entries.invalidate(&key).await;
-                    return Err(problem);
-                }
-            },
-        };
-        count(if stale.is_some() { "stale" } else { "miss" });
-        Ok((found, stale))
+            Err(problem) if problem.is_transient() => Err(problem),
+            Err(problem) => {
+                self.entries.invalidate(key).await;
+                self.refusals
+                    .insert(key.clone(), (problem.clone(), read_at))
+                    .await;
+                Err(problem)
+            }
+        }
     }
 
     /// Drops all that one person has read in `project`, under either of its names.
@@ -191,29 +201,18 @@ impl Cache {
         }
     }
 
-    async fn find(&self, key: &Key, admission: Option<Uuid>) -> Option<Found> {
-        let entry = self.entries.get(key).await;
-        let entry = entry.filter(|entry| entry.admission == admission)?;
-        Some((entry, self.values.get(entry.value).await?))
-    }
-
     async fn admission(&self, key: &Key) -> Option<Uuid> {
         let scope = (key.sub.clone(), key.project()?.to_owned());
         let admit = async { Uuid::new_v4() };
         Some(self.admissions.get_with(scope, admit).await)
     }
 
-    fn is_valid(&self, entry: &Entry, validity: Validity) -> bool {
-        let age = self.clock.now().duration_since(entry.read_at);
-        age.unsigned_abs() < validity.max_age && entry.revision == validity.revision
+    fn flights(&self) -> MutexGuard<'_, Flights> {
+        self.flights.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 fn bounded<K: Eq + Hash + Send + Sync + 'static, V: Clone + Send + Sync + 'static>()
 -> CacheBuilder<K, V, moka::future::Cache<K, V>> {
     CacheBuilder::new(MAX_ENTRIES).eviction_policy(EvictionPolicy::lru())
-}
-
-fn count(result: &'static str) {
-    metrics::counter!("berth_cache_reads_total", "result" => result).increment(1);
 }

@@ -34,11 +34,11 @@ impl<T: Cacheable> Cacheable for Vec<T> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ValueId(Uuid);
 
-pub(super) type Shared = Arc<dyn Any + Send + Sync>;
+pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 
 /// A [`Cacheable`] without its type.
 #[derive(Clone)]
-pub(super) struct Value {
+pub(crate) struct Value {
     value: Shared,
     kilobytes: u32,
     equals: fn(&Shared, &Shared) -> bool,

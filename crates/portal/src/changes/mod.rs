@@ -73,7 +73,12 @@ impl Changes<'_> {
             return Ok(Ok(id));
         }
         // On a task of its own, so that closing the tab cannot fall between recording and running.
-        let start = start(reader.clone(), self.writer.clone(), application, grants);
+        let start = start(
+            reader.patient().urgent(),
+            self.writer.clone(),
+            application,
+            grants,
+        );
         let started = reader.portal.running_changes.spawn(start.in_current_span());
         match started.await.map_err(own_fault)?? {
             // To a second click, the first looks like someone else's change.

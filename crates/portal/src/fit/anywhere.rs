@@ -7,14 +7,18 @@ use domain::{
     fleet::Gap,
     launch::Access,
     names::{ProjectRef, ReservationRef},
-    problem::{ProblemKind, Result},
+    problem::{Problem, ProblemKind, Result},
     projects::Project,
-    reservation::{Hardware, Kind, Reservation},
+    reservation::{Hardware, Health, Kind, Reservation},
+    topology::Topology,
 };
 use serde::{Deserialize, Serialize};
 
 use super::Fits;
-use crate::{Freshness, reader::Names, tasks::fan_out};
+use crate::{
+    Freshness,
+    reader::{CLOSER_LOOKS, Names, Reader},
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AnywhereView {
@@ -45,6 +49,19 @@ pub struct Candidate {
     pub answer: Option<Answer>,
     #[serde(flatten)]
     pub headroom: Headroom,
+    /// False when only the list was read, because that rules it out or its turn has not come.
+    pub is_read: bool,
+}
+
+impl Candidate {
+    /// Whether reading it could still change the answer.
+    pub fn is_waiting(&self) -> bool {
+        !self.is_read
+            && self
+                .answer
+                .as_ref()
+                .is_none_or(|answer| answer.verdict != Verdict::No)
+    }
 }
 
 impl Fits<'_> {
@@ -90,18 +107,63 @@ impl Fits<'_> {
             {
                 Err(_) => view.other_hardware += 1,
                 Ok(_) if access == Some(Access::Missing) => view.without_access += 1,
-                Ok(job) => asked.push((reservation.reference.clone(), job, access)),
+                Ok(job) => asked.push((reservation, self.by_list(reservation, job, access))),
             }
         }
-        let ask = |(reference, job, access)| self.candidate(reference, job, access);
-        for outcome in fan_out(asked, ask).await {
-            match outcome {
-                Ok((candidate, freshness)) => {
-                    view.reservations.push(candidate);
-                    view.freshness = view.freshness.and(&freshness);
+
+        // The best go first, since not all may be read.
+        asked.sort_by_key(|(each, listed)| {
+            (
+                !listed.is_waiting(),
+                each.health == Health::Degraded,
+                Reverse(listed.headroom.free),
+            )
+        });
+        let mut to_read: Vec<_> = asked.iter().map(|(each, _)| *each).collect();
+        if !Reader::is_one_step(&to_read) {
+            to_read.truncate(asked.partition_point(|(_, listed)| listed.is_waiting()));
+        }
+        let read = |reader: Reader, each: &Reservation| {
+            let (reference, job) = (
+                each.reference.clone(),
+                question
+                    .as_ref()
+                    .and_then(|question| question.on(&each.hardware).ok()),
+            );
+            async move {
+                Ok::<_, Problem>(
+                    Fits { reader: &reader }
+                        .assess(reader.survey(&reference).await?, job)
+                        .await,
+                )
+            }
+        };
+        let mut reads = self
+            .reader
+            .in_steps(&to_read, closer_looks, read)
+            .await
+            .into_iter();
+
+        for (_, listed) in asked {
+            match reads.next().flatten() {
+                Some(Ok(fit)) => {
+                    view.freshness = view.freshness.and(&fit.freshness);
+                    let is_read = !fit.gaps.iter().any(Problem::is_put_off);
+                    view.reservations.push(Candidate {
+                        answer: fit.answer,
+                        headroom: fit.headroom,
+                        is_read,
+                        ..listed
+                    });
                 }
-                Err(gap) if gap.problem.kind == ProblemKind::SignedOut => return Err(gap.problem),
-                Err(gap) => view.gaps.push(gap),
+                Some(Err(problem)) if problem.kind == ProblemKind::SignedOut => {
+                    return Err(problem);
+                }
+                Some(Err(problem)) if !problem.is_put_off() => view.gaps.push(Gap {
+                    project: listed.reference.project,
+                    problem,
+                }),
+                Some(Err(_)) | None => view.reservations.push(listed),
             }
         }
         view.rank(question.is_some());
@@ -121,27 +183,33 @@ impl Fits<'_> {
         self.reader.names_in_time(wanted).await
     }
 
-    async fn candidate(
+    /// What the list alone says.
+    fn by_list(
         &self,
-        reference: ReservationRef,
+        reservation: &Reservation,
         job: Option<Job>,
         access: Option<Access>,
-    ) -> Result<(Candidate, Freshness), Gap> {
-        let gap = |problem| Gap {
-            project: reference.project.clone(),
-            problem,
-        };
-        let survey = self.reader.survey(&reference).await.map_err(gap)?;
-        let fit = self.assess(survey, job).await;
-        let candidate = Candidate {
-            reference,
-            hardware: fit.reservation.hardware,
+    ) -> Candidate {
+        let unread = Topology::unread(Problem::not_read());
+        Candidate {
+            reference: reservation.reference.clone(),
+            hardware: reservation.hardware.clone(),
             access,
-            answer: fit.answer,
-            headroom: fit.headroom,
-        };
-        Ok((candidate, fit.freshness))
+            answer: job.map(|job| Answer::new(job, reservation, &unread, self.reader.now())),
+            headroom: Headroom::of(reservation, &unread),
+            is_read: false,
+        }
     }
+}
+
+/// The most sub-blocks that an answer may ask Google about. Each holds 64 chips or more.
+fn closer_looks(reservation: &Reservation) -> usize {
+    let is_sliced = reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks();
+    let chips = reservation
+        .capacity
+        .filter(|_| is_sliced)
+        .map_or(0, |capacity| capacity.reserved);
+    chips.div_ceil(64).min(CLOSER_LOOKS as u64) as usize
 }
 
 impl AnywhereView {
@@ -149,6 +217,8 @@ impl AnywhereView {
         let verdict =
             |candidate: &Candidate| candidate.answer.as_ref().map(|answer| answer.verdict);
         let largest = |candidate: &Candidate| candidate.headroom.largest.as_ref().map(Job::total);
+        self.reservations
+            .sort_by(|a, b| a.reference.cmp(&b.reference));
         self.reservations.sort_by_key(|each| match verdict(each) {
             Some(Verdict::Fits) => (verdict(each), largest(each), Reverse(None)),
             _ => (verdict(each), None, Reverse(largest(each))),

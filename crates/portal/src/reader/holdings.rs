@@ -15,7 +15,7 @@ use gcp::ReservationList;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
-use super::Reader;
+use super::{Deadlines, Reader};
 use crate::{Freshness, own_fault, store, tasks::spawn};
 
 /// Which owner projects an answer rests on. Google cannot be asked about all of them at once.
@@ -95,10 +95,15 @@ impl Reader {
         };
         let revisions = store::revisions::read(self.store(), None).await?;
         let deadline = Instant::now() + self.patience();
-        // Each read is a task of its own, so that a slow one ends up in the cache for the next load.
+        // An old list must stand in before its project counts as still loading.
+        let sooner = |by: Deadlines| Deadlines {
+            old_data: by.old_data.min(deadline - self.patience() / 10),
+            ..by
+        };
+        let reader = self.with_deadlines(self.deadlines.map(sooner));
         let start = |project: &ProjectRef| {
             let (reader, project, revision) =
-                (self.clone(), project.clone(), revisions.of(project));
+                (reader.clone(), project.clone(), revisions.of(project));
             spawn(async move { reader.reservations_at(&project, revision).await })
         };
         let reads: Vec<_> = projects.iter().map(start).collect();

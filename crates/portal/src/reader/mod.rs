@@ -1,10 +1,12 @@
 //! Reads Google as one person, through their cache.
 
+mod cached;
 mod holdings;
 mod names;
 mod naming;
 mod projects;
 mod reservations;
+mod steps;
 mod survey;
 mod topology;
 mod usage;
@@ -16,13 +18,10 @@ pub use holdings::Coverage;
 pub(crate) use holdings::Holdings;
 use jiff::Timestamp;
 pub(crate) use names::Names;
-pub(crate) use survey::Survey;
+pub(crate) use survey::{CLOSER_LOOKS, Survey};
+use tokio::time::Instant;
 
-use crate::{
-    Portal,
-    cache::{Cacheable, Dated, Validity},
-    store::Store,
-};
+use crate::{Portal, cache::Dated, store::Store};
 
 pub(crate) const FRESH_FOR: Duration = Duration::from_secs(60);
 
@@ -36,10 +35,32 @@ pub(crate) struct Reader {
     /// For reads that must not be cached.
     pub google: gcp::Client,
     /// How old reservations, health and use may be.
-    pub max_age: Duration,
+    max_age: Duration,
+    /// Whether a refusal, too, will do for that long.
+    keeps_refusals: bool,
+    deadlines: Option<Deadlines>,
+}
+
+/// When a page stops waiting for Google.
+#[derive(Clone, Copy)]
+struct Deadlines {
+    /// For what it has read before.
+    old_data: Instant,
+    page: Instant,
 }
 
 impl Reader {
+    pub fn new(portal: &Arc<Portal>, person: Person, google: gcp::Client) -> Self {
+        Self {
+            portal: Arc::clone(portal),
+            person: Arc::new(person),
+            google,
+            max_age: FRESH_FOR,
+            keeps_refusals: false,
+            deadlines: None,
+        }
+    }
+
     pub fn now(&self) -> Timestamp {
         self.portal.now()
     }
@@ -61,27 +82,42 @@ impl Reader {
         }
     }
 
-    /// Caches what no change of Berth's affects.
-    async fn cached_short<T: Cacheable>(
-        &self,
-        subject: String,
-        read: impl Future<Output = Result<T>> + Send,
-    ) -> Read<T> {
-        self.cached(subject, self.max_age, 0, read).await
+    /// The same person, for a page that someone begins to wait for now.
+    pub fn for_page(&self) -> Self {
+        let (now, limits) = (Instant::now(), self.portal.google.limits());
+        self.with_deadlines(Some(Deadlines {
+            old_data: now + limits.old_data_after,
+            page: now + limits.page_deadline,
+        }))
     }
 
-    /// Caches a read. With the sharing `revision`, no replica shows sharing as it was before a change.
-    async fn cached<T: Cacheable>(
-        &self,
-        subject: String,
-        max_age: Duration,
-        revision: i64,
-        read: impl Future<Output = Result<T>> + Send,
-    ) -> Read<T> {
-        let validity = Validity { max_age, revision };
-        self.portal
-            .cache
-            .get(&self.person.sub, subject, validity, read)
-            .await
+    /// The same person, for work that no page waits for.
+    pub fn patient(&self) -> Self {
+        self.with_deadlines(None)
+    }
+
+    /// The same person, for a review or a write, which goes before all other calls.
+    pub fn urgent(&self) -> Self {
+        Self {
+            google: self.google.clone().urgent(),
+            ..self.insisting()
+        }
+    }
+
+    /// The same person, waiting as long for what is cached as for what is not.
+    fn insisting(&self) -> Self {
+        self.with_deadlines(self.deadlines.map(|by| Deadlines {
+            old_data: by.page,
+            ..by
+        }))
+    }
+
+    fn with_deadlines(&self, deadlines: Option<Deadlines>) -> Self {
+        let google = self.google.clone().until(deadlines.map(|by| by.page));
+        Self {
+            google,
+            deadlines,
+            ..self.clone()
+        }
     }
 }

@@ -131,7 +131,7 @@ impl Reader {
             .unwrap_or_else(|| record.project.key().to_string());
         let id = record.project.label();
         let ancestry = self
-            .cached_long(subject, self.google.ancestry(&id))
+            .cached_long(subject, |me| async move { me.google.ancestry(&id).await })
             .await
             .ok()?;
         Some((record.project.key(), Ancestry::clone(&ancestry)))
@@ -139,14 +139,19 @@ impl Reader {
 
     /// `None` if the person may not read the project, or it does not exist.
     async fn look_up(&self, reference: &ProjectRef) -> Result<Option<ProjectRecord>> {
-        let read = async { unless_refused(self.google.project(reference).await).map(LookUp) };
+        let project = reference.clone();
+        let read = |me: Reader| async move {
+            unless_refused(me.google.project(&project).await).map(LookUp)
+        };
         let found = self.cached_long(reference.to_string(), read).await?;
         Ok(found.0.clone())
     }
 
     async fn search_projects(&self, prefix: Option<&str>) -> Arc<ProjectSearch> {
-        let read = async {
-            unless_refused(self.google.search_projects(prefix).await).map(Option::unwrap_or_default)
+        let owned = prefix.map(str::to_owned);
+        let read = |me: Reader| async move {
+            unless_refused(me.google.search_projects(owned.as_deref()).await)
+                .map(Option::unwrap_or_default)
         };
         self.cached_long(prefix.unwrap_or_default().to_owned(), read)
             .await
@@ -158,10 +163,10 @@ impl Reader {
             })
     }
 
-    async fn cached_long<T: Cacheable>(
+    async fn cached_long<T: Cacheable, F: Future<Output = Result<T>> + Send + 'static>(
         &self,
         subject: String,
-        read: impl Future<Output = Result<T>> + Send,
+        read: impl FnOnce(Reader) -> F,
     ) -> Result<Arc<T>> {
         Ok(self.cached(subject, FRESH_FOR, 0, read).await?.value)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use domain::{
     names::{ProjectRef, ReservationRef},
     observation::Observation,
-    problem::{ProblemKind, Result},
+    problem::{Problem, ProblemCode, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
 };
@@ -39,9 +39,17 @@ impl Reader {
     pub async fn reservation(&self, reference: &ReservationRef) -> Read<Reservation> {
         let read = self.last_known_reservation(reference).await?;
         // The journal always has the ID and the name, which `reference` may give as numbers.
-        let named = read.value.reference.clone();
-        self.unless_outdated(read, &named.project, Some(&named))
-            .await
+        let named = &read.value.reference;
+        match self
+            .why_outdated(&read.freshness, &named.project, Some(named))
+            .await?
+        {
+            None => Ok(read),
+            Some(problem) if is_unanswered(&problem) => {
+                fresh(self.insisting().last_known_reservation(reference).await?)
+            }
+            Some(problem) => Err(problem),
+        }
     }
 
     /// The reservation that a stored row belongs to, unless the person may not read it or it is gone.
@@ -63,7 +71,8 @@ impl Reader {
     /// The reservation. While Google fails, its sharing may be from before a change.
     pub async fn last_known_reservation(&self, reference: &ReservationRef) -> Read<Reservation> {
         let revision = self.revision(&reference.project).await?;
-        let read = self.fresh_reservation(reference);
+        let wanted = reference.clone();
+        let read = |me: Reader| async move { me.fresh_reservation(&wanted).await };
         self.cached(reference.to_string(), self.max_age, revision, read)
             .await
     }
@@ -95,23 +104,33 @@ impl Reader {
         project: &ProjectRef,
         revision: i64,
     ) -> Read<ReservationList> {
-        let read = async {
-            let read_at = self.now();
-            let read = self.google.reservations(project).await;
-            let list = self.heeding_refusal(project, read).await?;
+        let read = self.last_known_list(project, revision).await?;
+        let first = read.value.reservations.first();
+        let owner = first.map_or(project, |each| &each.reference.project);
+        match self.why_outdated(&read.freshness, owner, None).await? {
+            None => Ok(read),
+            Some(problem) if is_unanswered(&problem) => {
+                fresh(self.insisting().last_known_list(project, revision).await?)
+            }
+            Some(problem) => Err(problem),
+        }
+    }
 
+    async fn last_known_list(&self, project: &ProjectRef, revision: i64) -> Read<ReservationList> {
+        let (subject, project) = (format!("projects/{project}"), project.clone());
+        let read = |me: Reader| async move {
+            let read_at = me.now();
+            let read = me.google.reservations(&project).await;
+            let list = me.heeding_refusal(&project, read).await?;
             let (all, is_complete) = (list.reservations.clone(), list.incomplete.is_none());
-            let seen = Observation::of_list(project, all, is_complete, read_at);
-            self.observe(project, seen).await;
+            me.observe(
+                &project,
+                Observation::of_list(&project, all, is_complete, read_at),
+            )
+            .await;
             Ok(list)
         };
-        let subject = format!("projects/{project}");
-        let read = self.cached(subject, self.max_age, revision, read).await?;
-        let first = read.value.reservations.first();
-        let owner = first
-            .map_or(project, |each| &each.reference.project)
-            .clone();
-        self.unless_outdated(read, &owner, None).await
+        self.cached(subject, self.max_age, revision, read).await
     }
 
     /// Tells the features what was `seen`, which gives the ID of a project `asked` for by number.
@@ -136,31 +155,42 @@ impl Reader {
 
     /// Whether the person may update the reservation; `None` when Google would not say.
     pub async fn may_update(&self, reference: &ReservationRef) -> Option<bool> {
-        let read = async { self.google.may_update(reference).await.map(MayUpdate) };
+        let wanted = reference.clone();
+        let read = |me: Reader| async move { me.google.may_update(&wanted).await.map(MayUpdate) };
         let read = self.cached_short(reference.to_string(), read).await;
         Some(read.ok()?.value.0)
     }
 
     /// When the reservation starts; `None` when that is unknown, or no future reservation made this one.
     pub async fn start_time(&self, reference: &ReservationRef) -> Option<Timestamp> {
-        let read = async { self.google.start_time(reference).await.map(StartTime) };
+        let wanted = reference.clone();
+        let read = |me: Reader| async move { me.google.start_time(&wanted).await.map(StartTime) };
         let read = self.cached_short(reference.to_string(), read).await;
         read.ok()?.value.0
     }
 
     /// Old data may stand in for Google, but not when Berth knows it to be wrong.
-    async fn unless_outdated<T>(
+    async fn why_outdated(
         &self,
-        read: Dated<T>,
+        freshness: &Freshness,
         owner: &ProjectRef,
         only: Option<&ReservationRef>,
-    ) -> Read<T> {
-        let Freshness { read_at, stale, .. } = &read.freshness;
-        if let Some(problem) = stale
-            && store::changes::any_since(self.store(), owner, only, *read_at).await?
-        {
-            return Err(problem.clone());
-        }
-        Ok(read)
+    ) -> Result<Option<Problem>> {
+        let Freshness { read_at, stale, .. } = freshness;
+        let is_outdated = stale.is_some()
+            && store::changes::any_since(self.store(), owner, only, *read_at).await?;
+        Ok(stale.clone().filter(|_| is_outdated))
     }
+}
+
+/// Whether the read may still be under way, and so be worth a longer wait.
+fn is_unanswered(problem: &Problem) -> bool {
+    matches!(
+        problem.code,
+        ProblemCode::UpstreamTimeout | ProblemCode::OverBudget
+    )
+}
+
+fn fresh<T>(read: Dated<T>) -> Read<T> {
+    read.freshness.stale.clone().map_or(Ok(read), Err)
 }

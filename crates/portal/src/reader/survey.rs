@@ -3,7 +3,7 @@
 use domain::{
     fit::{self, Job},
     names::{ReservationRef, ResourceName},
-    problem::{ProblemKind, Result},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     topology::{Block, SubBlock, Tenants, Topology},
 };
@@ -12,13 +12,27 @@ use super::{Names, Reader};
 use crate::{Freshness, tasks::fan_out};
 
 /// The most sub-blocks that one answer asks Google about, a call each.
-const CLOSER_LOOKS: usize = 32;
+pub(crate) const CLOSER_LOOKS: usize = 32;
 
 pub(crate) struct Survey {
     pub reservation: Reservation,
     pub topology: Topology,
     pub names: Names,
     pub freshness: Freshness,
+    /// Why some project's VMs were not read, if another try might read them.
+    pub vms_gap: Option<Problem>,
+}
+
+/// How many calls a survey of `reservation` takes, going by what a list says of it.
+pub(super) fn calls_to_survey(reservation: &Reservation) -> usize {
+    let blocks = reservation
+        .blocks
+        .total
+        .unwrap_or(reservation.has_blocks().into());
+    usize::try_from(blocks)
+        .unwrap_or(usize::MAX)
+        .saturating_add(1)
+        .saturating_mul(2)
 }
 
 impl Reader {
@@ -134,6 +148,7 @@ impl Reader {
             topology,
             names,
             freshness,
+            vms_gap: None,
         }
     }
 }

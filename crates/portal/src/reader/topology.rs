@@ -36,8 +36,11 @@ impl Cacheable for BlockTenants {
 
 impl Reader {
     pub async fn blocks(&self, reservation: &ReservationRef) -> Read<Vec<Block>> {
-        self.cached_short(reservation.to_string(), self.google.blocks(reservation))
-            .await
+        let reservation = reservation.clone();
+        self.cached_short(reservation.to_string(), |me| async move {
+            me.google.blocks(&reservation).await
+        })
+        .await
     }
 
     pub async fn sub_blocks(
@@ -45,9 +48,11 @@ impl Reader {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Read<Vec<SubBlock>> {
-        let read = self.google.sub_blocks(reservation, block);
-        self.cached_short(format!("{reservation}/{block}"), read)
-            .await
+        let (reservation, block) = (reservation.clone(), block.clone());
+        self.cached_short(format!("{reservation}/{block}"), |me| async move {
+            me.google.sub_blocks(&reservation, &block).await
+        })
+        .await
     }
 
     /// With Google's count of slices, which lists may leave out.
@@ -57,9 +62,11 @@ impl Reader {
         block: &ResourceName,
         name: &ResourceName,
     ) -> Read<SubBlock> {
-        let read = self.google.sub_block(reservation, block, name);
-        self.cached_short(format!("{reservation}/{block}/{name}"), read)
-            .await
+        let (reservation, block, name) = (reservation.clone(), block.clone(), name.clone());
+        self.cached_short(format!("{reservation}/{block}/{name}"), |me| async move {
+            me.google.sub_block(&reservation, &block, &name).await
+        })
+        .await
     }
 
     pub async fn placed_vms(
@@ -67,9 +74,11 @@ impl Reader {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Read<Vec<PlacedVm>> {
-        let read = self.google.placed_vms(reservation, block);
-        self.cached_short(format!("{reservation}/{block}"), read)
-            .await
+        let (reservation, block) = (reservation.clone(), block.clone());
+        self.cached_short(format!("{reservation}/{block}"), |me| async move {
+            me.google.placed_vms(&reservation, &block).await
+        })
+        .await
     }
 
     pub(super) async fn block_tenants(
@@ -77,13 +86,13 @@ impl Reader {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Read<BlockTenants> {
-        let read = async {
+        let (reservation, block) = (reservation.clone(), block.clone());
+        self.cached_short(format!("{reservation}/{block}"), |me| async move {
             Ok(BlockTenants::of(
-                &self.google.placed_vms(reservation, block).await?,
+                &me.google.placed_vms(&reservation, &block).await?,
             ))
-        };
-        self.cached_short(format!("{reservation}/{block}"), read)
-            .await
+        })
+        .await
     }
 
     pub async fn hosts(
@@ -92,9 +101,13 @@ impl Reader {
         block: &ResourceName,
         sub_block: &ResourceName,
     ) -> Read<Vec<Host>> {
-        let read = self.google.hosts(reservation, block, sub_block);
-        self.cached_short(format!("{reservation}/{block}/{sub_block}"), read)
-            .await
+        let (reservation, block, sub_block) =
+            (reservation.clone(), block.clone(), sub_block.clone());
+        self.cached_short(
+            format!("{reservation}/{block}/{sub_block}"),
+            |me| async move { me.google.hosts(&reservation, &block, &sub_block).await },
+        )
+        .await
     }
 
     pub async fn host_locations(
@@ -102,14 +115,19 @@ impl Reader {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Read<Vec<Location>> {
-        let read = self.google.host_locations(reservation, block);
-        self.cached_short(format!("{reservation}/{block}"), read)
-            .await
+        let (reservation, block) = (reservation.clone(), block.clone());
+        self.cached_short(format!("{reservation}/{block}"), |me| async move {
+            me.google.host_locations(&reservation, &block).await
+        })
+        .await
     }
 
     pub async fn instance(&self, reference: &InstanceRef) -> Read<Instance> {
-        self.cached_short(reference.to_string(), self.google.instance(reference))
-            .await
+        let reference = reference.clone();
+        self.cached_short(reference.to_string(), |me| async move {
+            me.google.instance(&reference).await
+        })
+        .await
     }
 
     pub(super) async fn instances_on(
@@ -117,9 +135,11 @@ impl Reader {
         reservation: &ReservationRef,
         project: &ProjectRef,
     ) -> Read<Vec<Instance>> {
-        let read = self.google.instances_on(reservation, project);
-        self.cached_short(format!("{reservation}/{project}"), read)
-            .await
+        let (reservation, project) = (reservation.clone(), project.clone());
+        self.cached_short(format!("{reservation}/{project}"), |me| async move {
+            me.google.instances_on(&reservation, &project).await
+        })
+        .await
     }
 }
 

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use domain::{
+    access::Column,
     names::ReservationRef,
+    problem::Problem,
     projects::Project,
     reservation::Reservation,
     topology::{Instance, Topology, Usage},
@@ -25,7 +27,12 @@ impl Reader {
             usage.in_doubt().cloned().partition(|each| matters(each));
         for projects in [first, others] {
             let lists = self
-                .vms_of(projects, reference, &mut survey.freshness)
+                .vms_of(
+                    projects,
+                    reference,
+                    &mut survey.freshness,
+                    &mut survey.vms_gap,
+                )
                 .await;
             let lists = lists.iter().map(|(project, vms)| (project, vms.as_slice()));
             usage = usage.with_instances(reservation, lists);
@@ -38,26 +45,59 @@ impl Reader {
         usage
     }
 
-    /// Who uses a reservation from a list. If it cannot be read by itself, their use is unknown.
-    pub async fn usage_of_listed(
+    /// Who uses each of `reservations`, as far as one view can read, with the age of all that.
+    pub async fn usage_of_each(
         &self,
-        reservation: &Reservation,
+        reservations: &[&Reservation],
         names: &Names,
-        matters: impl Fn(&Project) -> bool,
-    ) -> (Usage, Freshness) {
-        match self.survey(&reservation.reference).await {
-            Ok(mut survey) => (self.usage(&mut survey, matters).await, survey.freshness),
-            Err(problem) => {
-                let unread = Topology {
-                    blocks: Vec::new(),
-                    gap: Some(problem),
-                };
-                let owner = names.get(&reservation.reference.project);
-                let consumers = names.consumers(reservation);
-                let usage = Usage::from_blocks(reservation, &unread, owner, consumers);
-                (usage, Freshness::of_nothing(self.now()))
+        matters: &(impl Fn(&Project) -> bool + Sync),
+    ) -> (Vec<Column>, Freshness) {
+        let lists_of_vms = |each: &Reservation| each.sharing.consumers.len() + 1;
+        let read = |reader: Reader, each: &Reservation| {
+            let reference = each.reference.clone();
+            async move {
+                let mut survey = reader.survey(&reference).await?;
+                Ok((
+                    reader.usage(&mut survey, matters).await,
+                    survey.freshness,
+                    survey.topology.gaps().next().cloned().or(survey.vms_gap),
+                ))
             }
+        };
+        let reads = self.in_steps(reservations, lists_of_vms, read).await;
+
+        let (mut columns, mut freshness) = (Vec::new(), Freshness::of_nothing(self.now()));
+        for (&reservation, read) in reservations.iter().zip(reads) {
+            let (usage, use_gap) = match read.unwrap_or_else(|| Err(Problem::not_read())) {
+                Ok((usage, read, gap)) => {
+                    freshness = freshness.and(&read);
+                    (usage, gap)
+                }
+                Err(problem) => {
+                    let owner = names.get(&reservation.reference.project);
+                    let unread = Topology::unread(problem);
+                    (
+                        Usage::from_blocks(
+                            reservation,
+                            &unread,
+                            owner,
+                            names.consumers(reservation),
+                        ),
+                        unread.gap,
+                    )
+                }
+            };
+            let is_in_doubt = usage
+                .projects
+                .iter()
+                .any(|each| each.is_partial && matters(&each.project));
+            columns.push(Column {
+                reservation: reservation.clone(),
+                usage,
+                use_gap: use_gap.filter(|_| is_in_doubt),
+            });
         }
+        (columns, freshness)
     }
 
     /// The VMs on `reservation` of those `projects` whose VMs can be read.
@@ -66,6 +106,7 @@ impl Reader {
         projects: Vec<Project>,
         reservation: &ReservationRef,
         freshness: &mut Freshness,
+        gap: &mut Option<Problem>,
     ) -> Vec<(Project, Arc<Vec<Instance>>)> {
         let list = |project: Project| async move {
             (
@@ -75,7 +116,8 @@ impl Reader {
         };
         let lists = fan_out(projects, list).await.into_iter();
         lists
-            .filter_map(|(listed, project)| Some((project, freshness.absorb(listed, &mut None)?)))
+            .filter(|(listed, _)| listed.as_ref().err().is_none_or(Problem::is_transient))
+            .filter_map(|(listed, project)| Some((project, freshness.absorb(listed, gap)?)))
             .collect()
     }
 }

@@ -75,7 +75,7 @@ impl Shares<'_> {
         reference: &ReservationRef,
         request: &SharingRequest,
     ) -> Result<Result<Review, Vec<SharingMistake>>> {
-        let reader = self.reader;
+        let reader = &self.reader.urgent();
         let now = reader.now();
         let names_consumers = !request.add.is_empty() || !request.replace.is_empty();
         let (reservation, may_update, directory, policy, starts_at) = tokio::join!(
@@ -180,7 +180,7 @@ impl Shares<'_> {
         if losing.is_empty() {
             return None;
         }
-        let reader = self.reader.refreshing();
+        let reader = self.reader.refreshing().urgent();
         let mut survey = reader.survey(reference).await.ok()?;
         let is_losing = |project: &Project| losing.iter().any(|each| each.key() == project.key());
         let usage = reader.usage(&mut survey, is_losing).await;

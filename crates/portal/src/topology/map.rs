@@ -54,6 +54,7 @@ impl Topologies<'_> {
             topology,
             names,
             freshness,
+            ..
         } = survey?;
         if let (Some(block), []) = (block, topology.blocks.as_slice()) {
             return Err(topology

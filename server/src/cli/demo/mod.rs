@@ -12,7 +12,7 @@ use sim::{Simulator, World};
 
 use super::{
     bind,
-    flags::{self, DEFAULT_LISTEN, OptionFlags},
+    flags::{DEFAULT_LISTEN, OptionFlags},
     logs::LogFlags,
     own_url, require_loopback, run_portal,
     sim::WorldFlags,
@@ -85,7 +85,7 @@ impl Demo {
                 .iter()
                 .filter_map(|id| id.parse().ok())
                 .collect(),
-            google: flags::google(Endpoints {
+            google: self.service.google(Endpoints {
                 compute: endpoint.clone(),
                 resource_manager: endpoint,
             })?,

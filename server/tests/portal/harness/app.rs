@@ -148,7 +148,11 @@ impl TestApp {
             world: World::demo(Size::Normal, NOW),
             limits: Limits {
                 first_retry_delay: Duration::from_millis(1),
+                first_pause: Duration::ZERO,
+                calls_per_minute: NonZeroU32::MAX,
                 // A busy machine must not make a project look slow.
+                old_data_after: super::PATIENCE,
+                page_deadline: super::PATIENCE,
                 slow_project_after: super::PATIENCE,
                 names_grace: super::PATIENCE,
                 ..Limits::default()

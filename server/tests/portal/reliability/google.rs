@@ -6,7 +6,7 @@ use super::{
     THREE_STEPS, assert_three_steps_applied, begin, begin_and_hold, ended, serving, step_states,
 };
 use crate::{
-    harness::{DEV, TRAIN},
+    harness::{DEV, TRAIN, eventually},
     pool::parameter,
 };
 
@@ -26,10 +26,11 @@ async fn reads_survive(faults: impl IntoIterator<Item = (Effect, &'static str)>)
             .assert_says("Two cubes");
         cold.assert_status(502).assert_says(cause);
         app.sim.clear_faults();
+        // A pause, or a call that still hangs, has to end first.
+        let is_fresh = async || !owner.get(&afresh).await.text().contains("out of date");
+        eventually(async || is_fresh().await.then_some(())).await;
     }
-
-    owner.get(&afresh).await.assert_omits("out of date");
-    viewer.get(DEV).await.assert_status(200);
+    eventually(async || (viewer.get(DEV).await.status == 200).then_some(())).await;
 }
 
 #[tokio::test]
