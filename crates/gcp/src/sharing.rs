@@ -42,7 +42,10 @@ impl Writer {
         step: &Step,
         request_id: Uuid,
     ) -> Result<Operation, SendError> {
-        let call = patch(reservation, step).query("requestId", request_id);
+        let call = Call {
+            is_write: true,
+            ..patch(reservation, step).query("requestId", request_id)
+        };
         // A refusal that follows a lost reply may only mean that the first try worked.
         let (mut in_doubt, mut reply_lost) = (false, false);
         let mut note = |failure: &CallError| {

@@ -245,7 +245,9 @@ async fn more_reservations_than_one_click_takes_are_left_for_a_second() {
     .await;
     let owner = app.owner().await;
     let review = owner.get(REVIEW).await;
-    review.assert_says("Run it again for this one");
+    review.assert_says("1 to 50 of 51");
+    let last = owner.click(&review, "Next").await;
+    assert!(last.has_button("Apply 1 removal"));
 
     let outcome = owner.apply(&review).await;
 

@@ -35,6 +35,7 @@ pub(crate) struct Call {
     pub body: Option<serde_json::Value>,
     /// How long Google may rightly hold the reply back.
     pub blocks_for: Duration,
+    pub is_write: bool,
     /// What it is about, such as `reservation pool`.
     pub subject: String,
     /// The IAM permission that it needs, and the project on which.
@@ -59,6 +60,7 @@ impl Call {
             query: Vec::new(),
             body: None,
             blocks_for: Duration::ZERO,
+            is_write: false,
             subject: String::new(),
             permission: "",
             project: String::new(),

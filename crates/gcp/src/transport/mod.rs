@@ -172,7 +172,7 @@ impl Client {
         let reply = self.exchange_renewing(call).await;
         tally.outcome = measure::outcome(reply.as_ref().err());
         // Writes have a quota of their own.
-        if call.method != http::Method::PATCH {
+        if !call.is_write {
             budget.settle(account, turn, reply.as_ref().err());
         }
         reply
