@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use domain::{
+    damaged::DamagedRow,
     keywords,
     names::{ProjectRef, ReservationRef, ResourceName, Zone},
     problem::{Problem, ProblemKind},
@@ -107,4 +108,14 @@ impl OwnerColumns {
 pub fn some_left_out() -> String {
     let advice = "Google did not say whether you may update some reservations.";
     Problem::new(ProblemKind::Upstream, "Rows may be missing", advice).to_string()
+}
+
+/// A row for each of `rows`, and one made by `gap` from the problem of each that is `damaged`.
+pub fn with_gaps<'a, R: 'a, C>(
+    rows: impl IntoIterator<Item = &'a R>,
+    damaged: &[DamagedRow],
+    row: impl Fn(&R) -> C,
+    gap: impl Fn(String) -> C,
+) -> Vec<C> {
+    rows.into_iter().map(row).chain(damaged.iter().map(|each| gap(each.problem().to_string()))).collect()
 }

@@ -18,6 +18,7 @@ cfg_if::cfg_if! {
         mod fleet;
         mod history;
         mod launch;
+        mod loans;
         mod overview;
         mod context;
         mod requests;
@@ -31,7 +32,7 @@ cfg_if::cfg_if! {
         mod ui;
 
         pub use context::{PathParameters, RequestId, Site};
-        pub use page::{Route, View};
+        pub use page::{Export, Route, View};
         pub use ui::ProblemPage;
 
         /// Every page, with its exports.
@@ -42,6 +43,7 @@ cfg_if::cfg_if! {
                 chooser::routes(),
                 fit::routes(),
                 history::routes(),
+                loans::routes(),
                 overview::routes(),
                 requests::routes(),
                 sharing::routes(),

@@ -5,7 +5,7 @@ import sys
 
 from harness.processes import has_only_loopback
 
-from . import crowd, google_faults, jobs
+from . import crowd, google_faults, jobs, stored
 
 JOBS = {
     "map": jobs.large_map,
@@ -18,6 +18,8 @@ JOBS = {
     "hang": google_faults.hang,
     "bystander": google_faults.bystander,
     "fleet": google_faults.whole_fleet,
+    "stored": stored.long_lists,
+    "connections": stored.idle_connections,
     "crowd": crowd.browse,
 }
 

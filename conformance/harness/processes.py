@@ -37,13 +37,15 @@ def running_berth(*arguments: str) -> Iterator[Running]:
             process.kill()
 
 
-def serving(google: str, folder: Path, projects: Iterable[str], *more_flags: str) -> AbstractContextManager[Running]:
-    """`berth serve`, with its database in `folder` and the simulator at `google`."""
+def serving(
+    google: str, folder: Path, projects: Iterable[str], *more_flags: str, database: str | None = None
+) -> AbstractContextManager[Running]:
+    """`berth serve`, with its database in `folder` unless one is given, and the simulator at `google`."""
     address = free_address()
     flags = {
         "listen": address,
         "public-url": f"http://{address}",
-        "database-url": f"sqlite://{folder}/berth.db",
+        "database-url": database or f"sqlite://{folder}/berth.db",
         "project": ",".join(projects),
         "oauth-issuer": google,
         "oauth-client-id": "berth-sim.apps.googleusercontent.com",

@@ -7,6 +7,7 @@ mod auth;
 pub mod cargo_leptos;
 pub mod cli;
 mod config;
+mod connections;
 mod doctor;
 mod error_response;
 mod middleware;

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use app::{PathParameters, ProblemPage, Route, Site};
+use app::{Export, PathParameters, ProblemPage, Route, Site};
 use axum::{
     RequestExt, Router,
+    body::Body,
     extract::{Path, Request},
     http::{Uri, request::Parts},
     response::Response,
     routing::get,
 };
 use domain::{problem::Problem, query::Query};
+use futures::{StreamExt, stream};
 use leptos::{nonce::Nonce, prelude::*};
 use leptos_axum::LeptosRoutes;
 
@@ -19,6 +21,10 @@ use crate::error_response::ErrorResponse;
 /// What a script must carry to run in this response.
 #[derive(Clone)]
 pub struct ScriptNonce(pub Arc<str>);
+
+/// Marks a response that is too long to hold in memory.
+#[derive(Clone)]
+pub struct Streamed;
 
 /// The path of every page, as axum writes it.
 pub fn page_paths() -> impl Iterator<Item = &'static str> {
@@ -52,8 +58,16 @@ async fn answer(
     request.extensions_mut().insert(PathParameters(parameters));
     match route.view.clone().filter(|_| !is_export(request.uri())) {
         Some(view) => Ok(render(site, request, view).await),
-        None => Ok(route.export(request.into_parts().0).await?.map(Into::into)),
+        None => Ok(send(route.export(request.into_parts().0).await?)),
     }
+}
+
+fn send(Export { mut response, rest }: Export) -> Response {
+    let Some(rest) = rest else {
+        return response.map(Into::into);
+    };
+    response.extensions_mut().insert(Streamed);
+    response.map(|head| Body::from_stream(stream::iter([Ok(head)]).chain(rest)))
 }
 
 /// The screen for a problem that arose outside any page.

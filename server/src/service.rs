@@ -1,20 +1,20 @@
 //! Puts the routes together. What needs no sign-in is listed here and in `auth::gate`.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use app::Site;
 use axum::{
     Router,
     middleware::{from_fn_with_state, map_request},
     routing::get,
-    serve::ListenerExt,
 };
 use portal::{Portal, jobs::Scheduler, store::Store};
-use tokio::{net::TcpListener, sync::oneshot};
+use tokio::net::TcpListener;
 
 use crate::{
     Config, Identity, StartError, assets,
     auth::{self, Gate, SignIn},
+    connections,
     middleware::{self, RateLimit, limit_rate, note_route},
     pages, readiness,
 };
@@ -85,28 +85,22 @@ impl Berth {
     pub async fn serve(
         self,
         listener: TcpListener,
+        idle_limit: Duration,
         stop: impl Future<Output = ()>,
-    ) -> std::io::Result<()> {
+    ) {
         let scheduler = Scheduler::start(Arc::clone(&self.portal));
-        // Without this option replies are merely slower, so a failure to set it is ignored.
-        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let (accepting, closed) = oneshot::channel::<()>();
-        let serving =
-            axum::serve(listener, self.router).with_graceful_shutdown(async { _ = closed.await });
-        let mut serving = pin!(serving.into_future());
-        tokio::select! {
-            ended = &mut serving => return ended,
-            () = stop => drop(accepting),
-        }
+        let open = connections::accept(listener, self.router, idle_limit, stop).await;
 
         tracing::info!(
             "Stopping once running changes have finished. A second signal stops at once"
         );
-        if tokio::time::timeout(DRAIN_DEADLINE, serving).await.is_err() {
+        if tokio::time::timeout(DRAIN_DEADLINE, open.drain())
+            .await
+            .is_err()
+        {
             tracing::warn!("Some requests were still open, and are given up");
         }
         self.portal.finish_changes().await;
         scheduler.stop().await;
-        Ok(())
     }
 }

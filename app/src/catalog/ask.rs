@@ -4,6 +4,7 @@ use domain::{
     Keyword,
     catalog::Listing,
     links,
+    loans::{AMOUNT, TermsForm, unit_of},
     query::Query,
     requests::{AccessRequest, AskForm, PROJECT, REASON, UNTIL},
     text,
@@ -16,7 +17,7 @@ use super::Card;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Crumb, Document, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form},
+    ui::{Crumb, Document, Heading, NotSaved, Notice, Panel, RecordFooter, TextInput, finish_form, terms_fields},
 };
 
 #[server(endpoint = "listed")]
@@ -30,9 +31,14 @@ async fn ask_for_access(
     listing: Uuid,
     #[server(default)] project: String,
     #[server(default)] reason: String,
+    #[server(default)] amount: String,
     #[server(default)] until: String,
 ) -> Result<(), ServerError> {
-    let form = &Query::default().with(PROJECT.name, project).with(REASON.name, reason).with(UNTIL.name, until);
+    let form = &Query::default()
+        .with(PROJECT.name, project)
+        .with(REASON.name, reason)
+        .with(AMOUNT.name, amount)
+        .with(UNTIL.name, until);
     let asked = signed_in()?.requests().create(listing, &AskForm::from_query(form)).await;
     finish_form(asked.map(links::request), form, &links::listed(listing))
 }
@@ -82,7 +88,7 @@ fn standing_notice(AskView { standing_access, listing, .. }: &AskView) -> Option
     let verb = text::agree(standing_access.len(), "has", "have");
     let title = format!("{} already {verb} standing access", text::short_list(standing_access));
     let text = format!(
-        "As of {}. A request adds only the launch settings, and its last day does not apply.",
+        "As of {}. A request adds only the launch settings, and its amount and last day do not apply.",
         text::date_time(listing.figures.read_at)
     );
     (!standing_access.is_empty()).then(|| view! { <Notice title><p>{text}</p></Notice> }.into_any())
@@ -92,6 +98,7 @@ fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
     let initial = if let [only] = projects.as_slice() { only.to_string() } else { String::new() };
     let options: Vec<_> =
         projects.iter().map(|project| view! { <option value=project.to_string()></option> }).collect();
+    let terms = terms_fields(unit_of(listing.figures.kind), &TermsForm::from_query(&context::query()), mistakes);
     let (id, mistakes) = (listing.id.to_string(), mistakes.clone());
     view! {
         <Panel title="Your request">
@@ -107,15 +114,11 @@ fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
                 <datalist id="projects">{options}</datalist>
                 <TextInput
                     field=REASON
-                    hint=format!("What you will run, and how much you need. Up to {} characters.", REASON.limit)
-                    mistakes=mistakes.clone()
-                />
-                <TextInput
-                    field=UNTIL
-                    kind="date"
-                    hint="After this day, in UTC, the owners are reminded to take access back. Standing access has no last day."
+                    hint=format!("What you will run. Up to {} characters.", REASON.limit)
                     mistakes
                 />
+                {terms}
+                <p class="hint">"The owners may grant less. After the last day they are reminded to take access back."</p>
                 <button class="primary">"Send request"</button>
             </form>
         </Panel>

@@ -3,18 +3,18 @@
 use domain::{
     Keyword,
     catalog::Listing,
+    damaged::DamagedRow,
     reservation::{Health, Unit},
 };
 use jiff::Timestamp;
-use portal::catalog::CatalogView;
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::export::NameColumns;
+use crate::export::{NameColumns, with_gaps};
 
 #[derive(Default, Serialize)]
 pub struct ListingRow {
-    id: Uuid,
+    id: Option<Uuid>,
     #[serde(flatten)]
     place: NameColumns,
     kind: &'static str,
@@ -22,27 +22,29 @@ pub struct ListingRow {
     unit: Option<Unit>,
     reserved: Option<u64>,
     in_use: Option<u64>,
-    health: Health,
+    health: Option<Health>,
     ends_at: Option<Timestamp>,
-    read_at: Timestamp,
+    read_at: Option<Timestamp>,
     note: String,
     contact: String,
+    problem: String,
 }
 
-pub fn listings(catalog: &CatalogView) -> Vec<ListingRow> {
+pub fn listings(listings: &[Listing], damaged: &[DamagedRow]) -> Vec<ListingRow> {
     let row = |Listing { id, key, offer, figures, .. }: &Listing| ListingRow {
-        id: *id,
+        id: Some(*id),
         place: NameColumns::from(&key.reservation),
         kind: figures.kind.keyword(),
         hardware: figures.hardware.clone(),
         unit: figures.capacity.map(|capacity| capacity.unit),
         reserved: figures.capacity.map(|capacity| capacity.reserved),
         in_use: figures.capacity.and_then(|capacity| capacity.in_use),
-        health: figures.health,
+        health: Some(figures.health),
         ends_at: figures.ends_at,
-        read_at: figures.read_at,
+        read_at: Some(figures.read_at),
         note: offer.note.clone(),
         contact: offer.contact.clone(),
+        problem: String::new(),
     };
-    catalog.listings.iter().map(row).collect()
+    with_gaps(listings, damaged, row, |problem| ListingRow { problem, ..ListingRow::default() })
 }

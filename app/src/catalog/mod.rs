@@ -6,14 +6,22 @@ mod exports;
 mod listing;
 
 use card::Card;
-use domain::{Keyword, catalog::Listing, links, query::Query, reservation::Kind, text};
+use domain::{
+    Keyword,
+    catalog::{Listing, PAGE_SIZE},
+    links,
+    paging::PageNumber,
+    query::Query,
+    reservation::Kind,
+    text,
+};
 use leptos::prelude::*;
 use portal::catalog::CatalogView;
 
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Document, Empty, Heading, RecordFooter},
+    ui::{Document, Empty, Heading, Pager, RecordFooter, damaged_rows},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -22,16 +30,19 @@ pub fn routes() -> Vec<Route> {
 
 #[server(endpoint = "catalog")]
 async fn load_catalog(#[server(default)] query: Query) -> Result<CatalogView, ServerError> {
-    Ok(signed_in()?.catalog().list(query.keyword("kind")?).await?)
+    Ok(signed_in()?.catalog().list(query.keyword("kind")?, PageNumber::from_query(&query.paged())?).await?)
 }
 
 fn route() -> Route {
-    Page::new(links::CATALOG, || load_catalog(context::query()), draw).csv("catalog", exports::listings).route()
+    Page::new(links::CATALOG, || load_catalog(context::query()), draw)
+        .csv("catalog", |view| exports::listings(&view.listings, &view.damaged))
+        .streamed("listings", |view| view.rest.clone(), |_, batch| exports::listings(&batch.rows, &batch.damaged))
+        .route()
 }
 
 fn draw(catalog: CatalogView) -> impl IntoView {
     let (lead, kinds) = (lead(&catalog), kinds(&catalog));
-    let CatalogView { listings, shown_at: now, .. } = catalog;
+    let CatalogView { listings, page, matching, damaged, shown_at: now, .. } = catalog;
     let card = |Listing { id, key, offer, figures, .. }| {
         let label = format!("Ask for access to {}", key.reservation.name);
         view! {
@@ -52,23 +63,25 @@ fn draw(catalog: CatalogView) -> impl IntoView {
         }
         .into_any()
     } else {
-        view! { <div class="cards">{listings.into_iter().map(card).collect_view()}</div> }.into_any()
+        view! { <div class="cards" id="table">{listings.into_iter().map(card).collect_view()}</div> }.into_any()
     };
     view! {
         <Document title="Catalog">
             <Heading title="Catalog"><span class="spacer"></span>{kinds}</Heading>
             <p class="lead">{lead}</p>
+            {damaged_rows(&damaged)}
             {body}
-            <RecordFooter filter=context::query()>
+            <Pager page page_size=PAGE_SIZE rows=matching />
+            <RecordFooter filter=context::query().without("page")>
                 "Figures are refreshed whenever Berth reads the reservation for someone who has access."
             </RecordFooter>
         </Document>
     }
 }
 
-fn lead(CatalogView { listings, kind, .. }: &CatalogView) -> String {
+fn lead(CatalogView { matching, damaged, kind, .. }: &CatalogView) -> String {
     let noun = if kind.is_some() { "matching reservation" } else { "reservation" };
-    match listings.len() {
+    match matching.saturating_sub(damaged.len()) {
         0 => format!("No {noun} is listed."),
         listed => format!(
             "{} {} open to requests for access.",

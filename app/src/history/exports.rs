@@ -2,6 +2,7 @@
 
 use domain::{
     changes::ChangeState,
+    damaged::DamagedRow,
     fleet::Gap,
     history::{Drift, PastChange},
     projects::Project,
@@ -9,10 +10,9 @@ use domain::{
     text,
 };
 use jiff::Timestamp;
-use portal::history::History;
 use serde::Serialize;
 
-use crate::export::NameColumns;
+use crate::export::{NameColumns, with_gaps};
 
 #[derive(Default, Serialize)]
 pub struct ChangeRow {
@@ -35,7 +35,7 @@ pub struct ChangeRow {
     problem: String,
 }
 
-pub fn changes(history: &History, gaps: &[Gap]) -> Vec<ChangeRow> {
+pub fn changes(changes: &[PastChange], damaged: &[DamagedRow], gaps: &[Gap]) -> Vec<ChangeRow> {
     // Never empty, so that an empty cell can mean unknown.
     let consumers = |of: &Sharing| if of.consumers.is_empty() { "none".to_owned() } else { spaced(&of.consumers) };
     let row = |PastChange { entry, before, after, .. }: &PastChange| ChangeRow {
@@ -61,7 +61,9 @@ pub fn changes(history: &History, gaps: &[Gap]) -> Vec<ChangeRow> {
         problem: problem.to_string(),
         ..ChangeRow::default()
     };
-    history.changes.iter().map(row).chain(gaps.iter().map(gap)).collect()
+    let mut rows = with_gaps(changes, damaged, row, |problem| ChangeRow { problem, ..ChangeRow::default() });
+    rows.extend(gaps.iter().map(gap));
+    rows
 }
 
 /// A list in one cell. With commas, a spreadsheet would take project numbers for one number.

@@ -20,10 +20,12 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        CoverageNote, Document, Footer, Glyph, Heading, Notice, PageFrame, ReservationFrame, Tab, crumbs_to, hedged,
-        not_known,
+        CoverageNote, Document, Footer, Glyph, Heading, Notice, PageFrame, ReservationFrame, Tab, crumbs_to,
+        damaged_rows, hedged, not_known,
     },
 };
+
+const MOST_NOTICES: usize = 5;
 
 pub fn routes() -> Vec<Route> {
     vec![all_route(), one_route()]
@@ -47,7 +49,12 @@ async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistor
 fn one_route() -> Route {
     let load = || async { load_history(context::reservation()?, usable_query()).await };
     Page::new(links::RESERVATION_HISTORY, load, draw_one)
-        .csv("history", |one| exports::changes(&one.history, &[]))
+        .csv("history", |one| exports::changes(&one.history.changes, &one.history.damaged, &[]))
+        .streamed(
+            "changes",
+            |one| one.history.rest.clone(),
+            |_, batch| exports::changes(&batch.rows, &batch.damaged, &[]),
+        )
         .route()
 }
 
@@ -86,7 +93,12 @@ fn draw_one(loaded: ReservationHistory) -> impl IntoView {
 
 fn all_route() -> Route {
     Page::new(links::HISTORY, || load_all_history(usable_query()), draw_all)
-        .csv("history", |all| exports::changes(&all.history, &all.coverage.gaps))
+        .csv("history", |all| exports::changes(&all.history.changes, &all.history.damaged, &all.coverage.gaps))
+        .streamed(
+            "changes",
+            |all| all.history.rest.clone(),
+            |_, batch| exports::changes(&batch.rows, &batch.damaged, &[]),
+        )
         .route()
 }
 
@@ -130,7 +142,7 @@ fn lead(history: &History, to_what: &str) -> String {
         _ if !history.filter.is_empty() => {
             format!("{recorded} {} {} the filter.", history.matching, text::agree(history.matching, "matches", "match"))
         }
-        Some(latest) if history.page == 1 => {
+        Some(latest) if history.page == 1 && history.damaged.is_empty() => {
             let when = text::relative(latest.entry.created_at, history.freshness.shown_at);
             format!("{recorded} The latest was {when}, by {}.", latest.entry.made_by)
         }
@@ -153,5 +165,11 @@ fn drift_notices(history: &History) -> AnyView {
             </Notice>
         }
     };
-    history.changed_elsewhere.iter().cloned().map(notice).collect_view().into_any()
+    let shown = history.changed_elsewhere.iter().take(MOST_NOTICES).cloned().map(notice).collect_view();
+    let more =
+        Some(history.changed_elsewhere.len().saturating_sub(MOST_NOTICES)).filter(|more| *more > 0).map(|more| {
+            let title = format!("The sharing of {} was changed elsewhere", text::count_of(more, "more reservation"));
+            view! { <Notice glyph=Glyph::Warning title><p>"The JSON export lists them all."</p></Notice> }
+        });
+    (shown, more, damaged_rows(&history.damaged)).into_any()
 }

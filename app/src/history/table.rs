@@ -32,7 +32,7 @@ pub fn Changes(
     let is_filtered = !filter.is_empty();
     let note = count_note(matching, total);
     let filters = (is_filtered || total > 0).then(|| filters(is_filtered, scope));
-    let body = match (changes.is_empty(), is_filtered) {
+    let body = match (matching == 0, is_filtered) {
         (true, _) if let Some(unknown) = unknown => unknown,
         (true, true) => {
             view! { <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty> }.into_any()

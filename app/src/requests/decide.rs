@@ -2,6 +2,7 @@
 
 use domain::{
     links,
+    loans::TermsForm,
     problem::Problem,
     query::Query,
     requests::{DECLINE_REASON, RequestState},
@@ -13,7 +14,7 @@ use uuid::Uuid;
 use super::approval_link;
 use crate::{
     context::{ServerError, signed_in},
-    ui::{Panel, TextInput, finish_form},
+    ui::{Panel, TextInput, finish_form, terms_fields},
 };
 
 #[server(endpoint = "decline_request")]
@@ -23,8 +24,10 @@ async fn decline_request(id: Uuid, #[server(default)] reason: String) -> Result<
 }
 
 #[server(endpoint = "grant_request")]
-async fn grant_request(id: Uuid) -> Result<(), ServerError> {
-    back_to(id, signed_in()?.requests().mark_as_granted(id).await, &Query::default())
+async fn grant_request(id: Uuid, amount: Option<String>, until: Option<String>) -> Result<(), ServerError> {
+    let terms = TermsForm { amount, until };
+    let form = terms.added_to(Query::default());
+    back_to(id, signed_in()?.requests().mark_as_granted(id, terms).await, &form)
 }
 
 #[server(endpoint = "withdraw_request")]
@@ -58,7 +61,8 @@ pub fn actions(view: &RequestView) -> Option<AnyView> {
         .then(|| view! { <div class="stack">{decision}{withdrawal}</div> }.into_any())
 }
 
-fn decision(RequestView { request, has_access, has_loan, mistakes, .. }: &RequestView) -> AnyView {
+fn decision(RequestView { request, has_access, has_loan, terms_if_granted, mistakes, .. }: &RequestView) -> AnyView {
+    let terms = terms_if_granted.map(|terms| terms_fields(terms.unit, &TermsForm::default().or(terms), mistakes));
     let (id, mistakes) = (request.id.to_string(), mistakes.clone());
     let approval = if *has_access == Some(true) {
         view! {
@@ -66,12 +70,13 @@ fn decision(RequestView { request, has_access, has_loan, mistakes, .. }: &Reques
                 <input type="hidden" name="id" value=id.clone() />
                 <p>
                     {format!("{} already has access, so there is nothing to send to Google.", request.project.label())}
-                    {if *has_loan {
-                        " Its loan then lasts until the later of the two last days."
-                    } else {
-                        " It is standing access and stays so: the request's last day does not apply."
+                    {match (has_loan, terms_if_granted) {
+                        (true, _) => " Its loan then has these terms.",
+                        (false, Some(_)) => " It gets a loan on these terms.",
+                        (false, None) => " It is standing access and stays so: the request's amount and last day do not apply.",
                     }}
                 </p>
+                {terms}
                 <button class="primary">"Mark as granted"</button>
             </form>
         }

@@ -1,15 +1,17 @@
 //! Requests for access as a table.
 
 use domain::{
+    damaged::DamagedRow,
     names::{ProjectId, ProjectNumber},
     requests::{AccessRequest, RequestState},
+    reservation::Unit,
 };
 use jiff::{Timestamp, civil::Date};
 use portal::requests::RequestsView;
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::export::{OwnerColumns, some_left_out};
+use crate::export::{OwnerColumns, some_left_out, with_gaps};
 
 #[derive(Default, Serialize)]
 pub struct RequestRow {
@@ -28,9 +30,23 @@ pub struct RequestRow {
     decision_reason: Option<String>,
     change: Option<Uuid>,
     problem: String,
+    amount: Option<u64>,
+    unit: Option<Unit>,
 }
 
-pub fn requests(view: &RequestsView) -> Vec<RequestRow> {
+pub fn first(view: &RequestsView) -> Vec<RequestRow> {
+    let mut rows = requests(view.to_decide.iter().chain(own(view, &view.mine)).chain(&view.decided), &view.damaged);
+    rows.extend(view.is_partial.then(|| RequestRow { problem: some_left_out(), ..RequestRow::default() }));
+    rows
+}
+
+/// A person's own request can also be theirs to decide, and has one row.
+pub fn own<'a>(view: &'a RequestsView, mine: &'a [AccessRequest]) -> impl Iterator<Item = &'a AccessRequest> {
+    let has_both = view.groups.len() > 1;
+    mine.iter().filter(move |request| !(has_both && view.is_to_decide(request)))
+}
+
+pub fn requests<'a>(requests: impl IntoIterator<Item = &'a AccessRequest>, damaged: &[DamagedRow]) -> Vec<RequestRow> {
     let row = |request @ AccessRequest { project, decision, .. }: &AccessRequest| RequestRow {
         id: Some(request.id),
         state: Some(request.state),
@@ -46,9 +62,8 @@ pub fn requests(view: &RequestsView) -> Vec<RequestRow> {
         decision_reason: decision.as_ref().and_then(|decision| decision.reason.clone()),
         change: request.change,
         problem: String::new(),
+        amount: request.amount,
+        unit: request.amount.and(request.unit),
     };
-    // A person's own request can also be theirs to decide.
-    let own = view.mine.iter().filter(|own| view.to_decide.iter().all(|other| other.id != own.id));
-    let gap = view.is_partial.then(|| RequestRow { problem: some_left_out(), ..RequestRow::default() });
-    view.to_decide.iter().chain(own).chain(&view.decided).map(row).chain(gap).collect()
+    with_gaps(requests, damaged, row, |problem| RequestRow { problem, ..RequestRow::default() })
 }

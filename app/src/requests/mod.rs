@@ -7,18 +7,20 @@ mod table;
 
 use domain::{
     Keyword, links,
-    requests::{self, AccessRequest, RequestState},
+    loans::LoanFilter,
+    paging::PageNumber,
+    query::Query,
+    requests::{self, AccessRequest, RequestGroup, RequestState},
     text,
 };
 use leptos::prelude::*;
 pub use one::load_request;
 use portal::requests::RequestsView;
-use table::{RequestGroup, RequestTable};
 
 use crate::{
-    context::{ServerError, signed_in},
+    context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Badge, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter},
+    ui::{Badge, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter, damaged_rows, loan_table},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -26,18 +28,43 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[server(endpoint = "requests")]
-async fn load_requests() -> Result<RequestsView, ServerError> {
-    Ok(signed_in()?.requests().list().await?)
+async fn load_requests(#[server(default)] query: Query) -> Result<RequestsView, ServerError> {
+    Ok(signed_in()?.requests().list(query.keyword("show")?, PageNumber::from_query(&query.paged())?).await?)
 }
 
 fn route() -> Route {
-    Page::new(links::REQUESTS, load_requests, draw).csv("requests", exports::requests).route()
+    Page::new(links::REQUESTS, || load_requests(context::query()), draw)
+        .csv("requests", exports::first)
+        .streamed(
+            "to_decide",
+            |view| view.rest_of(RequestGroup::ToDecide),
+            |_, batch| exports::requests(&batch.rows, &batch.damaged),
+        )
+        .streamed(
+            "mine",
+            |view| view.rest_of(RequestGroup::Mine),
+            |view, batch| exports::requests(exports::own(view, &batch.rows), &batch.damaged),
+        )
+        .streamed(
+            "decided",
+            |view| view.rest_of(RequestGroup::Decided),
+            |_, batch| exports::requests(&batch.rows, &batch.damaged),
+        )
+        .route()
 }
 
 fn draw(view: RequestsView) -> impl IntoView {
     let lead = lead(&view);
-    let RequestsView { to_decide, mine, decided, is_partial, shown_at: now } = view;
-    let none = (to_decide.is_empty() && mine.is_empty() && decided.is_empty()).then(|| {
+    let tables: Vec<_> = view.groups.iter().filter_map(|group| table::of_group(&view, group)).collect();
+    let RequestsView { loans, loans_waiting, damaged, is_partial, owners, shown_at: now, .. } = view;
+    let loans = (!loans.is_empty()).then(|| {
+        let all = Query::default().with("show", LoanFilter::Waiting.keyword()).on(links::LOANS);
+        let more = (loans_waiting > loans.len()).then(|| view! { <p class="panel-foot"><a href=all>"Show all"</a></p> });
+        view! {
+            <Panel title="Loans to decide" note=text::count_of(loans_waiting, "loan")>{loan_table("Loans to decide", &loans, now)}{more}</Panel>
+        }
+    });
+    let none = (tables.is_empty() && loans.is_none() && damaged.is_empty()).then(|| {
         view! {
             <Panel title="Your requests">
                 <Empty title="You have asked for nothing">
@@ -50,6 +77,7 @@ fn draw(view: RequestsView) -> impl IntoView {
         <Document title="Requests">
             <Heading title="Requests">
                 <span class="spacer"></span>
+                {(!owners.is_empty()).then(|| view! { <a class="button" href=links::LOANS>"All loans"</a> })}
                 <a class="button" href=links::CATALOG>"Browse the catalog"</a>
             </Heading>
             <p class="lead">{lead}</p>
@@ -58,11 +86,11 @@ fn draw(view: RequestsView) -> impl IntoView {
                     <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
                 </Notice>
             })}
-            <RequestTable group=RequestGroup::ToDecide requests=to_decide now />
-            <RequestTable group=RequestGroup::Mine requests=mine now />
-            <RequestTable group=RequestGroup::Decided requests=decided now />
+            {damaged_rows(&damaged)}
+            {loans}
+            {tables}
             {none}
-            <RecordFooter>
+            <RecordFooter filter=context::query().without("page")>
                 {format!("As of {}. ", text::date_time(now))}
                 {format!("A closed request is kept for {} days.", requests::CLOSED_KEPT_DAYS)}
             </RecordFooter>
@@ -70,9 +98,8 @@ fn draw(view: RequestsView) -> impl IntoView {
     }
 }
 
-fn lead(RequestsView { to_decide, mine, is_partial, .. }: &RequestsView) -> String {
-    let theirs = to_decide.iter().filter(|request| request.state == RequestState::Pending).count();
-    let own = mine.iter().filter(|request| request.state.is_open()).count();
+fn lead(RequestsView { pending, loans_waiting, own_open, is_partial, .. }: &RequestsView) -> String {
+    let (theirs, own) = (pending + loans_waiting, *own_open);
     let waiting = |count| format!("{} waiting", text::agree(count, "is", "are"));
     match (theirs, own) {
         (0, 0) if *is_partial => "No request is known to be waiting.".to_owned(),

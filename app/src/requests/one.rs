@@ -4,7 +4,7 @@ use domain::{
     Keyword,
     launch::LaunchRequest,
     links,
-    loans::Term,
+    loans::{Term, TermsForm},
     query::Query,
     requests::{AccessRequest, DECLINE_REASON, RequestState},
     text,
@@ -26,7 +26,7 @@ use crate::{
 #[server(endpoint = "request")]
 pub async fn load_request(id: Uuid, #[server(default)] query: Query) -> Result<RequestView, ServerError> {
     let (launch, reason) = (LaunchRequest::from_query(&query), query.lines(DECLINE_REASON.name));
-    Ok(signed_in()?.requests().get(id, &launch, reason.as_deref()).await?)
+    Ok(signed_in()?.requests().get(id, &launch, reason.as_deref(), &TermsForm::from_query(&query)).await?)
 }
 
 pub fn route() -> Route {
@@ -57,6 +57,7 @@ fn draw(view: RequestView) -> impl IntoView {
             <Heading title crumbs=vec![Crumb::new("Requests", links::REQUESTS)]>
                 <StateBadge state />
                 <span class="spacer"></span>
+                {request.loan.map(|loan| view! { <a class="button" href=links::loan(loan.id)>"See the loan"</a> })}
                 {may_ask_again.then(|| view! { <a class="button" href=links::CATALOG>"Browse the catalog"</a> })}
             </Heading>
             <p class="lead" role="status">{lead}</p>
@@ -78,14 +79,16 @@ fn lead(request: &AccessRequest) -> String {
     let by = request.decision.as_ref().map_or("Someone", |decision| &decision.by.email);
     let until = request.term.map_or(request.until, Term::last_day);
     let until = until.map(|_| format!(" until {}", last_day(request))).unwrap_or_default();
+    let amount = request.terms_now().amount_in_words().map(|amount| format!("{amount} of "));
+    let (whole, name) = (name, format!("{}{name}", amount.unwrap_or_default()));
     match request.state {
         RequestState::Pending => format!("{} asks for {project} to use {name}{until}.", request.requester.email),
         RequestState::Approving => format!("{by} approved it, and Google is applying the change."),
         RequestState::Granted => format!("{by} granted {project} the use of {name}{until}."),
         RequestState::Declined => format!("{by} declined this request."),
         RequestState::Withdrawn => format!("{by} withdrew this request."),
-        RequestState::Ended => format!("It was granted, but {project} no longer has access to {name}."),
-        RequestState::Lapsed => format!("{name} ended or was deleted before anyone decided."),
+        RequestState::Ended => format!("It was granted, but {project} no longer has access to {whole}."),
+        RequestState::Lapsed => format!("{whole} ended or was deleted before anyone decided."),
     }
 }
 
@@ -106,7 +109,7 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
         let link = may_decide.then(|| view! { " "<a href=removal>"Review its removal"</a> });
         view! {
             <Notice glyph=Glyph::Clock title="This loan is past its last day" strong=true>
-                <p>"Access stays until an owner removes it. A new request can extend it."{link}</p>
+                <p>"Access stays until an owner removes it. You can ask to extend it on the page of the loan."{link}</p>
             </Notice>
         }
     });
@@ -121,6 +124,12 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
 fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> AnyView {
     let (now, last_day) = (*shown_at, last_day(request));
     let AccessRequest { key, project, requester, reason, created_at, decision, change, .. } = request.clone();
+    let amount = match (request.terms().amount_in_words(), request.terms_now().amount_in_words()) {
+        (Some(asked), now) if now.as_ref() != Some(&asked) => {
+            Some(format!("{} (asked for {asked})", now.as_deref().unwrap_or("No amount")))
+        }
+        (_, now) => now,
+    };
     let decided = if request.state == RequestState::Withdrawn { "Withdrawn" } else { "Decided" };
     let place = format!(" {}", whereabouts(&key.reservation));
     let name = key.reservation.name.to_string();
@@ -138,6 +147,7 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
                 </Fact>
                 <Fact label="Reservation">{name}<span class="muted">{place}</span></Fact>
                 <Fact label="Reason" value=Some(reason) />
+                {amount.map(|amount| view! { <Fact label="Amount" value=Some(amount) /> })}
                 <Fact label="Last day" value=Some(last_day) />
                 <Fact label="Asked by" value=Some(requester.email) />
                 <Fact label="Asked"><Time at=created_at now /></Fact>

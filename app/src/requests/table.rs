@@ -1,49 +1,43 @@
 use domain::{
-    links,
-    requests::{AccessRequest, RequestState},
+    Keyword, links,
+    paging::LIST_PAGE_SIZE,
+    query::Query,
+    requests::{AccessRequest, RequestGroup, RequestState},
     text,
 };
 use jiff::Timestamp;
 use leptos::prelude::*;
+use portal::requests::{GroupPage, RequestsView};
 
 use super::{StateBadge, approval_link};
-use crate::ui::{Panel, SimpleTable, last_day, whereabouts};
+use crate::ui::{Pager, Panel, SimpleTable, last_day, whereabouts};
 
 const REASON_SHOWN: usize = 140;
 
-/// Old decisions pile up. The exports have them all.
-const DECIDED_SHOWN: usize = 100;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RequestGroup {
-    ToDecide,
-    Mine,
-    Decided,
-}
-
-/// Nothing, when there are no `requests`.
-#[component]
-pub fn RequestTable(group: RequestGroup, requests: Vec<AccessRequest>, now: Timestamp) -> impl IntoView {
-    let (title, limit) = match group {
-        RequestGroup::ToDecide => ("For you to decide", usize::MAX),
-        RequestGroup::Mine => ("Your requests", usize::MAX),
-        RequestGroup::Decided => ("Decided", DECIDED_SHOWN),
+/// One group's page. Beside other groups it has only the first, and a link to the rest.
+pub fn of_group(view: &RequestsView, &GroupPage { group, page, total, .. }: &GroupPage) -> Option<AnyView> {
+    let (requests, last) = match group {
+        RequestGroup::ToDecide => (&view.to_decide, "Decision"),
+        RequestGroup::Mine => (&view.mine, "State"),
+        RequestGroup::Decided => (&view.decided, "State"),
     };
-    let note = match requests.len() {
-        all if all > limit => format!("The latest {limit} of {all}"),
-        all => text::count_of(all, "request"),
+    let rows: Vec<_> = requests.iter().map(|request| row(request, group, view.shown_at)).collect();
+    let (title, headings) = (group.label(), ["Request", "Reason", "Asked", "Last day", last]);
+    let all = Query::default().with("show", group.keyword()).on(links::REQUESTS);
+    let more = match view.groups.len() {
+        1 => view! { <Pager page page_size=LIST_PAGE_SIZE rows=total /> }.into_any(),
+        _ => (total > LIST_PAGE_SIZE).then(|| view! { <p class="panel-foot"><a href=all>{format!("Show all {}", text::number(total as u64))}</a></p> }).into_any(),
     };
-    let rows: Vec<_> = requests.iter().take(limit).map(|request| row(request, group, now)).collect();
-    let headings =
-        ["Request", "Reason", "Asked", "Last day", if group == RequestGroup::ToDecide { "Decision" } else { "State" }];
-    (!rows.is_empty()).then(|| {
+    (!rows.is_empty() || total > LIST_PAGE_SIZE).then(|| {
         view! {
-            <Panel title note>
+            <Panel title note=text::count_of(total, "request")>
                 <div class="requests">
                     <SimpleTable label=title columns=&headings>{rows}</SimpleTable>
                 </div>
+                {more}
             </Panel>
         }
+        .into_any()
     })
 }
 
@@ -75,7 +69,7 @@ fn row(request: &AccessRequest, group: RequestGroup, now: Timestamp) -> AnyView 
                 <a class="name" href=links::request(request.id)>{name}</a>
                 <span class="hint">{whereabouts(reservation)}</span>
             </th>
-            <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}</td>
+            <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}<span class="hint">{request.terms_now().amount_in_words()}</span></td>
             <td>
                 <time datetime=request.created_at.to_string()>{asked}</time>
                 {requester}

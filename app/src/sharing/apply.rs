@@ -4,6 +4,7 @@ use domain::{
     Keyword,
     changes::NotApplied,
     links,
+    loans::TermsForm,
     names::ReservationRef,
     query::Query,
     requests::{AccessRequest, GRANTS, RequestState},
@@ -16,7 +17,7 @@ use uuid::Uuid;
 
 use crate::{
     context::{self, ServerError, signed_in},
-    ui::{Glyph, LONGEST_REASON_KEPT, Notice, Panel, ReasonField, ReservationFields, hidden_inputs},
+    ui::{Glyph, LONGEST_REASON_KEPT, Notice, Panel, ReasonField, ReservationFields, hidden_inputs, terms_fields},
 };
 
 /// The parameter that says why the person is back at the review. It holds a keyword, never text.
@@ -31,9 +32,12 @@ async fn apply_change(
     fingerprint: String,
     #[server(default)] reason: String,
     grants: Option<Uuid>,
+    amount: Option<String>,
+    until: Option<String>,
 ) -> Result<(), ServerError> {
     let review = links::review(&reservation);
-    let again = request.with("reason", text::excerpt(&reason, LONGEST_REASON_KEPT)).with_some(GRANTS, grants);
+    let terms = TermsForm { amount, until };
+    let again = review_query(&request, &terms, &reason, grants);
     let caller = signed_in()?;
     let application = SharingRequest::from_query(&request).map(|request| Application {
         change_id,
@@ -43,8 +47,8 @@ async fn apply_change(
         reason,
     });
     let applied = match (application, grants) {
-        (Ok(application), Some(id)) => caller.requests().approve(id, application).await,
-        (Ok(application), None) => caller.changes().apply(application).await,
+        (Ok(application), Some(id)) => caller.requests().approve(id, application, terms).await,
+        (Ok(application), None) => caller.changes().lend(application, terms).await,
         (Err(_), _) => Ok(Err(NotApplied::Changed)),
     };
     context::redirect(&match applied.unwrap_or(Err(NotApplied::Failed)) {
@@ -52,6 +56,26 @@ async fn apply_change(
         Err(why) => again.with(NOT_APPLIED, why.keyword()).on(&review),
     });
     Ok(())
+}
+
+/// Shows the review again for other terms. It takes the same form, and sends nothing.
+#[server(endpoint = "check_loan")]
+async fn check_loan(
+    reservation: ReservationRef,
+    request: Query,
+    #[server(default)] reason: String,
+    grants: Option<Uuid>,
+    #[server(default)] amount: String,
+    #[server(default)] until: String,
+) -> Result<(), ServerError> {
+    signed_in()?;
+    let terms = TermsForm { amount: Some(amount), until: Some(until) };
+    context::redirect(&review_query(&request, &terms, &reason, grants).on(&links::review(&reservation)));
+    Ok(())
+}
+
+fn review_query(request: &Query, terms: &TermsForm, reason: &str, grants: Option<Uuid>) -> Query {
+    terms.added_to(request.clone()).with("reason", text::excerpt(reason, LONGEST_REASON_KEPT)).with_some(GRANTS, grants)
 }
 
 #[component]
@@ -84,6 +108,12 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
     }
 
     let reservation = review.reservation.reference;
+    let check = review.loan.is_some().then(|| view! { <button formaction=CheckLoan::PATH>"Check terms"</button> });
+    let terms = review.loan.map(|loan| {
+        let each = if review.proposal.gaining.len() > 1 { "Each project gets these terms. " } else { "" };
+        let hint = format!("{each}Leave both blank for standing access.");
+        view! { {terms_fields(loan.unit, &loan.typed, &loan.mistakes)}<p class="hint">{hint}</p> }
+    });
     let fields = [
         ("change_id", review.change_id.to_string()),
         ("request", review.request.to_string()),
@@ -98,8 +128,9 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
                 <ReservationFields reservation />
                 {hidden_inputs(fields)}
                 {grants.map(|request| view! { <input type="hidden" name=GRANTS value=request.id.to_string() /> })}
+                {terms}
                 <ReasonField reason hint=format!("Kept with the change, which is made as {email}.") />
-                <div class="actions"><button class="primary">"Apply change"</button>{edit}</div>
+                <div class="actions"><button class="primary">"Apply change"</button>{check}{edit}</div>
             </form>
         </Panel>
     }

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::{
     context::{self, ServerError},
     requests::load_request,
-    ui::{Glyph, Notice, last_day},
+    ui::{Glyph, Notice},
 };
 
 /// The request that the review's URL names, if any. An export has no use for it.
@@ -28,10 +28,7 @@ pub fn ApprovalNotice(request: AccessRequest, is_met: bool) -> impl IntoView {
     let whose = format!("the request of {} for {}", request.requester.email, request.project.label());
     let (glyph, title, text) = match request.state {
         RequestState::Pending if is_met => {
-            let term = request.until.map_or_else(
-                || "It has no end date.".to_owned(),
-                |_| format!("Its last day is {}.", last_day(&request)),
-            );
+            let term = format!("It asks for {}.", request.terms().in_words());
             (Glyph::Info, format!("Applying this grants {whose}"), format!("“{}” {term}", request.reason))
         }
         RequestState::Pending => (

@@ -9,7 +9,7 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::sharing::SharingView;
+use portal::sharing::{Consumer, SharingView};
 
 use crate::ui::{Empty, FieldMistakes, Panel, ProjectAmount, SharingDraft, Table, project_link};
 
@@ -49,9 +49,9 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
     let retype =
         (!mistakes.is_empty() && !typed.is_empty()).then(|| draft.list_field(SharingField::Remove, String::new(), 2));
     let ticked = ProjectList::parse(&typed).ok().filter(|_| retype.is_none()).unwrap_or_default().projects;
-    let row = move |project: Project| {
+    let row = move |Consumer { project, .. }| {
         let is_ticked = ticked.iter().any(|reference| project.answers_to(reference));
-        let loan = loans.iter().find(|loan| loan.project.key() == project.key());
+        let loan = loans.iter().find(|loan| loan.project.key() == project.key() && !loan.terms.is_standing());
         view! {
             <tr>
                 <td class="tick">
@@ -64,7 +64,7 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
                         aria-label=format!("Remove {}", project.label())
                     />
                 </td>
-                {project_cells(&project, loan)}
+                {project_cells(&project, loan, is_locked)}
                 <td>
                     {usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}
                 </td>
@@ -99,11 +99,14 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
     }
 }
 
-fn project_cells(project: &Project, loan: Option<&Loan>) -> AnyView {
-    let loan = loan.map(|Loan { request, until, .. }| {
-        let term =
-            until.map_or_else(|| "Lent on request".to_owned(), |day| format!("Lent until {}", day_in_words(day)));
-        view! { " "<a class="tag" href=links::request(*request)>{term}</a> }
+fn project_cells(project: &Project, loan: Option<&Loan>, is_locked: bool) -> AnyView {
+    let loan = loan.map(|Loan { id, request, terms, .. }| {
+        let term = terms
+            .until
+            .map_or_else(|| "Lent with no last day".to_owned(), |day| format!("Lent until {}", day_in_words(day)));
+        // Only those who can update the reservation may open its requests.
+        let link = request.filter(|_| !is_locked).map_or(links::loan(id), links::request);
+        view! { " "<a class="tag" href=link>{term}</a> }
     });
     let id = match project.id() {
         Some(_) => project_link(project),

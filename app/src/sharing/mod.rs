@@ -5,12 +5,14 @@ mod approval;
 mod consumers;
 mod exports;
 mod forms;
+mod loans;
 mod review;
 mod terraform;
 
 use consumers::Consumers;
 use domain::{
     Keyword, links,
+    loans::unit_of,
     names::ReservationRef,
     reservation::Kind,
     sharing::{ShareList, ShareType, SharingMistake},
@@ -23,7 +25,7 @@ use portal::sharing::SharingView;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{AddForm, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, SharingDraft, Tab},
+    ui::{AddForm, Glyph, Icon, Notice, Panel, PreviewNotice, ReservationFrame, SharingDraft, Tab, damaged_rows},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -48,7 +50,10 @@ fn draw(sharing: SharingView) -> impl IntoView {
 #[component]
 fn Editor(sharing: SharingView, mistakes: Vec<SharingMistake>) -> impl IntoView {
     let SharingView { reservation, freshness, list, vertex_ai, .. } = sharing.clone();
-    let ShareList { share_type, consumers, read_only } = list;
+    let (ShareList { share_type, read_only, .. }, consumers) = (list, sharing.projects());
+    let unit = unit_of(reservation.hardware.kind());
+    let (attention, loans, damaged) =
+        (loans::attention(&sharing), loans::panel(&sharing), damaged_rows(&sharing.damaged));
     let draft = SharingDraft::new(&reservation.reference, mistakes.clone(), read_only.is_some());
     let is_tpu = reservation.hardware.kind() == Kind::Tpu;
     let is_local = share_type == ShareType::Local;
@@ -69,11 +74,13 @@ fn Editor(sharing: SharingView, mistakes: Vec<SharingMistake>) -> impl IntoView 
             {read_only.map(|reason| view! {
                 <Notice glyph=Glyph::Lock title="You can look, but not edit"><p id="read-only">{reason}</p></Notice>
             })}
+            {attention}
+            {damaged}
             <div class="with-aside">
-                <div class="stack"><Consumers sharing draft /></div>
+                <div class="stack"><Consumers sharing draft />{loans}</div>
                 <div class="stack">
                     <Panel title=if is_local { "Convert to shared" } else { "Add projects" }>
-                        <AddForm draft=add_draft is_local />
+                        <AddForm draft=add_draft is_local unit />
                     </Panel>
                     {list_forms}
                 </div>

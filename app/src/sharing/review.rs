@@ -2,6 +2,7 @@
 
 use domain::{
     Keyword, links,
+    loans::TermsForm,
     names::ReservationRef,
     query::Query,
     requests::{AccessRequest, GRANTS},
@@ -9,7 +10,7 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::sharing::{Review, ReviewOutcome};
+use portal::sharing::{BlockingVms, Review, ReviewOutcome};
 use serde::Serialize;
 
 use super::{
@@ -20,7 +21,7 @@ use super::{
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Badge, CommandBlock, Diff, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab},
+    ui::{Badge, CommandBlock, Diff, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, loan_checks},
 };
 
 #[server(endpoint = "review")]
@@ -35,9 +36,12 @@ async fn load_review(
     };
     match reviewed {
         Ok(mut review) => {
-            if let Ok(Some(id)) = query.parsed(GRANTS, "the ID of a request") {
-                caller.requests().check_approval(id, &mut review).await?;
+            let typed = TermsForm::from_query(&query);
+            match query.parsed(GRANTS, "the ID of a request") {
+                Ok(Some(id)) => caller.requests().review_approval(id, &mut review, typed).await?,
+                _ => caller.sharing().review_loan(&mut review, typed, None).await?,
             }
+            caller.sharing().name_blocking_vms(&mut review).await?;
             Ok(ReviewOutcome::Reviewed(review.into()))
         }
         Err(mistakes) => {
@@ -61,7 +65,10 @@ pub fn route() -> Route {
         Ok(UnderReview { outcome, asked: load_request_under_review().await? })
     };
     Page::new(links::REVIEW, load, draw)
-        .mistaken_if(|under| matches!(under.outcome, ReviewOutcome::Mistaken { .. }))
+        .mistaken_if(|under| match &under.outcome {
+            ReviewOutcome::Reviewed(review) => review.has_mistaken_terms(),
+            ReviewOutcome::Mistaken { .. } => true,
+        })
         .route()
 }
 
@@ -80,7 +87,12 @@ fn Reviewed(review: Review, asked: Option<AccessRequest>) -> impl IntoView {
     let grants = asked.clone().filter(|request| review.grants(request));
     let approval = asked.map(|request| view! { <ApprovalNotice request is_met=grants.is_some() /> });
     let Review { reservation, freshness, proposal, .. } = review.clone();
-    let back = review.request.on(&links::sharing(&reservation.reference));
+    if review.has_mistaken_terms() {
+        context::set_status(400);
+    }
+    let back = TermsForm::from_query(&context::query())
+        .added_to(review.request.clone())
+        .on(&links::sharing(&reservation.reference));
     let notes = proposal.notes.iter().map(|note| view! { <Notice title=note.clone() /> }).collect_view();
     let (headline, verdict) = (proposal.headline(), verdict(&review));
     let terraform = super::terraform::proposed(&reservation, &proposal);
@@ -111,6 +123,10 @@ fn verdict(review: &Review) -> String {
         (0, _) if review.proposal.plan.steps.is_empty() => {
             "The sharing is already as you ask, so there is nothing to send.".to_owned()
         }
+        (0, _) if review.has_mistaken_terms() => "Fix the amount or the last day. Nothing has been sent.".to_owned(),
+        (0, 0) if review.loan.iter().flat_map(|loan| &loan.checks).any(|check| check.is_warning) => {
+            "Google should accept it, but read the warnings about the loan. Nothing has been sent yet.".to_owned()
+        }
         (0, 0) => "Every check passes. Nothing has been sent yet.".to_owned(),
         (0, unknown) => format!(
             "{} could not be made, so read the {} below. You can still apply: Google has the last word. \
@@ -126,7 +142,8 @@ fn verdict(review: &Review) -> String {
 
 #[component]
 fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl IntoView {
-    let Review { proposal, checks, reminders, command, .. } = review.clone();
+    let Review { proposal, checks, reminders, command, loan, blocking, .. } = review.clone();
+    let loan = loan.and_then(|loan| loan_checks(loan.checks, loan.terms?.in_words()));
     let steps = proposal
         .plan
         .steps
@@ -144,9 +161,11 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
         <div class="with-aside">
             <div class="stack">
                 {(!is_read_only).then(|| view! { <Diff proposal title="What changes" /> })}
+                {loan}
                 <Panel title="Checks">
                     <ul class="rows checks">{checks.into_iter().map(check_row).collect_view()}</ul>
                 </Panel>
+                {blocking.into_iter().map(blocking_panel).collect_view()}
                 {(!reminders.is_empty()).then(|| view! {
                     <Panel title="Before you apply">
                         <ul class="rows reminders">{reminders.into_iter().map(reminder_row).collect_view()}</ul>
@@ -167,6 +186,19 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
             </div>
         </div>
     }
+}
+
+fn blocking_panel(BlockingVms { project, count, contact, notice, .. }: BlockingVms) -> AnyView {
+    let to = contact.unwrap_or_else(|| "its team".to_owned());
+    view! {
+        <Panel title=format!("VMs of {}", project.label()) note=text::count(count, "VM")>
+            <div class="panel-body stack blocking">
+                <p>{format!("Berth stops no VM. You can send this notice to {to}.")}</p>
+                <CommandBlock command=notice />
+            </div>
+        </Panel>
+    }
+    .into_any()
 }
 
 fn check_row(Check { rule, outcome, finding, remedy }: Check) -> impl IntoView {

@@ -6,8 +6,8 @@ use portal::sharing::SharingView;
 
 use crate::ui::CommandBlock;
 
-pub fn current(SharingView { reservation, list, .. }: &SharingView) -> Option<AnyView> {
-    let blocks = terraform::current(&reservation.sharing, &list.consumers)?;
+pub fn current(sharing @ SharingView { reservation, .. }: &SharingView) -> Option<AnyView> {
+    let blocks = terraform::current(&reservation.sharing, &sharing.projects())?;
     terraform::can_describe(&reservation.hardware).then(|| panel(vec![blocks], "as it is now"))
 }
 

@@ -2,15 +2,16 @@
 
 use domain::{
     Keyword,
+    damaged::DamagedRow,
     snapshots::{ProjectNames, Snapshot},
     topology::ProjectUse,
 };
 use jiff::Timestamp;
-use portal::snapshots::{SnapshotView, SnapshotsView};
+use portal::snapshots::SnapshotView;
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::export::{NameColumns, some_left_out};
+use crate::export::{NameColumns, some_left_out, with_gaps};
 
 #[derive(Default, Serialize)]
 pub struct SnapshotRow {
@@ -24,7 +25,7 @@ pub struct SnapshotRow {
     problem: String,
 }
 
-pub fn snapshots(view: &SnapshotsView) -> Vec<SnapshotRow> {
+pub fn snapshots(snapshots: &[Snapshot], damaged: &[DamagedRow], is_partial: bool) -> Vec<SnapshotRow> {
     let row = |snapshot: &Snapshot| SnapshotRow {
         id: Some(snapshot.id),
         place: NameColumns::from(&snapshot.key.reservation),
@@ -34,8 +35,10 @@ pub fn snapshots(view: &SnapshotsView) -> Vec<SnapshotRow> {
         expires_at: Some(snapshot.expires_at),
         problem: String::new(),
     };
-    let gap = view.is_partial.then(|| SnapshotRow { problem: some_left_out(), ..SnapshotRow::default() });
-    view.snapshots.iter().map(row).chain(gap).collect()
+    let gap = |problem| SnapshotRow { problem, ..SnapshotRow::default() };
+    let mut rows = with_gaps(snapshots, damaged, row, gap);
+    rows.extend(is_partial.then(some_left_out).map(gap));
+    rows
 }
 
 #[derive(Default, Serialize)]

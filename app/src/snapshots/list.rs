@@ -2,6 +2,7 @@
 
 use domain::{
     Keyword, links,
+    paging::{LIST_PAGE_SIZE, PageNumber},
     query::Query,
     snapshots::{MAX_SNAPSHOTS_PER_PERSON, Snapshot},
     text,
@@ -15,14 +16,14 @@ use super::exports;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter, SimpleTable, Time},
+    ui::{Document, Empty, Glyph, Heading, Notice, Pager, Panel, RecordFooter, SimpleTable, Time, damaged_rows},
 };
 
 const REVOKED: &str = "revoked";
 
 #[server(endpoint = "snapshots")]
-async fn load_snapshots() -> Result<SnapshotsView, ServerError> {
-    Ok(signed_in()?.snapshots().list().await?)
+async fn load_snapshots(#[server(default)] query: Query) -> Result<SnapshotsView, ServerError> {
+    Ok(signed_in()?.snapshots().list(PageNumber::from_query(&query.paged())?).await?)
 }
 
 #[server(endpoint = "revoke_snapshot")]
@@ -33,11 +34,18 @@ async fn revoke_snapshot(id: Uuid) -> Result<(), ServerError> {
 }
 
 pub fn route() -> Route {
-    Page::new(links::SNAPSHOTS, load_snapshots, draw).csv("snapshots", exports::snapshots).route()
+    Page::new(links::SNAPSHOTS, || load_snapshots(context::query()), draw)
+        .csv("snapshots", |view| exports::snapshots(&view.snapshots, &view.damaged, view.is_partial))
+        .streamed(
+            "snapshots",
+            |view| view.rest.clone(),
+            |_, batch| exports::snapshots(&batch.rows, &batch.damaged, false),
+        )
+        .route()
 }
 
-fn draw(SnapshotsView { snapshots, is_partial, shown_at }: SnapshotsView) -> impl IntoView {
-    let lead = match snapshots.len() {
+fn draw(SnapshotsView { snapshots, page, total, damaged, is_partial, shown_at, .. }: SnapshotsView) -> impl IntoView {
+    let lead = match total.saturating_sub(damaged.len()) {
         0 => "There is no snapshot that you can revoke.".to_owned(),
         count => {
             format!("{} can be opened by anyone signed in who has the link.", text::count_of(count, "snapshot"))
@@ -69,7 +77,11 @@ fn draw(SnapshotsView { snapshots, is_partial, shown_at }: SnapshotsView) -> imp
                     <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
                 </Notice>
             })}
-            <Panel title="Snapshots" note="Yours, and those of reservations that you can update">{table}</Panel>
+            {damaged_rows(&damaged)}
+            <Panel title="Snapshots" id="table" note="Yours, and those of reservations that you can update">
+                {table}
+                <Pager page page_size=LIST_PAGE_SIZE rows=total />
+            </Panel>
             <RecordFooter>
                 {format!("As of {}. ", text::date_time(shown_at))}
                 {format!("A person can have {MAX_SNAPSHOTS_PER_PERSON} at a time.")}

@@ -80,6 +80,7 @@ pub fn ChoiceField(
     none: &'static str,
     options: Vec<(String, String)>,
     query: Query,
+    #[prop(optional)] required: bool,
 ) -> impl IntoView {
     let chosen = query.get(name).unwrap_or_default();
     let option = |(value, label): (String, String)| {
@@ -89,7 +90,7 @@ pub fn ChoiceField(
     view! {
         <div class="field">
             <label for=name>{label}</label>
-            <select id=name name=name>
+            <select id=name name=name required=required>
                 <option value="">{none}</option>
                 {options.into_iter().map(option).collect_view()}
             </select>

@@ -3,6 +3,7 @@
 mod badge;
 mod command;
 mod coverage;
+mod damaged;
 mod diff;
 mod document;
 mod facts;
@@ -14,6 +15,7 @@ mod icon;
 mod job_form;
 mod launch;
 mod live;
+mod loans;
 mod map;
 mod map_cells;
 mod meter;
@@ -31,6 +33,7 @@ mod top_bar;
 pub use badge::{Badge, ChangeBadge, HealthBadge, verdict_glyph};
 pub use command::CommandBlock;
 pub use coverage::{CoverageNote, hedged, not_known, read_more};
+pub use damaged::damaged_rows;
 pub use diff::Diff;
 pub use document::{Document, PageFrame};
 pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day};
@@ -45,6 +48,10 @@ pub use icon::{Glyph, Icon};
 pub use job_form::{AskForm, SizeFields, SliceLinks, TextField, WithinField, size_form, smallest_job, with_project};
 pub use launch::{LaunchSettings, launch_fact};
 pub use live::Live;
+pub use loans::{
+    NOT_ENFORCED, amount_in_words, last_day_in_words, loan_badge, loan_checks, loan_table, maintenance_in_words,
+    next_step, next_step_link, terms_fields,
+};
 pub use map::Map;
 pub use meter::{Meter, Stat};
 pub use notice::{

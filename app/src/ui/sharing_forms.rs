@@ -2,13 +2,15 @@
 
 use domain::{
     Keyword, links,
+    loans::TermsForm,
     names::ReservationRef,
     query::Query,
+    reservation::Unit,
     sharing::{SharingField, SharingMistake},
 };
 use leptos::prelude::*;
 
-use super::TextArea;
+use super::{TextArea, terms_fields};
 use crate::{context, islands::ProjectSuggestions};
 
 const LIST_HINT: &str = "IDs or numbers, separated by commas, spaces or lines.";
@@ -70,11 +72,19 @@ pub fn ReviewForm(
 }
 
 #[component]
-pub fn AddForm(draft: SharingDraft, is_local: bool) -> impl IntoView {
+pub fn AddForm(
+    draft: SharingDraft,
+    is_local: bool,
+    /// With this, it offers an amount and a last day.
+    #[prop(optional)]
+    unit: Option<Unit>,
+) -> impl IntoView {
+    let terms = unit.map(|unit| terms_fields(unit, &TermsForm::from_query(&draft.typed), &[]));
     let field = draft.list_field(SharingField::Add, String::new(), 2);
     view! {
         <ReviewForm draft>
             {field}
+            {terms}
             <button class="primary">{if is_local { "Review conversion to shared" } else { "Review addition" }}</button>
         </ReviewForm>
     }

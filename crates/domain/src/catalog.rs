@@ -7,12 +7,15 @@ use uuid::Uuid;
 use crate::{
     forms::{Field, Mistake},
     query::Query,
-    reservation::{Capacity, Health, Kind, Reservation},
+    reservation::{Capacity, Hardware, Health, Kind, Reservation},
     reservation_key::ReservationKey,
     sharing::Sharing,
 };
 
 pub const MAX_LISTINGS_PER_PERSON: usize = 100;
+
+/// Rows of two, three or four cards all come out even.
+pub const PAGE_SIZE: usize = 48;
 
 pub const NOTE: Field = Field {
     name: "note",
@@ -88,6 +91,9 @@ impl Offer {
 pub struct Figures {
     pub kind: Kind,
     pub hardware: String,
+    /// What `hardware` stands for, to check sizes by. `None` in an older row.
+    #[serde(skip)]
+    pub machine: Option<Hardware>,
     pub capacity: Option<Capacity>,
     pub health: Health,
     pub ends_at: Option<Timestamp>,
@@ -105,6 +111,7 @@ impl Figures {
         Self {
             kind: reservation.hardware.kind(),
             hardware: reservation.hardware.label(),
+            machine: Some(reservation.hardware.clone()),
             capacity: reservation.accelerators().map(shown),
             health: reservation.health,
             ends_at: reservation.ends_at,

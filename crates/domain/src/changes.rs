@@ -81,6 +81,7 @@ keywords! {
         Decided = ("decided", "Nothing was sent, because the request had been decided or withdrawn by then."),
         NotAnApproval = ("not-an-approval", "Nothing was sent, because this change does not grant the request, or you may not decide it."),
         TooLate = ("too-late", "Nothing was sent, because the last day of the request has passed."),
+        BadTerms = ("bad-terms", "Nothing was sent, because the amount or the last day has a mistake. Fix it and apply again."),
         Failed = ("failed", "Nothing was sent, because Berth could not check or record the change. Try again."),
     }
 }

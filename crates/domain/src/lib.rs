@@ -7,6 +7,7 @@ pub mod access;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
+pub mod damaged;
 pub mod finding;
 pub mod fit;
 pub mod fleet;

@@ -21,6 +21,7 @@ pub const CALLBACK: &str = "/auth/callback";
 pub const LOGOUT: &str = "/auth/logout";
 pub const CATALOG: &str = "/catalog";
 pub const REQUESTS: &str = "/requests";
+pub const LOANS: &str = "/loans";
 pub const SNAPSHOTS: &str = "/snapshots";
 pub const SIGNED_OUT: &str = "/auth/signed-out";
 pub const INSTANCE: &str = "/projects/{project}/zones/{zone}/instances/{instance}";
@@ -56,6 +57,7 @@ paths! {
     CHANGE, change(id) = "/changes/{id}";
     /// A listing in the catalog, with the form that asks for access.
     LISTED, listed(id) = "/catalog/{id}";
+    LOAN, loan(id) = "/loans/{id}";
     REQUEST, request(id) = "/requests/{id}";
     SNAPSHOT, snapshot(id) = "/snapshots/{id}";
 }
@@ -66,6 +68,8 @@ reservation_paths! {
     RAW_JSON, raw_json() = "/raw";
     SHARING, sharing() = "/sharing";
     REVIEW, review() = "/sharing/review";
+    /// Where the terms of the consumer `project` are edited.
+    LOAN_TERMS, loan_terms() = "/sharing/loan";
     TOPOLOGY, topology() = "/topology";
     BLOCK, block(block) = "/reservationBlocks/{block}";
     SUB_BLOCK, sub_block(block, sub_block) = "/reservationBlocks/{block}/reservationSubBlocks/{sub_block}";

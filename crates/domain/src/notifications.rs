@@ -43,12 +43,21 @@ impl Topic {
 }
 
 pub fn about_request(topic: Topic, request: &AccessRequest) -> String {
-    let until = request
+    let terms = if topic == Topic::RequestGranted {
+        request.terms_now()
+    } else {
+        request.terms()
+    };
+    let amount = terms
+        .amount_in_words()
+        .map(|amount| format!("{amount} of "))
+        .unwrap_or_default();
+    let until = terms
         .until
         .map(|day| format!(" until {}", day_in_words(day)));
     let (project, place) = (request.project.label(), naming(&request.key.reservation));
     let deed = format!(
-        "{} {project} to use {place}{}",
+        "{} {project} to use {amount}{place}{}",
         topic.label(),
         until.unwrap_or_default()
     );

@@ -43,6 +43,14 @@ impl Observation {
         }
     }
 
+    /// The one reservation that it tells of, unless it tells of more.
+    pub fn only(&self) -> Option<&ReservationRef> {
+        match self.reservations.as_slice() {
+            [only] if !self.is_complete => Some(&only.reference),
+            _ => None,
+        }
+    }
+
     pub fn find(&self, key: &ReservationKey) -> Option<&Reservation> {
         self.named(&key.reservation).filter(|each| key.is(each))
     }

@@ -26,6 +26,9 @@ impl Order {
     }
 }
 
+/// The rows on a page of requests, loans or snapshots.
+pub const LIST_PAGE_SIZE: usize = 50;
+
 /// One page of `SIZE` rows, counted from 1, or every row, as an export without `page` asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageNumber<const SIZE: usize>(Option<NonZeroUsize>);
@@ -33,6 +36,14 @@ pub struct PageNumber<const SIZE: usize>(Option<NonZeroUsize>);
 impl<const SIZE: usize> PageNumber<SIZE> {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
         query.parsed("page", "a whole number from 1 up").map(Self)
+    }
+
+    /// The first page.
+    pub const FIRST: Self = Self(Some(NonZeroUsize::MIN));
+
+    /// Whether it asks for every row.
+    pub fn is_all(self) -> bool {
+        self.0.is_none()
     }
 
     /// The page to show of `rows` rows: the last one, if the link points past it.

@@ -1,21 +1,25 @@
 //! What Google lets a person do. A function that shows or changes stored rows takes a proof, and
 //! only this module can make one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use domain::{
     changes::Change,
+    damaged::Table,
+    loans::BORROWER_PERMISSION,
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
     sharing::UPDATE_PERMISSION,
 };
+use tokio::time::{Instant, timeout_at};
 
 use crate::{
     cache::Dated,
     reader::{Holdings, Reader},
-    tasks::fan_out,
+    store::lists,
+    tasks::spawn,
 };
 
 /// Proof that the person can read reservations in some projects, and so their changes.
@@ -90,35 +94,100 @@ pub(crate) async fn updatable(reader: &Reader, key: &ReservationKey) -> Result<O
     }
 }
 
-/// What [`updatable`] says of each of some reservations. Those that Google failed on are left out.
-pub(crate) struct Answers {
-    pub known: BTreeMap<ReservationKey, Option<Updatable>>,
+/// Proof that the person may update every reservation of some owner projects.
+///
+/// Lists go by this, since it takes one call for a project. It misses a role that is granted on a
+/// single reservation, which that reservation's own pages and every write do honour.
+pub(crate) struct Managed {
+    owners: BTreeSet<ProjectRef>,
+    /// The projects that Google said no for.
+    pub refused: BTreeSet<ProjectRef>,
+    /// Whether Google failed to answer for some.
     pub is_partial: bool,
 }
 
-impl Answers {
-    pub fn allow(&self, key: &ReservationKey) -> bool {
-        matches!(self.known.get(key), Some(Some(_)))
+impl Managed {
+    pub fn owners(&self) -> &BTreeSet<ProjectRef> {
+        &self.owners
     }
 }
 
-pub(crate) async fn updatable_among(
+/// Of the owner projects that have rows in `table`.
+pub(crate) async fn managed_in(reader: &Reader, table: Table) -> Result<Managed> {
+    managed_among(reader, lists::owners_in(reader.store(), table).await?).await
+}
+
+pub(crate) async fn managed_among(
     reader: &Reader,
-    keys: BTreeSet<ReservationKey>,
-) -> Result<Answers> {
-    let check = |key: ReservationKey| async move { (updatable(reader, &key).await, key) };
-    let mut answers = Answers {
-        known: BTreeMap::new(),
+    projects: BTreeSet<ProjectRef>,
+) -> Result<Managed> {
+    let mut managed = Managed {
+        owners: BTreeSet::new(),
+        refused: BTreeSet::new(),
         is_partial: false,
     };
-    for (answer, key) in fan_out(keys, check).await {
+    for (project, answer) in holding(reader, projects, UPDATE_PERMISSION).await? {
         match answer {
-            Ok(proof) => answers.known.extend([(key, proof)]),
-            Err(problem) if problem.kind == ProblemKind::SignedOut => return Err(problem),
-            Err(_) => answers.is_partial = true,
+            Some(true) => managed.owners.extend([project]),
+            Some(false) => managed.refused.extend([project]),
+            None => managed.is_partial = true,
+        }
+    }
+    Ok(managed)
+}
+
+/// Proof that the person works in some consumer projects, and so is a borrower of their loans.
+pub(crate) struct Member {
+    projects: BTreeSet<ProjectRef>,
+    /// Whether Google failed to answer for some.
+    pub is_partial: bool,
+}
+
+impl Member {
+    pub fn projects(&self) -> &BTreeSet<ProjectRef> {
+        &self.projects
+    }
+}
+
+pub(crate) async fn member_among(
+    reader: &Reader,
+    projects: BTreeSet<ProjectRef>,
+) -> Result<Member> {
+    let mut answers = holding(reader, projects, BORROWER_PERMISSION).await?;
+    let is_partial = answers.iter().any(|(_, answer)| answer.is_none());
+    answers.retain(|(_, answer)| *answer == Some(true));
+    Ok(Member {
+        projects: answers.into_iter().map(|(project, _)| project).collect(),
+        is_partial,
+    })
+}
+
+/// Whether the person has `permission` on each of `projects`; `None` if Google fails or is slow.
+async fn holding(
+    reader: &Reader,
+    projects: BTreeSet<ProjectRef>,
+    permission: &'static str,
+) -> Result<Vec<(ProjectRef, Option<bool>)>> {
+    let deadline = Instant::now() + reader.patience();
+    // Each is a task of its own, so that a slow answer ends up in the cache for the next load.
+    let ask = |project: &ProjectRef| {
+        let (reader, project) = (reader.clone(), project.clone());
+        spawn(async move { reader.holds(&project, permission).await })
+    };
+    let (asking, mut answers) = (Vec::from_iter(projects.iter().map(ask)), Vec::new());
+    for (project, answer) in projects.into_iter().zip(asking) {
+        match timeout_at(deadline, answer).await {
+            Ok(Ok(Ok(holds))) => answers.push((project, Some(holds))),
+            Ok(Ok(Err(problem))) if problem.kind == ProblemKind::SignedOut => return Err(problem),
+            _ => answers.push((project, None)),
         }
     }
     Ok(answers)
+}
+
+/// Asks Google afresh whether the person may update every reservation of `owner`.
+pub(crate) async fn manages_now(reader: &Reader, owner: &ProjectRef) -> Result<bool> {
+    reader.holds_now(owner, UPDATE_PERMISSION).await
 }
 
 /// Asks Google afresh whether the person may update a reservation, as every write must.

@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    catalog::{Figures, Listing, MAX_LISTINGS_PER_PERSON, Offer},
+    Keyword,
+    catalog::{Figures, Listing, MAX_LISTINGS_PER_PERSON, Offer, PAGE_SIZE},
+    damaged::{DamagedRow, Table},
     forms::Mistake,
     names::ReservationRef,
+    paging::PageNumber,
     problem::{Problem, ProblemKind, Result},
     reservation::{Kind, Reservation},
     reservation_key::ReservationKey,
@@ -17,10 +20,14 @@ use uuid::Uuid;
 
 use crate::{
     Freshness, Portal, authz,
+    batches::{Batch, Rest},
     events::Event,
     reader::Reader,
     sharing::Shares,
-    store::listings::{self, WhichListings},
+    store::{
+        damaged,
+        listings::{self, WhichListings},
+    },
     tasks::{fan_out, spawn_and_wait},
 };
 
@@ -31,6 +38,12 @@ pub struct CatalogView {
     pub kind: Option<Kind>,
     /// The kinds that the whole catalog has.
     pub kinds: BTreeSet<Kind>,
+    pub page: usize,
+    /// How many are of the `kind`, on all pages.
+    pub matching: usize,
+    pub damaged: Vec<DamagedRow>,
+    #[serde(skip)]
+    pub rest: Rest<Listing>,
     pub shown_at: Timestamp,
 }
 
@@ -59,9 +72,19 @@ pub struct Catalog<'a> {
 }
 
 impl Catalog<'_> {
-    pub async fn list(&self, kind: Option<Kind>) -> Result<CatalogView> {
+    pub async fn list(
+        &self,
+        kind: Option<Kind>,
+        page: PageNumber<PAGE_SIZE>,
+    ) -> Result<CatalogView> {
+        let (store, now) = (self.reader.store(), self.reader.now());
+        let current = listings::current(store, kind, None, now).await?;
+
         // Reading the owner projects refreshes the listings of those that this person can read.
-        let (reader, stored) = (self.reader.clone(), self.current(WhichListings::All).await?);
+        let (reader, stored) = (
+            self.reader.clone(),
+            current.clone().page(page).await?.batch.rows,
+        );
         let owners: BTreeSet<_> = stored
             .into_iter()
             .map(|each| each.key.reservation.project)
@@ -73,15 +96,29 @@ impl Catalog<'_> {
         };
         spawn_and_wait(self.reader.patience(), reading).await;
 
-        let mut listings = self.current(WhichListings::All).await?;
-        let kinds = listings.iter().map(|each| each.figures.kind).collect();
-        listings.retain(|listing| kind.is_none_or(|kind| listing.figures.kind == kind));
-        listings.sort_by_cached_key(|each| (each.figures.kind, each.key.reservation.name.clone()));
+        let mut kinds = BTreeSet::new();
+        for kind in Kind::ALL {
+            kinds.extend(
+                listings::has_kind(store, *kind, now)
+                    .await?
+                    .then_some(*kind),
+            );
+        }
+        let found = current.page(page).await?;
+        let Batch {
+            rows,
+            damaged,
+            rest,
+        } = found.batch;
         Ok(CatalogView {
-            listings,
+            listings: rows,
             kind,
             kinds,
-            shown_at: self.reader.now(),
+            page: found.page,
+            matching: found.matching,
+            damaged,
+            rest,
+            shown_at: now,
         })
     }
 
@@ -150,10 +187,11 @@ impl Catalog<'_> {
     }
 
     pub(crate) async fn get(&self, id: Uuid) -> Result<Listing> {
-        self.current(WhichListings::Id(id))
-            .await?
-            .pop()
-            .ok_or_else(no_such_listing)
+        let store = self.reader.store();
+        let found = listings::list(store, WhichListings::Id(id)).await?.pop();
+        let found = damaged::require(store, Table::Listings, id, found, no_such_listing).await?;
+        let is_current = |listing: &Listing| !listing.figures.have_ended(self.reader.now());
+        Some(found).filter(is_current).ok_or_else(no_such_listing)
     }
 
     pub(crate) async fn listing_of(&self, reservation: &Reservation) -> Result<Option<Listing>> {
@@ -191,7 +229,10 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
         let Event::Observed(seen) = event else {
             return Ok(());
         };
-        for listing in listings::list(&portal.store, WhichListings::OwnedBy(&seen.owner)).await? {
+        let which = seen
+            .only()
+            .map_or(WhichListings::OwnedBy(&seen.owner), WhichListings::Of);
+        for listing in listings::list(&portal.store, which).await? {
             let found = seen.find(&listing.key);
             if let Some(new) = found.and_then(|found| listing.refreshed(found, seen.read_at)) {
                 listings::update_figures(&portal.store, new).await?;

@@ -1,21 +1,30 @@
 //! Past changes, for whoever Google lets read their reservations.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use domain::{
-    history::{ChangedElsewhere, Entry, Filter, PAGE_SIZE, PastChange, compare},
-    names::{ReservationRef, ResourceName},
+    damaged::{DamagedRow, Table},
+    history::{
+        ChangedElsewhere, Drift, Entry, Filter, PAGE_SIZE, PastChange, changed_elsewhere, follow,
+    },
+    names::ReservationRef,
     paging::PageNumber,
     problem::{ProblemKind, Result},
+    projects::Project,
     reservation::Reservation,
+    reservation_key::ReservationKey,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Coverage, Freshness,
     authz::Readable,
-    reader::{Names, Reader},
-    store,
+    batches::{Batch, Rest},
+    reader::Reader,
+    store::history::{self, ChangeId, ProjectFilter, Scope},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +38,9 @@ pub struct History {
     pub filter: Filter,
     /// The reservations whose sharing is not as Berth last left it.
     pub changed_elsewhere: Vec<ChangedElsewhere>,
+    pub damaged: Vec<DamagedRow>,
+    #[serde(skip)]
+    pub rest: Rest<PastChange>,
     pub freshness: Freshness,
 }
 
@@ -77,21 +89,20 @@ impl Histories<'_> {
             }
             Err(problem) => return Err(problem),
         };
-        let place = found.as_ref().map_or(reference, |found| &found.reference);
-        let mut entries = self.entries(&proof, Some(&place.name)).await?;
-        entries.retain(|entry| match &found {
-            Ok(reservation) => entry.is_about(reservation),
-            Err(_) => entry.reservation.zone == place.zone,
-        });
+        let scope = match &found {
+            Ok(reservation) => Scope::Reservation(ReservationKey::of(reservation)),
+            Err(_) => Scope::Deleted(reference),
+        };
+        let present = Vec::from_iter(&found);
+        let history = self
+            .history(&proof, scope, &present, filter, page, freshness)
+            .await?;
         let reservation = match found {
-            Err(gone) if entries.is_empty() => return Err(gone),
+            Err(gone) if history.total == 0 => return Err(gone),
             found => found.ok(),
         };
-        let present = Vec::from_iter(&reservation);
         Ok(ReservationHistory {
-            history: self
-                .history_page(entries, &present, filter, page, freshness)
-                .await,
+            history,
             reference: reference.clone(),
             reservation,
         })
@@ -100,59 +111,153 @@ impl Histories<'_> {
     /// The changes in every owner project whose reservations the person can list.
     pub async fn all(&self, filter: Filter, page: PageNumber<PAGE_SIZE>) -> Result<FleetHistory> {
         let holdings = self.reader.fleet().await?;
-        let entries = self.entries(&Readable::listed_in(&holdings), None).await?;
+        let proof = Readable::listed_in(&holdings);
         let (present, freshness) = (holdings.reservations(), holdings.freshness.clone());
         Ok(FleetHistory {
             history: self
-                .history_page(entries, &present, filter, page, freshness)
-                .await,
+                .history(
+                    &proof,
+                    Scope::Owners(proof.owners()),
+                    &present,
+                    filter,
+                    page,
+                    freshness,
+                )
+                .await?,
             coverage: holdings.coverage(),
         })
     }
 
-    async fn entries(&self, proof: &Readable, name: Option<&ResourceName>) -> Result<Vec<Entry>> {
-        let changes =
-            store::changes::in_projects(self.reader.store(), proof.owners(), name).await?;
-        Ok(changes.into_iter().map(Entry::from).collect())
-    }
-
-    /// Filters and pages `entries`, and compares them with the reservations that are `present`.
-    async fn history_page(
+    /// A page of the changes in `scope`, compared with the reservations that are `present`.
+    async fn history(
         &self,
-        entries: Vec<Entry>,
+        _: &Readable,
+        scope: Scope<'_>,
         present: &[&Reservation],
         filter: Filter,
         page: PageNumber<PAGE_SIZE>,
         freshness: Freshness,
-    ) -> History {
-        let total = entries.len();
-        let (mut changes, mut changed_elsewhere) = compare(entries, present, freshness.read_at);
-
-        let earlier = changes.iter_mut();
-        let earlier = earlier.filter_map(|change| change.entry.changed_elsewhere_before.as_mut());
-        let latest = changed_elsewhere.iter_mut().map(|each| &mut each.drift);
-        let drifts: Vec<_> = earlier.chain(latest).collect();
-        let mut wanted: BTreeSet<_> = drifts.iter().flat_map(|drift| drift.projects()).collect();
-        wanted.extend(filter.whole_project());
-        let names = if wanted.is_empty() && filter.project.is_none() {
-            Names::default()
+    ) -> Result<History> {
+        let (reader, store) = (self.reader, self.reader.store());
+        let project = self.project_in(&filter).await;
+        let found = history::search(store, &scope, &filter, project)
+            .await?
+            .page(page)
+            .await?;
+        let total = if filter.is_empty() {
+            found.matching
         } else {
-            self.reader.names_in_time(wanted).await
+            history::search(store, &scope, &Filter::default(), None)
+                .await?
+                .count()
+                .await?
         };
-        for drift in drifts {
-            drift.name_projects(|project| names.get(project));
-        }
 
-        changes.retain(|change| filter.admits(&change.entry, |project| names.get(project)));
-        let matching = changes.len();
-        History {
-            changes: page.of(changes),
-            page: page.number_within(matching),
-            matching,
+        let keys: Vec<_> = present
+            .iter()
+            .map(|each| ReservationKey::of(each))
+            .collect();
+        let latest = history::latest(store, &keys)
+            .await?
+            .into_iter()
+            .map(Entry::from);
+        let mut changed_elsewhere = changed_elsewhere(latest.collect(), present, freshness.read_at);
+        name_projects(
+            reader,
+            changed_elsewhere
+                .iter_mut()
+                .map(|each| &mut each.drift)
+                .collect(),
+        )
+        .await;
+
+        let (reader, keys) = (reader.patient(), Arc::new(BTreeSet::from_iter(keys)));
+        let load = move |ids| past_changes(reader.clone(), Arc::clone(&keys), ids);
+        let Batch {
+            rows,
+            damaged,
+            rest,
+        } = found.batch.then(load).await?;
+        Ok(History {
+            changes: rows,
+            page: found.page,
+            matching: found.matching,
             total,
             filter,
             changed_elsewhere,
+            damaged,
+            rest,
             freshness,
+        })
+    }
+
+    /// Looking it up lets an ID find a change whose maker knew the project only by number.
+    async fn project_in(&self, filter: &Filter) -> Option<ProjectFilter> {
+        let typed = filter.project.clone()?;
+        let whole = filter.whole_project();
+        let (names, directory) = tokio::join!(
+            self.reader.names_in_time(whole.iter().cloned().collect()),
+            self.reader.directory_in_time()
+        );
+        Some(match whole.map(|whole| names.get(&whole)) {
+            Some(project @ Project::Known { .. }) => ProjectFilter::Exactly(project),
+            _ => {
+                let known = directory
+                    .iter()
+                    .flat_map(|all| &all.records)
+                    .map(|record| &record.project);
+                let known = known
+                    .filter(|each| each.mentions(&typed))
+                    .cloned()
+                    .collect();
+                ProjectFilter::Fragment(typed, known)
+            }
+        })
+    }
+}
+
+async fn past_changes(
+    reader: Reader,
+    present: Arc<BTreeSet<ReservationKey>>,
+    ids: Vec<ChangeId>,
+) -> Result<Batch<PastChange>> {
+    let ids: Vec<_> = ids.into_iter().map(|row| row.id).collect();
+    let mut wanted = history::before(reader.store(), ids.clone()).await?;
+    wanted.extend(ids.iter().cloned());
+    let entries = history::load(reader.store(), wanted)
+        .await?
+        .into_iter()
+        .map(Entry::from);
+    let followed = follow(entries.collect(), |key| present.contains(key)).into_iter();
+    let mut followed: BTreeMap<_, _> = followed
+        .map(|change| (change.entry.id.clone(), change))
+        .collect();
+
+    let mut batch = Batch::from(Vec::new());
+    for id in ids {
+        match followed.remove(&id) {
+            Some(change) => batch.rows.push(change),
+            None => batch.damaged.push(DamagedRow {
+                table: Table::Changes,
+                id,
+            }),
         }
+    }
+    let drifts = batch
+        .rows
+        .iter_mut()
+        .flat_map(|change| &mut change.entry.changed_elsewhere_before);
+    name_projects(&reader, drifts.collect()).await;
+    Ok(batch)
+}
+
+async fn name_projects(reader: &Reader, drifts: Vec<&mut Drift>) {
+    let wanted: BTreeSet<_> = drifts.iter().flat_map(|drift| drift.projects()).collect();
+    if wanted.is_empty() {
+        return;
+    }
+    let names = reader.names_in_time(wanted).await;
+    for drift in drifts {
+        drift.name_projects(|project| names.get(project));
     }
 }

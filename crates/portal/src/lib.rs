@@ -6,18 +6,20 @@
 
 pub mod access;
 mod authz;
+pub mod batches;
 mod cache;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
 mod clock;
+pub mod damaged;
 mod events;
 pub mod fit;
 pub mod fleet;
 pub mod history;
 pub mod jobs;
 mod journal;
-mod loans;
+pub mod loans;
 mod notifications;
 mod reader;
 pub mod requests;
@@ -43,7 +45,8 @@ use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 /// The features that hear of each event.
-const SUBSCRIBERS: &[events::Subscriber] = &[catalog::on_event, requests::on_event];
+const SUBSCRIBERS: &[events::Subscriber] =
+    &[catalog::on_event, requests::on_event, loans::on_event];
 
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]
@@ -136,9 +139,11 @@ handles! {
     access::ProjectAccess { reader, writer },
     catalog::Catalog { reader },
     changes::Changes { reader, writer },
+    damaged::Damaged { reader },
     fit::Fits { reader },
     fleet::Fleet { reader },
     history::Histories { reader },
+    loans::Loans { reader },
     requests::Requests { reader, writer },
     search::Searches { reader },
     sharing::Shares { reader },

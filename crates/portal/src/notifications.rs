@@ -103,9 +103,8 @@ async fn message_of(store: &Store, row: &OutboxRow) -> Result<Message> {
             change => change.as_ref().map(notifications::about_change),
         },
         (Some(topic), _) => {
-            let request = store::requests::list(store, Which::Id(subject))
-                .await?
-                .pop();
+            let request = store::requests::list(store, Which::Id(subject)).await?;
+            let request = store::requests::shown(store, request).await?.pop();
             request.map(|request| notifications::about_request(topic, &request))
         }
     };

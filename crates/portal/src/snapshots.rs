@@ -2,7 +2,9 @@
 
 use aws_lc_rs::digest::{SHA256, digest};
 use domain::{
+    damaged::{DamagedRow, Table},
     names::ReservationRef,
+    paging::{LIST_PAGE_SIZE, PageNumber},
     problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
@@ -14,7 +16,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::{Freshness, authz, own_fault, reader::Reader, store::snapshots};
+use crate::{
+    Freshness, authz,
+    batches::{Batch, Rest},
+    own_fault,
+    reader::Reader,
+    store::{damaged, snapshots},
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SnapshotPreview {
@@ -44,6 +52,12 @@ pub struct SnapshotView {
 pub struct SnapshotsView {
     /// The person's own, and those of reservations that they may update. Newest first.
     pub snapshots: Vec<Snapshot>,
+    pub page: usize,
+    /// How many there are, on all pages.
+    pub total: usize,
+    pub damaged: Vec<DamagedRow>,
+    #[serde(skip)]
+    pub rest: Rest<Snapshot>,
     /// Whether Google failed to say which of some reservations they may update.
     pub is_partial: bool,
     pub shown_at: Timestamp,
@@ -120,7 +134,10 @@ impl Snapshots<'_> {
 
     /// One snapshot. This makes no call to Google.
     pub async fn get(&self, id: Uuid) -> Result<SnapshotView> {
-        let (snapshot, frozen) = self.stored(id).await?;
+        let (snapshot, store) = (self.stored(id).await?, self.reader.store());
+        let frozen = snapshots::content(store, id).await?;
+        let frozen =
+            damaged::require(store, Table::Snapshots, id, frozen, no_such_snapshot).await?;
         Ok(SnapshotView {
             id,
             is_mine: self.is_mine(&snapshot),
@@ -132,23 +149,31 @@ impl Snapshots<'_> {
         })
     }
 
-    pub async fn list(&self) -> Result<SnapshotsView> {
+    pub async fn list(&self, page: PageNumber<LIST_PAGE_SIZE>) -> Result<SnapshotsView> {
         self.require_on()?;
-        let shown_at = self.reader.now();
-        let mut snapshots = snapshots::all(self.reader.store(), shown_at).await?;
-        let of_others = snapshots.iter().filter(|each| !self.is_mine(each));
-        let keys = of_others.map(|each| each.key.clone()).collect();
-        let answers = authz::updatable_among(self.reader, keys).await?;
-        snapshots.retain(|each| self.is_mine(each) || answers.allow(&each.key));
+        let (reader, shown_at) = (self.reader, self.reader.now());
+        let managed = authz::managed_in(reader, Table::Snapshots).await?;
+        let found =
+            snapshots::revocable(reader.store(), &reader.person, managed.owners(), shown_at);
+        let found = found.page(page).await?;
+        let Batch {
+            rows,
+            damaged,
+            rest,
+        } = found.batch;
         Ok(SnapshotsView {
-            snapshots,
-            is_partial: answers.is_partial,
+            snapshots: rows,
+            page: found.page,
+            total: found.matching,
+            damaged,
+            rest,
+            is_partial: managed.is_partial,
             shown_at,
         })
     }
 
     pub async fn revoke(&self, id: Uuid) -> Result<()> {
-        let (snapshot, _) = self.stored(id).await?;
+        let snapshot = self.stored(id).await?;
         if !self.is_mine(&snapshot)
             && authz::updatable_now(self.reader, &snapshot.key)
                 .await?
@@ -166,10 +191,14 @@ impl Snapshots<'_> {
         snapshots::delete(self.reader.store(), id).await
     }
 
-    async fn stored(&self, id: Uuid) -> Result<(Snapshot, Frozen)> {
+    async fn stored(&self, id: Uuid) -> Result<Snapshot> {
         self.require_on()?;
-        let found = snapshots::find(self.reader.store(), id, self.reader.now()).await?;
-        found.ok_or_else(no_such_snapshot)
+        let (store, now) = (self.reader.store(), self.reader.now());
+        let found = snapshots::find(store, id).await?;
+        let found = damaged::require(store, Table::Snapshots, id, found, no_such_snapshot).await?;
+        Some(found)
+            .filter(|it| it.expires_at > now)
+            .ok_or_else(no_such_snapshot)
     }
 
     fn is_mine(&self, snapshot: &Snapshot) -> bool {

@@ -62,6 +62,15 @@ pub struct ServiceFlags {
     #[arg(long, env = "BERTH_GOOGLE_CALLS_PER_MINUTE", value_name = "COUNT", default_value_t = gcp::Limits::CALLS_PER_MINUTE)]
     google_calls_per_minute: NonZeroU32,
 
+    /// How long a connection may take to send the head of its next request, before it is closed
+    #[arg(
+        long,
+        env = "BERTH_IDLE_CONNECTION_SECONDS",
+        value_name = "SECONDS",
+        default_value = "30"
+    )]
+    idle_connection_seconds: NonZeroU32,
+
     /// An address and port on which to serve Prometheus metrics, without sign-in
     #[arg(long, env = "BERTH_METRICS_LISTEN", value_name = "ADDRESS")]
     metrics_listen: Option<SocketAddr>,

@@ -1,5 +1,7 @@
 //! Serving until a signal says to stop.
 
+use std::time::Duration;
+
 use tokio::net::TcpListener;
 
 use super::{ServiceFlags, metrics};
@@ -14,6 +16,7 @@ pub(super) async fn run_portal(
         metrics::serve(address).await?;
     }
     let address = config.public_url.to_string();
+    let idle_limit = Duration::from_secs(flags.idle_connection_seconds.get().into());
     let berth = Berth::new(config).await?;
     let (stop, first_signal) = (stop_signal()?, stop_signal()?);
     let second_signal = async {
@@ -29,7 +32,7 @@ pub(super) async fn run_portal(
         // First, so that it listens for the second signal before the log offers it.
         biased;
         hurried = second_signal => hurried,
-        served = berth.serve(listener, stop) => served,
+        () = berth.serve(listener, idle_limit, stop) => Ok(()),
     }?)
 }
 

@@ -9,7 +9,7 @@ use axum::{
 use domain::problem::{Problem, ProblemKind};
 use tracing::Instrument;
 
-use crate::error_response::ErrorResponse;
+use crate::{error_response::ErrorResponse, pages::Streamed};
 
 /// Leptos 0.8 frees a page's state only when its body is read to the end, so a dropped
 /// connection would leak it. A task of its own also contains a panic.
@@ -22,6 +22,9 @@ pub(super) async fn completed(
 ) -> Response {
     let whole = async {
         let (head, body) = response.await.into_parts();
+        if head.extensions.get::<Streamed>().is_some() {
+            return Some(Response::from_parts(head, body));
+        }
         Some(Response::from_parts(
             head,
             Body::from(to_bytes(body, usize::MAX).await.ok()?),

@@ -18,11 +18,13 @@ const OPEN_PAGES: [&str; 4] = [
 const MARKUP: &str = "\"'></script></textarea></title><img id=injected>\n<!--";
 
 /// The paths whose pages have no table, and so no CSV.
-const WITHOUT_TABLE: [&str; 10] = [
+const WITHOUT_TABLE: [&str; 12] = [
     links::CHANGE,
     links::LAUNCH,
     links::LISTED,
     links::LISTING,
+    links::LOAN,
+    links::LOAN_TERMS,
     links::MAKE_SNAPSHOT,
     links::OFFBOARDING,
     links::OFFBOARDING_OUTCOME,
@@ -32,7 +34,7 @@ const WITHOUT_TABLE: [&str; 10] = [
 ];
 
 /// The server functions that need no argument, with the status of a call that gives none.
-const WITHOUT_ARGUMENTS: [(&str, u16); 14] = [
+const WITHOUT_ARGUMENTS: [(&str, u16); 15] = [
     ("/api/access", 200),
     ("/api/add_owner_projects", 303),
     ("/api/catalog", 200),
@@ -42,6 +44,7 @@ const WITHOUT_ARGUMENTS: [(&str, u16); 14] = [
     ("/api/fit-anywhere", 200),
     ("/api/fleet", 200),
     ("/api/history", 200),
+    ("/api/loans", 200),
     ("/api/plan", 200),
     ("/api/requests", 200),
     ("/api/search", 200),
@@ -104,7 +107,15 @@ async fn every_address(app: &TestApp, owner: &Browser, text: &str) -> Vec<String
     let outcome = owner.submit_and_wait(&form).await;
     app.changes_finished().await;
 
+    let terms = format!("{TRAIN}/sharing/loan?project=team-llm");
+    let form = owner.get(&terms).await.form("Save terms");
+    let sharing = owner
+        .submit(&form.fill("until", "2026-11-20").fill("contact", text))
+        .await;
+    let loan = sharing.link("Lent until 20 Nov 2026");
     let address = |path| match path {
+        links::LOAN => loan.clone(),
+        links::LOAN_TERMS => terms.clone(),
         links::CHANGE => change.address.clone(),
         links::LISTED => listing.clone(),
         links::REQUEST => request.address.clone(),

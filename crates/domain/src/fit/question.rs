@@ -170,6 +170,35 @@ impl Question {
         if is_about_tpus { Kind::Tpu } else { Kind::Gpu }
     }
 
+    /// What a size comes to in `unit`, whether or not it forms one slice.
+    pub fn amount_in(typed: &str, unit: Unit, hardware: Option<&Hardware>) -> Result<u64, String> {
+        let expected = format!("a number of {}s", unit.label());
+        let size =
+            Size::parse(typed, unit).map_err(|why| why.replace(size::EXPECTED_VMS, &expected))?;
+        if let (Some(named), Some(hardware)) = (size.version, hardware)
+            && Some(named) != hardware.tpu_version()
+        {
+            let (named, held) = (named.label(), hardware.label());
+            return Err(format!(
+                "That is the name of a {named} slice, and this reservation holds {held}."
+            ));
+        }
+        let per_vm = hardware.and_then(Hardware::accelerators_per_vm);
+        match (&size.amount, unit, per_vm) {
+            (Amount::Count(count, counted), ..) if *counted == unit => Ok(*count),
+            (Amount::Count(vms, Unit::Vm), _, Some(per_vm)) => Ok(vms.saturating_mul(per_vm)),
+            (Amount::NvLinkDomain, Unit::Gpu, Some(per_vm)) => {
+                Ok(NVLINK_DOMAIN_VMS.saturating_mul(per_vm))
+            }
+            (Amount::Shape(shape), Unit::Chip, _) => Ok(Slice::of(shape).chips),
+            (Amount::Cubes(cubes), Unit::Chip, _) => Ok(cubes * CUBE_CHIPS),
+            _ => Err(format!(
+                "This reservation is counted in {}s. Give {expected}.",
+                unit.label()
+            )),
+        }
+    }
+
     fn is_about_tpus(&self) -> bool {
         matches!(
             self.size.amount,

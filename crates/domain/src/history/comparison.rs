@@ -6,7 +6,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Drift, Entry, mark_drift};
-use crate::{names::ReservationRef, query::Query, reservation::Reservation, sharing::Sharing};
+use crate::{
+    names::ReservationRef, query::Query, reservation::Reservation, reservation_key::ReservationKey,
+    sharing::Sharing,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PastChange {
@@ -28,31 +31,55 @@ pub struct ChangedElsewhere {
     pub drift: Drift,
 }
 
-/// Follows each reservation through its changes, and on to what Google shows now.
-pub fn compare(
+/// Follows each reservation through `entries`, which are newest first, and so is the result.
+///
+/// What changed elsewhere before an entry is right only if the one before it is there too.
+pub fn follow(
     entries: Vec<Entry>,
-    present: &[&Reservation],
-    read_at: Timestamp,
-) -> (Vec<PastChange>, Vec<ChangedElsewhere>) {
+    is_present: impl Fn(&ReservationKey) -> bool,
+) -> Vec<PastChange> {
     let mut by_reservation = BTreeMap::<_, Vec<_>>::new();
     for entry in entries {
-        let key = (entry.reservation.clone(), entry.reservation_id.clone());
-        by_reservation.entry(key).or_default().push(entry);
+        by_reservation.entry(entry.key()).or_default().push(entry);
     }
-    let (mut changes, mut changed_elsewhere) = (Vec::new(), Vec::new());
-    for ((reservation, _), mut entries) in by_reservation {
+    let mut changes = Vec::new();
+    for (key, mut entries) in by_reservation {
         mark_drift(&mut entries);
-        let found = present.iter().find(|each| entries[0].is_about(each));
-        let drift = found.and_then(|now| Drift::since(&entries, &now.sharing, read_at));
-        changed_elsewhere.extend(drift.map(|drift| ChangedElsewhere { reservation, drift }));
-        changes.extend(entries.into_iter().map(|entry| PastChange {
-            before: entry.before().clone(),
-            after: entry.after(),
-            reservation_found: found.is_some(),
-            revert: found.and(entry.opposite()).map(|undo| undo.to_query()),
-            entry,
+        let found = is_present(&key);
+        changes.extend(entries.into_iter().map(|entry| {
+            PastChange {
+                before: entry.before().clone(),
+                after: entry.after(),
+                reservation_found: found,
+                revert: entry
+                    .opposite()
+                    .filter(|_| found)
+                    .map(|undo| undo.to_query()),
+                entry,
+            }
         }));
     }
     changes.sort_by_key(|change| std::cmp::Reverse(change.entry.created_at));
-    (changes, changed_elsewhere)
+    changes
+}
+
+/// How the reservations that are `present` differ from what the `latest` change to each left.
+pub fn changed_elsewhere(
+    latest: Vec<Entry>,
+    present: &[&Reservation],
+    read_at: Timestamp,
+) -> Vec<ChangedElsewhere> {
+    let latest: BTreeMap<_, _> = latest
+        .into_iter()
+        .map(|entry| (entry.key(), entry))
+        .collect();
+    let compare = |now: &&Reservation| {
+        let last = latest.get(&ReservationKey::of(now))?;
+        let drift = Drift::since(std::slice::from_ref(last), &now.sharing, read_at)?;
+        Some(ChangedElsewhere {
+            reservation: now.reference.clone(),
+            drift,
+        })
+    };
+    present.iter().filter_map(compare).collect()
 }

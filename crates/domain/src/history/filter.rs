@@ -1,10 +1,13 @@
-use jiff::{civil::Date, tz::TimeZone};
+use jiff::civil::{Date, date};
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
 use crate::{
-    changes::ChangeState, names::ProjectRef, pasted, problem::Problem, projects::Project,
+    changes::{Change, ChangeState},
+    names::ProjectRef,
+    pasted,
+    problem::Problem,
     query::Query,
+    text,
 };
 
 const PARAMETERS: [&str; 5] = ["q", "project", "state", "from", "to"];
@@ -56,41 +59,38 @@ impl Filter {
         *self == Self::default()
     }
 
-    /// `look_up` lets an ID find a change whose maker knew the project only by number.
-    pub fn admits(&self, entry: &Entry, look_up: impl Fn(&ProjectRef) -> Project) -> bool {
-        let day = TimeZone::UTC.to_datetime(entry.created_at).date();
-        self.state.is_none_or(|state| state == entry.state)
-            && self.from.is_none_or(|from| from <= day)
-            && self.to.is_none_or(|to| day <= to)
-            && (self.project.as_ref()).is_none_or(|typed| concerns(entry, typed, &look_up))
-            && (self.text.as_ref()).is_none_or(|words| mentions_every_word(entry, words))
+    /// The words to find, in lower case. One that is part of another is left out.
+    pub fn words(&self) -> Vec<String> {
+        let text = self.text.as_deref().unwrap_or_default().to_lowercase();
+        let mut typed: Vec<_> = text.split_whitespace().collect();
+        typed.sort_by_key(|word| std::cmp::Reverse(word.len()));
+        let mut words: Vec<String> = Vec::new();
+        for word in typed {
+            if !words.iter().any(|longer| longer.contains(word)) {
+                words.push(word.to_owned());
+            }
+        }
+        words
+    }
+
+    /// The first millisecond of `from`, and the first after `to`, since 1970.
+    pub fn milliseconds(&self) -> (Option<i64>, Option<i64>) {
+        const DAY: i64 = 24 * 3_600_000;
+        let start = |day: Date| day.duration_since(date(1970, 1, 1)).as_secs() * 1_000;
+        (self.from.map(start), self.to.map(|day| start(day) + DAY))
     }
 }
 
-/// The whole ID of a known project finds that project alone, and not those whose IDs contain it.
-fn concerns(entry: &Entry, typed: &str, look_up: impl Fn(&ProjectRef) -> Project) -> bool {
-    let mut changing = entry.proposal.gaining.iter().chain(&entry.proposal.losing);
-    match typed
-        .parse::<ProjectRef>()
-        .map(|reference| look_up(&reference))
-    {
-        Ok(project @ Project::Known { .. }) => changing
-            .any(|each| each.answers_to(&project.key()) || each.answers_to(&project.label())),
-        _ => changing.any(|each| each.mentions(typed) || look_up(&each.key()).mentions(typed)),
-    }
-}
-
-fn mentions_every_word(entry: &Entry, words: &str) -> bool {
-    let place = &entry.reservation;
-    let said = format!(
-        "{} {} {} {} {} {}",
-        place.project,
-        place.zone,
-        place.name,
-        entry.made_by,
-        entry.reason.as_deref().unwrap_or_default(),
-        entry.operations.join(" ")
+/// The text of a change in which a filter's words are looked for.
+pub fn searched_words(change: &Change) -> String {
+    let (place, reason) = (
+        &change.reservation,
+        change.reason.as_deref().unwrap_or_default(),
     );
-    let (said, words) = (said.to_lowercase(), words.to_lowercase());
-    words.split_whitespace().all(|word| said.contains(word))
+    let operations = text::joined(change.steps.iter().flat_map(|step| &step.operation), " ");
+    let said = format!(
+        "{} {} {} {} {reason} {operations}",
+        place.project, place.zone, place.name, change.made_by.email
+    );
+    said.to_lowercase()
 }

@@ -6,16 +6,16 @@ mod filter;
 
 use std::collections::BTreeSet;
 
-pub use comparison::{ChangedElsewhere, PastChange, compare};
+pub use comparison::{ChangedElsewhere, PastChange, changed_elsewhere, follow};
 pub use drift::{Drift, mark_drift};
-pub use filter::Filter;
+pub use filter::{Filter, searched_words};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     changes::{Change, ChangeState, StepState},
     names::ReservationRef,
-    reservation::Reservation,
+    reservation_key::ReservationKey,
     sharing::{Proposal, Sharing, SharingRequest, VertexChoice},
 };
 
@@ -66,10 +66,12 @@ impl From<Change> for Entry {
 }
 
 impl Entry {
-    /// Whether it changed `reservation`. A new one with an old name has another ID, and so inherits nothing.
-    pub fn is_about(&self, reservation: &Reservation) -> bool {
-        self.reservation == reservation.reference
-            && (reservation.id.as_ref()).is_none_or(|id| *id == self.reservation_id)
+    /// A new reservation with an old name has another key, and so inherits nothing.
+    pub fn key(&self) -> ReservationKey {
+        ReservationKey {
+            reservation: self.reservation.clone(),
+            reservation_id: self.reservation_id.clone(),
+        }
     }
 
     pub fn before(&self) -> &Sharing {

@@ -1,13 +1,17 @@
 //! The forms that ask for access, and that decline it.
 
-use jiff::{Timestamp, civil::Date};
+use jiff::Timestamp;
 
 use super::{day_in_words, day_of};
 use crate::{
+    Keyword,
+    catalog::Figures,
     forms::{Field, Mistake},
+    loans::{AMOUNT, Terms, TermsForm, unit_of},
     names::{NameError, ProjectRef},
     pasted,
     query::Query,
+    text,
 };
 
 pub const PROJECT: Field = Field {
@@ -21,7 +25,7 @@ pub const REASON: Field = Field {
     name: "reason",
     label: "Reason",
     limit: 500,
-    if_blank: Some("Say what you will run, and how much you need."),
+    if_blank: Some("Say what you will run."),
 };
 
 pub const UNTIL: Field = Field {
@@ -43,16 +47,15 @@ pub const DECLINE_REASON: Field = Field {
 pub struct AskForm {
     pub project: String,
     pub reason: String,
-    pub until: String,
+    pub terms: TermsForm,
 }
 
 impl AskForm {
     pub fn from_query(form: &Query) -> Self {
-        let [project, reason, until] = [PROJECT, REASON, UNTIL].map(|field| field.typed_in(form));
         Self {
-            project,
-            reason,
-            until,
+            project: PROJECT.typed_in(form),
+            reason: REASON.typed_in(form),
+            terms: TermsForm::from_query(form),
         }
     }
 }
@@ -62,16 +65,12 @@ impl AskForm {
 pub struct Ask {
     pub project: ProjectRef,
     pub reason: String,
-    pub until: Option<Date>,
+    pub terms: Terms,
 }
 
 impl Ask {
-    /// Checks `form`, for a reservation that `ends_at` that time.
-    pub fn read(
-        form: &AskForm,
-        now: Timestamp,
-        ends_at: Option<Timestamp>,
-    ) -> Result<Self, Vec<Mistake>> {
+    /// Checks `form`, for a reservation that is listed with these `figures`.
+    pub fn read(form: &AskForm, now: Timestamp, figures: &Figures) -> Result<Self, Vec<Mistake>> {
         let project = PROJECT.check(&form.project).and_then(|typed| {
             let mistake = |error: NameError| PROJECT.mistake(format!("{error}."));
             typed
@@ -79,40 +78,52 @@ impl Ask {
                 .or_else(|error| pasted::name(&typed).parse().or(Err(error)))
                 .map_err(mistake)
         });
+        let terms = form
+            .terms
+            .read(unit_of(figures.kind), figures.machine.as_ref(), now, None);
         match (
             project,
             REASON.check(&form.reason),
-            last_day(&form.until, now, ends_at),
+            terms.and_then(|terms| within(terms, figures)),
         ) {
-            (Ok(project), Ok(reason), Ok(until)) => Ok(Self {
+            (Ok(project), Ok(reason), Ok(terms)) => Ok(Self {
                 project,
                 reason,
-                until,
+                terms,
             }),
-            (project, reason, until) => {
-                let mistakes = [project.err(), reason.err(), until.err()];
-                Err(mistakes.into_iter().flatten().collect())
+            (project, reason, terms) => {
+                let mistakes = [project.err(), reason.err()].into_iter().flatten();
+                Err(mistakes.chain(terms.err().unwrap_or_default()).collect())
             }
         }
     }
 }
 
-fn last_day(
-    typed: &str,
-    now: Timestamp,
-    ends_at: Option<Timestamp>,
-) -> Result<Option<Date>, Mistake> {
-    let typed = UNTIL.check(typed)?;
-    if typed.is_empty() {
-        return Ok(None);
+/// Refuses terms that the reservation could never meet.
+fn within(terms: Terms, figures: &Figures) -> Result<Terms, Vec<Mistake>> {
+    let reserved = figures.capacity.map(|all| all.reserved);
+    let too_much = reserved
+        .filter(|all| *all > 0 && terms.amount > Some(*all))
+        .map(|all| {
+            AMOUNT.mistake(format!(
+                "The whole reservation has {}.",
+                text::count(all, terms.unit.label())
+            ))
+        });
+    let too_late = figures
+        .ends_at
+        .map(day_of)
+        .filter(|end| terms.until > Some(*end))
+        .map(|end| {
+            UNTIL.mistake(format!(
+                "The reservation itself ends on {}.",
+                day_in_words(end)
+            ))
+        });
+    let mistakes: Vec<_> = too_much.into_iter().chain(too_late).collect();
+    if mistakes.is_empty() {
+        Ok(terms)
+    } else {
+        Err(mistakes)
     }
-    let message = match (typed.parse::<Date>(), ends_at.map(day_of)) {
-        (Err(_), _) => format!("“{typed}” is not a date. Write it as {}.", day_of(now)),
-        (Ok(day), _) if day < day_of(now) => format!("{} has passed.", day_in_words(day)),
-        (Ok(day), Some(end)) if day > end => {
-            format!("The reservation itself ends on {}.", day_in_words(end))
-        }
-        (Ok(day), _) => return Ok(Some(day)),
-    };
-    Err(UNTIL.mistake(message))
 }

@@ -11,11 +11,12 @@ use uuid::Uuid;
 
 use crate::{
     changes::MAX_REASON_LENGTH,
+    keywords,
     launch::{self, Choices, LaunchFacts, Settings},
-    loans::Term,
+    loans::{Loan, Term, Terms},
     projects::Project,
     query::Query,
-    reservation::Reservation,
+    reservation::{Reservation, Unit},
     reservation_key::ReservationKey,
     sharing::Proposal,
     signin::Person,
@@ -39,6 +40,9 @@ pub struct AccessRequest {
     pub project: Project,
     pub requester: Person,
     pub reason: String,
+    /// How much is wanted, in `unit`.
+    pub amount: Option<u64>,
+    pub unit: Option<Unit>,
     /// The last day on which access is wanted.
     pub until: Option<Date>,
     pub created_at: Timestamp,
@@ -50,6 +54,8 @@ pub struct AccessRequest {
     pub launch_facts: Option<LaunchFacts>,
     /// While it is granted, how long the project keeps its access, counting its other requests.
     pub term: Option<Term>,
+    /// While it is granted, the loan that it is part of.
+    pub loan: Option<GrantedLoan>,
     /// When the reservation ends, as last read.
     pub reservation_ends_at: Option<Timestamp>,
 }
@@ -62,7 +68,60 @@ pub struct Decision {
     pub reason: Option<String>,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct GrantedLoan {
+    pub id: Uuid,
+    #[serde(flatten)]
+    pub terms: Terms,
+}
+
+keywords! {
+    /// The lists on the page of requests.
+    pub enum RequestGroup {
+        ToDecide = ("to-decide", "For you to decide"),
+        Mine = ("mine", "Your requests"),
+        Decided = ("decided", "Decided"),
+    }
+}
+
 impl AccessRequest {
+    /// What is asked for.
+    pub fn terms(&self) -> Terms {
+        Terms {
+            amount: self.amount,
+            unit: self.unit.unwrap_or(Unit::Vm),
+            until: self.until,
+        }
+    }
+
+    /// What the project has once it is granted, and until then what is asked for.
+    pub fn terms_now(&self) -> Terms {
+        self.loan.map_or(self.terms(), |loan| loan.terms)
+    }
+
+    /// The request as it is shown: with its `loan` and launch facts while it is granted, and only then.
+    #[must_use]
+    pub fn shown_with(mut self, loan: Option<&Loan>) -> Self {
+        let is_granted = self.state == RequestState::Granted;
+        self.loan = loan.filter(|_| is_granted).map(|loan| GrantedLoan {
+            id: loan.id,
+            terms: loan.terms,
+        });
+        self.term = is_granted.then(|| self.terms_now().term());
+        self.launch_facts.take_if(|_| !is_granted);
+        self
+    }
+
+    /// The terms on which to grant it when the project has access already, perhaps by a `loan`.
+    /// `None` if that is standing access, which a request never limits.
+    pub fn terms_beside(&self, loan: Option<&Loan>) -> Option<Terms> {
+        match loan {
+            Some(loan) if !loan.terms.is_standing() => Some(loan.terms.extended_by(self.terms())),
+            // Its own approval gave the access, and then was interrupted.
+            _ => self.change.map(|_| self.terms()),
+        }
+    }
+
     pub fn launch_settings(&self) -> Option<Settings> {
         let choices = Choices::for_project(self.project.label());
         Some(launch::settings(self.launch_facts.as_ref()?, &choices))
@@ -92,7 +151,7 @@ impl AccessRequest {
     pub fn is_repeated_by(&self, other: &Self) -> bool {
         self.state.is_open()
             && (&self.key, self.project.key()) == (&other.key, other.project.key())
-            && (&self.reason, self.until) == (&other.reason, other.until)
+            && (&self.reason, self.terms()) == (&other.reason, other.terms())
     }
 
     /// Why it can no longer be granted, if its last day has passed.

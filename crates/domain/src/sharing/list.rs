@@ -7,19 +7,15 @@ use crate::{projects::Project, reservation::Reservation};
 
 /// What the sharing forms need, on whichever page they stand.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ShareList {
+pub struct ShareList<C = Project> {
     pub share_type: ShareType,
-    pub consumers: Vec<Project>,
+    pub consumers: Vec<C>,
     /// Why this person cannot edit it. A permission that could not be checked does not lock it.
     pub read_only: Option<String>,
 }
 
-impl ShareList {
-    pub fn new(
-        reservation: &Reservation,
-        consumers: Vec<Project>,
-        may_update: Option<bool>,
-    ) -> Self {
+impl<C> ShareList<C> {
+    pub fn new(reservation: &Reservation, consumers: Vec<C>, may_update: Option<bool>) -> Self {
         let (share_type, owner) = (
             reservation.sharing.share_type,
             &reservation.reference.project,

@@ -1,15 +1,20 @@
 //! The rules of requests, loans and chat messages.
 
 use domain::{
-    loans::Term,
+    catalog::Figures,
+    loans::{Terms, unit_of},
     notifications::inert,
     query::Query,
     requests::{Ask, AskForm, REASON},
+    reservation::Kind,
 };
 use jiff::{Timestamp, civil::date};
 use proptest::prelude::*;
 
-use crate::seeded;
+use crate::{
+    fit_search::{TPU7X, reservation},
+    seeded,
+};
 
 fn at(time: &str) -> Timestamp {
     time.parse().unwrap()
@@ -19,7 +24,16 @@ fn overdue_since<const N: usize>(
     last_days: [Option<jiff::civil::Date>; N],
     now: Timestamp,
 ) -> Option<jiff::civil::Date> {
-    Term::of(last_days.map(|day| (day, true)))?.overdue_since(now)
+    let terms = last_days.map(|until| Terms {
+        amount: None,
+        unit: unit_of(Kind::Tpu),
+        until,
+    });
+    terms
+        .into_iter()
+        .reduce(Terms::extended_by)?
+        .term()
+        .overdue_since(now)
 }
 
 #[test]
@@ -43,15 +57,15 @@ fn a_loan_lasts_through_the_latest_of_its_last_days() {
 
 #[test]
 fn every_mistake_in_a_request_is_reported_at_once() {
-    let form = Query::parse("project=Team/A&reason=&until=2026-02-30");
+    let form = Query::parse("project=Team/A&reason=&amount=lots&until=2026-02-30");
     let mistakes = Ask::read(
         &AskForm::from_query(&form),
         at("2026-01-01T00:00:00Z"),
-        None,
+        &Figures::of(&reservation(TPU7X), Timestamp::UNIX_EPOCH),
     )
     .unwrap_err();
     let fields: Vec<_> = mistakes.iter().map(|each| each.field.as_str()).collect();
-    assert_eq!(fields, ["project", "reason", "until"]);
+    assert_eq!(fields, ["project", "reason", "amount", "until"]);
 }
 
 #[test]

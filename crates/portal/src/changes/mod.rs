@@ -4,9 +4,12 @@ mod runner;
 
 use domain::{
     changes::{self, Change, ChangeState, NotApplied, StepRecord, StepState},
+    damaged::Table,
     launch::LaunchFacts,
+    loans::{Loan, LoanState, Terms, TermsForm},
     names::ReservationRef,
     problem::{Problem, ProblemKind, Result},
+    projects::Project,
     requests::{AccessRequest, Decision, Transition},
     reservation_key::ReservationKey,
     sharing::{SharingRequest, Step},
@@ -20,6 +23,7 @@ use uuid::Uuid;
 use crate::{
     Freshness,
     authz::{self, Readable},
+    loans::read_terms,
     own_fault,
     reader::Reader,
     sharing::{Review, Shares},
@@ -58,13 +62,19 @@ pub struct Changes<'a> {
 impl Changes<'_> {
     /// Records the change and starts it. It then runs whether or not anyone is watching.
     pub async fn apply(&self, application: Application) -> Result<Applied> {
-        self.apply_granting(application, None).await
+        self.lend(application, TermsForm::default()).await
     }
 
-    /// As [`Self::apply`]. The request that it `grants` is held for as long as the change runs.
+    /// As [`Self::apply`]. Each project that gains access gets a loan, unless `terms` are blank.
+    pub async fn lend(&self, application: Application, terms: TermsForm) -> Result<Applied> {
+        self.apply_granting(application, terms, None).await
+    }
+
+    /// As [`Self::lend`]. The request that it `grants` is held for as long as the change runs.
     pub(crate) async fn apply_granting(
         &self,
         application: Application,
+        terms: TermsForm,
         grants: Option<AccessRequest>,
     ) -> Result<Applied> {
         let reader = self.reader;
@@ -77,6 +87,7 @@ impl Changes<'_> {
             reader.patient().urgent(),
             self.writer.clone(),
             application,
+            terms,
             grants,
         );
         let started = reader.portal.running_changes.spawn(start.in_current_span());
@@ -89,9 +100,15 @@ impl Changes<'_> {
 
     /// A change, for someone whom Google lets read its reservation.
     pub async fn get(&self, id: Uuid) -> Result<ChangeView> {
-        let change = store::changes::find(self.reader.store(), id)
-            .await?
-            .ok_or_else(no_such_change)?;
+        let found = store::changes::find(self.reader.store(), id).await?;
+        let change = store::damaged::require(
+            self.reader.store(),
+            Table::Changes,
+            id,
+            found,
+            no_such_change,
+        )
+        .await?;
         match authz::readable(self.reader, &change).await {
             Ok(proof) => self.view(change, &proof).await,
             // Google's refusal names the reservation, which this person is not meant to learn.
@@ -121,6 +138,7 @@ async fn start(
     reader: Reader,
     writer: Writer,
     application: Application,
+    terms: TermsForm,
     grants: Option<AccessRequest>,
 ) -> Result<Applied> {
     let Ok(reason) = changes::reason(&application.reason) else {
@@ -148,10 +166,26 @@ async fn start(
         None => None,
     };
 
-    let change = new_change(&reader, id, review, reason);
+    let asked = approval.as_ref().map(|[request, _]| request);
+    let typed = asked
+        .map(AccessRequest::terms)
+        .into_iter()
+        .fold(terms, TermsForm::or);
+    let Ok(terms) = read_terms(
+        &reader,
+        &review.reservation,
+        &review.proposal.gaining,
+        &typed,
+        None,
+    ) else {
+        return Ok(Err(NotApplied::BadTerms));
+    };
+    let loans = starting_loans(&reader, &review, terms, asked, id);
+    let mut change = new_change(&reader, id, review, reason);
+    change.request = terms.added_to(change.request);
     let notify = reader.portal.notifies();
     let recorded =
-        store::changes::insert(reader.store(), &change, approval.as_ref(), notify).await?;
+        store::changes::insert(reader.store(), &change, approval.as_ref(), &loans, notify).await?;
     if recorded.is_ok() {
         let run = runner::run(reader.clone(), writer, change);
         reader.portal.running_changes.spawn(run);
@@ -182,6 +216,29 @@ async fn approval(
     let approve = Transition::Approve(decision, LaunchFacts::of(&review.reservation), id);
     let held = request.after(approve, now).ok_or(NotApplied::Decided);
     Ok(held.map(|held| [request, held]))
+}
+
+/// The loans that begin once the change `id` has given their projects access.
+fn starting_loans(
+    reader: &Reader,
+    review: &Review,
+    terms: Terms,
+    asked: Option<&AccessRequest>,
+    id: Uuid,
+) -> Vec<Loan> {
+    let loan = |project: &Project| {
+        let asked = asked.filter(|request| request.project.key() == project.key());
+        // The requester could read the project, even if the approver cannot.
+        let project = asked.map_or(project, |request| &request.project).clone();
+        (asked.is_some() || !terms.is_standing()).then(|| Loan {
+            state: LoanState::Starting,
+            contact: asked.map(|request| request.requester.email.clone()),
+            request: asked.map(|request| request.id),
+            change: Some(id),
+            ..Loan::new(&review.reservation, project, terms, reader.now())
+        })
+    };
+    review.proposal.gaining.iter().filter_map(loan).collect()
 }
 
 fn new_change(reader: &Reader, id: Uuid, review: Review, reason: Option<String>) -> Change {

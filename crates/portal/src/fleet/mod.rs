@@ -66,7 +66,13 @@ impl Fleet<'_> {
         let chosen = listing.filter.project.as_ref();
         // A link to one project's reservations works for someone who has not added that project.
         covered.extend(chosen.cloned());
-        let (holdings, loans) = tokio::join!(reader.holdings(covered), loans::overdue(reader));
+        let most_loans = if listing.page.is_all() {
+            i32::MAX as usize
+        } else {
+            loans::MOST_OVERDUE
+        };
+        let (holdings, loans) =
+            tokio::join!(reader.holdings(covered), loans::overdue(reader, most_loans));
         let (holdings, loans) = (holdings?, loans?);
 
         let filter = ReservationFilter {

@@ -60,5 +60,6 @@ async fn expire_rows(portal: Arc<Portal>) -> Result<()> {
     store::sign_ins::delete_expired(store, now).await?;
     store::snapshots::delete_expired(store, now).await?;
     let kept_for = SignedDuration::from_hours(24 * CLOSED_KEPT_DAYS);
+    store::loans::delete_ended_before(store, now - kept_for).await?;
     store::requests::delete_closed_before(store, now - kept_for).await
 }

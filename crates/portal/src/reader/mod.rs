@@ -4,6 +4,7 @@ mod cached;
 mod holdings;
 mod names;
 mod naming;
+mod permissions;
 mod projects;
 mod reservations;
 mod steps;

@@ -1,8 +1,9 @@
 //! Project names that are looked up beside a page's own reads, and never hold it up for long.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use domain::{names::ProjectRef, reservation::Reservation};
+use gcp::ProjectSearch;
 use tokio::sync::watch;
 
 use super::{Names, Reader};
@@ -19,6 +20,16 @@ impl Reader {
     pub fn prefetch_names(&self) {
         let reader = self.clone();
         spawn(async move { reader.directory().await });
+    }
+
+    /// The directory, unless Resource Manager is slow.
+    pub async fn directory_in_time(&self) -> Option<Arc<ProjectSearch>> {
+        let reader = self.clone();
+        let reading = spawn(async move { reader.directory().await });
+        tokio::time::timeout(self.patience(), reading)
+            .await
+            .ok()?
+            .ok()
     }
 
     /// Starts looking up the owner and consumers of `reservation`, for a page that is whole with

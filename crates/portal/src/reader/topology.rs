@@ -130,7 +130,7 @@ impl Reader {
         .await
     }
 
-    pub(super) async fn instances_on(
+    pub async fn instances_on(
         &self,
         reservation: &ReservationRef,
         project: &ProjectRef,

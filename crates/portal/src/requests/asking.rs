@@ -16,7 +16,6 @@ use uuid::Uuid;
 use super::Requests;
 use crate::{
     catalog::Catalog,
-    loans,
     store::{self, requests::Which},
 };
 
@@ -67,10 +66,15 @@ impl Requests<'_> {
 
         let readable = directory.records.iter().map(|record| &record.project);
         let projects = readable.filter(|each| !each.answers_to(&key.reservation.project));
-        let loans = loans::all(reader.store()).await?;
+        let loans = store::loans::on(reader.store(), &key).await?;
+        let has_loan = |project: &Project| {
+            loans
+                .iter()
+                .any(|loan| loan.project.key() == project.key() && !loan.terms.is_standing())
+        };
         let has_standing_access = |project: &&Project| {
             let has_access = listing.sharing.as_ref().and_then(|all| all.admits(project));
-            has_access == Some(true) && loans.get(&key, project).is_none()
+            has_access == Some(true) && !has_loan(project)
         };
         Ok(AskView {
             standing_access: projects
@@ -113,7 +117,7 @@ impl Requests<'_> {
 
     async fn new_request(&self, listing: &Listing, form: &AskForm) -> Result<AccessRequest> {
         let (now, ends_at) = (self.reader.now(), listing.figures.ends_at);
-        let ask = Ask::read(form, now, ends_at).map_err(Problem::in_fields)?;
+        let ask = Ask::read(form, now, &listing.figures).map_err(Problem::in_fields)?;
         // Not through the cache, which keeps an answer for hours.
         let project = match self.reader.google.project(&ask.project).await {
             Err(problem) if problem.is_refusal() => {
@@ -137,13 +141,16 @@ impl Requests<'_> {
             project,
             requester: Person::clone(&self.reader.person),
             reason: ask.reason,
-            until: ask.until,
+            amount: ask.terms.amount,
+            unit: Some(ask.terms.unit),
+            until: ask.terms.until,
             created_at: now,
             updated_at: now,
             decision: None,
             change: None,
             launch_facts: None,
             term: None,
+            loan: None,
             reservation_ends_at: ends_at,
         })
     }
@@ -157,10 +164,9 @@ impl Requests<'_> {
             }
             Err(problem) => return Ok(problem.fields),
         };
-        let others = store::requests::list(self.reader.store(), Which::For(&new.project)).await?;
-        let rivals = others
-            .iter()
-            .filter(|each| each.key == new.key && each.state.is_open());
+        let others =
+            store::requests::list(self.reader.store(), Which::For(&new.key, &new.project)).await?;
+        let rivals = others.iter().filter(|each| each.state.is_open());
         Ok(rivals
             .flat_map(|_| already_waiting(&new.project).fields)
             .collect())

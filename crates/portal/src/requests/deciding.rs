@@ -1,7 +1,9 @@
 //! Deciding a request. Each decision needs it to be pending, so of two at once only one counts.
 
 use domain::{
+    forms::Mistake,
     launch::LaunchFacts,
+    loans::{Loan, Terms, TermsForm, unit_of},
     problem::{Problem, ProblemKind, Result},
     requests::{AccessRequest, DECLINE_REASON, Decision, Transition},
     sharing::{Outcome, Rule, UPDATE_PERMISSION},
@@ -9,33 +11,53 @@ use domain::{
 };
 use uuid::Uuid;
 
-use super::{Requests, upkeep::advance};
+use super::{Requests, upkeep::advance_with};
 use crate::{
     authz::{self, Updatable},
     changes::{Application, Applied, Changes},
-    sharing::Review,
+    sharing::{Review, Shares},
+    store::loans,
 };
 
 impl Requests<'_> {
-    /// Blocks the review that would approve request `id`, if its last day has passed.
-    pub async fn check_approval(&self, id: Uuid, review: &mut Review) -> Result<()> {
-        let request = self.stored(id).await?;
-        if let Some(finding) = request.why_too_late(self.reader.now())
-            && review.grants(&request)
+    /// Makes `review` the approval of request `id`, on the terms that were `typed` or else asked
+    /// for. It is blocked if the request's last day has passed.
+    pub async fn review_approval(
+        &self,
+        id: Uuid,
+        review: &mut Review,
+        typed: TermsForm,
+    ) -> Result<()> {
+        let (reader, request) = (self.reader, self.stored(id).await?);
+        // A viewer can open a review, and is not to learn what was asked for.
+        if !review.grants(&request)
+            || !(self.is_mine(&request) || authz::updatable(reader, &request.key).await?.is_some())
+        {
+            return Shares { reader }.review_loan(review, typed, None).await;
+        }
+        if let Some(finding) = request.why_too_late(reader.now())
             && !review.is_blocked()
         {
             review
                 .checks
                 .insert(0, Rule::LastDay.finds(Outcome::Blocked, finding));
+            return Ok(());
         }
-        Ok(())
+        Shares { reader }
+            .review_loan(review, typed, Some(&request))
+            .await
     }
 
     /// Applies a change, and grants request `id` once that is done.
-    pub async fn approve(&self, id: Uuid, application: Application) -> Result<Applied> {
+    pub async fn approve(
+        &self,
+        id: Uuid,
+        application: Application,
+        terms: TermsForm,
+    ) -> Result<Applied> {
         let (Self { reader, writer }, request) = (*self, self.stored(id).await?);
         Changes { reader, writer }
-            .apply_granting(application, Some(request))
+            .apply_granting(application, terms, Some(request))
             .await
     }
 
@@ -44,12 +66,12 @@ impl Requests<'_> {
         let reason = DECLINE_REASON
             .check(reason)
             .map_err(|mistake| Problem::in_fields(vec![mistake]))?;
-        self.decide(&request, Some(reason), Transition::Decline)
+        self.decide(&request, Some(reason), None, Transition::Decline)
             .await
     }
 
     /// Grants a request whose project has come by access in some other way.
-    pub async fn mark_as_granted(&self, id: Uuid) -> Result<()> {
+    pub async fn mark_as_granted(&self, id: Uuid, typed: TermsForm) -> Result<()> {
         let (request, proof) = self.decidable(id).await?;
         if proof.reservation().sharing.admits(&request.project) != Some(true) {
             return Err(Problem::conflict("The project does not have access."));
@@ -57,9 +79,49 @@ impl Requests<'_> {
         if let Some(why) = request.why_too_late(self.reader.now()) {
             return Err(Problem::conflict(why));
         }
-        let facts = LaunchFacts::of(proof.reservation());
-        self.decide(&request, None, |by| Transition::Grant(by, facts))
-            .await
+        let (reservation, now) = (proof.reservation(), self.reader.now());
+        let current = loans::of(self.reader.store(), &request.key, &request.project).await?;
+        let typed = request
+            .terms_beside(current.as_ref())
+            .map(|terms| typed.or(terms));
+        let terms = self
+            .read_terms(&typed.unwrap_or_default(), &proof, current.as_ref())
+            .map_err(Problem::in_fields)?;
+        let mut loan = match &current {
+            Some(loan) => Loan {
+                updated_at: now,
+                ..loan.on_terms(terms)
+            },
+            None => Loan::new(reservation, request.project.clone(), terms, now),
+        };
+        if loan.request.is_none() || current.is_some_and(|loan| loan.terms != terms) {
+            loan.request = Some(id);
+        }
+        loan.contact
+            .get_or_insert_with(|| request.requester.email.clone());
+        let facts = LaunchFacts::of(reservation);
+        self.decide(&request, None, Some(&loan), |by| {
+            Transition::Grant(by, facts)
+        })
+        .await
+    }
+
+    pub(super) fn read_terms(
+        &self,
+        typed: &TermsForm,
+        proof: &Updatable,
+        current: Option<&Loan>,
+    ) -> Result<Terms, Vec<Mistake>> {
+        let (hardware, current) = (
+            &proof.reservation().hardware,
+            current.and_then(|loan| loan.terms.until),
+        );
+        typed.read(
+            unit_of(hardware.kind()),
+            Some(hardware),
+            self.reader.now(),
+            current,
+        )
     }
 
     pub async fn withdraw(&self, id: Uuid) -> Result<()> {
@@ -71,7 +133,8 @@ impl Requests<'_> {
                 "Only the person who made a request can withdraw it.",
             ));
         }
-        self.decide(&request, None, Transition::Withdraw).await
+        self.decide(&request, None, None, Transition::Withdraw)
+            .await
     }
 
     async fn decidable(&self, id: Uuid) -> Result<(AccessRequest, Updatable)> {
@@ -93,12 +156,13 @@ impl Requests<'_> {
         &self,
         request: &AccessRequest,
         reason: Option<String>,
+        loan: Option<&Loan>,
         transition: impl FnOnce(Decision) -> Transition,
     ) -> Result<()> {
         let (by, at) = (Person::clone(&self.reader.person), self.reader.now());
         let transition = transition(Decision { by, at, reason });
         // A second click finds the decision of the first.
-        if advance(&self.reader.portal, request, transition.clone()).await?
+        if advance_with(&self.reader.portal, request, transition.clone(), loan).await?
             || self.stored(request.id).await?.was_decided_as(&transition)
         {
             return Ok(());

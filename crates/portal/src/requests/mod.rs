@@ -2,6 +2,7 @@
 
 mod asking;
 mod deciding;
+mod lists;
 mod upkeep;
 mod waiting;
 
@@ -9,9 +10,11 @@ use std::collections::BTreeMap;
 
 pub use asking::AskView;
 use domain::{
+    damaged::Table,
     fit,
     forms::Mistake,
     launch::{self, Choices, LaunchRequest, Settings},
+    loans::{Terms, TermsForm, unit_of},
     problem::{Problem, ProblemKind, Result},
     projects::Project,
     requests::{self, AccessRequest, DECLINE_REASON, RequestState},
@@ -19,6 +22,7 @@ use domain::{
 };
 use gcp::Writer;
 use jiff::Timestamp;
+pub use lists::{GroupPage, RequestsView};
 use serde::{Deserialize, Serialize};
 pub(crate) use upkeep::{end_by_date, on_event, settle_approvals};
 use uuid::Uuid;
@@ -26,23 +30,10 @@ pub(crate) use waiting::Deciders;
 pub use waiting::WaitingCount;
 
 use crate::{
-    authz, loans,
+    authz,
     reader::Reader,
     store::{self, requests::Which},
 };
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RequestsView {
-    /// The open requests that this person may decide, oldest first.
-    pub to_decide: Vec<AccessRequest>,
-    /// Their own, newest first.
-    pub mine: Vec<AccessRequest>,
-    /// Other people's that are no longer open, newest first.
-    pub decided: Vec<AccessRequest>,
-    /// Whether Google failed to say which of some reservations they may update.
-    pub is_partial: bool,
-    pub shown_at: Timestamp,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RequestView {
@@ -56,10 +47,12 @@ pub struct RequestView {
     pub is_overdue: bool,
     /// Whether the project has its access by a loan. Only those who may decide are told.
     pub has_loan: bool,
+    /// The terms that marking it as granted would give. `None` when the access stays standing.
+    pub terms_if_granted: Option<Terms>,
     /// For the size that the query asks for, unless there is a `launch_mistake` in that.
     pub launch: Option<Settings>,
     pub launch_mistake: Option<fit::FitMistake>,
-    /// What is wrong with the reason for declining, if the query holds one.
+    /// What is wrong with the reason for declining, or with the terms, if the query holds them.
     pub mistakes: Vec<Mistake>,
     pub shown_at: Timestamp,
 }
@@ -72,39 +65,13 @@ pub struct Requests<'a> {
 }
 
 impl Requests<'_> {
-    pub async fn list(&self) -> Result<RequestsView> {
-        let stored = store::requests::list(self.reader.store(), Which::All).await?;
-        let keys = stored.into_iter().map(|request| request.key).collect();
-        let answers = waiting::ask_google(self.reader, keys).await?;
-        let mut view = RequestsView {
-            to_decide: Vec::new(),
-            mine: Vec::new(),
-            decided: Vec::new(),
-            is_partial: answers.is_partial,
-            shown_at: self.reader.now(),
-        };
-        // Looking at the reservations may have closed some.
-        for request in self.shown(Which::All).await?.into_iter().rev() {
-            let may_decide = answers.allow(&request.key);
-            if may_decide && request.state.is_open() {
-                view.to_decide.push(request.clone());
-            }
-            if self.is_mine(&request) {
-                view.mine.push(request);
-            } else if may_decide && !request.state.is_open() {
-                view.decided.push(request);
-            }
-        }
-        view.to_decide.reverse();
-        Ok(view)
-    }
-
-    /// One request, with settings to `launch`, and the mistakes in a typed `decline_reason`.
+    /// One request, with settings to `launch`, and the mistakes in a typed `decline_reason` or `terms`.
     pub async fn get(
         &self,
         id: Uuid,
         launch: &LaunchRequest,
         decline_reason: Option<&str>,
+        terms: &TermsForm,
     ) -> Result<RequestView> {
         let request = self.stored(id).await?;
         let is_mine = self.is_mine(&request);
@@ -116,11 +83,18 @@ impl Requests<'_> {
             Err(problem) => return Err(problem),
         };
         // Looking at the reservation may have closed it.
-        let (request, loans) = (
-            self.stored(id).await?,
-            loans::all(self.reader.store()).await?,
-        );
-        let (request, now) = (loans.shown(request), self.reader.now());
+        let (request, now) = (self.stored(id).await?, self.reader.now());
+        let loan = store::loans::of(self.reader.store(), &request.key, &request.project).await?;
+        let request = request.shown_with(loan.as_ref());
+        let mut mistakes =
+            Vec::from_iter(decline_reason.and_then(|typed| DECLINE_REASON.check(typed).err()));
+        if let Some(proof) = &proof {
+            mistakes.extend(
+                self.read_terms(terms, proof, loan.as_ref())
+                    .err()
+                    .unwrap_or_default(),
+            );
+        }
         let launch = request.launch_facts.as_ref().map(|facts| {
             let choices = Choices::read(launch, request.project.label(), facts, None)?;
             Ok(launch::settings(facts, &choices))
@@ -128,7 +102,14 @@ impl Requests<'_> {
         Ok(RequestView {
             is_mine,
             may_decide: proof.is_some(),
-            has_loan: proof.is_some() && loans.get(&request.key, &request.project).is_some(),
+            has_loan: proof.is_some()
+                && loan.as_ref().is_some_and(|loan| !loan.terms.is_standing()),
+            terms_if_granted: proof.as_ref().and_then(|proof| {
+                let unit = unit_of(proof.reservation().hardware.kind());
+                request
+                    .terms_beside(loan.as_ref())
+                    .map(|terms| Terms { unit, ..terms })
+            }),
             has_access: proof
                 .and_then(|proof| proof.reservation().sharing.admits(&request.project)),
             is_overdue: request
@@ -136,9 +117,7 @@ impl Requests<'_> {
                 .is_some_and(|term| term.overdue_since(now).is_some()),
             launch: launch.clone().and_then(Result::ok),
             launch_mistake: launch.and_then(Result::err),
-            mistakes: Vec::from_iter(
-                decline_reason.and_then(|typed| DECLINE_REASON.check(typed).err()),
-            ),
+            mistakes,
             shown_at: now,
             request,
         })
@@ -155,14 +134,14 @@ impl Requests<'_> {
     }
 
     async fn shown(&self, which: Which<'_>) -> Result<Vec<AccessRequest>> {
-        let loans = loans::all(self.reader.store()).await?;
         let stored = store::requests::list(self.reader.store(), which).await?;
-        Ok(stored.into_iter().map(|each| loans.shown(each)).collect())
+        store::requests::shown(self.reader.store(), stored).await
     }
 
     async fn stored(&self, id: Uuid) -> Result<AccessRequest> {
-        let found = store::requests::list(self.reader.store(), Which::Id(id));
-        found.await?.pop().ok_or_else(no_such_request)
+        let store = self.reader.store();
+        let found = store::requests::list(store, Which::Id(id)).await?.pop();
+        store::damaged::require(store, Table::Requests, id, found, no_such_request).await
     }
 
     fn is_mine(&self, request: &AccessRequest) -> bool {

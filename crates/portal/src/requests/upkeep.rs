@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use domain::{
     changes::{Change, ChangeState},
+    loans::Loan,
     notifications::Topic,
     observation::Observation,
     problem::Result,
@@ -15,7 +16,7 @@ use crate::{
     Portal,
     events::Event,
     store::{
-        changes, listings,
+        changes, listings, loans,
         requests::{self, Which},
     },
 };
@@ -26,11 +27,21 @@ pub(super) async fn advance(
     request: &AccessRequest,
     transition: Transition,
 ) -> Result<bool> {
+    advance_with(portal, request, transition, None).await
+}
+
+/// As [`advance`], storing with it the `loan` that the project then has.
+pub(super) async fn advance_with(
+    portal: &Portal,
+    request: &AccessRequest,
+    transition: Transition,
+    loan: Option<&Loan>,
+) -> Result<bool> {
     let Some(after) = request.after(transition, portal.now()) else {
         return Ok(false);
     };
     let topic = Topic::of_decision(after.state).filter(|_| portal.notifies());
-    let is_first = requests::update(&portal.store, request, &after, topic).await?;
+    let is_first = requests::update(&portal.store, request, &after, topic, loan).await?;
     if topic.is_some() {
         portal.wake_jobs.notify_one();
     }
@@ -45,7 +56,10 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
 }
 
 async fn follow_google(portal: &Portal, seen: &Observation) -> Result<()> {
-    for request in requests::list(&portal.store, Which::LiveIn(&seen.owner)).await? {
+    let which = seen
+        .only()
+        .map_or(Which::LiveIn(&seen.owner), Which::LiveOn);
+    for request in requests::list(&portal.store, which).await? {
         let found = seen.find(&request.key);
         let has_access = found.and_then(|found| found.sharing.admits(&request.project));
         // A read from before the request, or before its grant, proves nothing.
@@ -59,7 +73,7 @@ async fn follow_google(portal: &Portal, seen: &Observation) -> Result<()> {
                 reservation_ends_at: found.ends_at,
                 ..request.clone()
             };
-            requests::update(&portal.store, &request, &after, None).await?;
+            requests::update(&portal.store, &request, &after, None, None).await?;
         }
     }
     Ok(())
@@ -75,9 +89,8 @@ async fn follow_change(portal: &Portal, change: &Change) -> Result<()> {
         .iter()
         .filter(|_| change.state == ChangeState::Done)
     {
-        let of_project = requests::list(&portal.store, Which::For(project)).await?;
-        for request in of_project.iter().filter(|each| each.key == change.key()) {
-            advance(portal, request, Transition::AccessLost).await?;
+        for request in requests::list(&portal.store, Which::For(&change.key(), project)).await? {
+            advance(portal, &request, Transition::AccessLost).await?;
         }
     }
     Ok(())
@@ -85,6 +98,7 @@ async fn follow_change(portal: &Portal, change: &Change) -> Result<()> {
 
 /// The job that settles approvals whose process stopped between the end of the change and its event.
 pub(crate) async fn settle_approvals(portal: Arc<Portal>) -> Result<()> {
+    crate::loans::settle_starting(&portal).await?;
     for request in requests::list(&portal.store, Which::In(RequestState::Approving)).await? {
         let change = changes::find(&portal.store, request.change.unwrap_or_default()).await?;
         settle(&portal, &request, change.map(|change| change.state)).await?;
@@ -104,21 +118,13 @@ async fn settle(
     }
 }
 
-/// The job that closes the requests of reservations whose end has passed.
+/// The job that ends the loans and closes the requests of reservations whose end has passed.
 pub(crate) async fn end_by_date(portal: Arc<Portal>) -> Result<()> {
     let (store, now) = (&portal.store, portal.now());
-    let listed = listings::list(store, listings::WhichListings::All).await?;
-    for state in [RequestState::Pending, RequestState::Granted] {
-        for request in requests::list(store, Which::In(state)).await? {
-            // A request that is older than its column has only its listing to go by.
-            let listing = listed.iter().find(|each| each.key == request.key);
-            let ends_at = request
-                .reservation_ends_at
-                .or(listing.and_then(|it| it.figures.ends_at));
-            if ends_at.is_some_and(|end| end <= now) {
-                advance(&portal, &request, Transition::ReservationGone).await?;
-            }
-        }
+    listings::index_older_rows(store).await?;
+    loans::end_by_date(store, now).await?;
+    for request in requests::list(store, Which::EndedBy(now)).await? {
+        advance(&portal, &request, Transition::ReservationGone).await?;
     }
     Ok(())
 }

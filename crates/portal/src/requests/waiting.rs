@@ -3,21 +3,20 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use domain::{
+    names::ProjectRef,
     problem::{Problem, Result},
-    requests::RequestState,
-    reservation_key::ReservationKey,
 };
 use jiff::Timestamp;
 
 use super::Requests;
 use crate::{
-    authz::{self, Answers},
-    reader::{FRESH_FOR, Reader},
-    store::requests::{self, Which},
+    authz::{self, Managed},
+    reader::Reader,
+    store::requests,
     tasks::spawn,
 };
 
-/// How many requests wait for this person's decision.
+/// How many requests and borrowers wait for this person's decision.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WaitingCount {
     pub known: usize,
@@ -25,16 +24,19 @@ pub struct WaitingCount {
     pub is_complete: bool,
 }
 
-/// Whether a person, by `sub`, could update a reservation when Google was last asked.
+/// Whether a person, by `sub`, could update the reservations of a project when Google was last asked.
 ///
 /// It decides only what is counted, and never what may be read or done.
-pub(crate) struct Deciders(moka::future::Cache<(String, ReservationKey), Answer>);
+pub(crate) struct Deciders(moka::future::Cache<(String, ProjectRef), Answer>);
 
 #[derive(Clone, Copy)]
 struct Answer {
     may_decide: bool,
     at: Timestamp,
 }
+
+/// Every page shows the count, and Resource Manager's quota is small.
+const RECHECKED_AFTER: Duration = Duration::from_secs(600);
 
 impl Default for Deciders {
     fn default() -> Self {
@@ -43,27 +45,28 @@ impl Default for Deciders {
     }
 }
 
-/// Asks which of `keys` the person may decide requests for, and keeps the answers for the count.
-pub(super) async fn ask_google(reader: &Reader, keys: BTreeSet<ReservationKey>) -> Result<Answers> {
-    let answers = authz::updatable_among(reader, keys).await?;
-    for (key, proof) in &answers.known {
-        let key = (reader.person.sub.clone(), key.clone());
-        let (may_decide, at) = (proof.is_some(), reader.now());
-        reader
-            .portal
-            .deciders
-            .0
-            .insert(key, Answer { may_decide, at })
-            .await;
+/// Asks which of `owners` the person may decide requests for, and keeps the answers for the count.
+pub(super) async fn ask_google(reader: &Reader, owners: BTreeSet<ProjectRef>) -> Result<Managed> {
+    let managed = authz::managed_among(reader, owners).await?;
+    for (owners, may_decide) in [(managed.owners(), true), (&managed.refused, false)] {
+        for owner in owners {
+            let (key, at) = ((reader.person.sub.clone(), owner.clone()), reader.now());
+            reader
+                .portal
+                .deciders
+                .0
+                .insert(key, Answer { may_decide, at })
+                .await;
+        }
     }
-    Ok(answers)
+    Ok(managed)
 }
 
 impl Requests<'_> {
     /// Awaits `page`, and counts with whatever Google has answered by the time that it is ready.
     pub async fn counting<T>(&self, page: impl Future<Output = T>) -> (T, WaitingCount) {
         let begin = async {
-            let waiting = self.waiting_on().await?;
+            let waiting = requests::waiting(self.reader.store()).await?;
             let unsure = self.unsure_of(&waiting).await;
             if !unsure.is_empty() {
                 let reader = self.reader.clone();
@@ -79,46 +82,40 @@ impl Requests<'_> {
 
     /// The count, once Google has answered.
     pub async fn waiting_count(&self) -> Result<usize> {
-        let waiting = self.waiting_on().await?;
+        let waiting = requests::waiting(self.reader.store()).await?;
         ask_google(self.reader, self.unsure_of(&waiting).await).await?;
         Ok(self.count_among(waiting).await.known)
     }
 
-    /// The reservation of each pending request.
-    async fn waiting_on(&self) -> Result<Vec<ReservationKey>> {
-        let pending = requests::list(self.reader.store(), Which::In(RequestState::Pending)).await?;
-        Ok(pending.into_iter().map(|request| request.key).collect())
-    }
-
-    async fn unsure_of(&self, keys: &[ReservationKey]) -> BTreeSet<ReservationKey> {
+    async fn unsure_of(&self, waiting: &[(ProjectRef, usize)]) -> BTreeSet<ProjectRef> {
         let is_old = |answer: Answer| {
-            self.reader.now().duration_since(answer.at).unsigned_abs() >= FRESH_FOR
+            self.reader.now().duration_since(answer.at).unsigned_abs() >= RECHECKED_AFTER
         };
         let mut unsure = BTreeSet::new();
-        for key in keys {
-            if self.last_answer(key).await.is_none_or(is_old) {
-                unsure.insert(key.clone());
+        for (owner, _) in waiting {
+            if self.last_answer(owner).await.is_none_or(is_old) {
+                unsure.insert(owner.clone());
             }
         }
         unsure
     }
 
-    async fn count_among(&self, waiting: Vec<ReservationKey>) -> WaitingCount {
+    async fn count_among(&self, waiting: Vec<(ProjectRef, usize)>) -> WaitingCount {
         let mut count = WaitingCount {
             known: 0,
             is_complete: true,
         };
-        for key in waiting {
-            match self.last_answer(&key).await {
-                Some(answer) => count.known += usize::from(answer.may_decide),
+        for (owner, total) in waiting {
+            match self.last_answer(&owner).await {
+                Some(answer) => count.known += total * usize::from(answer.may_decide),
                 None => count.is_complete = false,
             }
         }
         count
     }
 
-    async fn last_answer(&self, key: &ReservationKey) -> Option<Answer> {
-        let key = (self.reader.person.sub.clone(), key.clone());
+    async fn last_answer(&self, owner: &ProjectRef) -> Option<Answer> {
+        let key = (self.reader.person.sub.clone(), owner.clone());
         self.reader.portal.deciders.0.get(&key).await
     }
 }

@@ -17,8 +17,8 @@ use domain::{
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Shares, SharingView};
-use crate::{Freshness, store};
+use super::{BlockingVms, Shares, SharingView};
+use crate::{Freshness, loans::LoanReview, store};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
@@ -46,6 +46,9 @@ pub struct Review {
     pub change_id: Uuid,
     /// Another change that is being applied to this reservation now.
     pub running_change: Option<Uuid>,
+    /// The terms that each gaining project gets.
+    pub loan: Option<LoanReview>,
+    pub blocking: Vec<BlockingVms>,
     pub owner: Project,
     pub reservation: Reservation,
     pub freshness: Freshness,
@@ -61,6 +64,12 @@ impl Review {
     /// Whether applying it gives the project of `request` its access.
     pub fn grants(&self, request: &AccessRequest) -> bool {
         request.is_met_by(&self.reservation, &self.proposal)
+    }
+
+    pub fn has_mistaken_terms(&self) -> bool {
+        self.loan
+            .as_ref()
+            .is_some_and(|loan| !loan.mistakes.is_empty())
     }
 
     pub fn can_apply(&self) -> bool {
@@ -147,6 +156,8 @@ impl Shares<'_> {
             fingerprint: fingerprint(&reservation, &proposal),
             change_id: Uuid::new_v4(),
             running_change: running,
+            loan: None,
+            blocking: Vec::new(),
             owner: evidence.owner,
             freshness: Freshness::at(now),
             proposal,

@@ -1,9 +1,9 @@
 //! The journal of changes. A step is written here before it is sent.
 
-use std::collections::BTreeSet;
-
 use domain::{
     changes::{Change, ChangeState, NotApplied, StepRecord, StepState},
+    damaged::Table,
+    loans::Loan,
     names::{ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
     notifications::Topic,
     problem::{Problem, Result},
@@ -12,16 +12,18 @@ use domain::{
     reservation_key::ReservationKey,
     sharing::Proposal,
     signin::Person,
-    text,
 };
 use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::{
-    Store, outbox, requests, revisions,
+    Store, history,
+    lists::{self, Conditions, Order},
+    outbox, requests, revisions,
     rows::row,
-    statements::{Param, Params},
+    statements::Params,
 };
+use crate::batches::Batch;
 
 row! {
     /// One step, with its change.
@@ -48,11 +50,16 @@ row! {
 }
 
 row! {
-    struct IdRow { id: Uuid, }
+    #[derive(Clone)]
+struct IdRow { id: Uuid, }
 }
 
-/// The changes that meet `condition`, newest first.
-async fn select(store: &Store, condition: &str, params: Params<'_>) -> Result<Vec<Change>> {
+/// The changes that meet `condition` and can be read, newest first.
+pub(super) async fn select(
+    store: &Store,
+    condition: &str,
+    params: Params<'_>,
+) -> Result<Vec<Change>> {
     // One statement, so that a change and its steps are from the same moment.
     let sql = format!(
         "SELECT {{}} FROM changes
@@ -60,7 +67,15 @@ async fn select(store: &Store, condition: &str, params: Params<'_>) -> Result<Ve
          ON change_id = id WHERE {condition} ORDER BY created_at DESC, id, position"
     );
     let mut changes: Vec<Change> = Vec::new();
-    for row in store.db().select::<StepRow>(&sql, params).await? {
+    let Batch {
+        mut rows, damaged, ..
+    } = store
+        .db()
+        .select_sound::<StepRow>(Table::Changes, &sql, params)
+        .await?;
+    // A change without one of its steps would tell a false story.
+    rows.retain(|row| damaged.iter().all(|each| each.id != row.id.to_string()));
+    for row in rows {
         let mut change = changes.pop_if(|last| last.id == row.id).unwrap_or(Change {
             id: row.id,
             state: row.state,
@@ -99,25 +114,6 @@ pub async fn find(store: &Store, id: Uuid) -> Result<Option<Change>> {
     Ok(select(store, "id = $1", &[&id]).await?.pop())
 }
 
-/// Every change in the projects `owners`, to reservations called `name` or to any.
-pub async fn in_projects(
-    store: &Store,
-    owners: &BTreeSet<ProjectRef>,
-    name: Option<&ResourceName>,
-) -> Result<Vec<Change>> {
-    if owners.is_empty() {
-        return Ok(Vec::new());
-    }
-    let slots = text::comma_separated((0..owners.len()).map(|index| format!("${}", index + 2)));
-    let condition = format!(
-        "($1 = '' OR reservation_name = $1) AND (owner_project IN ({slots}) OR owner_number IN ({slots}))"
-    );
-    let name = name.map(ToString::to_string).unwrap_or_default();
-    let mut params: Vec<&dyn Param> = vec![&name];
-    params.extend(owners.iter().map(|owner| owner as &dyn Param));
-    select(store, &condition, &params).await
-}
-
 pub async fn running_on(store: &Store, key: &ReservationKey) -> Result<Option<Uuid>> {
     let sql = "SELECT {} FROM changes WHERE state = 'running' AND owner_project = $1 AND reservation_id = $2";
     let params: Params = &[&key.reservation.project, &key.reservation_id];
@@ -138,20 +134,28 @@ pub async fn any_since(
     only: Option<&ReservationRef>,
     then: Timestamp,
 ) -> Result<bool> {
-    let condition =
-        "(owner_project = $1 OR owner_number = $1) AND state <> 'failed' AND updated_at >= $2";
-    let changes = select(store, condition, &[owner, &then]).await?;
-    Ok(changes
-        .iter()
-        .any(|each| only.is_none_or(|only| each.reservation == *only)))
+    let mut conditions = Conditions::default();
+    let slot = conditions.slot(owner.clone());
+    conditions.and(match owner {
+        ProjectRef::Id(_) => format!("owner_project = {slot}"),
+        ProjectRef::Number(_) => format!("owner_project = {slot} OR owner_number = {slot}"),
+    });
+    conditions.compare("state <> 'failed' AND updated_at >=", then);
+    if let Some(only) = only {
+        conditions.compare("zone =", only.zone.clone());
+        conditions.compare("reservation_name =", only.name.clone());
+    }
+    let changes = lists::list::<IdRow>(store, Table::Changes, Order::NewestFirst, conditions);
+    Ok(changes.count().await? > 0)
 }
 
-/// Records a change with its steps, its notification, and the request that it approves as that
-/// was and as it becomes. Either all of them are kept, or none.
+/// Records a change with its steps, its notification, the loans that it starts, and the request
+/// that it approves as that was and as it becomes. Either all of them are kept, or none.
 pub async fn insert(
     store: &Store,
     change: &Change,
     approval: Option<&[AccessRequest; 2]>,
+    starting: &[Loan],
     notify: bool,
 ) -> Result<Result<(), NotApplied>> {
     let (id, reservation) = (&change.id, &change.reservation);
@@ -187,6 +191,10 @@ pub async fn insert(
         db.write(sql, &[id, &position, &step.request_id, &step.state])
             .await?;
     }
+    history::index(&mut db, change).await?;
+    for loan in starting {
+        db.insert("loans", loan, None).await?;
+    }
     if notify {
         outbox::insert(&mut db, Topic::ChangeEnded, *id, change.created_at).await?;
     }
@@ -215,6 +223,9 @@ pub async fn update(store: &Store, change: &Change, now: Timestamp) -> Result<bo
             &step.problem,
         ];
         db.write(sql, params).await?;
+    }
+    if is_held {
+        history::index(&mut db, change).await?;
     }
     db.commit().await.map(|()| is_held)
 }

@@ -5,11 +5,13 @@ use domain::{
     catalog::Figures,
     changes::{ChangeState, StepState},
     launch::LaunchFacts,
+    loans::{LastSeen, LoanRequest, LoanState},
     names::{ProjectId, ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
     notifications::Topic,
     problem::Problem,
     query::Query,
     requests::{Decision, RequestState},
+    reservation::Unit,
     sharing::{Proposal, Sharing},
     snapshots::{Frozen, ProjectNames},
 };
@@ -43,12 +45,12 @@ macro_rules! columns {
 
 columns!(String, Uuid, Date, ProjectRef, ProjectId, ProjectNumber, Zone, ResourceName
     => String, Self::to_string, |text: String| text.parse().ok());
-columns!(ChangeState, StepState, RequestState, ProjectNames, Topic
-    => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
+columns!(ChangeState, StepState, RequestState, ProjectNames, Topic, LoanState, Unit => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
 columns!(ReservationRef => String, Self::to_string, |path: String| Self::from_link(&path));
 columns!(Query => String, Self::to_string, |text: String| Some(text.into()));
-columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen
+columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen, LastSeen, LoanRequest
     => String, documents::to_json, |json: String| documents::from_json(&json));
+columns!(u64 => i64, |count: &Self| i64::try_from(*count).unwrap_or(i64::MAX), |count: i64| count.try_into().ok());
 columns!(i64 => i64, Self::clone, Some);
 columns!(Timestamp => i64, |time: &Self| time.as_millisecond(), |ms| Self::from_millisecond(ms).ok());
 

@@ -6,10 +6,14 @@
 pub(crate) mod added_projects;
 pub(crate) mod changes;
 mod columns;
+pub(crate) mod damaged;
 mod documents;
+pub(crate) mod history;
 mod inspection;
 pub(crate) mod jobs;
 pub(crate) mod listings;
+pub(crate) mod lists;
+pub(crate) mod loans;
 pub(crate) mod outbox;
 mod readiness;
 pub(crate) mod requests;
@@ -58,6 +62,14 @@ const MIGRATIONS: &[(&str, &str)] = &[
     (
         "outbox age",
         include_str!("../../migrations/0006_outbox_age.sql"),
+    ),
+    (
+        "long lists",
+        include_str!("../../migrations/0007_long_lists.sql"),
+    ),
+    (
+        "loan records",
+        include_str!("../../migrations/0008_loan_records.sql"),
     ),
 ];
 

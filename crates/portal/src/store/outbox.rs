@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::{
-    Store,
-    rows::row,
+    Store, damaged,
+    rows::{Row, row},
     statements::{Db, Params},
 };
 
@@ -42,6 +42,20 @@ pub(super) async fn insert(
     db.write(sql, params).await.map(drop)
 }
 
+/// Queues words that are ready to send.
+pub(super) async fn insert_message(
+    db: &mut Db<'_>,
+    message: String,
+    link: String,
+    now: Timestamp,
+) -> Result<()> {
+    let sql = "INSERT INTO outbox (id, position, message, link, attempts, due_at, queued_at)
+               VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, 0, $4, $4)";
+    db.write(sql, &[&Uuid::new_v4(), &message, &link, &now])
+        .await
+        .map(drop)
+}
+
 row! {
     struct CountRow { total: i64, }
 }
@@ -55,7 +69,25 @@ pub async fn size(store: &Store) -> Result<i64> {
 /// The first rows that are due for the team's webhook, in order.
 pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>> {
     let sql = "SELECT {} FROM outbox WHERE destination = 'webhook' AND due_at <= $1 ORDER BY position LIMIT 100";
-    store.db().select(sql, &[&now]).await
+    let (sql, mut due) = (
+        sql.replace("{}", &OutboxRow::COLUMNS.join(", ")),
+        Vec::new(),
+    );
+    for row in store.db().fetch_rows(sql, &[&now]).await? {
+        match OutboxRow::read(&row) {
+            Ok(row) => due.push(row),
+            // Nobody owns it, and it would keep a place at the head of the queue.
+            Err(problem) => {
+                let id = damaged::id_of(&row);
+                damaged::log("outbox", &id, &problem.advice);
+                store
+                    .db()
+                    .write("DELETE FROM outbox WHERE id = $1", &[&id])
+                    .await?;
+            }
+        }
+    }
+    Ok(due)
 }
 
 /// Counts an attempt, and schedules the next. False if another replica came first.

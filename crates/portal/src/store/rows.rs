@@ -1,7 +1,12 @@
 //! Structs that are kept in named columns.
 
 use domain::{
-    catalog::Offer, problem::Result, projects::Project, reservation_key::ReservationKey,
+    catalog::Offer,
+    loans::Terms,
+    names::ProjectRef,
+    problem::{Problem, Result},
+    projects::Project,
+    reservation_key::ReservationKey,
     signin::Person,
 };
 use sqlx::{Row as _, any::AnyRow};
@@ -9,7 +14,6 @@ use sqlx::{Row as _, any::AnyRow};
 use super::{
     columns::Column,
     statements::{Param, Statement},
-    unavailable,
 };
 
 /// A value that is kept in one column, or in several.
@@ -19,8 +23,10 @@ pub(super) trait Field: Param + Sized {
 
 impl<T: Column> Field for T {
     fn read(row: &AnyRow, columns: &[&str]) -> Result<Self> {
-        let value = T::from_sql(row.try_get(columns[0]).map_err(unavailable)?);
-        value.ok_or_else(|| unavailable(format!("{columns:?} holds a value that cannot be read")))
+        let value = row.try_get(columns[0]).ok().and_then(T::from_sql);
+        value.ok_or_else(|| {
+            Problem::invalid(format!("{} holds a value that cannot be read", columns[0]))
+        })
     }
 }
 
@@ -38,14 +44,14 @@ macro_rules! row {
         $(#[$meta])* $vis struct $name { $($(#[$about])* $vis $field: $type,)+ }
         row!($name { $($field: $field,)+ });
     };
-    ($name:ident { $($field:ident: $($column:ident)+,)+ } $(without $omitted:ident)?) => {
+    ($name:ident { $($field:ident: $($column:ident)+,)+ } $(without $($omitted:ident)+)?) => {
         impl super::rows::Row for $name {
             const COLUMNS: &[&str] = &[$($(stringify!($column),)+)+];
 
             fn read(row: &sqlx::any::AnyRow) -> Result<Self> {
                 Ok(Self {
                     $($field: super::rows::Field::read(row, &[$(stringify!($column)),+])?,)+
-                    $($omitted: Default::default(),)?
+                    $($($omitted: Default::default(),)+)?
                 })
             }
         }
@@ -82,16 +88,20 @@ fields! {
     ReservationKey { reservation: 0, reservation_id: 1 },
     Person { sub: 0, email: 1 },
     Offer { note: 0, contact: 1 },
+    Terms { amount: 0, unit: 1, until: 2 },
 }
 
-/// A project is kept as its number and its ID.
+/// A project is kept as its number and its ID, or its number again if the ID is unknown.
 impl Field for Project {
     fn read(row: &AnyRow, columns: &[&str]) -> Result<Self> {
         let (number, id) = (Field::read(row, columns)?, Field::read(row, &columns[1..])?);
-        Ok(Self::Known {
-            number,
-            id,
-            name: None,
+        Ok(match id {
+            ProjectRef::Id(id) => Self::Known {
+                number,
+                id,
+                name: None,
+            },
+            ProjectRef::Number(_) => Self::Unreadable(ProjectRef::Number(number)),
         })
     }
 }

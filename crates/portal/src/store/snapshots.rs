@@ -1,6 +1,10 @@
-//! Snapshots. One that has expired is not read, whether or not it has been deleted yet.
+//! Snapshots. One that has expired is not listed, whether or not it has been deleted yet.
+
+use std::collections::BTreeSet;
 
 use domain::{
+    damaged::Table,
+    names::ProjectRef,
     problem::Result,
     signin::Person,
     snapshots::{Frozen, Snapshot},
@@ -10,6 +14,7 @@ use uuid::Uuid;
 
 use super::{
     Store,
+    lists::{self, Conditions, List, Order},
     rows::row,
     statements::{Db, Params},
 };
@@ -26,7 +31,7 @@ row! {
 }
 
 row! {
-    struct FrozenRow { frozen: Frozen, }
+    struct FrozenRow { id: Uuid, frozen: Frozen, }
 }
 
 /// The snapshots that meet `condition` at the time `$1`, newest first.
@@ -34,24 +39,46 @@ async fn select(db: &mut Db<'_>, condition: &str, params: Params<'_>) -> Result<
     let sql = format!(
         "SELECT {{}} FROM snapshots WHERE expires_at > $1 AND {condition} ORDER BY created_at DESC, id"
     );
-    db.select(&sql, params).await
+    Ok(db.select_sound(Table::Snapshots, &sql, params).await?.rows)
 }
 
-pub async fn all(store: &Store, now: Timestamp) -> Result<Vec<Snapshot>> {
-    select(&mut store.db(), "TRUE", &[&now]).await
+/// The snapshots that `person` made, and those of the reservations of `owners`.
+pub fn revocable(
+    store: &Store,
+    person: &Person,
+    owners: &BTreeSet<ProjectRef>,
+    now: Timestamp,
+) -> List<Snapshot> {
+    let mut conditions = Conditions::default();
+    let (maker, owned) = (
+        conditions.slot(person.sub.clone()),
+        conditions.owned_by(owners),
+    );
+    conditions.and(format!("person_sub{{unindexed}} = {maker} OR {owned}"));
+    conditions.compare("expires_at + 0 >", now);
+    lists::list(store, Table::Snapshots, Order::NewestFirst, conditions)
 }
 
 pub async fn made_by(store: &Store, person: &Person, now: Timestamp) -> Result<Vec<Snapshot>> {
     select(&mut store.db(), "person_sub = $2", &[&now, &person.sub]).await
 }
 
-pub async fn find(store: &Store, id: Uuid, now: Timestamp) -> Result<Option<(Snapshot, Frozen)>> {
-    let snapshot = select(&mut store.db(), "id = $2", &[&now, &id])
-        .await?
-        .pop();
+/// A snapshot, even one that has expired.
+pub async fn find(store: &Store, id: Uuid) -> Result<Option<Snapshot>> {
+    Ok(
+        select(&mut store.db(), "id = $2", &[&Timestamp::UNIX_EPOCH, &id])
+            .await?
+            .pop(),
+    )
+}
+
+pub async fn content(store: &Store, id: Uuid) -> Result<Option<Frozen>> {
     let sql = "SELECT {} FROM snapshots WHERE id = $1";
-    let content = store.db().select::<FrozenRow>(sql, &[&id]).await?.pop();
-    Ok(snapshot.zip(content.map(|row| row.frozen)))
+    let mut found = store
+        .db()
+        .select_sound::<FrozenRow>(Table::Snapshots, sql, &[&id])
+        .await?;
+    Ok(found.rows.pop().map(|row| row.frozen))
 }
 
 /// Stores `snapshot` if `admit` lets it, given its maker's others, which cannot change meanwhile.

@@ -7,7 +7,7 @@ use sqlx::{
     any::{AnyArguments, AnyRow},
 };
 
-use super::{Store, columns::Column, rows::Row, with_db_timeout};
+use super::{Store, columns::Column, rows::Row, unavailable, with_db_timeout};
 
 pub(super) type Statement = sqlx::query::Query<'static, Any, AnyArguments>;
 
@@ -53,8 +53,20 @@ impl Store {
 impl Db<'_> {
     /// The rows of `sql`, in which `{}` stands for the columns of `R`.
     pub async fn select<R: Row>(&mut self, sql: &str, params: Params<'_>) -> Result<Vec<R>> {
-        let statement = statement(sql.replace("{}", &R::COLUMNS.join(", ")), params);
-        self.fetch(statement).await?.iter().map(R::read).collect()
+        let rows = self
+            .fetch_rows(sql.replace("{}", &R::COLUMNS.join(", ")), params)
+            .await?;
+        rows.iter()
+            .map(|row| R::read(row).map_err(|problem| unavailable(problem.advice)))
+            .collect()
+    }
+
+    pub fn fetch_rows<'a>(
+        &'a mut self,
+        sql: String,
+        params: Params,
+    ) -> BoxFuture<'a, Result<Vec<AnyRow>>> {
+        self.fetch(statement(sql, params))
     }
 
     /// Inserts `row` into `table`, with the `extra` column if any. False if its key is taken.

@@ -8,7 +8,9 @@ use std::{collections::HashMap, sync::Arc};
 use async_trait::async_trait;
 use domain::{
     catalog::Offer,
+    loans::TermsForm,
     names::{ProjectRef, ReservationRef},
+    paging::PageNumber,
     problem::{Problem, Result},
     requests::{AskForm, day_of},
     sharing::SharingRequest,
@@ -106,7 +108,7 @@ impl Past<'_> {
 
     async fn unfold(&self) -> Result<()> {
         let why = "Rerunning the benchmark suite on 32 chips.";
-        let loan = self.ask(34, V4, EVALS, why, Some(30)).await?;
+        let loan = self.ask(34, V4, EVALS, why, (Some("32"), Some(30))).await?;
         let why = "Lent for the benchmark rerun.";
         self.share(33, V4, TEAM_EVALS, why, Some(loan)).await?;
 
@@ -114,12 +116,16 @@ impl Past<'_> {
         self.share(21, TRAIN, TEAM_SPEECH, why, None).await?;
 
         let why = "Serving the new ranker in Europe, on 3 VMs.";
-        let granted = self.ask(13, A4, RANKING, why, Some(90)).await?;
+        let granted = self
+            .ask(13, A4, RANKING, why, (Some("3 VMs"), Some(90)))
+            .await?;
         let why = "Lent for the European launch.";
         self.share(12, A4, TEAM_RANKING, why, Some(granted)).await?;
 
         let why = "A first run of the grasping policy, on one cube.";
-        let declined = self.ask(6, TRAIN, ROBOTICS, why, None).await?;
+        let declined = self
+            .ask(6, TRAIN, ROBOTICS, why, (Some("4x4x4"), None))
+            .await?;
         let why = "This pool is full until the release. Try ironwood-dev.";
         self.caller(OWNER, 5)
             .requests()
@@ -127,12 +133,18 @@ impl Past<'_> {
             .await?;
 
         let why = "Serving the vision model for a warehouse pilot, on 2 VMs.";
-        self.ask(2, A4, ROBOTICS, why, Some(45)).await?;
+        self.ask(2, A4, ROBOTICS, why, (Some("2 VMs"), Some(45)))
+            .await?;
         let why = "Load tests of streaming recognition, on 64 chips.";
-        self.ask(1, SERVE, SPEECH, why, Some(14)).await?;
+        self.ask(1, SERVE, SPEECH, why, (Some("64"), Some(14)))
+            .await?;
 
         // Opening the catalog brings its figures up to date.
-        self.caller(OWNER, 0).catalog().list(None).await.map(drop)
+        self.caller(OWNER, 0)
+            .catalog()
+            .list(None, PageNumber::FIRST)
+            .await
+            .map(drop)
     }
 
     async fn ask(
@@ -141,13 +153,16 @@ impl Past<'_> {
         place: Place,
         (project, email): Team,
         reason: &str,
-        for_days: Option<i64>,
+        (amount, for_days): (Option<&str>, Option<i64>),
     ) -> Result<Uuid> {
         let until = for_days.map(|days| day_of(ago(days_ago - days)).to_string());
         let form = AskForm {
             project: project.to_owned(),
             reason: reason.to_owned(),
-            until: until.unwrap_or_default(),
+            terms: TermsForm {
+                amount: amount.map(str::to_owned),
+                until,
+            },
         };
         self.caller(email, days_ago)
             .requests()
@@ -188,7 +203,12 @@ impl Past<'_> {
             request,
         };
         let applied = match grants {
-            Some(id) => owner.requests().approve(id, application).await?,
+            Some(id) => {
+                owner
+                    .requests()
+                    .approve(id, application, TermsForm::default())
+                    .await?
+            }
             None => owner.changes().apply(application).await?,
         };
         portal.finish_changes().await;

@@ -163,3 +163,34 @@ async fn a_filter_is_refused_past_its_limit() {
             .assert_says("over the limit of 500 characters");
     }
 }
+
+#[tokio::test]
+async fn a_connection_that_is_idle_or_half_sent_is_closed() {
+    use tokio::{
+        io::{AsyncReadExt, AsyncWriteExt},
+        net::TcpStream,
+    };
+
+    let app = crate::harness::TestApp::start().await;
+    let launch = crate::harness::Launch::serve(&app).set("BERTH_IDLE_CONNECTION_SECONDS", "1");
+    let berth = launch.start().await;
+    let until_closed = async |sent: &str| {
+        let (mut stream, mut answer) = (
+            TcpStream::connect(&berth.address).await.unwrap(),
+            String::new(),
+        );
+        stream.write_all(sent.as_bytes()).await.unwrap();
+        let closed =
+            tokio::time::timeout(crate::harness::PATIENCE, stream.read_to_string(&mut answer));
+        closed.await.expect("Berth closes it").unwrap();
+        answer
+    };
+
+    let (silent, half_sent, kept_alive) = tokio::join!(
+        until_closed(""),
+        until_closed("GET /health HTTP/1.1\r\nHost: be"),
+        until_closed("GET /health HTTP/1.1\r\nHost: berth\r\n\r\n"),
+    );
+    assert_eq!([silent, half_sent], ["", ""]);
+    assert!(kept_alive.starts_with("HTTP/1.1 200"), "{kept_alive}");
+}

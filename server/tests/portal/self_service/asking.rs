@@ -237,7 +237,9 @@ async fn when_google_fails_the_list_says_that_it_may_be_short() {
         request,
         ..
     } = Asked::start().await;
-    app.sim.inject(Fault::new("*", "/compute/", Effect::Html));
+    for path in ["/compute/", ":testIamPermissions"] {
+        app.sim.inject(Fault::new("*", path, Effect::Html));
+    }
     let restarted = app.replica().await;
     let owner = owner.on(&restarted);
 

@@ -34,7 +34,7 @@ async fn only_those_who_may_decide_have_a_count_and_it_follows_decisions() {
     asked.app.sim.clear_calls();
 
     assert_eq!(shown(&asked.owner).await, ["1 waiting"]);
-    assert!(asked.app.calls_to("/compute/").is_empty());
+    assert!(asked.app.calls_to("/projects/").is_empty());
 
     asked.requester.submit(&asked.withdraw_form().await).await;
     assert!(shown(&asked.owner).await.is_empty());
@@ -47,7 +47,7 @@ async fn a_page_does_not_wait_for_it() {
     asked
         .app
         .sim
-        .inject(Fault::new("POST", "/testIamPermissions", Effect::Hold).times(1));
+        .inject(Fault::new("POST", ":testIamPermissions", Effect::Hold).times(1));
 
     assert!(shown(&owner).await.is_empty());
 

@@ -89,7 +89,7 @@ async fn access_that_was_removed_elsewhere_is_noticed() {
 }
 
 #[tokio::test]
-async fn the_sharing_page_marks_a_loan_for_those_who_decide_it() {
+async fn the_sharing_page_marks_a_loan_and_shows_its_request_only_to_those_who_decide_it() {
     let asked = Asked::on(TestApp::start().await, "2026-11-20").await;
     asked.approve().await;
     let sharing = format!("{DEV}/sharing");
@@ -97,11 +97,17 @@ async fn the_sharing_page_marks_a_loan_for_those_who_decide_it() {
     let page = asked.owner.get(&sharing).await;
     assert_eq!(page.link("Lent until 20 Nov 2026"), asked.request);
     let viewer = asked.app.viewer().await;
-    viewer
-        .get(&sharing)
-        .await
-        .assert_says("team-robotics")
-        .assert_omits("Lent");
+    let loan = viewer
+        .click(&viewer.get(&sharing).await, "Lent until 20 Nov 2026")
+        .await;
+    assert_eq!(loan.fact("Last day"), "20 Nov 2026");
+    for page in [&sharing, &loan.address] {
+        assert!(!viewer.json(page).await.to_string().contains("grasping"));
+        let page = viewer.get(page).await;
+        page.assert_omits("grasping")
+            .assert_omits("Edit")
+            .assert_omits("Give it back");
+    }
 }
 
 #[tokio::test]

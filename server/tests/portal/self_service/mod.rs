@@ -4,7 +4,10 @@ mod approving;
 mod asking;
 mod catalog;
 mod count;
+mod damaged;
+mod lending;
 mod loans;
+mod long_lists;
 mod notifications;
 mod roles;
 mod snapshots;
@@ -30,6 +33,19 @@ async fn ask_form(person: &Browser, listing: &str) -> Form {
     let form = person.get(listing).await.form("Send request");
     form.fill("project", "team-robotics")
         .fill("reason", "Training a grasping policy.")
+}
+
+async fn run_sql(app: &TestApp, sql: impl Into<String>) {
+    use sqlx::Executor;
+    app.database()
+        .execute(sqlx::AssertSqlSafe(sql.into()))
+        .await
+        .unwrap();
+}
+
+/// The last part of an address.
+fn id_in(address: &str) -> &str {
+    address.rsplit('/').next().unwrap()
 }
 
 /// Makes the requester a reader of `robots-1` to `robots-{count}`.

@@ -6,10 +6,20 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    catalog::Figures, launch::LaunchFacts, names::*, problem::*, projects::Project,
-    requests::Decision, reservation::*, sharing::*, signin::Person, snapshots::*, topology::*,
+    catalog::Figures,
+    launch::LaunchFacts,
+    loans::{LastSeen, LoanRequest, Wanted},
+    names::*,
+    problem::*,
+    projects::Project,
+    requests::Decision,
+    reservation::*,
+    sharing::*,
+    signin::Person,
+    snapshots::*,
+    topology::*,
 };
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
@@ -52,6 +62,7 @@ macro_rules! values {
 // Names and keywords are written as in URLs, which never change.
 values! { bool, u64, usize, String, Timestamp, Project, ProjectRef, BTreeSet<ProjectRef>, Zone, ResourceName }
 values! { Health, Kind, ProblemCode, ProblemKind, Progress, ProjectNames, ProjectRole, ShareType, Unit }
+values! { Date, Wanted }
 values! { Step => StoredStep, StoredStep, |StoredStep(step)| step }
 values! { Hardware => StoredHardware, StoredHardware, |StoredHardware(hardware)| hardware }
 
@@ -73,10 +84,17 @@ documents! {
 
     // listings.figures
     Figures as FiguresV1 {
-        kind: Kind, hardware: String, capacity: Option<Capacity>, health: Health,
+        kind: Kind,
+        hardware: String,
+        #[serde(default)]
+        machine: Option<Hardware>, capacity: Option<Capacity>, health: Health,
         ends_at: Option<Timestamp>, read_at: Timestamp,
     };
     Capacity as CapacityV1 { unit: Unit, reserved: u64, in_use: Option<u64>, assured: Option<u64> };
+
+    // loans.asked and loans.last_seen
+    LoanRequest as LoanRequestV1 { wanted: Wanted, until: Option<Date>, reason: Option<String>, by: String };
+    LastSeen as LastSeenV1 { health: Health, maintenance: Option<MaintenanceWindow>, read_at: Timestamp };
 
     // requests.decision
     Decision as DecisionV1 { by: Person, at: Timestamp, reason: Option<String> };

@@ -1,10 +1,14 @@
 //! The declaration of a page, from which come its route and its exports.
 
+mod long_list;
+
 use std::{pin::Pin, sync::Arc};
 
 use domain::{Keyword, problem::Problem, text};
 use http::{Response, StatusCode, request::Parts};
 use leptos::{prelude::*, reactive::computed::ScopedFuture};
+use long_list::{Chunks, LongList};
+use portal::batches::{Batch, Rest};
 use serde::Serialize;
 
 use crate::{
@@ -16,7 +20,12 @@ use crate::{
 type Loading<T> = Pin<Box<dyn Future<Output = Result<T, ServerError>> + Send>>;
 type Draw = Box<dyn FnOnce() -> AnyView + Send>;
 type Write<T> = Box<dyn Fn(&T) -> Result<Vec<u8>, Problem> + Send + Sync>;
-type Export = Response<Vec<u8>>;
+
+/// An export. If it is long, its body is only the beginning, and the `rest` is read as it is sent.
+pub struct Export {
+    pub response: Response<Vec<u8>>,
+    pub rest: Option<Chunks>,
+}
 
 /// Draws a whole page for the current request.
 pub type View = Arc<dyn Fn() -> AnyView + Send + Sync>;
@@ -58,10 +67,11 @@ pub struct Page<T> {
     draw: Box<dyn Fn(T) -> AnyView + Send + Sync>,
     /// The exports besides JSON, each with the name of its file.
     files: Vec<(Format, &'static str, Write<T>)>,
+    long_lists: Vec<LongList<T>>,
     is_mistaken: fn(&T) -> bool,
 }
 
-impl<T: Serialize + Send + 'static> Page<T> {
+impl<T: Serialize + Send + Sync + 'static> Page<T> {
     /// `load` reads the request's parameters and awaits a server function, for the page and its exports alike.
     pub fn new<F, V>(path: &'static str, load: fn() -> F, draw: fn(T) -> V) -> Self
     where
@@ -73,6 +83,7 @@ impl<T: Serialize + Send + 'static> Page<T> {
             load: Box::new(move || Box::pin(load())),
             draw: Box::new(move |loaded| draw(loaded).into_any()),
             files: Vec::new(),
+            long_lists: Vec::new(),
             is_mistaken: |_| false,
         }
     }
@@ -80,6 +91,17 @@ impl<T: Serialize + Send + 'static> Page<T> {
     /// Adds `format=csv`, as the file `name`.csv. The fields of `R` are its columns.
     pub fn csv<R: Serialize + Default + 'static>(mut self, name: &'static str, rows: fn(&T) -> Vec<R>) -> Self {
         self.files.push((Format::Csv, name, Box::new(move |loaded| export::csv(&rows(loaded)))));
+        self
+    }
+
+    /// Has exports go on with the `rest` of the list that is the field `name` of `T`.
+    pub fn streamed<R: Serialize + 'static, C: Serialize + Default + 'static>(
+        mut self,
+        name: &'static str,
+        rest: fn(&T) -> Rest<R>,
+        rows: fn(&T, &Batch<R>) -> Vec<C>,
+    ) -> Self {
+        self.long_lists.push(LongList::new(name, rest, rows));
         self
     }
 
@@ -108,7 +130,7 @@ impl<T: Serialize + Send + 'static> Page<T> {
         };
         let export = move |format| -> Loading<_> {
             let (loading, page) = ((exported.load)(), Arc::clone(&exported));
-            Box::pin(async move { Ok(page.export(&loading.await?, format)?) })
+            Box::pin(async move { Ok(page.export(loading.await?, format)?) })
         };
         Route { path, view: Some(Arc::new(view)), export: Box::new(export) }
     }
@@ -117,7 +139,21 @@ impl<T: Serialize + Send + 'static> Page<T> {
         Formats(self.files.iter().map(|(format, ..)| *format).chain([Format::Json]).collect())
     }
 
-    fn export(&self, loaded: &T, format: Format) -> Result<Export, Problem> {
+    fn export(&self, loaded: T, format: Format) -> Result<Export, Problem> {
+        if !self.long_lists.iter().any(|list| list.has_more(&loaded)) {
+            return Ok(Export { response: self.whole(&loaded, format)?, rest: None });
+        }
+        let (response, rest) = match format {
+            Format::Json => (
+                export::json(StatusCode::OK, Ok(Vec::new()))?.map(|_| b"{".to_vec()),
+                long_list::json(&self.long_lists, &loaded)?,
+            ),
+            _ => (self.whole(&loaded, format)?, long_list::csv(&self.long_lists, loaded)),
+        };
+        Ok(Export { response, rest: Some(rest) })
+    }
+
+    fn whole(&self, loaded: &T, format: Format) -> Result<Response<Vec<u8>>, Problem> {
         let status = if (self.is_mistaken)(loaded) { StatusCode::BAD_REQUEST } else { StatusCode::OK };
         if format == Format::Json || status != StatusCode::OK {
             return export::json(status, serde_json::to_vec_pretty(loaded));
