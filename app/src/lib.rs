@@ -14,6 +14,7 @@ cfg_if::cfg_if! {
         mod catalog;
         mod changes;
         mod chooser;
+        mod events;
         mod fit;
         mod fleet;
         mod history;
@@ -41,7 +42,9 @@ cfg_if::cfg_if! {
                 access::routes(),
                 catalog::routes(),
                 chooser::routes(),
+                events::routes(),
                 fit::routes(),
+                fleet::routes(),
                 history::routes(),
                 loans::routes(),
                 overview::routes(),
@@ -50,7 +53,7 @@ cfg_if::cfg_if! {
                 snapshots::routes(),
                 topology::routes(),
             ];
-            let pages = [changes::route(), fleet::route(), launch::route(), search::route(), signed_out::route()];
+            let pages = [changes::route(),  launch::route(), search::route(), signed_out::route()];
             features.into_iter().flatten().chain(pages)
         }
     }

@@ -1,8 +1,11 @@
 use domain::{
     Keyword,
-    finding::Concern,
+    acknowledgements::Acknowledged,
+    finding::{Concern, Urgency},
     fleet::{Attention, Gap},
     links,
+    query::Query,
+    requests::day_in_words,
     reservation::Health,
     text,
 };
@@ -14,12 +17,12 @@ const SHOWN_AT_FIRST: usize = 8;
 const SHOWN_AT_MOST: usize = 100;
 
 #[component]
-pub fn NeedsAttention(attention: Vec<Attention>, gaps: Vec<Gap>) -> impl IntoView {
+pub fn NeedsAttention(attention: Vec<Attention>, acknowledged: Vec<Attention>, gaps: Vec<Gap>) -> impl IntoView {
     let total = attention.len() + gaps.len();
-    // A project that cannot be read might hide anything, so it comes before what is merely idle.
-    let (degraded, lesser): (Vec<_>, Vec<_>) =
-        attention.into_iter().partition(|item| item.concern == Concern::Degraded);
-    let rows = degraded
+    // A project that cannot be read might hide anything, so only what affects running VMs comes before it.
+    let (urgent, lesser): (Vec<_>, Vec<_>) =
+        attention.into_iter().partition(|item| item.impact.urgency == Urgency::Now);
+    let rows = urgent
         .into_iter()
         .map(concern_row)
         .chain(gaps.into_iter().map(gap_row))
@@ -28,8 +31,10 @@ pub fn NeedsAttention(attention: Vec<Attention>, gaps: Vec<Gap>) -> impl IntoVie
     let rest = first.split_off(first.len().min(SHOWN_AT_FIRST));
     let more = format!("Show {} more", rest.len());
 
-    (total > 0).then(|| {
-        view! {
+    let summary = format!("{} acknowledged", text::count_of(acknowledged.len(), "item"));
+    let acknowledged: Vec<_> = acknowledged.into_iter().take(SHOWN_AT_MOST).map(concern_row).collect();
+    view! {
+        {(total > 0).then(|| view! {
             <Panel title="Needs attention" id="attention" note=text::count_of(total, "item")>
                 <ul class="rows attention">{first}</ul>
                 {(!rest.is_empty()).then(|| view! {
@@ -39,26 +44,56 @@ pub fn NeedsAttention(attention: Vec<Attention>, gaps: Vec<Gap>) -> impl IntoVie
                     </details>
                 })}
             </Panel>
-        }
-    })
+        })}
+        {(!acknowledged.is_empty()).then(|| view! {
+            <details class="panel more" id="acknowledged">
+                <summary>{summary}</summary>
+                <ul class="rows attention">{acknowledged}</ul>
+            </details>
+        })}
+    }
 }
 
-fn concern_row(Attention { concern, reservation, reason, borrower }: Attention) -> AnyView {
-    let badge = match concern {
-        Concern::Degraded => view! { <HealthBadge health=Health::Degraded /> }.into_any(),
-        Concern::Overdue => view! { <Badge glyph=Glyph::Lock label=concern.label() /> }.into_any(),
-        Concern::Ending => view! { <Badge glyph=Glyph::Clock label=concern.label() /> }.into_any(),
-        Concern::Idle => view! { <Badge glyph=Glyph::Moon label=concern.label() /> }.into_any(),
+pub fn concern_badge(concern: Concern) -> AnyView {
+    let glyph = match concern {
+        Concern::Degraded => return view! { <HealthBadge health=Health::Degraded /> }.into_any(),
+        Concern::Maintenance => Glyph::Wrench,
+        Concern::Overdue => Glyph::Lock,
+        Concern::Ending => Glyph::Clock,
+        Concern::Idle | Concern::IdleCapacity => Glyph::Moon,
     };
-    let link = if concern == Concern::Degraded { links::topology(&reservation) } else { links::overview(&reservation) };
+    view! { <Badge glyph label=concern.label() /> }.into_any()
+}
+
+pub fn acknowledgement_words(Acknowledged { note, until, by, is_worse }: &Acknowledged) -> String {
+    if *is_worse {
+        return format!("Worse than when {by} acknowledged it: “{note}”");
+    }
+    format!("Acknowledged by {by} until {}: “{note}”", day_in_words(*until))
+}
+
+fn concern_row(attention: Attention) -> AnyView {
+    let action = if attention.is_acknowledged() { "Edit…" } else { "Acknowledge…" };
+    let Attention { concern, reservation, reason, borrower, item, acknowledgement, .. } = attention;
+    let link = match concern {
+        Concern::Degraded => links::topology(&reservation),
+        Concern::Maintenance => format!("{}#maintenance", links::topology(&reservation)),
+        _ => links::overview(&reservation),
+    };
     let removal = borrower
         .map(|project| view! { ". "<a href=links::loan_removal(&reservation, &project)>"Review its removal"</a> });
+    let remark = acknowledgement.map(|it| view! { <span class="hint">{acknowledgement_words(&it)}</span> });
+    let acknowledge = Query::default().with("item", item).on(&links::attention(&reservation));
+    let label = format!("{action} {}, {}", reservation.name, concern.label());
     view! {
         <li>
-            <span>{badge}</span>
+            <span>{concern_badge(concern)}</span>
             <span><a class="name" href=link>{reservation.name.to_string()}</a></span>
-            <span>{reason}{removal}</span>
-            <span class="muted">{whereabouts(&reservation)}</span>
+            <span>{reason}{removal}{remark}</span>
+            <span class="muted where">
+                <span>{whereabouts(&reservation)}</span>
+                <a href=acknowledge aria-label=label>{action}</a>
+            </span>
         </li>
     }
     .into_any()

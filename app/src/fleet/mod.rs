@@ -1,8 +1,10 @@
 //! All reservations, with what needs attention on top.
 
+mod acknowledge;
 mod attention;
 mod exports;
 mod owner_projects;
+mod recent;
 mod table;
 
 use attention::NeedsAttention;
@@ -32,8 +34,9 @@ async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Server
     Ok(signed_in()?.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?)
 }
 
-pub fn route() -> Route {
-    Page::new(links::HOME, || load_fleet(context::query()), draw).csv("reservations", exports::reservations).route()
+pub fn routes() -> Vec<Route> {
+    let list = Page::new(links::HOME, || load_fleet(context::query()), draw).csv("reservations", exports::reservations);
+    vec![list.route(), acknowledge::route()]
 }
 
 fn draw(fleet: FleetView) -> impl IntoView {
@@ -41,7 +44,8 @@ fn draw(fleet: FleetView) -> impl IntoView {
     let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
     let is_partial = !fleet.gaps.is_empty();
     let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
-    let FleetView { attention, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
+    let FleetView { attention, acknowledged, recent, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
+    let recent = (fleet.total > 0).then(|| recent::recent_changes(recent, freshness.shown_at));
     let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
     // To someone who only borrows, being refused every owner project is no cause for attention.
     let (refused, gaps) = if sees_nothing { (gaps, Vec::new()) } else { (Vec::new(), gaps) };
@@ -51,8 +55,9 @@ fn draw(fleet: FleetView) -> impl IntoView {
             <StillLoading loading />
             {sees_nothing.then(WaysIn)}
             <GapNotices gaps=refused />
+            {recent}
             <div class="stats">{totals}</div>
-            <NeedsAttention attention gaps />
+            <NeedsAttention attention acknowledged gaps />
             <ReservationTable fleet />
             <OwnerProjects owner_projects not_added />
         </PageFrame>
@@ -61,7 +66,7 @@ fn draw(fleet: FleetView) -> impl IntoView {
 
 fn lead(fleet: &FleetView) -> String {
     let clause = |concern, one, several| {
-        let count = fleet.attention.iter().filter(|item| item.concern == concern).count();
+        let count = fleet.attention.iter().chain(&fleet.acknowledged).filter(|item| item.concern == concern).count();
         (count > 0).then(|| format!("{} {}", text::number(count as u64), text::agree(count, one, several)))
     };
     let clauses = [

@@ -1,6 +1,9 @@
 //! What is degraded, and who is hit.
 
+use std::collections::BTreeMap;
+
 use domain::{
+    events::subject_of,
     links,
     names::ReservationRef,
     reservation::Reservation,
@@ -14,14 +17,23 @@ use crate::{context, ui::Panel};
 const SHOWN_AT_MOST: usize = 16;
 
 #[component]
-pub fn DegradedList<'a>(reservation: &'a Reservation, topology: &'a Topology) -> AnyView {
+pub fn DegradedList<'a>(
+    reservation: &'a Reservation,
+    topology: &'a Topology,
+    /// Since when, by `block/sub-block`.
+    ages: &'a BTreeMap<String, String>,
+) -> AnyView {
     let reference = &reservation.reference;
     let row = |(block, sub_block): (&Block, &SubBlock)| {
         let link = links::sub_block(reference, &block.name, &sub_block.name);
+        let age = ages.get(&subject_of(&block.name, &sub_block.name)).cloned();
         view! {
             <li>
                 <a href=link>{text::capitalized(&block.place_of(sub_block))}</a>
-                <span>{sub_block.how_degraded(&reservation.hardware)}</span>
+                <span>
+                    {sub_block.how_degraded(&reservation.hardware)}
+                    {age.map(|age| view! { <span class="hint">{age}</span> })}
+                </span>
                 <span>{tenant_links(reference, &sub_block.tenants)}</span>
             </li>
         }

@@ -4,6 +4,7 @@ mod block;
 mod controls;
 mod degraded;
 mod exports;
+mod history;
 mod hosts;
 mod instance;
 mod maintenance;

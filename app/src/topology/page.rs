@@ -67,8 +67,10 @@ pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenanceImpact) ->
     let (summary, stats) = (summary.clone(), stats(reservation, topology, maintenance.progress().is_some()));
     let (map, stale) = (&named_options(view), freshness.stale.as_ref().map(ToString::to_string));
     let caption = lens_caption(view).map(|caption| view! { <p class="map-caption">{caption}</p> });
-    let picture = view! { <Map reservation topology options=map /> };
-    let degraded = view! { <DegradedList reservation topology /> };
+    let ages = view.faults.iter().map(|(subject, age)| (subject.clone(), age.in_words(freshness.shown_at)));
+    let ages = &ages.collect();
+    let picture = view! { <Map reservation topology options=map ages /> };
+    let degraded = view! { <DegradedList reservation topology ages /> };
     view! {
         <Live name="answer">
             <p class="lead" data-cannot-refresh=stale>{summary}</p>

@@ -16,6 +16,7 @@ use super::{
     block::{LifeFacts, LocationFacts},
     degraded::tenant_links,
     exports,
+    history::health_strip,
     hosts::{HostGrid, ReportHost},
     maintenance::maintenance_panel,
 };
@@ -49,6 +50,8 @@ fn draw(view: SubBlockView) -> impl IntoView {
     let reference = &reservation.reference;
     let part = FramedPart { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
     let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
+    let age = view.history.fault.as_ref().map(|age| format!("{}. ", age.in_words(freshness.shown_at)));
+    let (lead, history) = (age.unwrap_or_default() + &lead, health_strip(reference, &view.history));
     let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
     let hosts = view! { <HostGrid view=&view /> };
     let maintenance = MaintenanceImpact::of_sub_block(reference, block, sub_block);
@@ -64,6 +67,7 @@ fn draw(view: SubBlockView) -> impl IntoView {
             <p class="lead">{lead}</p>
             {advice}
             {hosts}
+            {history}
             <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>
             {preview}
         </ReservationFrame>

@@ -19,12 +19,15 @@ pub fn Map<'a>(
     reservation: &'a Reservation,
     topology: &'a Topology,
     options: &'a MapOptions,
+    /// Since when each degraded sub-block has been so, by `block/sub-block`.
+    #[prop(optional)]
+    ages: Option<&'a BTreeMap<String, String>>,
     /// Draws it without links, for a reader who has no access to what they would lead to.
     #[prop(optional)]
     frozen: bool,
 ) -> AnyView {
     let size = Size::for_cells(topology.sub_blocks().count());
-    let painter = Painter { reservation, options, size, frozen };
+    let painter = Painter { reservation, options, ages, size, frozen };
     let mut clusters = BTreeMap::<_, Vec<_>>::new();
     for block in &topology.blocks {
         clusters.entry(block.location.cluster.clone()).or_default().push(painter.block(block));

@@ -3,9 +3,13 @@
 //! They are written as markup, because a view for each of a thousand cells would take a third of
 //! the page's time. Whatever is not a literal is escaped as it is written.
 
+use std::collections::BTreeMap;
+
 use domain::{
-    Keyword, links,
-    reservation::Reservation,
+    Keyword,
+    events::subject_of,
+    links,
+    reservation::{Health, Reservation},
     text,
     topology::{self, Block, MapOptions, SubBlock},
 };
@@ -48,6 +52,7 @@ impl Size {
 pub struct Painter<'a> {
     pub reservation: &'a Reservation,
     pub options: &'a MapOptions,
+    pub ages: Option<&'a BTreeMap<String, String>>,
     pub size: Size,
     pub frozen: bool,
 }
@@ -58,19 +63,22 @@ impl Painter<'_> {
         let link_prefix = encode_double_quoted_attribute(&link_prefix);
         let mut html = String::with_capacity(block.sub_blocks.len() * USUAL_CELL_BYTES);
         for sub_block in &block.sub_blocks {
-            self.cell(&mut html, &link_prefix, sub_block);
+            let ages = self.ages.filter(|_| sub_block.health == Health::Degraded);
+            let age = ages.and_then(|ages| ages.get(&subject_of(&block.name, &sub_block.name)));
+            self.cell(&mut html, &link_prefix, sub_block, age);
         }
         html
     }
 
-    fn cell(&self, html: &mut String, escaped_link_prefix: &str, sub_block: &SubBlock) {
+    fn cell(&self, html: &mut String, escaped_link_prefix: &str, sub_block: &SubBlock, age: Option<&String>) {
         if !self.options.admits(sub_block) {
             return html.push_str(r#"<span class="cell left-out"></span>"#);
         }
         let is_picked = self.options.lens.picks(sub_block) == Some(true);
         let mark = if is_picked { ", marked" } else { "" };
         let description = topology::describe_sub_block(sub_block, &self.reservation.hardware);
-        let label = ["Sub-block ", sub_block.name.short(), mark, ". ", &description];
+        let age = age.map(|age| format!(" {age}.")).unwrap_or_default();
+        let label = ["Sub-block ", sub_block.name.short(), mark, ". ", &description, &age];
 
         let tag = if self.frozen { "span" } else { "a" };
         html.extend(["<", tag, r#" class="cell"#]);

@@ -6,6 +6,7 @@ mod coverage;
 mod damaged;
 mod diff;
 mod document;
+mod events;
 mod facts;
 mod field;
 mod footer;
@@ -36,6 +37,7 @@ pub use coverage::{CoverageNote, hedged, not_known, read_more};
 pub use damaged::damaged_rows;
 pub use diff::Diff;
 pub use document::{Document, PageFrame};
+pub use events::{caveat_notice, event_badge, event_summary, timeline_caveats, watcher_off};
 pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day};
 pub use field::{
     ChoiceField, FieldFrame, FieldMistakes, HiddenFields, LONGEST_REASON_KEPT, ReasonField, TextArea, choices,

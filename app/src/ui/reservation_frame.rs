@@ -18,11 +18,13 @@ pub enum Tab {
     Sharing,
     Fit,
     Launch,
+    Events,
     History,
 }
 
 impl Tab {
-    const ALL: [Self; 6] = [Self::Overview, Self::Topology, Self::Sharing, Self::Fit, Self::Launch, Self::History];
+    const ALL: [Self; 7] =
+        [Self::Overview, Self::Topology, Self::Sharing, Self::Fit, Self::Launch, Self::Events, Self::History];
 
     fn label(self) -> &'static str {
         match self {
@@ -31,6 +33,7 @@ impl Tab {
             Self::Topology => "Topology",
             Self::Fit => "Fit",
             Self::Launch => "Launch",
+            Self::Events => "Events",
             Self::History => "History",
         }
     }
@@ -42,6 +45,7 @@ impl Tab {
             Self::Topology => links::topology(reservation),
             Self::Fit => links::fit(reservation),
             Self::Launch => links::launch(reservation),
+            Self::Events => links::reservation_events(reservation),
             Self::History => links::history(reservation),
         }
     }

@@ -12,6 +12,7 @@ use crate::{
 
 const SECTIONS: &[(&str, &str)] = &[
     (links::HOME, "Reservations"),
+    (links::EVENTS, "Events"),
     (links::ACCESS, "Access"),
     (links::FIT, "Fit"),
     (links::CATALOG, "Catalog"),

@@ -1,6 +1,6 @@
 //! What the rules find on a reservation, as values that can be compared and counted.
 
-use std::fmt;
+use std::{cmp::Reverse, fmt};
 
 use jiff::{SignedDuration, Timestamp, civil::Date};
 
@@ -8,20 +8,51 @@ use crate::{
     Keyword, keywords,
     projects::Project,
     requests::day_in_words,
-    reservation::{BlockCounts, Capacity, Health, Reservation},
+    reservation::{BlockCounts, Capacity, Health, Reservation, Unit},
     text,
+    topology::{Extent, Topology, Wave},
 };
 
 const ENDING_WITHIN: SignedDuration = SignedDuration::from_hours(30 * 24);
+const MAINTENANCE_WITHIN: SignedDuration = SignedDuration::from_hours(14 * 24);
 const IDLE_BELOW_PERCENT: u64 = 25;
+/// So many idle chips or GPUs need attention, whatever share of the reservation they are.
+const LARGE_IDLE_AMOUNT: u64 = 1_000;
 
 keywords! {
-    /// The kind of a [`Finding`], ordered most urgent first.
+    /// The kind of a [`Finding`].
     pub enum Concern {
         Degraded = ("degraded", "Degraded"),
+        Maintenance = ("maintenance", "Maintenance"),
         Overdue = ("overdue", "Loan overdue"),
         Ending = ("ending", "Ending soon"),
         Idle = ("idle", "Mostly idle"),
+        IdleCapacity = ("idle-capacity", "Idle capacity"),
+    }
+}
+
+keywords! {
+    pub enum Urgency {
+        /// It affects running VMs, or may.
+        Now = ("now", "Now"),
+        Soon = ("soon", "Soon"),
+        Low = ("low", "Low"),
+    }
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Impact {
+    pub urgency: Urgency,
+    /// The chips, GPUs or VMs that are affected, or idle. Either count is `None` when it is unknown.
+    pub amount: Option<u64>,
+    pub teams: Option<usize>,
+}
+
+impl Impact {
+    /// Sorts what matters most first.
+    pub fn rank(self) -> impl Ord {
+        (self.urgency, Reverse((self.amount, self.teams)))
     }
 }
 
@@ -30,12 +61,20 @@ keywords! {
 pub enum Finding {
     Degraded {
         blocks: BlockCounts,
+        /// The degraded sub-blocks and the count of all, where the blocks were read.
+        extent: Option<(Extent, u64)>,
+    },
+    /// Maintenance is in progress, starts within 14 days of `as_of`, or has no date.
+    Maintenance {
+        /// Each is `None` when there is none. Its extent is empty where the blocks were not read.
+        ongoing: Option<Extent>,
+        scheduled: Option<Extent>,
+        both: Extent,
+        starts_at: Option<Timestamp>,
+        as_of: Timestamp,
     },
     /// A project still has access after the last day of its loan.
-    Overdue {
-        borrower: Project,
-        last_day: Date,
-    },
+    Overdue { borrower: Project, last_day: Date },
     /// It ends within 30 days of `as_of`, or should have ended by then.
     Ending {
         ends_at: Timestamp,
@@ -46,12 +85,45 @@ pub enum Finding {
         capacity: Capacity,
         gpus: Option<Capacity>,
     },
+    /// More is in use than that, and the rest is still a large amount.
+    IdleCapacity { capacity: Capacity },
 }
 
 impl Finding {
-    pub fn degraded(reservation: &Reservation) -> Option<Self> {
-        let blocks = reservation.blocks;
-        (reservation.health == Health::Degraded).then_some(Self::Degraded { blocks })
+    /// `topology` may be empty, here and below, if it was not read.
+    pub fn degraded(reservation: &Reservation, topology: &Topology) -> Option<Self> {
+        let (blocks, extent) = (reservation.blocks, Extent::of_faults(topology));
+        (reservation.health == Health::Degraded).then_some(Self::Degraded { blocks, extent })
+    }
+
+    pub fn maintenance(
+        reservation: &Reservation,
+        topology: &Topology,
+        as_of: Timestamp,
+    ) -> Option<Self> {
+        let is_near = |start: Timestamp| start.duration_since(as_of) <= MAINTENANCE_WITHIN;
+        let mut waves = Wave::all(reservation, topology);
+        waves.retain(|wave| wave.is_ongoing || wave.starts_at.is_none_or(is_near));
+        let extent = |is_wanted: fn(&&Wave) -> bool| {
+            let mut extent = Extent::of(
+                waves
+                    .iter()
+                    .filter(is_wanted)
+                    .flat_map(|wave| wave.sub_blocks.iter().copied()),
+            );
+            extent.shows_everyone &= extent.sub_blocks > 0 && topology.is_whole();
+            waves.iter().find(is_wanted).map(|_| extent)
+        };
+        Some(Self::Maintenance {
+            both: extent(|_| true)?,
+            ongoing: extent(|wave| wave.is_ongoing),
+            scheduled: extent(|wave| !wave.is_ongoing),
+            starts_at: waves
+                .iter()
+                .filter(|wave| !wave.is_ongoing)
+                .find_map(|wave| wave.starts_at),
+            as_of,
+        })
     }
 
     pub fn ending(reservation: &Reservation, as_of: Timestamp) -> Option<Self> {
@@ -61,12 +133,19 @@ impl Finding {
 
     pub fn idle(reservation: &Reservation) -> Option<Self> {
         let (capacity, gpus) = (reservation.capacity?, reservation.gpus());
-        (capacity.percent_used()? < IDLE_BELOW_PERCENT).then_some(Self::Idle { capacity, gpus })
+        if capacity.percent_used()? < IDLE_BELOW_PERCENT {
+            return Some(Self::Idle { capacity, gpus });
+        }
+        let capacity = gpus.unwrap_or(capacity);
+        (capacity.unit != Unit::Vm && capacity.free()? >= LARGE_IDLE_AMOUNT)
+            .then_some(Self::IdleCapacity { capacity })
     }
 
     pub fn concern(&self) -> Concern {
         match self {
             Self::Degraded { .. } => Concern::Degraded,
+            Self::Maintenance { .. } => Concern::Maintenance,
+            Self::IdleCapacity { .. } => Concern::IdleCapacity,
             Self::Overdue { .. } => Concern::Overdue,
             Self::Ending { .. } => Concern::Ending,
             Self::Idle { .. } => Concern::Idle,
@@ -78,7 +157,62 @@ impl Finding {
         let kind = self.concern().keyword();
         match self {
             Self::Overdue { borrower, .. } => format!("{kind}/{}", borrower.key()),
+            Self::IdleCapacity { .. } => Concern::Idle.keyword().to_owned(),
             _ => kind.to_owned(),
+        }
+    }
+
+    pub fn impact(&self, reservation: &Reservation) -> Impact {
+        let per_vm = reservation.hardware.accelerators_per_vm().unwrap_or(1);
+        let on = |extent: &Extent, urgency| Impact {
+            urgency: if extent.is_harmless() {
+                Urgency::Low
+            } else {
+                urgency
+            },
+            amount: Some(extent.vms.saturating_mul(per_vm))
+                .filter(|amount| *amount > 0 || extent.shows_everyone),
+            teams: Some(extent.projects.len()).filter(|teams| *teams > 0 || extent.shows_everyone),
+        };
+        let (all, teams) = (
+            reservation.accelerators(),
+            Some(reservation.sharing.consumers.len()),
+        );
+        match self {
+            Self::Degraded {
+                extent: Some((extent, _)),
+                ..
+            } => on(extent, Urgency::Now),
+            Self::Degraded { .. } => Impact {
+                urgency: Urgency::Now,
+                amount: None,
+                teams: None,
+            },
+            Self::Maintenance {
+                ongoing: Some(ongoing),
+                ..
+            } if !ongoing.is_harmless() => on(ongoing, Urgency::Now),
+            Self::Maintenance {
+                both,
+                starts_at: Some(_),
+                ..
+            } => on(both, Urgency::Soon),
+            Self::Maintenance { both, .. } => on(both, Urgency::Low),
+            Self::Ending { .. } => Impact {
+                urgency: Urgency::Soon,
+                amount: all.and_then(|all| all.in_use),
+                teams,
+            },
+            Self::Idle { .. } | Self::IdleCapacity { .. } => Impact {
+                urgency: Urgency::Low,
+                amount: all.and_then(Capacity::free),
+                teams: None,
+            },
+            Self::Overdue { .. } => Impact {
+                urgency: Urgency::Soon,
+                amount: None,
+                teams: Some(1),
+            },
         }
     }
 }
@@ -86,7 +220,61 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Degraded { blocks } => match (blocks.degraded, blocks.total) {
+            Self::Degraded {
+                extent: Some((extent, all)),
+                ..
+            } => {
+                write!(
+                    f,
+                    "{}, {}",
+                    text::part_of(extent.sub_blocks, *all, "sub-block"),
+                    extent.teams_in_words()
+                )
+            }
+            Self::Maintenance {
+                ongoing,
+                scheduled,
+                both,
+                starts_at,
+                as_of,
+            } => {
+                let part = |extent: &Extent, state: String| match extent.sub_blocks {
+                    0 => state,
+                    count => format!("{} {state}", text::count(count, "sub-block")),
+                };
+                let when = starts_at.map_or("with no date".to_owned(), |start| {
+                    format!(
+                        "for {} ({})",
+                        text::date(start),
+                        text::relative(start, *as_of)
+                    )
+                });
+                let parts = [
+                    ongoing
+                        .as_ref()
+                        .map(|extent| part(extent, "in progress".to_owned())),
+                    scheduled
+                        .as_ref()
+                        .map(|extent| part(extent, format!("scheduled {when}"))),
+                    (both.sub_blocks > 0).then(|| both.teams_in_words()),
+                ];
+                f.write_str(&text::capitalized(&text::joined(
+                    parts.into_iter().flatten(),
+                    ", ",
+                )))
+            }
+            Self::IdleCapacity { capacity } => {
+                write!(
+                    f,
+                    "{} idle",
+                    text::part_of(
+                        capacity.free().unwrap_or(0),
+                        capacity.reserved,
+                        capacity.unit.label()
+                    )
+                )
+            }
+            Self::Degraded { blocks, .. } => match (blocks.degraded, blocks.total) {
                 (Some(1), Some(1)) => f.write_str("A fault in its only block"),
                 (Some(degraded), Some(total)) if (1..=total).contains(&degraded) => {
                     let faults = if degraded == 1 { "A fault" } else { "Faults" };

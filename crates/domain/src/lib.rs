@@ -4,10 +4,13 @@
 //! needs the time is handed it.
 
 pub mod access;
+pub mod acknowledgements;
+pub mod alerts;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
 pub mod damaged;
+pub mod events;
 pub mod finding;
 pub mod fit;
 pub mod fleet;
@@ -36,6 +39,7 @@ pub mod spreadsheet;
 pub mod terraform;
 pub mod text;
 pub mod topology;
+pub mod watch;
 
 mod keyword;
 

@@ -10,6 +10,7 @@ use crate::{
 
 pub const HOME: &str = "/";
 pub const ACCESS: &str = "/access";
+pub const EVENTS: &str = "/events";
 pub const HISTORY: &str = "/history";
 pub const CHOOSE: &str = "/choose";
 pub const COMPARE: &str = "/choose/compare";
@@ -76,6 +77,9 @@ reservation_paths! {
     RESERVATION_FIT, fit() = "/fit";
     LAUNCH, launch() = "/launch";
     RESERVATION_HISTORY, history() = "/history";
+    RESERVATION_EVENTS, reservation_events() = "/events";
+    /// What needs attention, and the form that acknowledges it.
+    ATTENTION, attention() = "/attention";
     /// Where a reservation is put in the catalog, or taken out.
     LISTING, listing() = "/listing";
     MAKE_SNAPSHOT, make_snapshot() = "/snapshot";

@@ -7,6 +7,7 @@ use crate::{
     changes::{Change, ChangeState},
     keywords, links,
     names::ReservationRef,
+    projects::Project,
     requests::{AccessRequest, RequestState, day_in_words},
     signin::Person,
 };
@@ -82,6 +83,20 @@ pub fn about_change(change: &Change) -> String {
     message(&change.made_by, &deed, change.reason.as_deref())
 }
 
+/// What a team's own channel is told of a change that is done. It names no other team.
+pub fn about_access(change: &Change, project: &Project, is_gained: bool) -> String {
+    let verb = if is_gained {
+        "now has"
+    } else {
+        "no longer has"
+    };
+    format!(
+        "{} {verb} access to {}.",
+        project.label(),
+        naming(&change.reservation)
+    )
+}
+
 /// Such as `a@example.com asks for team-a to use pool`, with the person's `reason` below it.
 ///
 /// `deed` is made of Berth's own words and parsed names.
@@ -94,7 +109,7 @@ pub fn message(who: &Person, deed: &str, reason: Option<&str>) -> String {
 }
 
 /// Such as `pool (ml-infra, us-east5-b)`.
-fn naming(reservation: &ReservationRef) -> String {
+pub(crate) fn naming(reservation: &ReservationRef) -> String {
     let ReservationRef {
         project,
         zone,

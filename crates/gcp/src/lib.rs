@@ -14,6 +14,7 @@ mod reservations;
 mod sharing;
 mod topology;
 mod transport;
+mod updates;
 mod webhook;
 mod wire;
 
@@ -23,4 +24,5 @@ pub use projects::{ProjectRecord, ProjectSearch};
 pub use reservations::ReservationList;
 pub use sharing::{SendError, Writer};
 pub use transport::{Client, Endpoint, EndpointError, Endpoints, Google, Limits, Priority};
+pub use updates::Update;
 pub use webhook::{Webhook, WebhookError};

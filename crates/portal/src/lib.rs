@@ -28,13 +28,16 @@ pub mod sharing;
 pub mod snapshots;
 pub mod store;
 mod tasks;
+pub mod timeline;
 pub mod topology;
+pub mod watcher;
 
 use std::sync::Arc;
 
 pub use cache::Freshness;
 pub use clock::Clock;
 use domain::{names::ProjectRef, signin::Person};
+pub use events::Watched;
 use gcp::{Google, Writer, credentials::TokenSource};
 pub use notifications::Notifications;
 pub use reader::Coverage;
@@ -48,11 +51,22 @@ use tokio_util::task::TaskTracker;
 const SUBSCRIBERS: &[events::Subscriber] =
     &[catalog::on_event, requests::on_event, loans::on_event];
 
+/// The features that hear of the watcher's readings.
+const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[];
+
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]
 pub struct Options {
     pub notifications: Option<Notifications>,
     pub no_snapshots: bool,
+    pub watcher: Option<Watcher>,
+}
+
+/// The watcher's identity, which can only read, and the time between its rounds.
+#[derive(Clone)]
+pub struct Watcher {
+    pub google: gcp::Client,
+    pub pause: std::time::Duration,
 }
 
 /// What all people and jobs share.
@@ -148,6 +162,7 @@ handles! {
     search::Searches { reader },
     sharing::Shares { reader },
     snapshots::Snapshots { reader },
+    timeline::Timelines { reader },
     topology::Topologies { reader },
 }
 

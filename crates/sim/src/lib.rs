@@ -23,6 +23,7 @@ mod compute;
 mod context;
 mod control;
 mod faults;
+mod metadata;
 mod openid;
 mod operations;
 mod paging;

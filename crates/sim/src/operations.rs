@@ -110,6 +110,12 @@ impl Operations {
         self.all.push_back(operation);
     }
 
+    pub fn in_zone(&self, project: &str, zone: &str) -> impl Iterator<Item = &Operation> {
+        self.all
+            .iter()
+            .filter(move |each| each.project == project && each.zone == zone)
+    }
+
     pub fn find(
         &self,
         project: &str,

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use crate::{
     Effect, compute,
     context::Context,
-    control, faults, openid, resource_manager,
+    control, faults, metadata, openid, resource_manager,
     state::Shared,
     wire::{ApiError, ApiResult, Body, Reply, Request, select_fields},
 };
@@ -99,6 +99,10 @@ async fn serve(shared: &Shared, mut request: Request) -> Response {
         _ => {}
     }
 
+    let from_metadata = metadata::route(&mut shared.lock(), &request);
+    if let Some(response) = from_metadata {
+        return entry.answered(response);
+    }
     let mut reply = answer(shared, &request, effect.as_ref());
     if let Some(name) = compute::awaited_operation(&request, &reply) {
         let pause = shared.lock().operations.time_to_wait(name);

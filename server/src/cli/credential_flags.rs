@@ -33,6 +33,7 @@ impl CredentialFlags {
         &self,
         google: &Google,
         issuer: &IssuerUrl,
+        scopes: &'static [&'static str],
     ) -> Result<LocalCredentials, StartError> {
         if self.use_gcloud {
             return LocalCredentials::from_gcloud_command()
@@ -42,7 +43,7 @@ impl CredentialFlags {
         let file = self
             .file()
             .ok_or_else(|| StartError::flag("credentials", NONE_FOUND))?;
-        LocalCredentials::from_file(&file, google, issuer)
+        LocalCredentials::from_file(&file, google, issuer, scopes)
             .await
             .map_err(|error| StartError::flag("credentials", error))
     }

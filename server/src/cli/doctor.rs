@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use domain::links;
-use gcp::Google;
+use gcp::{Google, credentials::DEFAULT_SCOPES};
 
 use super::{credential_flags::CredentialFlags, flags::PortalFlags, sign_in_flags::SignInFlags};
 use crate::{
@@ -47,6 +47,7 @@ impl Doctor {
         doctor::check_issuer(&self.portal.oauth_issuer, &google, &mut report).await;
         report.section("Credentials");
         self.check_projects(&google, &mut report).await;
+        self.check_watcher(&google, &mut report).await;
 
         report
             .finish()
@@ -69,8 +70,45 @@ impl Doctor {
         if let Err(error) = self.portal.options.webhook() {
             report.fail(error, "Give the address of an incoming webhook, or none.");
         }
+        if let Err(error) = self.portal.options.project_webhooks() {
+            report.fail(
+                error,
+                "Give each as PROJECT=URL, with the address of an incoming webhook.",
+            );
+        }
         if self.portal.projects.is_empty() {
             report.warn("no owner project is listed", "Name each with --project.");
+        }
+    }
+
+    async fn check_watcher(&self, google: &Google, report: &mut Report) {
+        report.section("Watcher");
+        let identity = match self.portal.watch.identity(google, &self.portal.oauth_issuer).await {
+        Ok(Some(identity)) => identity,
+        Ok(None) => return report.ok("it has no identity of its own; --watch-credentials or --watch-attached gives it one"),
+        Err(error) => return report.fail(error, "Berth does not start without the watcher's token."),
+    };
+        report.ok(format!(
+            "watching as {}",
+            identity
+                .account
+                .as_deref()
+                .unwrap_or("an account that gives no name")
+        ));
+        let client = google.acting_as(identity.tokens);
+        doctor::check_channels(
+            &client,
+            self.portal
+                .options
+                .project_webhooks()
+                .unwrap_or_default()
+                .keys(),
+            report,
+        )
+        .await;
+        for project in &self.portal.projects {
+            report.section(format!("Watcher in {project}"));
+            doctor::check_watcher(&client, project, report).await;
         }
     }
 
@@ -83,7 +121,7 @@ impl Doctor {
         }
         let credentials = match self
             .credentials
-            .load(google, &self.portal.oauth_issuer)
+            .load(google, &self.portal.oauth_issuer, &DEFAULT_SCOPES)
             .await
         {
             Ok(credentials) => credentials,

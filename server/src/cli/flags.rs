@@ -1,6 +1,6 @@
 //! The flags that `serve` and `local` share.
 
-use std::net::SocketAddr;
+use std::{collections::BTreeMap, net::SocketAddr};
 
 use clap::Args;
 use domain::names::ProjectRef;
@@ -33,6 +33,9 @@ pub struct PortalFlags {
 
     #[command(flatten)]
     pub options: OptionFlags,
+
+    #[command(flatten)]
+    pub watch: super::watch_flags::WatchFlags,
 
     /// The OpenID issuer
     #[arg(
@@ -68,7 +71,7 @@ pub struct PortalFlags {
 /// The flags that `demo` takes too.
 #[derive(Args)]
 pub struct OptionFlags {
-    /// A Slack or Google Chat webhook to tell of requests, decisions and changes
+    /// A Slack or Google Chat webhook to tell of requests, decisions, changes and the watcher's alerts
     // Text, and not parsed here, because clap would print a mistyped URL with its secret.
     #[arg(
         long,
@@ -77,6 +80,16 @@ pub struct OptionFlags {
         hide_env_values = true
     )]
     webhook_url: Option<String>,
+
+    /// A consumer project's own webhook, which hears only of what concerns it; repeatable
+    #[arg(
+        long,
+        env = "BERTH_PROJECT_WEBHOOK",
+        value_name = "PROJECT=URL",
+        value_delimiter = ',',
+        hide_env_values = true
+    )]
+    project_webhook: Vec<String>,
 
     /// Turn snapshots off, including those that have been made
     #[arg(long, env = "BERTH_NO_SNAPSHOTS", value_parser = clap::builder::BoolishValueParser::new())]
@@ -90,13 +103,41 @@ impl OptionFlags {
         webhook.map_err(|cause| StartError::flag("webhook-url", cause))
     }
 
+    pub fn project_webhooks(&self) -> Result<BTreeMap<ProjectRef, Webhook>, StartError> {
+        let mistake = |cause: String| StartError::flag("project-webhook", cause);
+        let mut webhooks = BTreeMap::new();
+        for given in self
+            .project_webhook
+            .iter()
+            .filter(|given| !given.trim().is_empty())
+        {
+            let pair = given
+                .split_once('=')
+                .and_then(|(name, url)| Some((project(name).ok()?, url)));
+            let (team, url) = pair.ok_or_else(|| {
+                mistake("each must be PROJECT=URL, with a project's ID or number".to_owned())
+            })?;
+            let webhook = Webhook::new(url.trim())
+                .map_err(|cause| mistake(format!("for {team}, {cause}")))?;
+            if webhooks.insert(team.clone(), webhook).is_some() {
+                return Err(mistake(format!("{team} is given twice")));
+            }
+        }
+        Ok(webhooks)
+    }
+
+    /// Without the watcher, whose identity each command finds in its own way.
     pub fn parsed(&self, public_url: &Endpoint) -> Result<Options, StartError> {
+        let (webhook, project_webhooks) = (self.webhook()?, self.project_webhooks()?);
+        let has_channel = webhook.is_some() || !project_webhooks.is_empty();
         Ok(Options {
-            notifications: self.webhook()?.map(|webhook| Notifications {
+            notifications: has_channel.then(|| Notifications {
                 webhook,
+                project_webhooks,
                 public_url: public_url.clone(),
             }),
             no_snapshots: self.no_snapshots,
+            watcher: None,
         })
     }
 }

@@ -2,7 +2,8 @@ use std::{env, sync::Arc};
 
 use clap::Args;
 use domain::signin::Person;
-use portal::Clock;
+use gcp::credentials::{DEFAULT_SCOPES, READ_ONLY_SCOPES};
+use portal::{Clock, Options};
 
 use super::{
     bind, credential_flags::CredentialFlags, flags::PortalFlags, own_url, require_loopback,
@@ -15,6 +16,10 @@ pub struct Local {
     #[command(flatten)]
     credentials: CredentialFlags,
 
+    /// Turn the watcher on, with your own credentials
+    #[arg(long, env = "BERTH_WATCH", value_parser = clap::builder::BoolishValueParser::new())]
+    watch: bool,
+
     #[command(flatten)]
     portal: PortalFlags,
 }
@@ -24,10 +29,28 @@ impl Local {
         let address = require_loopback("listen", self.portal.listen)?;
         let google = self.portal.google()?;
         let database_url = self.portal.database_url()?;
+        let (issuer, watch) = (&self.portal.oauth_issuer, &self.portal.watch);
+        if self.watch && watch.names_an_identity() {
+            return Err(StartError::flag(
+                "watch",
+                "the watcher has one identity, so give only one flag that turns it on",
+            ));
+        }
         let credentials = self
             .credentials
-            .load(&google, &self.portal.oauth_issuer)
+            .load(&google, issuer, &DEFAULT_SCOPES)
             .await?;
+        let watcher = if self.watch {
+            Some(
+                self.credentials
+                    .load(&google, issuer, &READ_ONLY_SCOPES)
+                    .await?
+                    .into(),
+            )
+        } else {
+            watch.identity(&google, issuer).await?
+        };
+        let watcher = watch.watcher(&google, watcher);
         let account = credentials
             .account()
             .map_or_else(system_user, str::to_owned);
@@ -38,7 +61,10 @@ impl Local {
         let listener = bind(address).await?;
         let public_url = own_url(&listener)?;
         let config = Config {
-            options: self.portal.options.parsed(&public_url)?,
+            options: Options {
+                watcher,
+                ..self.portal.options.parsed(&public_url)?
+            },
             public_url,
             owner_projects: self.portal.projects,
             requests_per_minute: self.portal.service.requests_per_minute,

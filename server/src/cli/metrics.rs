@@ -37,6 +37,7 @@ pub async fn serve(address: SocketAddr) -> Result<(), StartError> {
 fn start_rare_counters_at_zero() {
     metrics::counter!("berth_database_errors_total").increment(0);
     metrics::counter!("berth_notifications_total", "outcome" => "dropped").increment(0);
+    metrics::counter!("berth_watcher_rounds_total").increment(0);
     let endings = ChangeState::ALL.iter();
     for state in endings.filter(|state| **state != ChangeState::Running) {
         metrics::counter!("berth_changes_total", "state" => state.keyword()).increment(0);

@@ -11,6 +11,7 @@ mod running;
 mod serve;
 mod sign_in_flags;
 mod sim;
+mod watch_flags;
 
 use std::{net::SocketAddr, num::NonZeroU32};
 

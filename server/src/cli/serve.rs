@@ -1,5 +1,5 @@
 use clap::Args;
-use portal::Clock;
+use portal::{Clock, Options};
 
 use super::{bind, flags::PortalFlags, run_portal, sign_in_flags::SignInFlags};
 use crate::{Config, Identity, StartError};
@@ -16,12 +16,20 @@ pub struct Serve {
 impl Serve {
     pub async fn run(self) -> Result<(), StartError> {
         let (public_url, sign_in) = self.sign_in.config(&self.portal.oauth_issuer)?;
+        let (google, watch) = (self.portal.google()?, &self.portal.watch);
+        let watcher = watch.watcher(
+            &google,
+            watch.identity(&google, &self.portal.oauth_issuer).await?,
+        );
         let config = Config {
             identity: Identity::SignIn(Box::new(sign_in)),
             database_url: self.portal.database_url()?,
-            google: self.portal.google()?,
+            google,
             requests_per_minute: self.portal.service.requests_per_minute,
-            options: self.portal.options.parsed(&public_url)?,
+            options: Options {
+                watcher,
+                ..self.portal.options.parsed(&public_url)?
+            },
             public_url,
             owner_projects: self.portal.projects,
             clock: Clock::system(),

@@ -2,11 +2,13 @@
 
 mod project;
 mod report;
+mod watcher;
 
 use gcp::{Google, credentials::IssuerUrl};
 use portal::store::{DatabaseUrl, Schema};
 pub use project::{check_project, read_all};
 pub use report::Report;
+pub use watcher::{check_channels, check_watcher};
 
 pub async fn check_database(url: &DatabaseUrl, report: &mut Report) {
     match url.inspect().await {

@@ -18,7 +18,8 @@ const OPEN_PAGES: [&str; 4] = [
 const MARKUP: &str = "\"'></script></textarea></title><img id=injected>\n<!--";
 
 /// The paths whose pages have no table, and so no CSV.
-const WITHOUT_TABLE: [&str; 12] = [
+const WITHOUT_TABLE: [&str; 13] = [
+    links::ATTENTION,
     links::CHANGE,
     links::LAUNCH,
     links::LISTED,
@@ -34,13 +35,14 @@ const WITHOUT_TABLE: [&str; 12] = [
 ];
 
 /// The server functions that need no argument, with the status of a call that gives none.
-const WITHOUT_ARGUMENTS: [(&str, u16); 15] = [
+const WITHOUT_ARGUMENTS: [(&str, u16); 16] = [
     ("/api/access", 200),
     ("/api/add_owner_projects", 303),
     ("/api/catalog", 200),
     ("/api/choose", 200),
     ("/api/compare", 200),
     ("/api/count_waiting", 200),
+    ("/api/events", 200),
     ("/api/fit-anywhere", 200),
     ("/api/fleet", 200),
     ("/api/history", 200),

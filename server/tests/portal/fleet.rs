@@ -55,12 +55,13 @@ async fn what_needs_attention_is_on_top_most_urgent_first() {
 
     let items = fleet.texts("#attention li");
     let expected = [
-        "Degraded a4x-pretrain",
-        "Degraded ironwood-train",
+        "Degraded ironwood-train 2 of 48 sub-blocks, 1 team affected",
         "Unreadable finance-quant",
+        "Maintenance ironwood-train",
         "Ending soon v5p-finetune Ends in 12 days",
-        "Mostly idle a4-inference",
         "Mostly idle ironwood-dev",
+        "Mostly idle a4-inference",
+        "Degraded a4x-pretrain 1 of 6 sub-blocks, no VM affected",
     ];
     assert_eq!(items.len(), expected.len(), "{items:#?}");
     for (item, start) in items.iter().zip(expected) {

@@ -57,3 +57,4 @@ mod topology_usage;
 mod unanswered;
 mod unknown_list;
 mod unsent_forms;
+mod watcher;

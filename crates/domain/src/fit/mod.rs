@@ -13,6 +13,7 @@ mod request;
 mod shape;
 mod shortfall;
 mod size;
+mod spare;
 mod warnings;
 
 pub use answer::{Answer, Verdict};
@@ -24,6 +25,7 @@ pub use remedy::{Remedy, RemedyStep};
 pub use request::FitRequest;
 pub(crate) use shape::CUBE_CHIPS;
 pub use shape::Slice;
+pub use spare::nearest_spare;
 
 use crate::reservation::{Hardware, TpuVersion};
 

@@ -4,12 +4,14 @@ use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    finding::{Concern, Finding},
+    acknowledgements::{Acknowledged, Acknowledgement},
+    finding::{Concern, Finding, Impact},
     names::ReservationRef,
     projects::Project,
     reservation::Reservation,
     reservation_key::ReservationKey,
     sharing::ShareType,
+    topology::Topology,
 };
 
 /// A [`Finding`] as the list of reservations shows and exports it.
@@ -20,6 +22,16 @@ pub struct Attention {
     pub reason: String,
     /// The project whose loan is overdue.
     pub borrower: Option<Project>,
+    /// Names it among the findings of its reservation.
+    pub item: String,
+    pub impact: Impact,
+    pub acknowledgement: Option<Acknowledged>,
+}
+
+impl Attention {
+    pub fn is_acknowledged(&self) -> bool {
+        self.acknowledgement.as_ref().is_some_and(|it| !it.is_worse)
+    }
 }
 
 /// Access that was granted until a day that has passed.
@@ -31,7 +43,12 @@ pub struct OverdueLoan {
 }
 
 /// All that needs attention on `reservation`. A loan counts only while its project is on the list.
-pub fn findings(reservation: &Reservation, loans: &[OverdueLoan], now: Timestamp) -> Vec<Finding> {
+pub fn findings(
+    reservation: &Reservation,
+    topology: &Topology,
+    loans: &[OverdueLoan],
+    now: Timestamp,
+) -> Vec<Finding> {
     let is_listed = |loan: &&OverdueLoan| {
         loan.key.is(reservation)
             && reservation.sharing.share_type == ShareType::Projects
@@ -41,22 +58,35 @@ pub fn findings(reservation: &Reservation, loans: &[OverdueLoan], now: Timestamp
         borrower: loan.project.clone(),
         last_day: loan.last_day,
     });
-    (Finding::degraded(reservation).into_iter())
+    (Finding::degraded(reservation, topology).into_iter())
+        .chain(Finding::maintenance(reservation, topology, now))
         .chain(overdue)
         .chain(Finding::ending(reservation, now))
         .chain(Finding::idle(reservation))
         .collect()
 }
 
+/// Ranked by how soon each matters, and then by the chips and the teams that it affects.
 pub fn needing_attention<'a>(
-    reservations: impl IntoIterator<Item = &'a Reservation>,
+    reservations: impl IntoIterator<Item = (&'a Reservation, &'a Topology)>,
     loans: &[OverdueLoan],
+    live: &[Acknowledgement],
     now: Timestamp,
 ) -> Vec<Attention> {
     let mut found = Vec::new();
-    for reservation in reservations {
+    for (reservation, topology) in reservations {
         let attention = |finding: Finding| Attention {
             concern: finding.concern(),
+            item: finding.key(),
+            impact: finding.impact(reservation),
+            acknowledgement: live
+                .iter()
+                .find(|each| {
+                    each.key.reservation == reservation.reference
+                        && each.key.is(reservation)
+                        && each.item == finding.key()
+                })
+                .map(|each| each.shown(reservation, topology)),
             reservation: reservation.reference.clone(),
             reason: finding.to_string(),
             borrower: match finding {
@@ -64,8 +94,12 @@ pub fn needing_attention<'a>(
                 _ => None,
             },
         };
-        found.extend(findings(reservation, loans, now).into_iter().map(attention));
+        found.extend(
+            findings(reservation, topology, loans, now)
+                .into_iter()
+                .map(attention),
+        );
     }
-    found.sort_by(|a, b| (a.concern, &a.reservation).cmp(&(b.concern, &b.reservation)));
+    found.sort_by_cached_key(|each| (each.impact.rank(), each.concern, each.reservation.clone()));
     found
 }

@@ -3,6 +3,7 @@
 mod area;
 mod closeness;
 pub mod commands;
+mod extent;
 mod hosts;
 mod instance;
 mod lens;
@@ -15,6 +16,7 @@ mod vm_list;
 
 pub use area::Area;
 pub use closeness::{Branch, Closeness};
+pub use extent::{Extent, Wave};
 pub use hosts::{Host, HostState, HostVm, PlacedVm, every_host, occupied_hosts};
 pub use instance::Instance;
 pub use lens::{Lens, MapOptions};

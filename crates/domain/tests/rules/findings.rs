@@ -59,7 +59,7 @@ fn findings_come_most_urgent_first_and_keep_their_keys_as_numbers_change() {
         last_day: date(1969, 12, 1),
     });
 
-    let found = findings(&pool, &loans, NOW);
+    let found = findings(&pool, &Default::default(), &loans, NOW);
     let keys = |found: &[Finding]| found.iter().map(Finding::key).collect::<Vec<_>>();
     assert_eq!(keys(&found), ["degraded", "overdue/222", "ending", "idle"]);
     assert_eq!(
@@ -73,7 +73,7 @@ fn findings_come_most_urgent_first_and_keep_their_keys_as_numbers_change() {
     );
 
     pool.blocks.degraded = Some(1);
-    let later = findings(&pool, &loans, NOW + DAY);
+    let later = findings(&pool, &Default::default(), &loans, NOW + DAY);
     assert_ne!(later, found);
     assert_eq!(keys(&later), keys(&found));
 }

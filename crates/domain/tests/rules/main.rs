@@ -19,3 +19,4 @@ mod quoting;
 mod return_paths;
 mod seeded;
 mod self_service;
+mod watching;

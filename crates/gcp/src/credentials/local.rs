@@ -60,8 +60,8 @@ struct File {
 }
 
 enum Source {
-    /// The key file's text.
-    ServiceAccount(String),
+    /// The key file's text, and the scopes to ask for.
+    ServiceAccount(String, &'static [&'static str]),
     /// From `gcloud auth application-default login`. gcp_auth's reader of this file has a fixed
     /// path and token URL, so the refresh goes through oauth2.
     User(Box<TokenEndpoint>, RefreshToken),
@@ -82,11 +82,13 @@ pub struct LocalCredentials {
 }
 
 impl LocalCredentials {
-    /// `issuer` is asked for the token endpoint when the file names none.
+    /// `issuer` is asked for the token endpoint when the file names none. Only a service account
+    /// can choose its `scopes`.
     pub async fn from_file(
         path: &Path,
         google: &Google,
         issuer: &IssuerUrl,
+        scopes: &'static [&'static str],
     ) -> Result<Self, CredentialsError> {
         let malformed =
             |cause: &str| CredentialsError::Malformed(path.to_owned(), cause.to_owned());
@@ -107,7 +109,7 @@ impl LocalCredentials {
             ("service_account", ..) => {
                 CustomServiceAccount::from_json(&text)
                     .map_err(|_| malformed("its key or a field is unusable"))?;
-                Source::ServiceAccount(text)
+                Source::ServiceAccount(text, scopes)
             }
             ("authorized_user", Some(id), Some(secret), Some(refresh)) => {
                 let url = match token_uri {
@@ -184,9 +186,9 @@ impl Source {
                 })
             }
             // A provider keeps its token even after Google rejects it, so each fetch makes a new one.
-            Self::ServiceAccount(key) => {
+            Self::ServiceAccount(key, scopes) => {
                 let advice = "Check that the service account and its key still exist, and that Google can be reached.";
-                let fetched = token_of(async { CustomServiceAccount::from_json(key) });
+                let fetched = token_of(async { CustomServiceAccount::from_json(key) }, scopes);
                 let current = tokio::time::timeout(PROVIDER_TIMEOUT, fetched).await;
                 current.ok().flatten().ok_or_else(|| refused(advice))
             }
@@ -219,7 +221,7 @@ fn explain_refresh(error: TokenError) -> Problem {
 async fn from_gcloud() -> Option<Current> {
     let (runtime, (answer, answered)) = (Handle::current(), oneshot::channel());
     let run = move || {
-        let current = runtime.block_on(token_of(GCloudAuthorizedUser::new()));
+        let current = runtime.block_on(token_of(GCloudAuthorizedUser::new(), &DEFAULT_SCOPES));
         answer.send(current).ok();
     };
     std::thread::Builder::new().spawn(run).ok()?;
@@ -231,9 +233,10 @@ async fn from_gcloud() -> Option<Current> {
 
 async fn token_of(
     provider: impl Future<Output = Result<impl TokenProvider, gcp_auth::Error>>,
+    scopes: &[&str],
 ) -> Option<Current> {
     let provider = provider.await.ok()?;
-    let token = provider.token(&DEFAULT_SCOPES).await.ok()?;
+    let token = provider.token(scopes).await.ok()?;
     Some(Current {
         token: AccessToken::new(token.as_str().to_owned()),
         renew_at: Instant::now() + PROVIDER_TOKEN_LIFETIME,

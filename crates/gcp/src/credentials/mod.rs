@@ -1,10 +1,12 @@
 //! Where a person's tokens come from.
 
+mod attached;
 mod issuer;
 mod local;
 mod token_endpoint;
 
 use async_trait::async_trait;
+pub use attached::{AttachedAccount, MetadataEndpoint};
 use domain::{names::ProjectId, problem::Result};
 pub use issuer::{Attempt, Issuer, IssuerUrl, OAuthClient};
 pub use local::{CredentialsError, LocalCredentials};
@@ -14,6 +16,12 @@ pub use token_endpoint::{TokenError, Tokens};
 /// What Berth asks to do as the person. A stolen token could write nothing outside Compute.
 pub const DEFAULT_SCOPES: [&str; 2] = [
     "https://www.googleapis.com/auth/compute",
+    "https://www.googleapis.com/auth/cloud-platform.read-only",
+];
+
+/// What the watcher asks for, where its credentials let it choose.
+pub const READ_ONLY_SCOPES: [&str; 2] = [
+    "https://www.googleapis.com/auth/compute.readonly",
     "https://www.googleapis.com/auth/cloud-platform.read-only",
 ];
 

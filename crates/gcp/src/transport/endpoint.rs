@@ -113,6 +113,11 @@ impl Http {
         })
     }
 
+    /// The client that uses no proxy.
+    pub fn direct(&self) -> &reqwest::Client {
+        &self.loopback
+    }
+
     pub fn for_url(&self, url: &Url) -> &reqwest::Client {
         if is_loopback(url) {
             &self.loopback

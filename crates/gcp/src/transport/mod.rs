@@ -71,6 +71,10 @@ impl Google {
         self.limits
     }
 
+    pub fn compute_endpoint(&self) -> &Endpoint {
+        &self.endpoints.compute
+    }
+
     pub(crate) fn http(&self) -> &Http {
         &self.http
     }

@@ -1,21 +1,30 @@
 //! All reservations, across the configured owner projects and those that a person adds.
 
 mod added;
+mod attention;
 mod overview;
 
 use std::collections::BTreeSet;
 
 pub use added::MAX_ADDED_PROJECTS;
+pub use attention::AttentionView;
 use domain::{
     fleet::{self, Attention, Gap, ListOptions, ReservationFilter},
     names::{ProjectRef, Zone},
     problem::Result,
     reservation::{Capacity, Reservation},
+    topology::Topology,
 };
 pub use overview::Overview;
 use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
 
-use crate::{Freshness, loans, reader::Reader};
+use crate::{
+    Freshness, loans,
+    reader::Reader,
+    store,
+    timeline::{Timeline, Timelines},
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FleetView {
@@ -26,7 +35,11 @@ pub struct FleetView {
     pub total: usize,
     /// Of the matching reservations. They are partial whenever there are `gaps`.
     pub totals: Vec<Capacity>,
+    /// What needs attention, apart from what is `acknowledged`.
     pub attention: Vec<Attention>,
+    pub acknowledged: Vec<Attention>,
+    /// The last 24 hours; `None` if the events could not be read.
+    pub recent: Option<Timeline>,
     pub gaps: Vec<Gap>,
     pub owner_projects: Vec<OwnerProject>,
     /// What is wrong with the projects that the person tried to add.
@@ -53,6 +66,7 @@ impl Fleet<'_> {
     /// The list, with why the projects in `to_add`, which [`Self::add_projects`] left, were not added.
     pub async fn list(&self, listing: ListOptions, to_add: Option<&str>) -> Result<FleetView> {
         let reader = self.reader;
+        let began = Instant::now();
         let not_added = match to_add {
             Some(typed) => self.check_projects_to_add(typed).await?.mistakes,
             None => Vec::new(),
@@ -85,16 +99,32 @@ impl Fleet<'_> {
             .copied()
             .filter(|reservation| filter.admits(reservation))
             .collect();
+        // Even when the list has used up the page's patience, what is cached takes no time.
+        let deadline = (began + reader.patience()).max(Instant::now() + reader.patience() / 8);
+        let (mut freshness, timelines) = (holdings.freshness.clone(), Timelines { reader });
+        let (topologies, recent, live) = tokio::join!(
+            self.closer_looks(&matching, deadline, &mut freshness),
+            timelines.recent(&holdings, filter.project.as_ref()),
+            store::acknowledgements::live(reader.store(), reader.now())
+        );
+        let unread = Topology::default();
+        let looked_at = matching
+            .iter()
+            .map(|each| (*each, topologies.get(&each.reference).unwrap_or(&unread)));
+        let found = fleet::needing_attention(looked_at, &loans, &live?, reader.now());
+        let (acknowledged, attention) = found.into_iter().partition(Attention::is_acknowledged);
         let is_in_view = |gap: &&Gap| chosen.is_none_or(|project| *project == gap.project);
         Ok(FleetView {
             matching: matching.len(),
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),
-            attention: fleet::needing_attention(matching.iter().copied(), &loans, reader.now()),
+            attention,
+            acknowledged,
+            recent: recent.ok(),
             gaps: holdings.gaps.iter().filter(is_in_view).cloned().collect(),
             zones: all.iter().map(|each| each.reference.zone.clone()).collect(),
             reservations: listing.arrange(matching).into_iter().cloned().collect(),
-            freshness: holdings.freshness.clone(),
+            freshness,
             owner_projects,
             not_added,
             listing,

@@ -9,7 +9,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use uuid::Uuid;
 
-use super::{JOBS, Job};
+use super::{Job, WATCH, jobs_of};
 use crate::{
     Portal,
     store::jobs::{self, JobRow},
@@ -33,7 +33,8 @@ pub struct Scheduler {
 impl Scheduler {
     pub fn start(portal: Arc<Portal>) -> Self {
         // An alert cannot fire on a series that does not exist yet.
-        for job in JOBS {
+        let jobs = jobs_of(&portal);
+        for job in &jobs {
             last_success(job).set(0);
             runs(job, "ok").increment(0);
             runs(job, "failed").increment(0);
@@ -41,6 +42,7 @@ impl Scheduler {
         let stop = CancellationToken::new();
         let replica = Replica {
             portal,
+            jobs,
             id: Uuid::new_v4(),
             running: HashMap::new(),
         };
@@ -57,6 +59,7 @@ impl Scheduler {
 
 struct Replica {
     portal: Arc<Portal>,
+    jobs: Vec<Job>,
     id: Uuid,
     running: HashMap<&'static str, AbortOnDropHandle<()>>,
 }
@@ -68,6 +71,8 @@ impl Replica {
             let pause = timeout(TICK, self.portal.wake_jobs.notified());
             stop.run_until_cancelled(pause).await;
         }
+        // A round may take minutes, and the next replica goes on from what it has stored.
+        self.running.remove(WATCH);
         futures::future::join_all(self.running.into_values()).await;
         // If this fails, the leases run out by themselves.
         jobs::release(&self.portal.store, self.id).await.ok();
@@ -75,7 +80,7 @@ impl Replica {
 
     async fn tick(&mut self) {
         let leases = self.renew_leases().await;
-        for job in JOBS {
+        for job in &self.jobs {
             let lease = leases.iter().find(|row| row.name == job.name);
             let succeeded_at = lease.and_then(|row| row.succeeded_at);
             if let Some(at) = succeeded_at {
@@ -91,7 +96,7 @@ impl Replica {
                 // Another replica may be running it by now.
                 self.running.remove(job.name);
             } else if is_due && is_idle {
-                let run = tokio::spawn(run_job(job, Arc::clone(&self.portal)));
+                let run = tokio::spawn(run_job(*job, Arc::clone(&self.portal)));
                 self.running.insert(job.name, AbortOnDropHandle::new(run));
             }
         }
@@ -100,7 +105,7 @@ impl Replica {
     /// Every job's row, or none if the database fails.
     async fn renew_leases(&self) -> Vec<JobRow> {
         let (store, now, began) = (&self.portal.store, self.portal.now(), Instant::now());
-        let names = JOBS.iter().map(|job| job.name.to_owned()).collect();
+        let names = self.jobs.iter().map(|job| job.name.to_owned()).collect();
         // Giving up stops the jobs before their leases can have run out.
         let renewal = timeout(
             LEASE / 2,
@@ -115,7 +120,8 @@ impl Replica {
 }
 
 #[tracing::instrument(name = "job", level = "error", skip_all, fields(job = job.name))]
-async fn run_job(job: &Job, portal: Arc<Portal>) {
+async fn run_job(job: Job, portal: Arc<Portal>) {
+    let job = &job;
     let outcome = match (job.run)(Arc::clone(&portal)).await {
         Ok(()) => {
             last_success(job).set(portal.now().as_second() as f64);
@@ -130,6 +136,14 @@ async fn run_job(job: &Job, portal: Arc<Portal>) {
         }
     };
     runs(job, outcome).increment(1);
+    if job.name == WATCH {
+        // Its pause may be shorter than a tick.
+        let pause = job.pause;
+        tokio::spawn(async move {
+            tokio::time::sleep(pause).await;
+            portal.wake_jobs.notify_one();
+        });
+    }
 }
 
 fn runs(job: &Job, outcome: &'static str) -> metrics::Counter {

@@ -1,9 +1,13 @@
 //! How Berth's types are kept in one column.
 
+use std::collections::BTreeSet;
+
 use domain::{
     Keyword,
+    acknowledgements::Severity,
     catalog::Figures,
     changes::{ChangeState, StepState},
+    events::{Detail, EventKind, Onset, Tracking},
     launch::LaunchFacts,
     loans::{LastSeen, LoanRequest, LoanState},
     names::{ProjectId, ProjectNumber, ProjectRef, ReservationRef, ResourceName, Zone},
@@ -14,6 +18,7 @@ use domain::{
     reservation::Unit,
     sharing::{Proposal, Sharing},
     snapshots::{Frozen, ProjectNames},
+    text,
 };
 use jiff::{Timestamp, civil::Date};
 use sqlx::{Any, Decode, Encode, Type};
@@ -51,6 +56,14 @@ columns!(Query => String, Self::to_string, |text: String| Some(text.into()));
 columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen, LastSeen, LoanRequest
     => String, documents::to_json, |json: String| documents::from_json(&json));
 columns!(u64 => i64, |count: &Self| i64::try_from(*count).unwrap_or(i64::MAX), |count: i64| count.try_into().ok());
+columns!(EventKind, Onset
+    => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
+columns!(Detail, Tracking, Severity
+    => String, documents::to_json, |json: String| documents::from_json(&json));
+// The spaces at both ends let `LIKE` match one whole project.
+columns!(BTreeSet<ProjectRef> => String, |all: &Self| format!(" {} ", text::joined(all, " ")),
+    |text: String| text.split_whitespace().map(|each| each.parse().ok()).collect());
+columns!(bool => i64, |flag: &Self| i64::from(*flag), |flag| Some(flag != 0));
 columns!(i64 => i64, Self::clone, Some);
 columns!(Timestamp => i64, |time: &Self| time.as_millisecond(), |ms| Self::from_millisecond(ms).ok());
 

@@ -3,11 +3,13 @@
 //! Each table has a module, and all SQL is in those. It uses `$1` placeholders and only text and
 //! integers, which is what both databases share.
 
+pub(crate) mod acknowledgements;
 pub(crate) mod added_projects;
 pub(crate) mod changes;
 mod columns;
 pub(crate) mod damaged;
 mod documents;
+pub(crate) mod events;
 pub(crate) mod history;
 mod inspection;
 pub(crate) mod jobs;
@@ -21,7 +23,10 @@ pub(crate) mod revisions;
 mod rows;
 pub mod sign_ins;
 pub(crate) mod snapshots;
+mod sound;
 mod statements;
+pub(crate) mod timeline;
+pub(crate) mod watcher;
 
 use std::{
     fmt,
@@ -71,6 +76,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "loan records",
         include_str!("../../migrations/0008_loan_records.sql"),
     ),
+    ("watcher", include_str!("../../migrations/0009_watcher.sql")),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.

@@ -1,6 +1,6 @@
 //! Events that their destination has not yet accepted. Each is stored with what it tells of.
 
-use domain::{notifications::Topic, problem::Result};
+use domain::{names::ProjectRef, notifications::Topic, problem::Result};
 use jiff::Timestamp;
 use uuid::Uuid;
 
@@ -42,22 +42,62 @@ pub(super) async fn insert(
     db.write(sql, params).await.map(drop)
 }
 
-/// Queues words that are ready to send.
+/// A message that is already in words.
+pub struct Letter {
+    /// The `--project-webhook` that it goes to, if not the owners' webhook.
+    pub team: Option<ProjectRef>,
+    pub text: String,
+    pub link: String,
+}
+
+fn destination(team: Option<&ProjectRef>) -> String {
+    team.map_or("webhook".to_owned(), |team| format!("project/{team}"))
+}
+
+pub(super) async fn insert_letters(
+    db: &mut Db<'_>,
+    letters: &[Letter],
+    now: Timestamp,
+) -> Result<()> {
+    let sql =
+        "INSERT INTO outbox (id, position, destination, message, link, attempts, due_at, queued_at)
+        VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, $4, 0, $5, $5)";
+    for Letter { team, text, link } in letters {
+        db.write(
+            sql,
+            &[
+                &Uuid::new_v4(),
+                &destination(team.as_ref()),
+                text,
+                link,
+                &now,
+            ],
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+/// Queues words for the owners' webhook.
 pub(super) async fn insert_message(
     db: &mut Db<'_>,
-    message: String,
+    text: String,
     link: String,
     now: Timestamp,
 ) -> Result<()> {
-    let sql = "INSERT INTO outbox (id, position, message, link, attempts, due_at, queued_at)
-               VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM outbox), $2, $3, 0, $4, $4)";
-    db.write(sql, &[&Uuid::new_v4(), &message, &link, &now])
-        .await
-        .map(drop)
+    insert_letters(
+        db,
+        &[Letter {
+            team: None,
+            text,
+            link,
+        }],
+        now,
+    )
+    .await
 }
 
-row! {
-    struct CountRow { total: i64, }
+row! { struct CountRow { total: i64, }
 }
 
 pub async fn size(store: &Store) -> Result<i64> {
@@ -66,14 +106,23 @@ pub async fn size(store: &Store) -> Result<i64> {
     Ok(rows.first().map_or(0, |row| row.total))
 }
 
-/// The first rows that are due for the team's webhook, in order.
-pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>> {
-    let sql = "SELECT {} FROM outbox WHERE destination = 'webhook' AND due_at <= $1 ORDER BY position LIMIT 100";
+/// The first rows that are due for a `team`'s webhook, or else the owners', in order.
+pub async fn due(
+    store: &Store,
+    team: Option<&ProjectRef>,
+    now: Timestamp,
+) -> Result<Vec<OutboxRow>> {
+    let sql =
+        "SELECT {} FROM outbox WHERE destination = $2 AND due_at <= $1 ORDER BY position LIMIT 100";
     let (sql, mut due) = (
         sql.replace("{}", &OutboxRow::COLUMNS.join(", ")),
         Vec::new(),
     );
-    for row in store.db().fetch_rows(sql, &[&now]).await? {
+    for row in store
+        .db()
+        .fetch_rows(sql, &[&now, &destination(team)])
+        .await?
+    {
         match OutboxRow::read(&row) {
             Ok(row) => due.push(row),
             // Nobody owns it, and it would keep a place at the head of the queue.
@@ -90,12 +139,29 @@ pub async fn due(store: &Store, now: Timestamp) -> Result<Vec<OutboxRow>> {
     Ok(due)
 }
 
-/// Counts an attempt, and schedules the next. False if another replica came first.
-pub async fn claim(store: &Store, row: &OutboxRow, retry_at: Timestamp) -> Result<bool> {
+/// Counts an attempt, schedules the next, and queues the teams' `copies` with the first. False if
+/// another replica came first.
+pub async fn claim(
+    store: &Store,
+    row: &OutboxRow,
+    copies: &[Letter],
+    now: Timestamp,
+    retry_at: Timestamp,
+) -> Result<bool> {
+    let mut db = store.begin().await?;
     let sql =
         "UPDATE outbox SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2";
-    let params: Params = &[&row.id, &row.attempts, &retry_at];
-    store.db().write(sql, params).await
+    let is_first = db.write(sql, &[&row.id, &row.attempts, &retry_at]).await?;
+    if is_first && row.attempts == 0 {
+        insert_letters(&mut db, copies, now).await?;
+    }
+    db.commit().await.map(|()| is_first)
+}
+
+/// Drops what has waited since before `then` for a team whose webhook has been taken away.
+pub async fn delete_abandoned(store: &Store, then: Timestamp) -> Result<()> {
+    let sql = "DELETE FROM outbox WHERE destination LIKE 'project/%' AND queued_at < $1";
+    store.db().write(sql, &[&then]).await.map(drop)
 }
 
 pub async fn delete(store: &Store, row: &OutboxRow) -> Result<()> {

@@ -1,6 +1,9 @@
 //! The map of a reservation, or of one of its blocks.
 
+use std::collections::BTreeMap;
+
 use domain::{
+    events::FaultAge,
     names::{ProjectRef, ReservationRef, ResourceName},
     problem::{Problem, ProblemKind, Result},
     projects::Project,
@@ -11,7 +14,7 @@ use domain::{
 use serde::{Deserialize, Serialize};
 
 use super::Topologies;
-use crate::{Freshness, reader::Survey};
+use crate::{Freshness, reader::Survey, timeline::Timelines};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MapView {
@@ -23,6 +26,8 @@ pub struct MapView {
     pub footprint: Option<Project>,
     /// Why the project that the lens picks out may run on more than is shown.
     pub footprint_gap: Option<Problem>,
+    /// How long each degraded sub-block has been so, by `block/sub-block`, where the watcher knows.
+    pub faults: BTreeMap<String, FaultAge>,
     pub table: TableOptions,
     pub sharing: ShareList,
     pub reservation: Reservation,
@@ -61,6 +66,11 @@ impl Topologies<'_> {
                 .gap
                 .unwrap_or_else(|| no_such_block(reference, block)));
         }
+        let faults = Timelines {
+            reader: self.reader,
+        }
+        .fault_ages(&reservation, &topology)
+        .await;
         let footprint = match &map.lens {
             Lens::Project(project) => Some(names.get(project)),
             _ => None,
@@ -75,6 +85,7 @@ impl Topologies<'_> {
             .filter(|project| !topology.shows_all_of(project) || has_unseen_use())
             .map(|project| may_run_elsewhere(&project.label()));
         Ok(MapView {
+            faults,
             footprint,
             footprint_gap,
             summary: match &topology.gap {

@@ -10,7 +10,11 @@ use domain::{
 use serde::{Deserialize, Serialize};
 
 use super::Topologies;
-use crate::{Freshness, reader::Names};
+use crate::{
+    Freshness,
+    reader::Names,
+    timeline::{HealthHistory, Timelines},
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubBlockView {
@@ -21,6 +25,7 @@ pub struct SubBlockView {
     pub hosts_gap: Option<Problem>,
     /// Why the block's full view could not stand in for it either.
     pub tenants_gap: Option<Problem>,
+    pub history: HealthHistory,
     pub sharing: ShareList,
     pub reservation: Reservation,
     pub freshness: Freshness,
@@ -66,6 +71,11 @@ impl Topologies<'_> {
             vm.project = names.get(&vm.instance.project);
         }
         Ok(SubBlockView {
+            history: Timelines {
+                reader: self.reader,
+            }
+            .health(&reservation, block, &sub_block)
+            .await,
             block: block.clone(),
             hosts: topology::every_host(hosts, sub_block.counts),
             sharing: ShareList::new(&reservation, names.consumers(&reservation), may_update),

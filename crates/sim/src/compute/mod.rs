@@ -124,6 +124,7 @@ fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResul
             return topology::route(context, at, name, rest);
         }
         ("GET", ["futureReservations"]) => future_reservations::list(context, at),
+        ("GET", ["operations"]) => operations::list(context, at),
         ("GET", ["operations", name]) | ("POST", ["operations", name, "wait"]) => {
             operations::get(context, at, name)
         }

@@ -5,12 +5,12 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Location, link, zone_link};
+use super::{Location, link, lists, zone_link};
 use crate::{
-    clock::pacific,
+    clock::{hours, pacific, shifted},
     context::Context,
     operations::{Operation, Progress, Target},
-    permission::OPERATIONS_GET,
+    permission::{OPERATIONS_GET, OPERATIONS_LIST},
     wire::{ApiError, ApiResult, Body, Reply, Request, status_code},
     world::stable_id,
 };
@@ -31,6 +31,31 @@ pub(super) fn get(context: &Context, at: Location, name: &str) -> ApiResult {
         .operations
         .find(at.project, at.zone, |operation| operation.name == name);
     (operation.map(render)).ok_or_else(|| at.not_found("operations", name))
+}
+
+/// The operations of the last hour, which is all that Google promises to keep.
+pub(super) fn list(context: &Context, at: Location) -> ApiResult {
+    at.require(context, OPERATIONS_LIST)?;
+    let target_in = |filter: &str| {
+        let id = filter
+            .replace([' ', '"', '(', ')'], "")
+            .strip_prefix("targetId=")
+            .and_then(|id| id.parse::<u64>().ok());
+        id.ok_or_else(|| ApiError::unimplemented(&format!("the filter '{filter}'")))
+    };
+    let target = context
+        .request
+        .parameter("filter")
+        .map(target_in)
+        .transpose()?;
+    let kept = context
+        .operations
+        .in_zone(at.project, at.zone)
+        .filter(|operation| {
+            operation.inserted >= shifted(context.now, hours(-1))
+                && target.is_none_or(|id| operation.target.id == id)
+        });
+    lists::plain(context, "compute#operationList", kept, render)
 }
 
 /// The operation that an earlier call with this call's `requestId` started.

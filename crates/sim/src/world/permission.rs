@@ -38,6 +38,8 @@ pub const COMPUTE_PROJECTS_GET: &str = "compute.projects.get";
 pub const ZONES_GET: &str = "compute.zones.get";
 /// Read or wait for an operation.
 pub const OPERATIONS_GET: &str = "compute.zoneOperations.get";
+/// List a zone's operations.
+pub const OPERATIONS_LIST: &str = "compute.zoneOperations.list";
 /// Ask for calendar-mode advice.
 pub const CALENDAR_ADVICE: &str = "compute.advice.calendarMode";
 

@@ -1,11 +1,12 @@
 mod past;
+mod past_events;
 
 use std::{net::SocketAddr, time::Duration};
 
 use clap::Args;
 use gcp::{
     Endpoint, Endpoints,
-    credentials::{ClientSecret, DEFAULT_SCOPES},
+    credentials::{ClientSecret, DEFAULT_SCOPES, MetadataEndpoint},
 };
 use portal::{Clock, store::DatabaseUrl};
 use sim::{Simulator, World};
@@ -16,6 +17,7 @@ use super::{
     logs::LogFlags,
     own_url, require_loopback, run_portal,
     sim::WorldFlags,
+    watch_flags::{MAX_WATCH_SECONDS, WatchIdentity},
 };
 use crate::{Config, Identity, SecretKey, SignInConfig, StartError};
 
@@ -42,6 +44,10 @@ pub struct Demo {
         default_value_t = 30
     )]
     drift_seconds: u32,
+
+    /// Seconds between the watcher's rounds [default: a third of --drift-seconds, or 300 without drift]
+    #[arg(long, env = "BERTH_WATCH_SECONDS", value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MAX_WATCH_SECONDS))]
+    watch_seconds: Option<u64>,
 
     #[command(flatten)]
     options: OptionFlags,
@@ -77,7 +83,7 @@ impl Demo {
             retired_keys: Vec::new(),
         };
         let public_url = own_url(&listener)?;
-        let config = Config {
+        let mut config = Config {
             options: self.options.parsed(&public_url)?,
             public_url,
             database_url: DatabaseUrl::Sqlite(folder.path().join("berth.db")),
@@ -94,6 +100,13 @@ impl Demo {
             clock: Clock::system(),
             is_demo: true,
         };
+        let endpoint = MetadataEndpoint::beside(config.google.compute_endpoint());
+        let identity = WatchIdentity::attached(&config.google, endpoint).await?;
+        let seconds = self.watch_seconds.unwrap_or(match self.drift_seconds {
+            0 => domain::watch::DEFAULT_PAUSE.as_secs(),
+            drift => drift.div_ceil(3).into(),
+        });
+        config.options.watcher = Some(identity.watcher(&config.google, seconds));
         past::enact(&config, &simulator)
             .await
             .map_err(std::io::Error::other)?;

@@ -184,7 +184,7 @@ impl TestApp {
         let mut config = shared.config(&sim);
         edit(&mut config);
         let public_url = config.public_url.clone();
-        let notifies = config.options.notifications.is_some();
+        let notifies = config.options.notifications.is_some() && config.options.watcher.is_none();
         let Berth { router, portal } = Berth::new(config).await.unwrap();
         // Other tests say when jobs run, with `run_jobs`.
         if notifies {

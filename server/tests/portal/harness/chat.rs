@@ -50,7 +50,8 @@ impl Chat {
         let webhook = Webhook::new(&self.url).unwrap();
         builder.config(move |config| {
             config.options.notifications = Some(Notifications {
-                webhook: webhook.clone(),
+                webhook: Some(webhook.clone()),
+                project_webhooks: Default::default(),
                 public_url: config.public_url.clone(),
             });
         })

@@ -16,26 +16,24 @@ async fn outbox_size(app: &TestApp) -> i64 {
 const NAMED: &str = "ironwood-dev (ml-infra-dev, us-central1-c)";
 
 #[tokio::test]
-async fn a_request_its_change_and_its_grant_are_each_told_once() {
+async fn a_request_and_its_approval_are_each_told_once() {
     let (chat, app) = Chat::with_berth(Some(StatusCode::OK)).await;
     let _second_sender = app.replica().await;
     let asked = Asked::on(app, "2026-12-01").await;
     let review = asked.review().await;
-    let change = asked
+    asked
         .owner
         .submit_and_wait(&review.form("Apply").fill("reason", ""))
         .await;
 
     let wish = format!("team-robotics to use {NAMED} until 1 Dec 2026");
-    let (request, change) = (&asked.request, &change.address);
-    let mut texts = chat.texts(3).await;
+    let request = &asked.request;
+    eventually(async || (outbox_size(&asked.app).await == 0).then_some(())).await;
+    let mut texts = chat.texts(2).await;
     texts.sort();
     assert_eq!(
         texts,
         [
-            format!(
-                "owner@example.com changed the sharing of {NAMED}: Share with team-robotics. Outcome: done.\nhttps://berth.test{change}"
-            ),
             format!(
                 "owner@example.com granted the request for {wish}.\nhttps://berth.test{request}"
             ),
@@ -120,7 +118,8 @@ async fn a_webhook_that_does_not_answer_holds_nothing_up() {
     assert_eq!(asked.state().await, "granted");
     assert_eq!(outbox_size(&asked.app).await, 3);
     chat.answer.send_replace(Some(StatusCode::OK));
-    assert_eq!(chat.texts(3).await.len(), 3);
+    eventually(async || (outbox_size(&asked.app).await == 0).then_some(())).await;
+    assert_eq!(chat.texts(2).await.len(), 2);
 }
 
 #[tokio::test]

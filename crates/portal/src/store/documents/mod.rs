@@ -1,6 +1,7 @@
 //! The JSON that columns hold. It has types of its own, so that a model can change without
 //! breaking old rows, and a new field is stored only once someone lists it.
 
+mod events_v1;
 mod v1;
 
 use serde::{Serialize, de::DeserializeOwned};

@@ -4,8 +4,8 @@ use super::ORGANIZATION;
 use crate::{
     Account, Role, World,
     permission::{
-        CREATE_INSTANCES, MANAGE_RESERVATIONS, POLICY_GET, POLICY_SET, READ_INSTANCES,
-        READ_PROJECT, READ_RESERVATIONS, READ_TOPOLOGY,
+        CREATE_INSTANCES, MANAGE_RESERVATIONS, OPERATIONS_LIST, POLICY_GET, POLICY_SET,
+        READ_INSTANCES, READ_PROJECT, READ_RESERVATIONS, READ_TOPOLOGY,
     },
 };
 
@@ -19,6 +19,9 @@ pub const REQUESTER: &str = "requester@example.com";
 pub const ADMIN: &str = "admin@example.com";
 /// A service account with the owner's rights.
 pub const SERVICE_ACCOUNT: &str = "berth-ci@ml-infra-prod.iam.gserviceaccount.com";
+
+/// A service account that only reads. The metadata server gives its tokens.
+pub const WATCHER: &str = "berth-watcher@ml-infra-prod.iam.gserviceaccount.com";
 
 const ROLES: [(&str, &str, &str); 3] = [
     (
@@ -59,16 +62,29 @@ pub(super) fn populate(world: &mut World) {
 type Binding = (&'static [&'static str], &'static [&'static str]);
 
 pub(super) const IN_TEAM_PROJECT: &[Binding] = &[
-    (READ_PROJECT, &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN]),
+    (
+        READ_PROJECT,
+        &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN, WATCHER],
+    ),
     (READ_INSTANCES, &[OWNER, SERVICE_ACCOUNT, ADMIN]),
     (CREATE_INSTANCES, &[ADMIN]),
 ];
 
 pub(super) const IN_OWNER_PROJECT: &[Binding] = &[
-    (READ_PROJECT, &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN]),
+    (
+        READ_PROJECT,
+        &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN, WATCHER],
+    ),
     (READ_INSTANCES, &[OWNER, SERVICE_ACCOUNT, VIEWER, ADMIN]),
-    (READ_RESERVATIONS, &[OWNER, SERVICE_ACCOUNT, VIEWER]),
-    (READ_TOPOLOGY, &[OWNER, SERVICE_ACCOUNT, VIEWER]),
+    (
+        READ_RESERVATIONS,
+        &[OWNER, SERVICE_ACCOUNT, VIEWER, WATCHER],
+    ),
+    (READ_TOPOLOGY, &[OWNER, SERVICE_ACCOUNT, VIEWER, WATCHER]),
+    (
+        &[OPERATIONS_LIST],
+        &[OWNER, SERVICE_ACCOUNT, VIEWER, WATCHER],
+    ),
     (CREATE_INSTANCES, &[OWNER, SERVICE_ACCOUNT, ADMIN]),
     (MANAGE_RESERVATIONS, &[OWNER, SERVICE_ACCOUNT]),
     (&[POLICY_GET], &[ADMIN]),

@@ -8,7 +8,7 @@ mod ironwood;
 mod projects;
 mod reservations;
 
-pub use accounts::{ADMIN, OWNER, REQUESTER, SERVICE_ACCOUNT, VIEWER};
+pub use accounts::{ADMIN, OWNER, REQUESTER, SERVICE_ACCOUNT, VIEWER, WATCHER};
 use jiff::Timestamp;
 pub use projects::{
     FINANCE_QUANT, GOOGLE_TENANT, GPU_PLATFORM, LEGACY_ADS, ML_INFRA_DEV, ML_INFRA_PROD,

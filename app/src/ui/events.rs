@@ -1,0 +1,88 @@
+//! What the pages that show the watcher's events have in common.
+
+use domain::{Keyword, events::EventKind, links, text};
+use jiff::Timestamp;
+use leptos::prelude::*;
+use portal::timeline::{ShownEvent, Timeline};
+
+use super::{Glyph, Icon, Notice};
+
+/// Only a fault that goes on is red.
+pub fn event_badge(event: &ShownEvent) -> AnyView {
+    let is_over = event.ended_at.is_some();
+    let (glyph, label) = match event.kind {
+        EventKind::Degraded if is_over && !event.is_gone => (Glyph::Check, "Repaired"),
+        EventKind::Degraded => (Glyph::Warning, event.kind.label()),
+        EventKind::Maintenance => (Glyph::Wrench, event.kind.label()),
+        EventKind::Ending => (Glyph::Clock, event.kind.label()),
+        EventKind::Idle => (Glyph::Moon, event.kind.label()),
+        EventKind::SharingChanged => (Glyph::Info, event.kind.label()),
+        EventKind::LoanDue => (Glyph::Lock, event.kind.label()),
+        EventKind::Unreadable => (Glyph::Dashed, event.kind.label()),
+    };
+    let is_fault = event.kind == EventKind::Degraded && !is_over;
+    view! { <span class="badge" class:degraded=is_fault><Icon glyph />{label}</span> }.into_any()
+}
+
+/// Its sub-block as a link, such as `Block 0001, sub-block 0007`, and then its summary.
+pub fn event_summary(event: &ShownEvent) -> AnyView {
+    let place = match (&event.reservation, &event.block, &event.sub_block) {
+        (Some(reservation), Some(block), Some(sub_block)) => {
+            let name = format!("Block {}, sub-block {}", block.short(), sub_block.short());
+            let link = (!event.is_gone).then(|| links::sub_block(reservation, block, sub_block));
+            Some(view! { <a href=link>{name}</a>": " })
+        }
+        _ => None,
+    };
+    view! { {place}{event.summary.clone()} }.into_any()
+}
+
+/// The line that stands in for what the watcher would have recorded.
+pub fn watcher_off(missing: &'static str) -> AnyView {
+    view! {
+        <p class="watcher-off">
+            <Icon glyph=Glyph::Info />
+            <span>
+                {format!("To see {missing}, turn the watcher on: start Berth with ")}
+                <code>"--watch-credentials"</code>", "<code>"--watch-attached"</code>" or, for "
+                <code>"berth local"</code>", "<code>"--watch"</code>"."
+            </span>
+        </p>
+    }
+    .into_any()
+}
+
+/// Each reason why `timeline` may not be the whole story, as a sentence.
+pub fn timeline_caveats(timeline: &Timeline, now: Timestamp) -> Vec<String> {
+    let Timeline { watcher, without_blocks, damaged, .. } = timeline;
+    let mut caveats = Vec::new();
+    if watcher.is_on && !watcher.unobserved.is_empty() {
+        let last = watcher.last_round_at.map(|at| format!(" Its last round was {}.", text::relative(at, now)));
+        caveats.push(format!(
+            "The watcher has no full, current reading of {}.{}",
+            text::short_list(&watcher.unobserved),
+            last.unwrap_or_default()
+        ));
+    }
+    if let Some(first) = without_blocks.first() {
+        let projects = text::short_list(without_blocks.iter().map(|gap| &gap.project));
+        caveats.push(format!("Faults and maintenance of sub-blocks are left out for {projects}. {}", first.problem));
+    }
+    if *damaged > 0 {
+        caveats
+            .push(format!("{} cannot be read. Berth's log has the details.", text::count_of(*damaged, "stored event")));
+    }
+    caveats
+}
+
+pub fn caveat_notice(caveats: Vec<String>) -> AnyView {
+    (!caveats.is_empty())
+        .then(|| {
+            view! {
+                <Notice glyph=Glyph::Dashed title="Some events may be missing">
+                    {caveats.into_iter().map(|caveat| view! { <p>{caveat}</p> }).collect_view()}
+                </Notice>
+            }
+        })
+        .into_any()
+}
