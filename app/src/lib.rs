@@ -31,6 +31,7 @@ cfg_if::cfg_if! {
         mod snapshots;
         mod topology;
         mod ui;
+        mod usage;
 
         pub use context::{PathParameters, RequestId, Site};
         pub use page::{Export, Route, View};
@@ -52,6 +53,7 @@ cfg_if::cfg_if! {
                 sharing::routes(),
                 snapshots::routes(),
                 topology::routes(),
+                usage::routes(),
             ];
             let pages = [changes::route(),  launch::route(), search::route(), signed_out::route()];
             features.into_iter().flatten().chain(pages)

@@ -5,7 +5,7 @@ import sys
 
 from harness.processes import has_only_loopback
 
-from . import crowd, google_faults, jobs, stored
+from . import crowd, google_faults, jobs, over_time, stored
 
 JOBS = {
     "map": jobs.large_map,
@@ -20,6 +20,8 @@ JOBS = {
     "fleet": google_faults.whole_fleet,
     "stored": stored.long_lists,
     "connections": stored.idle_connections,
+    "watcher": over_time.watcher_round,
+    "usage": over_time.long_usage,
     "crowd": crowd.browse,
 }
 

@@ -62,6 +62,14 @@ class Database:
         return [int(pid) for pid in self.run(f"{others} AND pid <> pg_backend_pid()").split()]
 
 
+def new_database(engine: str, folder: Path, name: str) -> Database:
+    if engine == "SQLite":
+        return Database(f"sqlite://{folder}/berth.db")
+    server = os.environ["BERTH_TEST_POSTGRES_URL"]
+    Database(server).run(f"CREATE DATABASE {name}")
+    return Database(f"{server.rsplit('/', 1)[0]}/{name}")
+
+
 def long_lists() -> Iterator[Figure]:
     with running_berth("sim", "--listen=127.0.0.1:0", "--size=bench") as google:
         for engine in ["SQLite", "PostgreSQL"]:
@@ -83,11 +91,7 @@ def long_lists() -> Iterator[Figure]:
 def measure(google: str, engine: str, rows: int) -> Cost:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        database = Database(f"sqlite://{folder}/berth.db")
-        if engine == "PostgreSQL":
-            server = os.environ["BERTH_TEST_POSTGRES_URL"]
-            Database(server).run(f"CREATE DATABASE rows_{rows}")
-            database = Database(f"{server.rsplit('/', 1)[0]}/rows_{rows}")
+        database = new_database(engine, folder, f"rows_{rows}")
 
         with serving(google, folder, OWNER_PROJECTS, database=database.url) as portal:
             fleet = Berth(portal.origin, "person-000", landing="/health").json("/")["reservations"]

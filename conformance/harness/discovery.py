@@ -10,7 +10,7 @@ from typing import Any
 from googleapiclient.discovery_cache import get_static_doc
 from jsonschema import Draft202012Validator
 
-APIS = [("compute", "v1"), ("cloudresourcemanager", "v1"), ("cloudresourcemanager", "v3")]
+APIS = [("compute", "v1"), ("cloudresourcemanager", "v1"), ("cloudresourcemanager", "v3"), ("monitoring", "v3")]
 
 PATTERN_OF_FORMAT = {
     "int64": r"^-?\d+$",

@@ -5,7 +5,10 @@ use domain::{
     query::Query, reservation::Capacity, text,
 };
 use leptos::prelude::*;
-use portal::access::{HOLDINGS_PER_PAGE, Holding, Launch, ProjectView};
+use portal::{
+    access::{HOLDINGS_PER_PAGE, Holding, Launch, ProjectView},
+    usage::Trends,
+};
 use uuid::Uuid;
 
 use super::{exports, granted::GrantedPanel, launch_link};
@@ -14,14 +17,20 @@ use crate::{
     page::{Page, Route},
     ui::{
         CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice, Pager,
-        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_link,
+        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_link, trend_link,
     },
 };
 
 #[server(endpoint = "project")]
 async fn load_project(project: ProjectRef, #[server(default)] query: Query) -> Result<ProjectView, ServerError> {
     let launch = query.single("launch")?.map(reservation_in).transpose()?;
-    Ok(signed_in()?.access().project(&project, launch, PageNumber::from_query(&query.paged())?).await?)
+    let caller = signed_in()?;
+    let mut view = caller.access().project(&project, launch, PageNumber::from_query(&query.paged())?).await?;
+    if !query.is_export() {
+        let shown: Vec<_> = view.owns.iter().chain(&view.may_use).map(|each| &each.reservation).collect();
+        view.trends = caller.usage().trends(&shown, Some(&view.project.key())).await;
+    }
+    Ok(view)
 }
 
 pub fn route() -> Route {
@@ -95,10 +104,10 @@ fn actions(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
     .into_any()
 }
 
-fn may_use(ProjectView { project, may_use, totals, granted, coverage, .. }: &ProjectView) -> AnyView {
+fn may_use(ProjectView { project, trends, may_use, totals, granted, coverage, .. }: &ProjectView) -> AnyView {
     let body = match (may_use.is_empty(), coverage.is_partial()) {
         (true, _) if !granted.is_empty() || totals.may_use > 0 => return ().into_any(),
-        (false, _) => table("May use", may_use, &project.label()),
+        (false, _) => table("May use", may_use, &project.label(), trends),
         (true, _) if let Some(unknown) = not_known(&coverage.gaps) => unknown,
         (true, true) => view! {
             <Empty title="None that you can see">
@@ -116,11 +125,11 @@ fn may_use(ProjectView { project, may_use, totals, granted, coverage, .. }: &Pro
     view! { <Panel title="May use" note="Shared with it by other projects">{body}</Panel> }.into_any()
 }
 
-fn owns(ProjectView { project, owns, owns_gap, totals, .. }: &ProjectView) -> AnyView {
+fn owns(ProjectView { project, trends, owns, owns_gap, totals, .. }: &ProjectView) -> AnyView {
     if owns.is_empty() && totals.owns > 0 {
         return ().into_any();
     }
-    let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label()));
+    let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label(), trends));
     let remark = match owns_gap {
         Some(problem) if owns.is_empty() => Some(format!("Berth could not list what it owns. {}", problem.advice)),
         Some(problem) => Some(format!("Its own reservations could not be listed in full. {}", problem.advice)),
@@ -132,15 +141,15 @@ fn owns(ProjectView { project, owns, owns_gap, totals, .. }: &ProjectView) -> An
     .into_any()
 }
 
-fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef) -> AnyView {
-    let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project)).collect();
+fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef, trends: &Trends) -> AnyView {
+    let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project, trends)).collect();
     view! {
-        <SimpleTable label columns=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Ends"] action="Launch">{rows}</SimpleTable>
+        <SimpleTable label columns=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Last 7 days", "Ends"] action="Launch">{rows}</SimpleTable>
     }
     .into_any()
 }
 
-fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &ProjectRef) -> AnyView {
+fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &ProjectRef, trends: &Trends) -> AnyView {
     let place = &reservation.reference;
     let caveat = matches!(access, Access::Organization | Access::Unknown)
         .then(|| view! { <span class="tag">{access.label()}</span> });
@@ -156,6 +165,7 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
             <td><HealthBadge health /></td>
             <td><span class="use"><Meter percent />{amount}</span></td>
             <td>{reservation.use_in_words()}</td>
+            <td>{trend_link(place, trends.get(place))}</td>
             <td class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}</td>
             <td>{launch_link(project, place)}</td>
         </tr>

@@ -11,10 +11,9 @@ use attention::NeedsAttention;
 use domain::{
     Keyword,
     finding::Concern,
-    fleet::{Gap, ListOptions},
+    fleet::{Gap, HardwareTotal, ListOptions},
     links,
     query::Query,
-    reservation::{Capacity, Unit},
     text,
 };
 use leptos::prelude::*;
@@ -25,13 +24,18 @@ use table::ReservationTable;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{GapNotices, Glyph, Meter, Notice, PageFrame, Stat},
+    ui::{GapNotices, Glyph, Meter, Notice, PageFrame, Panel, Stat},
 };
 
 #[server(endpoint = "fleet")]
 async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, ServerError> {
     let options = ListOptions::from_query(&query.paged())?;
-    Ok(signed_in()?.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?)
+    let caller = signed_in()?;
+    let mut fleet = caller.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?;
+    if !query.is_export() {
+        fleet.trends = caller.usage().trends(&Vec::from_iter(&fleet.reservations), None).await;
+    }
+    Ok(fleet)
 }
 
 pub fn routes() -> Vec<Route> {
@@ -42,8 +46,9 @@ pub fn routes() -> Vec<Route> {
 fn draw(fleet: FleetView) -> impl IntoView {
     let lead = lead(&fleet);
     let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
-    let is_partial = !fleet.gaps.is_empty();
-    let totals = fleet.totals.iter().map(|total| view! { <Total total=*total is_partial /> }).collect_view();
+    let note = if fleet.gaps.is_empty() { "" } else { "These are partial totals" };
+    let has_totals = !fleet.hardware_totals.is_empty();
+    let totals = fleet.hardware_totals.iter().map(|total| view! { <Total total=total.clone() /> }).collect_view();
     let FleetView { attention, acknowledged, recent, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
     let recent = (fleet.total > 0).then(|| recent::recent_changes(recent, freshness.shown_at));
     let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
@@ -56,7 +61,7 @@ fn draw(fleet: FleetView) -> impl IntoView {
             {sees_nothing.then(WaysIn)}
             <GapNotices gaps=refused />
             {recent}
-            <div class="stats">{totals}</div>
+            {has_totals.then(|| view! { <Panel title="In use now" note><div class="stats hardware">{totals}</div></Panel> })}
             <NeedsAttention attention acknowledged gaps />
             <ReservationTable fleet />
             <OwnerProjects owner_projects not_added />
@@ -130,24 +135,19 @@ fn StillLoading(loading: Vec<Gap>) -> impl IntoView {
 }
 
 #[component]
-fn Total(total: Capacity, is_partial: bool) -> impl IntoView {
-    let label = match total.unit {
-        Unit::Chip => "TPU chips in use",
-        Unit::Gpu => "GPUs in use",
-        Unit::Vm => "Other VMs in use",
-    };
-    let free = total.free().map_or_else(
-        || "Some use is not reported".to_owned(),
-        |free| format!("{} free", text::count(free, total.unit.label())),
-    );
+fn Total(total: HardwareTotal) -> impl IntoView {
+    let HardwareTotal { hardware: label, capacity: total } = total;
+    let free = total
+        .free()
+        .map_or_else(|| "Some use is not reported".to_owned(), |free| format!("{} free", text::number(free)));
     view! {
         <Stat
             label
             value=total.in_use.map_or_else(|| "?".to_owned(), text::number)
-            unit=format!("of {}", text::number(total.reserved))
+            unit=format!("of {}", text::count(total.reserved, total.unit.label()))
         >
             <Meter percent=total.percent_used() />
-            <p>{if is_partial { format!("{free} · partial total") } else { free }}</p>
+            <p>{free}</p>
         </Stat>
     }
 }

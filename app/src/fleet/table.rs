@@ -9,11 +9,13 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::fleet::FleetView;
+use portal::{fleet::FleetView, usage::Trends};
 
 use crate::{
     context,
-    ui::{ChoiceField, Empty, HealthBadge, HiddenFields, Meter, Pager, Panel, SortHeader, Table, choices, count_note},
+    ui::{
+        ChoiceField, Empty, HealthBadge, HiddenFields, Pager, Panel, SortHeader, Table, choices, count_note, trend_link,
+    },
 };
 
 #[component]
@@ -28,8 +30,8 @@ pub fn ReservationTable(fleet: FleetView) -> impl IntoView {
     } else {
         view! {
             <Table label="Reservations">
-                <thead><tr>{headers.collect_view()}</tr></thead>
-                <tbody>{fleet.reservations.into_iter().map(row).collect_view()}</tbody>
+                <thead><tr>{headers.collect_view()}<th scope="col">"Last 7 days"</th></tr></thead>
+                <tbody>{fleet.reservations.into_iter().map(|each| row(each, &fleet.trends)).collect_view()}</tbody>
             </Table>
             <Pager page=fleet.listing.page.number_within(fleet.matching) page_size=PAGE_SIZE rows=fleet.matching />
         }
@@ -84,24 +86,25 @@ fn nothing_to_list(fleet: &FleetView) -> AnyView {
     view! { <Empty title>{advice}</Empty> }.into_any()
 }
 
-fn row(reservation: Reservation) -> impl IntoView {
+fn row(reservation: Reservation, trends: &Trends) -> impl IntoView + use<> {
     let reference = &reservation.reference;
-    let percent = reservation.capacity.and_then(|capacity| capacity.percent_used());
+
     view! {
         <tr>
             <th scope="row"><a class="name" href=links::overview(reference)>{reference.name.to_string()}</a></th>
             <td>{reference.project.to_string()}</td>
             <td>{reference.zone.to_string()}</td>
             <td>{reservation.hardware.label()}</td>
-            <td><span class="use"><Meter percent />{reservation.use_in_words()}</span></td>
+            <td>{reservation.use_in_words()}</td>
             <td><HealthBadge health=reservation.health /></td>
             <td>
                 <a href=links::sharing(reference)>{reservation.sharing.summary()}</a>
-                {reservation.sharing.vertex_ai.then(|| view! { <span class="muted">" + Vertex AI"</span> })}
+                {reservation.sharing.vertex_ai.then(|| view! { <span class="hint">" + Vertex AI"</span> })}
             </td>
             <td class:muted=reservation.ends_at.is_none()>
                 {text::end_date(reservation.ends_at)}
             </td>
+            <td>{trend_link(reference, trends.get(reference))}</td>
         </tr>
     }
 }

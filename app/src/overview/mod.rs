@@ -22,7 +22,7 @@ use crate::{
     page::{Page, Route},
     ui::{
         CapacityFacts, ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame,
-        SettingsFacts, Stat, Tab, Time, preview_notice,
+        SettingsFacts, Stat, Tab, Time, preview_notice, trend_link,
     },
 };
 
@@ -119,12 +119,13 @@ fn beyond_iam(Overview { reservation, listing, .. }: &Overview) -> AnyView {
     .into_any()
 }
 
-fn use_stat(Overview { reservation, headroom, .. }: &Overview) -> AnyView {
+fn use_stat(Overview { reservation, headroom, trend, .. }: &Overview) -> AnyView {
     let Some(capacity) = reservation.accelerators() else {
         return view! { <Stat label="In use" value=NOT_REPORTED><Meter percent=None /></Stat> }.into_any();
     };
     let count = move |amount| text::count(amount, capacity.unit.label());
     let free = capacity.free().map_or_else(|| NOT_REPORTED.to_owned(), |free| format!("{} free", count(free)));
+    let trend = trend_link(&reservation.reference, trend.as_ref());
     let largest = view! { <LargestLink reservation headroom /> };
     view! {
         <Stat
@@ -134,6 +135,7 @@ fn use_stat(Overview { reservation, headroom, .. }: &Overview) -> AnyView {
         >
             <Meter percent=capacity.percent_used() />
             <p>{free}{largest}</p>
+            <p class="with-trend">"Last 7 days"{trend}</p>
         </Stat>
     }
     .into_any()

@@ -41,6 +41,7 @@ async fn load_review(
                 Ok(Some(id)) => caller.requests().review_approval(id, &mut review, typed).await?,
                 _ => caller.sharing().review_loan(&mut review, typed, None).await?,
             }
+            caller.sharing().check_quota(&mut review).await;
             caller.sharing().name_blocking_vms(&mut review).await?;
             Ok(ReviewOutcome::Reviewed(review.into()))
         }

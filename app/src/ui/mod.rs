@@ -30,6 +30,7 @@ mod sharing_forms;
 mod sharing_panel;
 mod table;
 mod top_bar;
+mod trend;
 
 pub use badge::{Badge, ChangeBadge, HealthBadge, verdict_glyph};
 pub use command::CommandBlock;
@@ -68,3 +69,4 @@ pub use sharing_forms::{AddForm, ReviewForm, SharingDraft};
 pub use sharing_panel::SharingPanel;
 pub use table::{ActionHeader, Pager, SimpleTable, SortHeader, Table};
 pub use top_bar::counting_requests;
+pub use trend::trend_link;

@@ -16,6 +16,7 @@ pub enum Tab {
     Overview,
     Topology,
     Sharing,
+    Usage,
     Fit,
     Launch,
     Events,
@@ -23,14 +24,23 @@ pub enum Tab {
 }
 
 impl Tab {
-    const ALL: [Self; 7] =
-        [Self::Overview, Self::Topology, Self::Sharing, Self::Fit, Self::Launch, Self::Events, Self::History];
+    const ALL: [Self; 8] = [
+        Self::Overview,
+        Self::Topology,
+        Self::Sharing,
+        Self::Usage,
+        Self::Fit,
+        Self::Launch,
+        Self::Events,
+        Self::History,
+    ];
 
     fn label(self) -> &'static str {
         match self {
             Self::Overview => "Overview",
             Self::Sharing => "Sharing",
             Self::Topology => "Topology",
+            Self::Usage => "Usage",
             Self::Fit => "Fit",
             Self::Launch => "Launch",
             Self::Events => "Events",
@@ -43,6 +53,7 @@ impl Tab {
             Self::Overview => links::overview(reservation),
             Self::Sharing => links::sharing(reservation),
             Self::Topology => links::topology(reservation),
+            Self::Usage => links::usage(reservation),
             Self::Fit => links::fit(reservation),
             Self::Launch => links::launch(reservation),
             Self::Events => links::reservation_events(reservation),

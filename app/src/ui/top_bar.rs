@@ -14,6 +14,7 @@ const SECTIONS: &[(&str, &str)] = &[
     (links::HOME, "Reservations"),
     (links::EVENTS, "Events"),
     (links::ACCESS, "Access"),
+    (links::USAGE, "Usage"),
     (links::FIT, "Fit"),
     (links::CATALOG, "Catalog"),
     (links::REQUESTS, "Requests"),

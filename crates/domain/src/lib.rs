@@ -39,6 +39,7 @@ pub mod spreadsheet;
 pub mod terraform;
 pub mod text;
 pub mod topology;
+pub mod usage;
 pub mod watch;
 
 mod keyword;

@@ -17,6 +17,7 @@ pub const COMPARE: &str = "/choose/compare";
 pub const PLAN: &str = "/choose/plan";
 pub const SEARCH: &str = "/search";
 pub const FIT: &str = "/fit";
+pub const USAGE: &str = "/usage";
 pub const LOGIN: &str = "/auth/login";
 pub const CALLBACK: &str = "/auth/callback";
 pub const LOGOUT: &str = "/auth/logout";
@@ -77,6 +78,7 @@ reservation_paths! {
     RESERVATION_FIT, fit() = "/fit";
     LAUNCH, launch() = "/launch";
     RESERVATION_HISTORY, history() = "/history";
+    RESERVATION_USAGE, usage() = "/usage";
     RESERVATION_EVENTS, reservation_events() = "/events";
     /// What needs attention, and the form that acknowledges it.
     ATTENTION, attention() = "/attention";

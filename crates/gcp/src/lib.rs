@@ -8,6 +8,7 @@ mod audit;
 mod chooser;
 pub mod credentials;
 mod instances;
+mod monitoring;
 mod operations;
 mod projects;
 mod reservations;
@@ -19,6 +20,7 @@ mod webhook;
 mod wire;
 
 pub use audit::{Audit, Novelty};
+pub use monitoring::UseHistory;
 pub use operations::Operation;
 pub use projects::{ProjectRecord, ProjectSearch};
 pub use reservations::ReservationList;

@@ -30,6 +30,7 @@ pub mod store;
 mod tasks;
 pub mod timeline;
 pub mod topology;
+pub mod usage;
 pub mod watcher;
 
 use std::sync::Arc;
@@ -164,6 +165,7 @@ handles! {
     snapshots::Snapshots { reader },
     timeline::Timelines { reader },
     topology::Topologies { reader },
+    usage::Usages { reader },
 }
 
 impl Caller {

@@ -20,6 +20,7 @@ pub enum Scope {
     Compute,
     PlatformReadOnly,
     Platform,
+    MonitoringRead,
 }
 
 impl Scope {
@@ -29,6 +30,7 @@ impl Scope {
             Self::Compute => &["cloud-platform", "compute"],
             Self::PlatformReadOnly => &["cloud-platform", "cloud-platform.read-only"],
             Self::Platform => &["cloud-platform"],
+            Self::MonitoringRead => &["cloud-platform", "monitoring", "monitoring.read"],
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A stateful stand-in for Google, over HTTP.
 //!
-//! One origin serves OpenID sign-in, Compute Engine v1 and Resource Manager from a [`World`] of
+//! One origin serves OpenID sign-in, Compute Engine v1, Resource Manager and Monitoring from a [`World`] of
 //! plain data. The simulator shares no types with the clients that it tests, so a mistake about the
 //! wire format has to be made twice to go unnoticed.
 //!
@@ -24,6 +24,7 @@ mod context;
 mod control;
 mod faults;
 mod metadata;
+mod monitoring;
 mod openid;
 mod operations;
 mod paging;
@@ -43,5 +44,5 @@ pub use settings::Settings;
 pub use simulator::Simulator;
 pub use world::{
     Account, Block, Hardware, Host, Instance, ListPolicy, Maintenance, Organization, Project,
-    Reservation, Role, Size, SubBlock, World, demo, permission,
+    Quota, Reservation, Role, Size, Stretch, SubBlock, World, demo, permission,
 };

@@ -21,13 +21,22 @@ impl<T> Page<T> {
         all: impl IntoIterator<Item = T>,
         size: usize,
     ) -> ApiResult<Self> {
-        let request = context.request;
         let largest = context.settings.page_size.max(1);
         let size = if size == 0 {
             largest
         } else {
             size.min(largest)
         };
+        Self::cut_at(context, all, size)
+    }
+
+    /// As [`Self::cut`], for a list whose pages have a size of their own.
+    pub fn cut_at(
+        context: &Context,
+        all: impl IntoIterator<Item = T>,
+        size: usize,
+    ) -> ApiResult<Self> {
+        let request = context.request;
         // A token is good only for the list that it came from.
         let selection = request.parameter("filter").or(request.parameter("query"));
         let list = format!("{}:", stable_id((&request.path, selection)));

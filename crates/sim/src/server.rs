@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use crate::{
     Effect, compute,
     context::Context,
-    control, faults, metadata, openid, resource_manager,
+    control, faults, metadata, monitoring, openid, resource_manager,
     state::Shared,
     wire::{ApiError, ApiResult, Body, Reply, Request, select_fields},
 };
@@ -124,6 +124,10 @@ fn answer(shared: &Shared, request: &Request, effect: Option<&Effect>) -> Reply 
     let result = match request.segments().as_slice() {
         ["compute", "v1", rest @ ..] => Context::new(&mut state, request, effect)
             .and_then(|mut context| compute::route(&mut context, rest)),
+        ["v3", "projects", project, "timeSeries"] if request.method == "GET" => {
+            Context::new(&mut state, request, effect)
+                .and_then(|context| monitoring::list(&context, project))
+        }
         path @ ["v1" | "v3", ..] => Context::new(&mut state, request, effect)
             .and_then(|mut context| resource_manager::route(&mut context, path))
             .map(Body::from),

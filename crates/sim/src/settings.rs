@@ -22,6 +22,8 @@ pub struct Settings {
     pub violations_fail_operation: bool,
     /// The status (400, 403 or 404) with which the hosts API refuses every call.
     pub hosts_refusal: Option<u16>,
+    /// Whether Monitoring counts TPUs in VMs, as Google documents, and not in chips, as it was seen to.
+    pub monitoring_counts_vms: bool,
     /// Zones that aggregated lists leave out, and whose own calls answer 503.
     pub unreachable_zones: BTreeSet<String>,
     /// The lifetime of access tokens issued from now on.
@@ -49,6 +51,7 @@ impl Default for Settings {
             operation_time: Duration::ZERO,
             violations_fail_operation: false,
             hosts_refusal: None,
+            monitoring_counts_vms: false,
             unreachable_zones: BTreeSet::new(),
             access_token_lifetime: Duration::from_secs(3600),
             id_token_claims: Value::Null,

@@ -200,6 +200,7 @@ impl SignIn {
             .client()
             .scopes
             .iter()
+            .filter(|scope| *scope != gcp::credentials::MONITORING_SCOPE)
             .filter(is_withheld)
             .collect();
         if !withheld.is_empty() {

@@ -11,6 +11,9 @@ use crate::StartError;
 
 pub const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
 
+const GOOGLE_COMPUTE: &str = "https://compute.googleapis.com";
+const GOOGLE_MONITORING: &str = "https://monitoring.googleapis.com";
+
 #[derive(Args)]
 pub struct PortalFlags {
     /// The address and port to listen on
@@ -51,7 +54,7 @@ pub struct PortalFlags {
         long,
         env = "BERTH_COMPUTE_ENDPOINT",
         value_name = "ORIGIN",
-        default_value = "https://compute.googleapis.com"
+        default_value = GOOGLE_COMPUTE
     )]
     compute_endpoint: Endpoint,
 
@@ -63,6 +66,10 @@ pub struct PortalFlags {
         default_value = "https://cloudresourcemanager.googleapis.com"
     )]
     resource_manager_endpoint: Endpoint,
+
+    /// The origin of the Cloud Monitoring API [default: Google's, or else --compute-endpoint if that is not]
+    #[arg(long, env = "BERTH_MONITORING_ENDPOINT", value_name = "ORIGIN")]
+    monitoring_endpoint: Option<Endpoint>,
 
     #[command(flatten)]
     pub service: super::ServiceFlags,
@@ -148,7 +155,15 @@ fn project(text: &str) -> Result<ProjectRef, domain::names::NameError> {
 
 impl PortalFlags {
     pub fn google(&self) -> Result<Google, StartError> {
+        // Whatever redirects Compute must redirect this too, or a token would go where nobody expects.
+        let usual = match self.compute_endpoint.to_string().as_str() {
+            GOOGLE_COMPUTE => GOOGLE_MONITORING
+                .parse()
+                .map_err(|cause| StartError::flag("monitoring-endpoint", cause))?,
+            _ => self.compute_endpoint.clone(),
+        };
         self.service.google(Endpoints {
+            monitoring: self.monitoring_endpoint.clone().unwrap_or(usual),
             compute: self.compute_endpoint.clone(),
             resource_manager: self.resource_manager_endpoint.clone(),
         })

@@ -6,6 +6,7 @@ use domain::{
     reservation::{Hardware, Reservation},
     sharing::{OWNER_CONSTRAINT, UPDATE_PERMISSION},
     text,
+    usage::{Period, Plan, Span},
 };
 use gcp::Client;
 
@@ -52,6 +53,10 @@ pub async fn check_project(
     };
     check_policy(google, project, report).await;
     check_untried_permissions(google, project, report).await;
+
+    if !reservations.is_empty() {
+        check_monitoring(google, project, &reservations, report).await;
+    }
 
     let with_blocks = reservations.iter().find(|each| each.has_blocks());
     match with_blocks.or(reservations.first()) {
@@ -115,6 +120,44 @@ async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mu
     }
     let start = google.start_time(sample).await;
     report.optional("list future reservations", "start times are unknown", start);
+}
+
+/// Also compares Monitoring's unit with that of each reservation.
+async fn check_monitoring(
+    google: &Client,
+    project: &ProjectRef,
+    reservations: &[Reservation],
+    report: &mut Report,
+) -> Option<()> {
+    let now = jiff::Timestamp::now();
+    let plan = Plan::new(Span::Day, [Period::last_week(now).elapsed], now.as_second())?;
+    let ids: Vec<_> = reservations
+        .iter()
+        .filter_map(|each| each.id.clone())
+        .collect();
+    let history = google.use_history(project, &ids, plan, now).await;
+    let history = report.optional(
+        "read Cloud Monitoring",
+        "use has no history before the watcher's, and reviews check no quota",
+        history,
+    )?;
+    let is_unconfirmed = |each: &&Reservation| {
+        let monitored = history.of(each.id.as_deref().unwrap_or_default(), plan.span);
+        !monitored.reserved.is_empty() && monitored.unit_size(each).is_none()
+    };
+    let unconfirmed = text::short_list(
+        reservations
+            .iter()
+            .filter(is_unconfirmed)
+            .map(|each| &each.reference.name),
+    );
+    if !unconfirmed.is_empty() {
+        report.warn(
+            format!("Monitoring's latest figure does not match the size of {unconfirmed}"),
+            "Its history is left out. Unless it was just resized, please report this.",
+        );
+    }
+    Some(())
 }
 
 async fn check_topology(

@@ -35,7 +35,7 @@ const WITHOUT_TABLE: [&str; 13] = [
 ];
 
 /// The server functions that need no argument, with the status of a call that gives none.
-const WITHOUT_ARGUMENTS: [(&str, u16); 16] = [
+const WITHOUT_ARGUMENTS: [(&str, u16); 17] = [
     ("/api/access", 200),
     ("/api/add_owner_projects", 303),
     ("/api/catalog", 200),
@@ -52,6 +52,7 @@ const WITHOUT_ARGUMENTS: [(&str, u16); 16] = [
     ("/api/search", 200),
     ("/api/snapshots", 200),
     ("/api/suggest_projects", 200),
+    ("/api/usage", 200),
 ];
 
 /// `path` with `parameter` giving the value of each part that varies.

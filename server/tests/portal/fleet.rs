@@ -145,7 +145,10 @@ async fn each_shape_is_counted_in_its_own_unit_and_units_are_never_added() {
         ]
     );
     assert!(fleet.column("Reservations", "Hardware")[1].starts_with("Unknown"));
-    assert_eq!(fleet.texts(".stat-value"), ["0 of 64", "24 of 128"]);
+    assert_eq!(
+        fleet.texts(".stat-value"),
+        ["0 of 64 chips", "24 of 128 GPUs"]
+    );
 }
 
 #[tokio::test]

@@ -57,4 +57,5 @@ mod topology_usage;
 mod unanswered;
 mod unknown_list;
 mod unsent_forms;
+mod usage;
 mod watcher;

@@ -5,6 +5,7 @@
 
 mod answer;
 mod headroom;
+mod idle;
 mod layout;
 mod placement;
 mod question;
@@ -18,6 +19,7 @@ mod warnings;
 
 pub use answer::{Answer, Verdict};
 pub use headroom::{Headroom, whole_sub_blocks, worth_a_closer_look};
+pub(crate) use idle::idle_by_cause;
 pub use layout::Basis;
 pub use placement::Spot;
 pub use question::{FitField, FitMistake, Job, Question, Within};

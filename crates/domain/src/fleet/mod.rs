@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     names::ProjectRef,
     problem::{Problem, ProblemKind},
-    reservation::{Capacity, Reservation},
+    reservation::{Capacity, Kind, Reservation},
 };
 
 /// An owner project that could not be read, wholly or in part.
@@ -32,6 +32,45 @@ impl Gap {
 pub fn unanswered(gaps: &[Gap]) -> BTreeSet<&ProjectRef> {
     let open = gaps.iter().filter(|gap| !gap.problem.is_refusal());
     open.map(|gap| &gap.project).collect()
+}
+
+/// The capacity of one TPU version or GPU type, or of all other VMs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HardwareTotal {
+    pub hardware: String,
+    #[serde(flatten)]
+    pub capacity: Capacity,
+}
+
+/// TPUs, then GPUs, then other VMs, with the largest of each first.
+pub fn hardware_totals<'a>(
+    reservations: impl IntoIterator<Item = &'a Reservation>,
+) -> Vec<HardwareTotal> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for each in reservations {
+        let label = if each.hardware.kind() == Kind::Other {
+            "Other VMs".to_owned()
+        } else {
+            each.hardware.label()
+        };
+        groups.entry(label).or_default().push(each);
+    }
+    let total = |(hardware, group): (String, Vec<_>)| {
+        totals(group)
+            .into_iter()
+            .map(move |capacity| HardwareTotal {
+                hardware: hardware.clone(),
+                capacity,
+            })
+    };
+    let mut all: Vec<_> = groups.into_iter().flat_map(total).collect();
+    all.sort_by_key(|each| {
+        (
+            each.capacity.unit,
+            std::cmp::Reverse(each.capacity.reserved),
+        )
+    });
+    all
 }
 
 /// One total for each unit, because chips and GPUs do not add up to anything.

@@ -31,6 +31,7 @@ keywords! {
         NotInUse = ("not-in-use", "No VMs on it"),
         NoVertexJobs = ("no-vertex-jobs", "No Vertex AI jobs on it"),
         PlacementPolicy = ("placement-policy", "No placement policy"),
+        Quota = ("quota", "Quota of new projects"),
         LastDay = ("last-day", "Last day of the request"),
     }
 }
@@ -43,7 +44,7 @@ impl Rule {
             Self::ShareType | Self::Permission | Self::NotInUse => {
                 "/compute/docs/instances/reservations-modify"
             }
-            Self::PlacementPolicy => "/compute/docs/instances/reservations-overview",
+            Self::PlacementPolicy | Self::Quota => "/compute/docs/instances/reservations-overview",
             _ => "/tpu/docs/share-reservation",
         }))
     }

@@ -19,7 +19,7 @@ pub const TPU7X: Hardware = Hardware::Tpu {
 };
 
 #[derive(Clone, Copy, Debug)]
-struct Cube {
+pub struct Cube {
     block: usize,
     busy: u64,
     degraded: u64,
@@ -45,7 +45,7 @@ impl Cube {
     }
 }
 
-fn cubes(most: usize) -> impl Strategy<Value = Vec<Cube>> {
+pub fn cubes(most: usize) -> impl Strategy<Value = Vec<Cube>> {
     let busy = prop_oneof![3 => Just(0), 2 => 1..=HOSTS];
     let degraded = prop_oneof![6 => Just(0), 1 => 1..3_u64];
     let cube = (
@@ -92,7 +92,7 @@ pub fn reservation(hardware: Hardware) -> Reservation {
 }
 
 /// Each sub-block's name ends in its index in `cubes`.
-fn topology(cubes: &[Cube], hardware: &Hardware) -> Topology {
+pub fn topology(cubes: &[Cube], hardware: &Hardware) -> Topology {
     let sub_block = |(index, cube): (usize, &Cube)| SubBlock {
         name: format!("cube-{index}").parse().unwrap(),
         id: None,

@@ -19,4 +19,5 @@ mod quoting;
 mod return_paths;
 mod seeded;
 mod self_service;
+mod usage;
 mod watching;

@@ -14,10 +14,14 @@ pub use oauth2::{AccessToken, ClientSecret, RefreshToken};
 pub use token_endpoint::{TokenError, Tokens};
 
 /// What Berth asks to do as the person. A stolen token could write nothing outside Compute.
-pub const DEFAULT_SCOPES: [&str; 2] = [
+pub const DEFAULT_SCOPES: [&str; 3] = [
     "https://www.googleapis.com/auth/compute",
     "https://www.googleapis.com/auth/cloud-platform.read-only",
+    MONITORING_SCOPE,
 ];
+
+/// The one scope that Berth can do without.
+pub const MONITORING_SCOPE: &str = "https://www.googleapis.com/auth/monitoring.read";
 
 /// What the watcher asks for, where its credentials let it choose.
 pub const READ_ONLY_SCOPES: [&str; 2] = [

@@ -51,7 +51,7 @@ impl CallError {
                     "Calls are charged to {charged}, which takes serviceusage.services.use there. {CHANGE_QUOTA_PROJECT}"
                 ),
             ),
-            Cause::ConsumerInvalid if call.service == Service::ResourceManager => forbidden(
+            Cause::ConsumerInvalid if call.service != Service::Compute => forbidden(
                 Code::QuotaProject,
                 "The quota project is deleted or does not exist",
                 format!("Calls are charged to {charged}. {CHANGE_QUOTA_PROJECT}"),
@@ -210,6 +210,7 @@ fn api_disabled(service: Service, consumer: &Consumer) -> Problem {
     let (name, api) = match service {
         Service::Compute => ("Compute Engine", "compute.googleapis.com"),
         Service::ResourceManager => ("Resource Manager", "cloudresourcemanager.googleapis.com"),
+        Service::Monitoring => ("Cloud Monitoring", "monitoring.googleapis.com"),
     };
     let (title, advice) = match &consumer.0 {
         Some(project) => (

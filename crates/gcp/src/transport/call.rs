@@ -12,6 +12,7 @@ pub(crate) const API_VERSION: &str = "2026-09-01";
 pub(crate) enum Service {
     Compute,
     ResourceManager,
+    Monitoring,
 }
 
 impl Service {
@@ -19,6 +20,7 @@ impl Service {
         match self {
             Self::Compute => "compute",
             Self::ResourceManager => "resource_manager",
+            Self::Monitoring => "monitoring",
         }
     }
 }
@@ -50,6 +52,10 @@ impl Call {
 
     pub fn resource_manager(method: Method, path: impl Display) -> Self {
         Self::new(Service::ResourceManager, method, format!("/{path}"))
+    }
+
+    pub fn monitoring(path: impl Display) -> Self {
+        Self::new(Service::Monitoring, Method::GET, format!("/{path}"))
     }
 
     fn new(service: Service, method: Method, path: String) -> Self {

@@ -78,13 +78,24 @@ fn is_loopback(url: &Url) -> bool {
 pub struct Endpoints {
     pub compute: Endpoint,
     pub resource_manager: Endpoint,
+    pub monitoring: Endpoint,
 }
 
 impl Endpoints {
+    /// For a simulator, which serves every API.
+    pub fn all_at(origin: Endpoint) -> Self {
+        Self {
+            compute: origin.clone(),
+            resource_manager: origin.clone(),
+            monitoring: origin,
+        }
+    }
+
     pub(crate) fn of(&self, service: Service) -> &Endpoint {
         match service {
             Service::Compute => &self.compute,
             Service::ResourceManager => &self.resource_manager,
+            Service::Monitoring => &self.monitoring,
         }
     }
 }

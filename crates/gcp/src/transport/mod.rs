@@ -240,9 +240,9 @@ impl Client {
         serde_json::from_slice(&body).map_err(|_| Cause::Garbled.into())
     }
 
-    /// Compute always charges the project in the URL, so only Resource Manager needs telling.
+    /// Compute always charges the project in the URL, so only the other APIs need telling.
     fn quota_project(&self, call: &Call) -> Option<&ProjectId> {
-        (self.tokens.quota_project()).filter(|_| call.service == Service::ResourceManager)
+        (self.tokens.quota_project()).filter(|_| call.service != Service::Compute)
     }
 
     fn request(&self, call: &Call, token: &AccessToken) -> reqwest::RequestBuilder {

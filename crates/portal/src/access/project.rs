@@ -27,6 +27,9 @@ pub struct ProjectView {
     pub project: Project,
     pub page: usize,
     pub totals: HoldingTotals,
+    /// Only a page has them.
+    #[serde(skip)]
+    pub trends: crate::usage::Trends,
     pub owns: Vec<Holding>,
     /// Why `owns` may be incomplete.
     pub owns_gap: Option<Problem>,
@@ -197,6 +200,7 @@ impl ProjectAccess<'_> {
             project,
             page: page.number_within(all.len()),
             totals,
+            trends: Default::default(),
             owns,
             owns_gap: reach.owns_gap,
             may_use,

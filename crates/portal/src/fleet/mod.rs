@@ -35,6 +35,10 @@ pub struct FleetView {
     pub total: usize,
     /// Of the matching reservations. They are partial whenever there are `gaps`.
     pub totals: Vec<Capacity>,
+    pub hardware_totals: Vec<fleet::HardwareTotal>,
+    /// Only a page has them.
+    #[serde(skip)]
+    pub trends: crate::usage::Trends,
     /// What needs attention, apart from what is `acknowledged`.
     pub attention: Vec<Attention>,
     pub acknowledged: Vec<Attention>,
@@ -118,6 +122,8 @@ impl Fleet<'_> {
             matching: matching.len(),
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),
+            hardware_totals: fleet::hardware_totals(matching.iter().copied()),
+            trends: Default::default(),
             attention,
             acknowledged,
             recent: recent.ok(),

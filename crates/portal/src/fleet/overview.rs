@@ -23,6 +23,8 @@ pub struct Overview {
     pub health_summary: Option<String>,
     pub usage: Usage,
     pub headroom: Headroom,
+    /// Its last seven days, if any of them could be read.
+    pub trend: Option<domain::usage::Trend>,
     /// Its ID in the catalog, if it is listed.
     pub listing: Option<Uuid>,
     pub freshness: Freshness,
@@ -43,12 +45,23 @@ impl Fleet<'_> {
                 .ok();
         }
         let mut survey = survey?;
-        self.reader.look_closer(&mut survey, None).await;
+        let (usages, present) = (
+            crate::usage::Usages {
+                reader: self.reader,
+            },
+            survey.reservation.clone(),
+        );
+        let present = [&present];
+        let (mut trends, ()) = tokio::join!(
+            usages.trends(&present, None),
+            self.reader.look_closer(&mut survey, None)
+        );
         let catalog = Catalog {
             reader: self.reader,
         };
         let listing = catalog.listing_of(&survey.reservation).await.ok().flatten();
         Ok(Overview {
+            trend: trends.remove(&survey.reservation.reference),
             headroom: Headroom::of(&survey.reservation, &survey.topology),
             usage: self.reader.usage(&mut survey, |_| true).await,
             health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use domain::problem::{Problem, Result};
+use domain::problem::{Problem, ProblemCode, Result};
 use futures::{FutureExt, TryFutureExt, future::BoxFuture};
 use jiff::Timestamp;
 use tokio::time::timeout_at;
@@ -76,6 +76,8 @@ impl Reader {
                 last => last.map(|(entry, _)| entry),
             };
             let was_refused = match cache.refusal(&key).await {
+                // The person may have signed in again since.
+                Some((problem, _)) if problem.code == ProblemCode::MissingScope => true,
                 Some((problem, at))
                     if self.keeps_refusals && self.is_younger(at, validity.max_age) =>
                 {

@@ -2,6 +2,7 @@
 
 mod cached;
 mod holdings;
+mod monitoring;
 mod names;
 mod naming;
 mod permissions;
@@ -73,6 +74,14 @@ impl Reader {
     /// How long a page waits for a read that it can do without.
     pub fn patience(&self) -> Duration {
         self.portal.google.limits().slow_project_after
+    }
+
+    /// How long a page that is otherwise ready waits for something that only adds to it.
+    pub fn grace(&self) -> Duration {
+        let left = self.deadlines.map_or(Duration::MAX, |by| {
+            by.old_data.saturating_duration_since(Instant::now())
+        });
+        left.clamp(self.patience() / 20, self.patience() / 5)
     }
 
     /// The same person, asking Google afresh for reservations, health and use.

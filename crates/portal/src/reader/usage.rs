@@ -45,6 +45,43 @@ impl Reader {
         usage
     }
 
+    /// Who uses a reservation whose `topology` is at hand. Projects' VMs are listed only if `may_list`.
+    pub async fn usage_on(
+        &self,
+        reservation: &Reservation,
+        topology: &Topology,
+        may_list: bool,
+    ) -> Usage {
+        let owner = &reservation.reference.project;
+        let by_blocks = || {
+            Usage::from_blocks(
+                reservation,
+                topology,
+                Project::Unreadable(owner.clone()),
+                Vec::new(),
+            )
+        };
+        if !may_list {
+            return by_blocks();
+        }
+        let wanted = reservation.sharing.consumers.iter().chain([owner]);
+        let names = self.names_in_time(wanted.cloned().collect()).await;
+        let (reservation, topology) = (reservation.clone(), topology.clone());
+        let mut survey = Survey {
+            reservation,
+            topology,
+            names,
+            freshness: Freshness::of_nothing(self.now()),
+            vms_gap: None,
+        };
+        let usage = self.refreshing().usage(&mut survey, |_| true).await;
+        if survey.freshness.stale.is_none() {
+            usage
+        } else {
+            by_blocks()
+        }
+    }
+
     /// Who uses each of `reservations`, as far as one view can read, with the age of all that.
     pub async fn usage_of_each(
         &self,

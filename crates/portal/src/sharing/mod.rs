@@ -1,6 +1,7 @@
 //! Who may use a reservation, and the review of a change to that.
 
 mod lending;
+mod quota;
 mod review;
 
 use domain::{

@@ -17,6 +17,7 @@ pub(crate) mod listings;
 pub(crate) mod lists;
 pub(crate) mod loans;
 pub(crate) mod outbox;
+pub(crate) mod rates;
 mod readiness;
 pub(crate) mod requests;
 pub(crate) mod revisions;
@@ -26,6 +27,7 @@ pub(crate) mod snapshots;
 mod sound;
 mod statements;
 pub(crate) mod timeline;
+pub(crate) mod usage;
 pub(crate) mod watcher;
 
 use std::{
@@ -77,6 +79,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
         include_str!("../../migrations/0008_loan_records.sql"),
     ),
     ("watcher", include_str!("../../migrations/0009_watcher.sql")),
+    ("usage", include_str!("../../migrations/0010_usage.sql")),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.

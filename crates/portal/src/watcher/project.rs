@@ -92,6 +92,8 @@ impl Watch {
                 Observation::of_list(project, list.reservations, list.incomplete.is_none(), at);
             events::raise(portal, events::Event::Observed(seen)).await;
             events::raise_watched(portal, &watched).await;
+            let since = self.last.started_at.filter(|_| self.stopped().is_none());
+            crate::usage::record(&self.reader, &watched, since).await?;
         }
         Ok(())
     }

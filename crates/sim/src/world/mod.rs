@@ -3,17 +3,22 @@
 mod account;
 pub mod demo;
 mod hardware;
+mod history;
 mod layout;
 pub mod permission;
 mod place;
 mod project;
 mod reservation;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+};
 
 pub use account::{Account, Role};
 pub use demo::Size;
 pub use hardware::Hardware;
+pub use history::{Quota, Stretch};
 pub use layout::{Block, Host, Instance, Maintenance, SubBlock};
 pub(crate) use place::{BlockPlace, HostPlace, Placed, SubBlockPlace};
 pub use project::{ListPolicy, Organization, Project};
@@ -32,6 +37,10 @@ pub struct World {
     pub reservations: Vec<Reservation>,
     /// VMs that use no reservation, each with its zone.
     pub unreserved_instances: Vec<(String, Instance)>,
+    /// What Monitoring has of a reservation, by its ID. One that is not here gets a made-up past.
+    pub use_history: BTreeMap<u64, Vec<Stretch>>,
+    /// The quotas that Monitoring reports.
+    pub quotas: Vec<Quota>,
     /// How many times the demo has drifted.
     pub drift_steps: usize,
 }

@@ -43,6 +43,9 @@ pub const OPERATIONS_LIST: &str = "compute.zoneOperations.list";
 /// Ask for calendar-mode advice.
 pub const CALENDAR_ADVICE: &str = "compute.advice.calendarMode";
 
+/// Read Cloud Monitoring.
+pub const TIME_SERIES_LIST: &str = "monitoring.timeSeries.list";
+
 /// See a project, and charge quota to it.
 pub const READ_PROJECT: &[&str] = &[PROJECTS_GET, SERVICES_USE];
 /// See reservations, but not inside them.

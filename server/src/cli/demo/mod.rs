@@ -1,5 +1,6 @@
 mod past;
 mod past_events;
+mod past_usage;
 
 use std::{net::SocketAddr, time::Duration};
 
@@ -91,10 +92,7 @@ impl Demo {
                 .iter()
                 .filter_map(|id| id.parse().ok())
                 .collect(),
-            google: self.service.google(Endpoints {
-                compute: endpoint.clone(),
-                resource_manager: endpoint,
-            })?,
+            google: self.service.google(Endpoints::all_at(endpoint))?,
             requests_per_minute: self.service.requests_per_minute,
             identity: Identity::SignIn(Box::new(sign_in)),
             clock: Clock::system(),

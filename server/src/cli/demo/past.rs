@@ -77,6 +77,7 @@ pub async fn enact(config: &Config, simulator: &Simulator) -> Result<()> {
     };
     past.list().await?;
     past.unfold().await?;
+    super::past_usage::enact(&past.caller(OWNER, 0)).await?;
     super::past_events::enact(config, &past.store).await?;
     past.store.close().await;
     simulator.configure(|settings| *settings = chosen);

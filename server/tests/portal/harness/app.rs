@@ -98,10 +98,7 @@ struct Shared {
 impl Shared {
     fn config(&self, sim: &Simulator) -> Config {
         let endpoint: Endpoint = sim.origin().parse().unwrap();
-        let endpoints = Endpoints {
-            compute: endpoint.clone(),
-            resource_manager: endpoint,
-        };
+        let endpoints = Endpoints::all_at(endpoint);
         let sign_in = SignInConfig {
             issuer: sim.origin().parse().unwrap(),
             client_id: sim::CLIENT_ID.to_owned(),

@@ -42,7 +42,7 @@ impl TokenSource for WatcherToken {
 }
 
 /// Turns the watcher on, with a round every six hours.
-fn watching(builder: Builder) -> Builder {
+pub fn watching(builder: Builder) -> Builder {
     builder.config(|config| {
         let google = config
             .google

@@ -5,7 +5,7 @@ use crate::{
     Account, Role, World,
     permission::{
         CREATE_INSTANCES, MANAGE_RESERVATIONS, OPERATIONS_LIST, POLICY_GET, POLICY_SET,
-        READ_INSTANCES, READ_PROJECT, READ_RESERVATIONS, READ_TOPOLOGY,
+        READ_INSTANCES, READ_PROJECT, READ_RESERVATIONS, READ_TOPOLOGY, TIME_SERIES_LIST,
     },
 };
 
@@ -68,6 +68,7 @@ pub(super) const IN_TEAM_PROJECT: &[Binding] = &[
     ),
     (READ_INSTANCES, &[OWNER, SERVICE_ACCOUNT, ADMIN]),
     (CREATE_INSTANCES, &[ADMIN]),
+    (&[TIME_SERIES_LIST], &[OWNER, SERVICE_ACCOUNT]),
 ];
 
 pub(super) const IN_OWNER_PROJECT: &[Binding] = &[
@@ -88,6 +89,7 @@ pub(super) const IN_OWNER_PROJECT: &[Binding] = &[
     (CREATE_INSTANCES, &[OWNER, SERVICE_ACCOUNT, ADMIN]),
     (MANAGE_RESERVATIONS, &[OWNER, SERVICE_ACCOUNT]),
     (&[POLICY_GET], &[ADMIN]),
+    (&[TIME_SERIES_LIST], &[OWNER, SERVICE_ACCOUNT, VIEWER]),
 ];
 
 pub(super) fn bind(world: &mut World, project: &str, bindings: &[Binding]) {

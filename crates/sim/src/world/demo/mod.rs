@@ -37,6 +37,13 @@ impl World {
         };
         accounts::populate(&mut world);
         projects::populate(&mut world);
+        world.quotas.push(crate::Quota {
+            project: "team-translate".into(),
+            region: "us-central1".into(),
+            family: "tpu7x".into(),
+            limit: 256,
+            usage: 192,
+        });
         world
     }
 }
