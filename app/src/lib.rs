@@ -11,15 +11,19 @@ pub mod islands;
 cfg_if::cfg_if! {
     if #[cfg(feature = "ssr")] {
         mod access;
+        mod borrowed;
+        mod calendar;
         mod catalog;
         mod changes;
         mod chooser;
+        mod diagnose;
         mod events;
         mod fit;
         mod fleet;
         mod history;
         mod launch;
         mod loans;
+        mod maintenance;
         mod overview;
         mod context;
         mod requests;
@@ -41,13 +45,17 @@ cfg_if::cfg_if! {
         pub fn routes() -> impl Iterator<Item = Route> {
             let features = [
                 access::routes(),
+                borrowed::routes(),
+                calendar::routes(),
                 catalog::routes(),
                 chooser::routes(),
+                diagnose::routes(),
                 events::routes(),
                 fit::routes(),
                 fleet::routes(),
                 history::routes(),
                 loans::routes(),
+                maintenance::routes(),
                 overview::routes(),
                 requests::routes(),
                 sharing::routes(),
@@ -55,7 +63,7 @@ cfg_if::cfg_if! {
                 topology::routes(),
                 usage::routes(),
             ];
-            let pages = [changes::route(),  launch::route(), search::route(), signed_out::route()];
+            let pages = [changes::route(), launch::route(), search::route(), signed_out::route()];
             features.into_iter().flatten().chain(pages)
         }
     }

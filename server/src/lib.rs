@@ -2,6 +2,7 @@
 
 #![recursion_limit = "256"]
 
+mod api;
 mod assets;
 mod auth;
 pub mod cargo_leptos;

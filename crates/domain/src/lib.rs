@@ -6,10 +6,12 @@
 pub mod access;
 pub mod acknowledgements;
 pub mod alerts;
+pub mod calendar;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
 pub mod damaged;
+pub mod diagnose;
 pub mod events;
 pub mod finding;
 pub mod fit;
@@ -41,6 +43,7 @@ pub mod text;
 pub mod topology;
 pub mod usage;
 pub mod watch;
+pub mod waves;
 
 mod keyword;
 

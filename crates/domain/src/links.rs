@@ -18,6 +18,8 @@ pub const PLAN: &str = "/choose/plan";
 pub const SEARCH: &str = "/search";
 pub const FIT: &str = "/fit";
 pub const USAGE: &str = "/usage";
+pub const CALENDAR: &str = "/calendar";
+pub const DIAGNOSE: &str = "/diagnose";
 pub const LOGIN: &str = "/auth/login";
 pub const CALLBACK: &str = "/auth/callback";
 pub const LOGOUT: &str = "/auth/logout";
@@ -56,6 +58,7 @@ paths! {
     PROJECT, project(project) = "/projects/{project}";
     OFFBOARDING, offboarding(project) = "/projects/{project}/offboarding";
     OFFBOARDING_OUTCOME, offboarding_outcome(project) = "/projects/{project}/offboarding/outcome";
+    ONBOARDING, onboarding(project) = "/projects/{project}/onboarding";
     CHANGE, change(id) = "/changes/{id}";
     /// A listing in the catalog, with the form that asks for access.
     LISTED, listed(id) = "/catalog/{id}";
@@ -77,6 +80,7 @@ reservation_paths! {
     SUB_BLOCK, sub_block(block, sub_block) = "/reservationBlocks/{block}/reservationSubBlocks/{sub_block}";
     RESERVATION_FIT, fit() = "/fit";
     LAUNCH, launch() = "/launch";
+    MAINTENANCE, maintenance() = "/maintenance";
     RESERVATION_HISTORY, history() = "/history";
     RESERVATION_USAGE, usage() = "/usage";
     RESERVATION_EVENTS, reservation_events() = "/events";

@@ -6,6 +6,7 @@
 
 mod audit;
 mod chooser;
+mod commitments;
 pub mod credentials;
 mod instances;
 mod monitoring;

@@ -7,19 +7,24 @@
 pub mod access;
 mod authz;
 pub mod batches;
+pub mod borrowed;
 mod cache;
+pub mod calendar;
 pub mod catalog;
 pub mod changes;
 pub mod chooser;
 mod clock;
 pub mod damaged;
+pub mod diagnose;
 mod events;
+pub mod figures;
 pub mod fit;
 pub mod fleet;
 pub mod history;
 pub mod jobs;
 mod journal;
 pub mod loans;
+pub mod maintenance;
 mod notifications;
 mod reader;
 pub mod requests;
@@ -53,7 +58,7 @@ const SUBSCRIBERS: &[events::Subscriber] =
     &[catalog::on_event, requests::on_event, loans::on_event];
 
 /// The features that hear of the watcher's readings.
-const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[];
+const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[borrowed::on_watched, figures::on_watched];
 
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]
@@ -152,13 +157,17 @@ macro_rules! handles {
 
 handles! {
     access::ProjectAccess { reader, writer },
+    borrowed::Borrowed { reader },
+    calendar::Calendars { reader },
     catalog::Catalog { reader },
     changes::Changes { reader, writer },
     damaged::Damaged { reader },
+    diagnose::Diagnoses { reader },
     fit::Fits { reader },
     fleet::Fleet { reader },
     history::Histories { reader },
     loans::Loans { reader },
+    maintenance::Maintenances { reader },
     requests::Requests { reader, writer },
     search::Searches { reader },
     sharing::Shares { reader },

@@ -7,14 +7,17 @@
 
 mod access;
 mod access_roles;
-
+mod api;
 mod applying;
 mod applying_failures;
+mod borrowers;
 mod budget;
 mod cache;
+mod calendar;
 mod chooser;
 mod chooser_plan;
 mod chooser_signed_in;
+mod diagnose;
 mod doctor_command;
 mod every_route;
 mod exports;
@@ -25,6 +28,7 @@ mod fleet_projects;
 mod google_client;
 mod harness;
 mod history;
+mod incidents;
 mod journeys;
 mod large_fleet;
 mod launch;
@@ -59,3 +63,4 @@ mod unknown_list;
 mod unsent_forms;
 mod usage;
 mod watcher;
+mod waves;

@@ -5,6 +5,7 @@
 mod any_input;
 mod chooser;
 mod claims;
+mod diagnose;
 mod findings;
 mod fit_search;
 mod fit_sizes;
@@ -21,3 +22,4 @@ mod seeded;
 mod self_service;
 mod usage;
 mod watching;
+mod waves;

@@ -5,11 +5,13 @@
 
 pub(crate) mod acknowledgements;
 pub(crate) mod added_projects;
+pub(crate) mod borrowed;
 pub(crate) mod changes;
 mod columns;
 pub(crate) mod damaged;
 mod documents;
 pub(crate) mod events;
+pub(crate) mod figures;
 pub(crate) mod history;
 mod inspection;
 pub(crate) mod jobs;
@@ -80,6 +82,11 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ),
     ("watcher", include_str!("../../migrations/0009_watcher.sql")),
     ("usage", include_str!("../../migrations/0010_usage.sql")),
+    (
+        "borrowed",
+        include_str!("../../migrations/0011_borrowed.sql"),
+    ),
+    ("figures", include_str!("../../migrations/0012_figures.sql")),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.

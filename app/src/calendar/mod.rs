@@ -1,0 +1,5 @@
+use crate::page::Route;
+
+pub fn routes() -> Vec<Route> {
+    Vec::new()
+}

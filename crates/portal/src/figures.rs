@@ -1,0 +1,6 @@
+pub(crate) fn on_watched<'a>(
+    _: &'a crate::Portal,
+    _: &'a [crate::Watched],
+) -> futures::future::BoxFuture<'a, domain::problem::Result<()>> {
+    Box::pin(async { Ok(()) })
+}
