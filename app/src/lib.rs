@@ -20,6 +20,7 @@ cfg_if::cfg_if! {
         mod events;
         mod fit;
         mod fleet;
+        mod glossary;
         mod history;
         mod launch;
         mod loans;
@@ -63,7 +64,7 @@ cfg_if::cfg_if! {
                 topology::routes(),
                 usage::routes(),
             ];
-            let pages = [changes::route(), launch::route(), search::route(), signed_out::route()];
+            let pages = [changes::route(), glossary::route(), launch::route(), search::route(), signed_out::route()];
             features.into_iter().flatten().chain(pages)
         }
     }

@@ -21,6 +21,7 @@ fn draw() -> AnyView {
                       are still signed in."
             >
                 <a class="button primary" href=links::LOGIN>"Sign in"</a>
+                <a class="button" href=links::CHOOSE>"Compare ways to buy capacity"</a>
             </Screen>
         </Document>
     }

@@ -15,6 +15,7 @@ test("a consumer finds room for a slice, and gets the command that launches it t
 
   await page.getByRole("link", { name: "Launch settings" }).click();
   await expect(page.getByText("team-vision may use this reservation")).toBeVisible();
+  await page.getByRole("link", { name: "GKE node pool" }).click();
   await expect(page.getByText("gcloud container node-pools create")).toContainText(
     "--reservation=projects/ml-infra-prod/reservations/ironwood-train/reservationBlocks/",
   );

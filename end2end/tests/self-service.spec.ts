@@ -25,7 +25,7 @@ test("a requester asks, the owner approves and later reverts", async ({ page: re
 
   const owner = await pageAs("owner", "/requests");
   // The demo starts with two.
-  await expect(owner.getByRole("navigation", { name: "Main" })).toContainText("Requests3 waiting");
+  await expect(owner.getByRole("navigation", { name: "Main" })).toContainText("Share3 waiting");
   await owner.getByRole("link", { name: "Approve team-robotics on ironwood-dev" }).click();
   await expect(owner.getByText("Applying this grants the request of requester@example.com")).toBeVisible();
   expect(await simulator.patches()).toEqual([]);
@@ -43,7 +43,8 @@ test("a requester asks, the owner approves and later reverts", async ({ page: re
   await checkPage(requester);
   expect((await requester.goto(IRONWOOD_DEV))?.status()).toBe(403);
 
-  await owner.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "History" }).click();
+  await owner.getByRole("navigation", { name: "Main" }).getByRole("link", { name: /^Share/ }).click();
+  await owner.getByRole("navigation", { name: "Share" }).getByRole("link", { name: "History" }).click();
   await owner.getByRole("link", { name: "Revert: Share with team-robotics" }).click();
   await applyChange(owner);
 

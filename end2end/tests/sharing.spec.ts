@@ -61,7 +61,7 @@ test("the owner makes all seven changes", async ({ page, simulator }) => {
     await review(page, "disallowing Vertex AI");
     await applyAndFind(sharedWith("team-evals", "team-robotics"));
   });
-  await test.step("convert to single-project", async () => {
+  await test.step("stop sharing", async () => {
     await review(page, "conversion to single-project");
     await applyAndFind(LOCAL);
   });
@@ -137,16 +137,13 @@ test("a blocked change says why and cannot be applied", async ({ page }) => {
   await checkPage(page);
 });
 
-test("the viewer sees every form disabled, and why", async ({ page }) => {
+test("the viewer gets one line in place of the forms", async ({ page }) => {
   await signIn(page, "viewer", `${V4_POOL}/sharing`);
 
   await expect(page.getByText("compute.reservations.update")).toBeVisible();
   const main = page.getByRole("main");
   const buttons = main.getByRole("button", { name: /^Review/ });
-  await expect(buttons).toHaveCount(5);
-  for (const control of await buttons.or(main.getByRole("textbox")).or(main.getByRole("checkbox")).all()) {
-    await expect(control).toBeDisabled();
-  }
+  await expect(buttons.or(main.getByRole("textbox")).or(main.getByRole("checkbox"))).toHaveCount(0);
 });
 
 test("a phone shows what a project uses beside its tick @js-off", async ({ page }) => {

@@ -41,8 +41,8 @@ pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Chi
     let tabs = tabs.collect_view();
     view! {
         <Document title>
-            <Heading title="Get capacity" />
-            <nav class="tabs" aria-label="Get capacity">{tabs}</nav>
+            <Heading title="Buy capacity" />
+            <nav class="tabs" aria-label="Buy capacity">{tabs}</nav>
             {children()}
             <Sources />
         </Document>

@@ -12,7 +12,7 @@ use crate::ui::{Badge, Icon, Stat, verdict_glyph};
 
 #[component]
 pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
-    view! { <Badge glyph=verdict_glyph(verdict) label=verdict.label() strong={verdict == Verdict::Fits} /> }
+    view! { <Badge glyph=verdict_glyph(verdict) label=verdict.label() strong={verdict == Verdict::MayFit} /> }
 }
 
 /// The page's answer. The children are its reasons, and `action` is a label and a link.

@@ -54,16 +54,17 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
         let loan = loans.iter().find(|loan| loan.project.key() == project.key() && !loan.terms.is_standing());
         view! {
             <tr>
-                <td class="tick">
-                    <input
-                        type="checkbox"
-                        name=name
-                        value=project.key().to_string()
-                        checked=is_ticked
-                        disabled=is_locked
-                        aria-label=format!("Remove {}", project.label())
-                    />
-                </td>
+                {(!is_locked).then(|| view! {
+                    <td class="tick">
+                        <input
+                            type="checkbox"
+                            name=name
+                            value=project.key().to_string()
+                            checked=is_ticked
+                            aria-label=format!("Remove {}", project.label())
+                        />
+                    </td>
+                })}
                 {project_cells(&project, loan, is_locked)}
                 <td>
                     {usage.of(&project).map(|of| view! { <ProjectAmount reservation=&reservation usage=&usage of /> })}
@@ -75,13 +76,15 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
     let field = retype.unwrap_or_else(|| {
         view! { <input type="hidden" name=name value="" /><div id=name><FieldMistakes mistakes /></div> }.into_any()
     });
-    // The table stays outside the fieldset: someone who cannot edit still scrolls it and follows its links.
+    let removal = (!is_locked).then(|| view! { {field}<button>"Review removal"</button> });
+    let foot = (unattributed.is_some() || !is_locked)
+        .then(|| view! { <div class="panel-foot stack">{unattributed}{removal}</div> });
     view! {
         <form class="consumers" action=action>
             <Table label="Consumer projects">
                 <thead>
                     <tr>
-                        <th scope="col" class="tick"><span class="visually-hidden">"Remove"</span></th>
+                        {(!is_locked).then(|| view! { <th scope="col" class="tick"><span class="visually-hidden">"Remove"</span></th> })}
                         <th scope="col">"Project ID"</th>
                         <th scope="col">"Name"</th>
                         <th scope="col">"Number"</th>
@@ -90,11 +93,7 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
                 </thead>
                 <tbody>{list.consumers.into_iter().map(row).collect_view()}</tbody>
             </Table>
-            <fieldset class="panel-foot stack" disabled=is_locked aria-describedby=is_locked.then_some("read-only")>
-                {unattributed}
-                {field}
-                <button>"Review removal"</button>
-            </fieldset>
+            {foot}
         </form>
     }
 }

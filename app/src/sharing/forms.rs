@@ -2,19 +2,45 @@
 
 use domain::{
     Keyword,
+    loans::unit_of,
     projects::Project,
-    sharing::{SharingField, VertexChoice},
+    sharing::{ShareType, SharingField, VertexChoice},
 };
 use leptos::prelude::*;
+use portal::sharing::SharingView;
 
-use crate::ui::{ReviewForm, SharingDraft};
+use crate::ui::{AddForm, Panel, ReviewForm, SharingDraft};
+
+/// Adding projects comes first. Replacing the list is folded, unless something was typed there.
+pub fn all(sharing: &SharingView, draft: &SharingDraft) -> AnyView {
+    let (is_local, allowed) = (sharing.list.share_type == ShareType::Local, sharing.vertex_ai);
+    let unit = unit_of(sharing.reservation.hardware.kind());
+    let [add, vertex] = [draft.clone(), draft.clone()];
+    let for_a_list = (!is_local).then(|| {
+        view! {
+            <details class="panel" open=draft.typed(SharingField::Replace).is_some()>
+                <summary>"Replace the list"</summary>
+                <ReplaceForm draft=draft.clone() consumers=sharing.projects() />
+            </details>
+        }
+    });
+    let stop = (!is_local).then(|| view! { <MakeLocalForm draft=draft.clone() /> });
+    view! {
+        <div class="stack">
+            <Panel title="Add projects"><AddForm draft=add is_local unit /></Panel>
+            {for_a_list}
+            <Panel title="Other settings"><VertexForm draft=vertex allowed />{stop}</Panel>
+        </div>
+    }
+    .into_any()
+}
 
 #[component]
-pub fn ReplaceForm(draft: SharingDraft, consumers: Vec<Project>) -> impl IntoView {
+fn ReplaceForm(draft: SharingDraft, consumers: Vec<Project>) -> impl IntoView {
     let current: Vec<_> = consumers.iter().map(|project| project.label().to_string()).collect();
     let field = draft.list_field(SharingField::Replace, current.join("\n"), current.len().clamp(3, 8));
     view! {
-        <ReviewForm draft>
+        <ReviewForm draft class="panel-body panel-part stack">
             {field}
             <button>"Review replacement"</button>
         </ReviewForm>
@@ -22,7 +48,7 @@ pub fn ReplaceForm(draft: SharingDraft, consumers: Vec<Project>) -> impl IntoVie
 }
 
 #[component]
-pub fn VertexForm(draft: SharingDraft, allowed: bool) -> impl IntoView {
+fn VertexForm(draft: SharingDraft, allowed: bool) -> impl IntoView {
     let (choice, state, action) = if allowed {
         (
             VertexChoice::Disallow,
@@ -47,11 +73,11 @@ pub fn VertexForm(draft: SharingDraft, allowed: bool) -> impl IntoView {
 }
 
 #[component]
-pub fn MakeLocalForm(draft: SharingDraft) -> impl IntoView {
+fn MakeLocalForm(draft: SharingDraft) -> impl IntoView {
     let name = SharingField::Share.keyword();
     view! {
-        <ReviewForm draft>
-            <p>"Take access from every project but the owner. Vertex AI stays as it is."</p>
+        <ReviewForm draft class="panel-body panel-part stack">
+            <p>"Remove all consumer projects. The Vertex AI setting does not change."</p>
             <input type="hidden" name=name value="local" />
             <button id=name>"Review conversion to single-project"</button>
         </ReviewForm>

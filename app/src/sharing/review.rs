@@ -21,7 +21,10 @@ use super::{
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Badge, CommandBlock, Diff, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, loan_checks},
+    ui::{
+        Badge, CommandBlock, Diff, ExternalLink, Glyph, Notice, Panel, ReservationFrame, Tab, folded_checks,
+        loan_checks,
+    },
 };
 
 #[server(endpoint = "review")]
@@ -151,6 +154,7 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
         .iter()
         .map(|step| view! { <li>{step.describe(|key| proposal.label_of(key))}</li> })
         .collect_view();
+    let checks = checks.into_iter().map(|check| (check.outcome == Outcome::Passed, check_row(check).into_any()));
     let requests = text::count_of(proposal.plan.steps.len(), "request");
     let is_read_only = proposal.plan.before.share_type.why_read_only().is_some();
     let command_hint = if proposal.plan.ends_sharing() {
@@ -162,10 +166,8 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
         <div class="with-aside">
             <div class="stack">
                 {(!is_read_only).then(|| view! { <Diff proposal title="What changes" /> })}
+                <Panel title="Checks">{folded_checks("checks", checks.collect())}</Panel>
                 {loan}
-                <Panel title="Checks">
-                    <ul class="rows checks">{checks.into_iter().map(check_row).collect_view()}</ul>
-                </Panel>
                 {blocking.into_iter().map(blocking_panel).collect_view()}
                 {(!reminders.is_empty()).then(|| view! {
                     <Panel title="Before you apply">
@@ -214,7 +216,7 @@ fn check_row(Check { rule, outcome, finding, remedy }: Check) -> impl IntoView {
         .map(|href| view! { " "<ExternalLink href label="Google's rule" /> });
     view! {
         <li>
-            <span><Badge glyph label=outcome.label() strong={outcome == Outcome::Blocked} /></span>
+            <span><Badge glyph label=outcome.label() strong={outcome == Outcome::Unknown} /></span>
             <strong>{rule.label()}</strong>
             <div class="stack">
                 <p>{finding}{source}</p>

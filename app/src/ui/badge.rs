@@ -3,10 +3,10 @@ use leptos::prelude::*;
 
 use super::{Glyph, Icon};
 
-/// A state in a shape and a word. It has no colour, because colour is kept for health.
+/// A state in a shape, a word and a colour. A `strong` one needs attention.
 #[component]
 pub fn Badge(glyph: Glyph, #[prop(into)] label: String, #[prop(optional)] strong: bool) -> impl IntoView {
-    view! { <span class="badge" class:strong=strong><Icon glyph />{label}</span> }
+    view! { <span class=format!("badge {}", glyph.tone(strong))><Icon glyph />{label}</span> }
 }
 
 #[component]

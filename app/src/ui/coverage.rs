@@ -30,7 +30,7 @@ pub fn CoverageNote(coverage: Coverage) -> impl IntoView {
     };
     view! {
         <details class="coverage">
-            <summary>{covers}{missing.map(|words| view! { <strong>{words}</strong> })}</summary>
+            <summary>{covers}{missing}</summary>
             <ul>
                 {read}
                 {gaps.into_iter().map(gap).collect_view()}

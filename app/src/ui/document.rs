@@ -1,10 +1,14 @@
 //! The frame around every page.
 
+use domain::links;
 use leptos::prelude::*;
 use portal::Freshness;
 
-use super::{Crumb, Footer, Heading, StaleNotice, top_bar::TopBar};
-use crate::Site;
+use super::{
+    Crumb, Footer, Heading, StaleNotice,
+    top_bar::{SectionTabs, TopBar},
+};
+use crate::{Site, islands::LocalTimes};
 
 /// Pages render the whole document, so that the title can be a plain, escaped element.
 #[component]
@@ -30,8 +34,10 @@ pub fn Document(#[prop(into)] title: String, children: Children) -> impl IntoVie
                 <header>
                     {site.is_demo.then(DemoBanner)}
                     <TopBar has_sign_in=site.has_sign_in />
+                    <SectionTabs />
                 </header>
                 <main id="content">{children()}</main>
+                <footer class="site-foot"><a href=links::GLOSSARY>"Glossary"</a><LocalTimes /></footer>
             </body>
         </html>
     }

@@ -23,6 +23,17 @@ pub enum Glyph {
 const RING: &str = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5z";
 
 impl Glyph {
+    /// The class that colours a badge or notice. Colour follows shape, and so never stands alone.
+    pub(super) fn tone(self, needs_attention: bool) -> &'static str {
+        match self {
+            Self::Check => "good",
+            Self::Cross => "fault",
+            Self::Warning => "caution",
+            _ if needs_attention => "caution",
+            _ => "plain",
+        }
+    }
+
     fn path(self) -> String {
         match self {
             Self::Berth => "M2 2v12h12V2M5.5 7.5h5v3h-5z".to_owned(),
@@ -39,7 +50,7 @@ impl Glyph {
             Self::Question => format!("{RING}M6.2 6.4a1.8 1.8 0 1 1 2.7 1.6c-.6.3-.9.6-.9 1.1M8 11.2v.1"),
             Self::Search => "M7 2.25a4.75 4.75 0 1 0 0 9.5a4.75 4.75 0 0 0 0-9.5zM10.5 10.5L14 14".to_owned(),
             Self::Wrench => "M13.9 4.4a3.6 3.6 0 0 1-4.7 4.3l-4.9 4.9a1.35 1.35 0 0 1-1.9-1.9l4.9-4.9a3.6 3.6 0 0 1 4.3-4.7L9.6 4.2l.4 1.8l1.8.4z".to_owned(),
-Self::Warning => "M8 2l6.5 11.5h-13zM8 6.6v3M8 11.5v.1".to_owned(),
+            Self::Warning => "M8 2l6.5 11.5h-13zM8 6.6v3M8 11.5v.1".to_owned(),
         }
     }
 }

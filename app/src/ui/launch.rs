@@ -1,16 +1,16 @@
 use domain::{
     Keyword,
-    launch::{Omission, Place, Recipe, Settings, Snippet},
+    launch::{Omission, Place, Recipe, Settings, Snippet, Tool},
     links,
     query::Query,
     reservation::Reservation,
-    text,
 };
 use leptos::prelude::*;
 
 use super::{CommandBlock, Fact, Glyph, Notice, Panel};
+use crate::context;
 
-/// The reservation's path, and how to use it with each tool. It reads nothing from the request.
+/// The reservation's path, and how to use it with the `tool` in the URL, or else the first that can.
 #[component]
 pub fn LaunchSettings(settings: Settings) -> impl IntoView {
     let Settings { path, recipes, omitted, warning } = settings;
@@ -32,16 +32,21 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
             view! { <h3>"Reservation path"</h3><p class="hint">"What every tool calls it. It has no zone."</p> };
         row(about.into_any(), view! { <CommandBlock command /> }.into_any())
     });
-    let omitted: Vec<_> = omitted.chunk_by(|a, b| a.reason == b.reason).map(omissions).collect();
+    let asked = context::query().keyword::<Tool>("tool").ok().flatten();
+    let chosen = asked.or(recipes.first().map(|recipe| recipe.tool)).unwrap_or(Tool::Compute);
+    let tab = |tool: &Tool| {
+        let href = format!("{}#tool", context::here_with("tool", tool.keyword()));
+        view! { <a href=href aria-current=(*tool == chosen).then_some("true")>{tool.label()}</a> }
+    };
+    let tabs = Tool::ALL.iter().map(tab).collect_view();
+    let shown = recipes.into_iter().find(|each| each.tool == chosen).map(recipe);
+    let omitted = omitted.into_iter().find(|each| each.tool == chosen).map(omission);
     view! {
         {incomplete}
         {unnamed}
-        <Panel title="Launch settings" note="Names that begin with my- are yours to change">
-            <ul class="recipes">
-                {path}
-                {recipes.into_iter().map(recipe).collect_view()}
-                {omitted}
-            </ul>
+        <Panel title="Launch settings" id="tool" note="Replace the names that begin with my-">
+            <nav class="tabs panel-tabs" aria-label="Tool">{tabs}</nav>
+            <ul class="recipes">{path}{shown}{omitted}</ul>
         </Panel>
     }
 }
@@ -55,13 +60,10 @@ fn recipe(Recipe { tool, snippets, notes }: Recipe) -> AnyView {
     )
 }
 
-/// One row for tools that are left out for the same reason.
-fn omissions(alike: &[Omission]) -> AnyView {
-    let tools = text::and_list(alike.iter().map(|each| each.tool.label()));
-    let reason = alike.first().map_or("", |each| &each.reason);
+fn omission(Omission { tool, reason }: Omission) -> AnyView {
     row(
-        view! { <h3 class="muted">{tools}</h3> }.into_any(),
-        view! { <p class="muted">{format!("Not offered. {reason}")}</p> }.into_any(),
+        view! { <h3 class="muted">{tool.label()}</h3> }.into_any(),
+        view! { <p class="muted">{format!("Not available. {reason}")}</p> }.into_any(),
     )
 }
 

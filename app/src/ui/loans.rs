@@ -13,7 +13,7 @@ use domain::{
 use jiff::Timestamp;
 use leptos::prelude::*;
 
-use super::{Badge, Glyph, Panel, SimpleTable, TextInput, reservation_link};
+use super::{Badge, Glyph, Panel, SimpleTable, TextInput, folded_checks, reservation_link};
 
 pub const NOT_ENFORCED: &str =
     "Google does not enforce the amount or the last day. A project can use whatever is free until an owner removes it.";
@@ -41,13 +41,16 @@ pub fn terms_fields(unit: Unit, initial: &TermsForm, mistakes: &[Mistake]) -> An
 pub fn loan_checks(checks: Vec<LoanCheck>, terms: String) -> Option<AnyView> {
     let row = |LoanCheck { topic, is_warning, finding }| {
         let (glyph, label) = if is_warning { (Glyph::Warning, "Warning") } else { (Glyph::Check, "OK") };
-        view! { <li><span><Badge glyph label strong=is_warning /></span><strong>{topic}</strong><p>{finding}</p></li> }
+        (
+            !is_warning,
+            view! { <li><span><Badge glyph label /></span><strong>{topic}</strong><p>{finding}</p></li> }.into_any(),
+        )
     };
     let rows: Vec<_> = checks.into_iter().map(row).collect();
     (!rows.is_empty()).then(|| {
         view! {
             <Panel title="Loan" note=text::capitalized(&terms)>
-                <ul class="rows loan-checks">{rows}</ul>
+                {folded_checks("loan-checks", rows)}
                 <p class="panel-foot muted">"These never block. "{NOT_ENFORCED}</p>
             </Panel>
         }

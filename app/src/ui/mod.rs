@@ -26,6 +26,7 @@ mod problem;
 mod project;
 mod reservation_facts;
 mod reservation_frame;
+mod sections;
 mod sharing_forms;
 mod sharing_panel;
 mod table;
@@ -60,7 +61,7 @@ pub use meter::{Meter, Stat};
 pub use notice::{
     ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice, listing_notice, preview_notice,
 };
-pub use panel::{Empty, Panel, count_note};
+pub use panel::{Empty, Panel, count_note, folded_checks};
 pub use problem::{ProblemPage, ProblemText, Screen};
 pub use project::{ProjectAmount, project_link, share_of, tenant_link};
 pub use reservation_facts::{CapacityFacts, SettingsFacts};

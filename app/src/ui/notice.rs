@@ -22,7 +22,7 @@ pub fn Notice(
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     view! {
-        <div class="notice" class:strong=strong>
+        <div class=format!("notice {}", glyph.tone(strong)) class:strong=strong>
             <Icon glyph />
             <div>
                 <p class="notice-title">{title}</p>
@@ -43,34 +43,20 @@ pub fn UnreadNotice(#[prop(into)] title: String, problem: Problem, #[prop(option
     view! { <Notice glyph=Glyph::Dashed title strong><ProblemText problem /></Notice> }
 }
 
-/// More notices than this would bury the answer.
-const MOST_GAP_NOTICES: usize = 2;
-
-/// Names each owner project that an answer leaves out.
+/// One quiet line about the owner projects that an answer leaves out, which opens to say why.
 #[component]
-pub fn GapNotices(gaps: Vec<Gap>) -> AnyView {
-    if gaps.len() > MOST_GAP_NOTICES {
-        let projects: BTreeSet<_> = gaps.iter().map(|gap| &gap.project).collect();
-        let title = format!("This may leave out reservations of {}", text::short_list(projects));
-        let reason = |Gap { project, problem }| view! { <li>{format!("{project}: {problem}")}</li> };
-        return view! {
-            <Notice glyph=Glyph::Dashed title>
-                <details class="coverage">
-                    <summary>"Why"</summary>
-                    <ul>{gaps.into_iter().map(reason).collect_view()}</ul>
-                </details>
-            </Notice>
-        }
-        .into_any();
-    }
-    let notice = |Gap { project, problem }| {
+pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
+    let projects: BTreeSet<_> = gaps.iter().map(|gap| &gap.project).collect();
+    let summary = format!("This may leave out reservations of {}", text::short_list(projects));
+    let reason = |Gap { project, problem }| view! { <li>{format!("{project}: {problem}")}</li> };
+    (!gaps.is_empty()).then(|| {
         view! {
-            <Notice glyph=Glyph::Dashed title=format!("This may leave out reservations of {project}")>
-                <p>{problem.to_string()}</p>
-            </Notice>
+            <details class="coverage">
+                <summary>{summary}</summary>
+                <ul>{gaps.into_iter().map(reason).collect_view()}</ul>
+            </details>
         }
-    };
-    gaps.into_iter().map(notice).collect_view().into_any()
+    })
 }
 
 /// Google asks that its Preview features be marked. `feature` is the sentence's subject.

@@ -22,6 +22,20 @@ pub fn Panel(
     }
 }
 
+/// Rows of checks, each with whether it passed. Those that did are folded, so that the others lead.
+pub fn folded_checks(class: &str, checks: Vec<(bool, AnyView)>) -> AnyView {
+    let (passed, others): (Vec<_>, Vec<_>) = checks.into_iter().partition(|(has_passed, _)| *has_passed);
+    let list = |rows: Vec<(bool, AnyView)>| {
+        view! { <ul class=format!("rows {class}")>{rows.into_iter().map(|(_, row)| row).collect_view()}</ul> }
+    };
+    let summary = format!("{} {}", text::count_of(passed.len(), "check"), text::agree(passed.len(), "passes", "pass"));
+    view! {
+        {(!others.is_empty()).then(|| list(others))}
+        {(!passed.is_empty()).then(|| view! { <details class="more"><summary>{summary}</summary>{list(passed)}</details> })}
+    }
+    .into_any()
+}
+
 /// What stands where a list would be. The children say what to do next.
 #[component]
 pub fn Empty(#[prop(into)] title: String, children: Children) -> impl IntoView {

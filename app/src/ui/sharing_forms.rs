@@ -21,12 +21,11 @@ pub struct SharingDraft {
     action: String,
     typed: Query,
     mistakes: Vec<SharingMistake>,
-    disabled: bool,
 }
 
 impl SharingDraft {
-    pub fn new(reservation: &ReservationRef, mistakes: Vec<SharingMistake>, disabled: bool) -> Self {
-        Self { action: links::review(reservation), typed: context::query(), mistakes, disabled }
+    pub fn new(reservation: &ReservationRef, mistakes: Vec<SharingMistake>) -> Self {
+        Self { action: links::review(reservation), typed: context::query(), mistakes }
     }
 
     pub fn typed(&self, field: SharingField) -> Option<String> {
@@ -55,20 +54,13 @@ impl SharingDraft {
     }
 }
 
-/// A form that stays in sight when it cannot be used; the page says why, under `#read-only`.
 #[component]
 pub fn ReviewForm(
     draft: SharingDraft,
     #[prop(default = "panel-body stack")] class: &'static str,
     children: Children,
 ) -> impl IntoView {
-    view! {
-        <form action=draft.action>
-            <fieldset class=class disabled=draft.disabled aria-describedby=draft.disabled.then_some("read-only")>
-                {children()}
-            </fieldset>
-        </form>
-    }
+    view! { <form action=draft.action class=class>{children()}</form> }
 }
 
 #[component]

@@ -13,7 +13,7 @@ use super::{AddForm, ChoiceField, Panel, ReviewForm, SharingDraft};
 #[component]
 pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoView {
     let ShareList { share_type, consumers, read_only } = list;
-    let draft = SharingDraft::new(&reservation, Vec::new(), read_only.is_some());
+    let draft = SharingDraft::new(&reservation, Vec::new());
     let option = |project: &Project| (project.key().to_string(), project.label().to_string());
     let options: Vec<_> = consumers.iter().map(option).collect();
     let removal = (!options.is_empty()).then(|| draft.clone()).map(|draft| {
@@ -39,9 +39,10 @@ pub fn SharingPanel(reservation: ReservationRef, list: ShareList) -> impl IntoVi
                 {scope}
                 <a href=link>"All sharing settings"</a>
             </p>
-            {read_only.map(|reason| view! { <p class="panel-intro" id="read-only"><strong>{reason}</strong></p> })}
-            <AddForm draft is_local=share_type == ShareType::Local />
-            {removal}
+            {match read_only {
+                Some(reason) => view! { <p class="panel-body muted">{reason}</p> }.into_any(),
+                None => view! { <AddForm draft is_local=share_type == ShareType::Local />{removal} }.into_any(),
+            }}
         </Panel>
     }
 }

@@ -4,24 +4,14 @@ use domain::links;
 use leptos::prelude::*;
 use portal::requests::WaitingCount;
 
-use super::{Glyph, Icon};
+use super::{
+    Glyph, Icon,
+    sections::{self, Entry, Section},
+};
 use crate::{
     context,
     islands::{LateCount, SearchShortcut, count_badge},
 };
-
-const SECTIONS: &[(&str, &str)] = &[
-    (links::HOME, "Reservations"),
-    (links::EVENTS, "Events"),
-    (links::ACCESS, "Access"),
-    (links::USAGE, "Usage"),
-    (links::FIT, "Fit"),
-    (links::CATALOG, "Catalog"),
-    (links::REQUESTS, "Requests"),
-    (links::HISTORY, "History"),
-    (links::CHOOSE, "Get capacity"),
-];
-const SECTIONS_SIGNED_OUT: &[(&str, &str)] = &[(links::HOME, "Reservations"), (links::CHOOSE, "Get capacity")];
 
 /// Awaits a page's data, and meanwhile counts the requests that wait for the person's decision.
 pub async fn counting_requests<T>(load: impl Future<Output = T>) -> T {
@@ -37,17 +27,41 @@ fn waiting() -> AnyView {
     if is_complete { count_badge(known).into_any() } else { view! { <LateCount known /> }.into_any() }
 }
 
+fn offered_sections() -> &'static [Section] {
+    match context::caller() {
+        None => sections::SIGNED_OUT,
+        Some(caller) if caller.only_borrows() => sections::FOR_BORROWERS,
+        Some(_) => sections::FOR_OWNERS,
+    }
+}
+
+/// The other pages of the section, on each of its pages.
+#[component]
+pub fn SectionTabs() -> impl IntoView {
+    let path = context::path();
+    let is_here = |(page, _): &Entry| *page == path;
+    let section =
+        offered_sections().iter().find(|section| section.pages.len() > 1 && section.pages.iter().any(is_here))?;
+    let has_snapshots = context::caller().is_some_and(|caller| caller.snapshots().are_on());
+    let offered = section.pages.iter().filter(|(page, _)| *page != links::SNAPSHOTS || has_snapshots);
+    let tab = |entry @ (page, label): &Entry| {
+        let count = use_context::<WaitingCount>().filter(|_| *page == links::REQUESTS);
+        let count = count.map(|count| count_badge(count.known));
+        view! { <a href=*page aria-current=is_here(entry).then_some("page")>{*label}{count}</a> }
+    };
+    Some(view! { <nav class="tabs section-tabs" aria-label=section.label>{offered.map(tab).collect_view()}</nav> })
+}
+
 #[component]
 pub fn TopBar(has_sign_in: bool) -> impl IntoView {
     let path = context::path();
     let email = context::caller().map(|caller| caller.person().email.clone());
-    let sections = if email.is_some() { SECTIONS } else { SECTIONS_SIGNED_OUT };
-    let sections = sections.iter().map(|(link, label)| {
-        let is_current = path == *link || path.starts_with(&format!("{link}/"));
+    let sections = offered_sections().iter().map(|section| {
+        let has_requests = section.pages.iter().any(|(page, _)| *page == links::REQUESTS);
         view! {
-            <a href=*link aria-current=is_current.then_some("page")>
-                {*label}
-                {(*link == links::REQUESTS).then(waiting)}
+            <a href=section.pages.first().map(|(page, _)| *page) aria-current=section.holds(&path).then_some("true")>
+                {section.label}
+                {has_requests.then(waiting)}
             </a>
         }
     });

@@ -20,6 +20,7 @@ pub const FIT: &str = "/fit";
 pub const USAGE: &str = "/usage";
 pub const CALENDAR: &str = "/calendar";
 pub const DIAGNOSE: &str = "/diagnose";
+pub const GLOSSARY: &str = "/glossary";
 pub const LOGIN: &str = "/auth/login";
 pub const CALLBACK: &str = "/auth/callback";
 pub const LOGOUT: &str = "/auth/logout";

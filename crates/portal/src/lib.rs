@@ -182,6 +182,12 @@ impl Caller {
         &self.reader.person
     }
 
+    /// Whether the person could read no reservation when their fleet was last listed.
+    pub fn only_borrows(&self) -> bool {
+        let borrowers = &self.reader.portal.cache.borrowers;
+        borrowers.contains_key(&self.person().sub)
+    }
+
     /// The same person, for a page that they begin to wait for now. It may want Google asked
     /// `afresh` for reservations, health and use.
     #[must_use]

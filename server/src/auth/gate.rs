@@ -24,6 +24,7 @@ const OPEN_PAGES: &[&str] = &[
     links::CHOOSE,
     links::COMPARE,
     links::PLAN,
+    links::GLOSSARY,
 ];
 
 #[derive(Clone)]

@@ -7,11 +7,12 @@ use sim::{Effect, Fault};
 
 use crate::harness::{Browser, DEV, Page, TRAIN, TestApp, pattern_of};
 
-const OPEN_PAGES: [&str; 4] = [
+const OPEN_PAGES: [&str; 5] = [
     "/auth/signed-out",
     "/choose",
     "/choose/compare",
     "/choose/plan",
+    "/glossary",
 ];
 
 /// Would end a script, an attribute or a text area, and start an element that a test can find.
@@ -406,7 +407,7 @@ async fn every_page_opens_and_has_the_exports_that_it_links_to() {
         );
         page.assert_status(200);
         let path = pattern_of(&address);
-        if path == links::SIGNED_OUT {
+        if [links::SIGNED_OUT, links::GLOSSARY].contains(&path) {
             assert_eq!([json.status, csv.status], [404; 2]);
             continue;
         }

@@ -36,6 +36,7 @@ mod layers;
 mod live_map;
 mod local_command;
 mod missing_names;
+mod navigation;
 mod offboarding;
 mod overview;
 mod partial_replies;

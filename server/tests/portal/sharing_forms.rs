@@ -263,14 +263,15 @@ const FORMS: [&str; 5] = [
 ];
 
 #[tokio::test]
-async fn without_permission_the_forms_are_disabled_and_say_why() {
+async fn without_permission_one_line_stands_in_for_the_forms() {
     let app = pool_shared_with([TEAM_A]).await;
     let sharing = app.viewer().await.get(POOL_SHARING).await;
 
     sharing.assert_says("takes compute.reservations.update on ml-infra-dev");
     for label in FORMS {
-        assert!(sharing.form(label).is_disabled, "{label}");
+        assert!(!sharing.has_button(label), "{label}");
     }
+    assert!(sharing.select("main input, main textarea").is_empty());
 }
 
 #[tokio::test]
@@ -285,8 +286,8 @@ async fn sharing_that_berth_cannot_edit_is_read_only() {
 
         assert_eq!(owner.json(&address).await["share_type"], exported);
         let sharing = owner.get(&address).await;
-        assert!(sharing.form("Review addition").is_disabled);
-        assert!(sharing.select("main fieldset:not([disabled])").is_empty());
+        sharing.assert_says("Berth only shows it");
+        assert!(sharing.select("main form :is(button, input)").is_empty());
         for query in ["add=team-a", "share=local", "vertex=allow"] {
             let review = owner.review(POOL, query).await;
             assert!(

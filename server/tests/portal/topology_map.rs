@@ -409,10 +409,9 @@ async fn every_health_page_carries_the_sharing_forms() {
 
         let locked = viewer.get(&address).await;
         assert!(
-            locked
+            !locked
                 .assert_says("compute.reservations.update")
-                .form("Review addition")
-                .is_disabled
+                .has_button("Review")
         );
     }
 }

@@ -94,6 +94,8 @@ pub(crate) struct Cache {
     admissions: moka::future::Cache<(String, String), Uuid>,
     /// Each project's ID by its number and the reverse, where known. It is never shown to anyone.
     other_names: moka::future::Cache<ProjectRef, ProjectRef>,
+    /// The people, by `sub`, whose last list of the fleet was empty. It only chooses their navigation.
+    pub borrowers: moka::future::Cache<String, ()>,
 }
 
 impl Cache {
@@ -109,6 +111,7 @@ impl Cache {
             flights: Arc::default(),
             admissions: bounded().build(),
             other_names: bounded().build(),
+            borrowers: bounded().time_to_live(KEPT_FOR).build(),
         }
     }
 

@@ -92,6 +92,7 @@ impl Fleet<'_> {
         let (holdings, loans) =
             tokio::join!(reader.holdings(covered), loans::overdue(reader, most_loans));
         let (holdings, loans) = (holdings?, loans?);
+        reader.note_whether_only_borrows(&holdings).await;
 
         let filter = ReservationFilter {
             project: chosen.map(|project| holdings.own_name_of(project)),

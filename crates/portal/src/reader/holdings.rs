@@ -83,7 +83,23 @@ impl Reader {
 
     /// What all of the person's owner projects hold.
     pub async fn fleet(&self) -> Result<Holdings> {
-        self.holdings(self.owners().await?).await
+        let holdings = self.holdings(self.owners().await?).await?;
+        self.note_whether_only_borrows(&holdings).await;
+        Ok(holdings)
+    }
+
+    /// Remembers whether Google shows the person any reservation in `fleet`. An outage decides nothing.
+    pub async fn note_whether_only_borrows(&self, fleet: &Holdings) {
+        let (borrowers, sub) = (&self.portal.cache.borrowers, &self.person.sub);
+        if fleet
+            .lists
+            .values()
+            .any(|list| !list.reservations.is_empty())
+        {
+            borrowers.invalidate(sub).await;
+        } else if fleet.gaps.iter().all(|gap| gap.problem.is_refusal()) {
+            borrowers.insert(sub.clone(), ()).await;
+        }
     }
 
     /// Lists every one of `projects`. One that is slow or cannot be read becomes a gap.

@@ -139,7 +139,6 @@ impl Browser {
 
     /// The request that pressing the form's button makes.
     pub fn press(&self, form: &Form) -> Outgoing<'_> {
-        assert!(!form.is_disabled, "the form is disabled");
         let request = if form.is_post {
             self.request(Method::POST, &form.action)
                 .form(&form.encoded())

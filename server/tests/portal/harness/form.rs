@@ -9,7 +9,6 @@ use super::page::within;
 pub struct Form {
     pub action: String,
     pub is_post: bool,
-    pub is_disabled: bool,
     /// The address of the page that it is on.
     pub(super) page: String,
     controls: Vec<Control>,
@@ -61,9 +60,6 @@ impl Form {
                 .unwrap_or(page)
                 .to_owned(),
             is_post: button.attr("formmethod").or(form.attr("method")) == Some("post"),
-            is_disabled: ancestors()
-                .chain([button])
-                .any(|element| element.attr("disabled").is_some()),
             page: page.to_owned(),
             controls: controls
                 .into_iter()
