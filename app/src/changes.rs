@@ -51,7 +51,7 @@ fn draw(ChangeView { change, grants, freshness }: ChangeView) -> impl IntoView {
                     <Panel title="Steps"><ol class="rows progress">{steps}</ol></Panel>
                     <Diff
                         proposal
-                        title=if state == ChangeState::Done { "What changed" } else { "What was asked for" }
+                        title=if state == ChangeState::Done { "What changed" } else { "Requested change" }
                     />
                 </div>
                 <Panel title="Record">
@@ -73,7 +73,7 @@ fn lead(change: &Change) -> String {
         text::and_list(steps.map(|record| format!("“{}”", describe(record, change))))
     };
     match change.state {
-        ChangeState::Running => "Google is applying the change. It carries on if you close this page.".to_owned(),
+        ChangeState::Running => "Google is applying the change. You can close this page.".to_owned(),
         ChangeState::Done if change.steps.iter().any(|record| record.problem.is_some()) => {
             "Google accepted the change, but a fresh read could confirm only part of it.".to_owned()
         }
@@ -83,8 +83,8 @@ fn lead(change: &Change) -> String {
             format!("Only part of the change was applied. Done: {}. Not done: {}.", described(true), described(false))
         }
         ChangeState::Interrupted => {
-            "Berth lost track of this change before it ended. A new review reads what Google has now, \
-             and offers what is left."
+            "This change was interrupted, and its result is unknown. Review it again to see the \
+             current sharing and apply the remaining steps."
                 .to_owned()
         }
     }

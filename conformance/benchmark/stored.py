@@ -21,7 +21,7 @@ from harness.simulator import Simulator
 
 from .rig import OWNER_PROJECTS, Figure, Rig, milliseconds, rig
 
-FEW, MANY = 1_000, int(os.environ.get("BENCH_ROWS", "100000"))
+FEW, MANY = 1_000, 100_000
 AT_ONCE, LOADS = 4, 20
 # Each page, with something that only its stored rows put there.
 PAGES = {
@@ -51,7 +51,7 @@ class Database:
             with closing(sqlite3.connect(self.url.removeprefix("sqlite://"), timeout=TIMEOUT_SECONDS)) as connection:
                 connection.executescript(sql)
             return ""
-        psql = [os.environ["PSQL"], "--quiet", "--tuples-only", "--set=ON_ERROR_STOP=1", self.url]
+        psql = ["psql", "--quiet", "--tuples-only", "--set=ON_ERROR_STOP=1", self.url]
         return subprocess.run(psql, input=sql, text=True, stdout=subprocess.PIPE, check=True).stdout
 
     def processes(self) -> list[int]:

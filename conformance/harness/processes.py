@@ -27,7 +27,8 @@ class Running(NamedTuple):
 @contextmanager
 def running_berth(*arguments: str) -> Iterator[Running]:
     """Waits until the command says that it is ready. It inherits no variables."""
-    environment = {"BERTH_LOG": "warn"}
+    # The benchmark makes thousands of calls fail on purpose, and each is a warning.
+    environment = {"BERTH_LOG": "error" if BINARY.parent.name == "release" else "warn"}
     with subprocess.Popen([BINARY, *arguments], env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             ready = next(filter(None, (re.search(r"ready at (\S+)", line) for line in process.stdout or [])), None)

@@ -33,7 +33,7 @@ test("the owner makes all seven changes", async ({ page, simulator }) => {
 
   await test.step("convert to shared", async () => {
     await page.getByLabel("Projects to add").fill("team-vision");
-    await review(page, "conversion to shared");
+    await review(page, "sharing");
     await applyAndFind(sharedWith("team-vision"));
   });
   await test.step("add", async () => {
@@ -47,6 +47,7 @@ test("the owner makes all seven changes", async ({ page, simulator }) => {
     await applyAndFind(sharedWith("team-vision", "team-evals"));
   });
   await test.step("replace the list", async () => {
+    await page.getByText("Replace the list").click();
     await page.getByLabel("New list of projects").fill("team-evals team-robotics");
     await review(page, "replacement");
     await expect(rowsThat(page, "Gains access")).toContainText("team-robotics");
@@ -62,7 +63,7 @@ test("the owner makes all seven changes", async ({ page, simulator }) => {
     await applyAndFind(sharedWith("team-evals", "team-robotics"));
   });
   await test.step("stop sharing", async () => {
-    await review(page, "conversion to single-project");
+    await page.getByRole("button", { name: "Stop sharing…" }).click();
     await applyAndFind(LOCAL);
   });
 

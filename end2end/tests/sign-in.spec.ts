@@ -25,7 +25,7 @@ test("a form that is sent after the session ends goes on after sign-in", async (
   await signIn(page, "owner", `${IRONWOOD_DEV}/sharing`);
   await page.getByLabel("Projects to add").fill("team-vision");
   await context.clearCookies();
-  await page.getByRole("button", { name: "Review conversion to shared" }).click();
+  await page.getByRole("button", { name: "Review sharing" }).click();
   await expect(page.getByRole("heading", { name: "Choose a role" })).toBeVisible();
   await chooseRole(page, "owner");
 

@@ -98,7 +98,7 @@ impl Berth {
             .await
             .is_err()
         {
-            tracing::warn!("Some requests were still open, and are given up");
+            tracing::warn!("Some requests were still open, and were cancelled");
         }
         self.portal.finish_changes().await;
         scheduler.stop().await;

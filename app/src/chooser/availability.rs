@@ -31,7 +31,7 @@ pub fn AvailabilityPanel(availability: Availability, asked: ChooserRequest) -> i
         }
     };
     view! {
-        <Panel title="Availability" id="availability" note="Google advises, and Berth books nothing">
+        <Panel title="Availability" id="availability" note="This check does not reserve anything">
             {body}
         </Panel>
     }
@@ -44,7 +44,7 @@ pub fn has_place_fields(availability: &Availability) -> bool {
 fn fields(asked: &ChooserRequest) -> AnyView {
     view! {
         <div class="panel-body enquiry">
-            {input(asked, "project", "Project that would own it", Input::Name)}
+            {input(asked, "project", "Owner project", Input::Name)}
             {input(asked, "region", "Region, such as us-central1", Input::Name)}
             <ActionButton action=Action::AskGoogle label="Ask Google" anchor="availability" primary=true />
         </div>
@@ -58,7 +58,9 @@ fn reply(advice: Advice, starts: [Timestamp; 2], command: Option<String>, asked_
         Some(CalendarOffer { zone, start, end }) => {
             format!("Google suggests {zone}, from {} to {}.", text::date_time(*start), text::date_time(*end))
         }
-        None => "Google has nothing to offer. Try another region, a later start or a smaller size.".to_owned(),
+        None => {
+            "Google has no capacity for this request. Try another region, a later start or a smaller size.".to_owned()
+        }
     };
     let scope = format!(
         "Asked on {} for a start between {earliest} and {latest}. Nothing is held for you.",

@@ -55,7 +55,7 @@ fn draw(choice: ChoiceView) -> impl IntoView {
     }
     let recommended = choice.recommendation.recommended;
     let title =
-        recommended.map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Get capacity", option.label()));
+        recommended.map_or_else(|| "Get capacity".to_owned(), |option| format!("{} · Buy capacity", option.label()));
     let chart = view! { <Flowchart asked=asked.clone() recommended /> };
     let workload = view! { <WorkloadPanel asked=asked.clone() /> };
     let (lead, contradictions) = (lead(&choice), contradictions(&choice));
@@ -125,7 +125,7 @@ fn contradictions(choice: &ChoiceView) -> Option<AnyView> {
     let item = |Contradiction { text, parameter }| {
         let what = match parameter.as_str() {
             "start" => "Clear the date",
-            _ => "Withdraw that answer",
+            _ => "Clear that answer",
         };
         view! { <li>{text}" "<ActionButton action=Action::Clear(parameter) label=what /></li> }
     };

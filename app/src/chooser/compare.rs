@@ -41,7 +41,7 @@ fn draw(comparison: Comparison) -> impl IntoView {
     let headings = options.iter().map(|column| heading(column.option)).collect_view();
     let rows = Attribute::ALL.iter().map(|attribute| row(*attribute, &options)).collect_view();
     view! {
-        <ChooserFrame title="Compare · Get capacity" tabs=tabs(choice, machine, plan)>
+        <ChooserFrame title="Compare · Buy capacity" tabs=tabs(choice, machine, plan)>
             <p class="lead">{lead}</p>
             <Panel title="Consumption options" id="comparison">
                 <form class="filters" action=links::COMPARE aria-label="Filter options">
@@ -56,8 +56,8 @@ fn draw(comparison: Comparison) -> impl IntoView {
                 </Table>
                 <p class="panel-foot hint">
                     "TPU7x needs access from your account team, except On-demand. C4A is for login nodes only. "
-                    "Cluster Director's support for TPUs is in Preview. Discounts are Google's ceilings, not \
-                     quotes."
+                    "Cluster Director's support for TPUs is in Preview. Discounts are Google's maximum \
+                     figures, not price quotes."
                 </p>
             </Panel>
         </ChooserFrame>

@@ -93,7 +93,7 @@ fn question_row(needs: &Needs, number: usize, question: ChooserQuestion) -> AnyV
     let given = walk.answer(question);
     let is_next = walk.end == Next::Ask(question);
     let hint = match needs.days_in_words() {
-        _ if walk.skips(question) => "Not asked on your path.".to_owned(),
+        _ if walk.skips(question) => "Not needed for your answers.".to_owned(),
         Some(days) if !needs.answers.contains_key(&question) && needs.answer(question).is_some() => {
             format!("Answered by the duration, {days}.")
         }

@@ -4,9 +4,7 @@ use domain::{
     Keyword,
     chooser::{IdleReservation, Machine},
     fleet::Gap,
-    links,
-    reservation::Health,
-    text,
+    links, text,
 };
 use leptos::prelude::*;
 use portal::{Freshness, chooser::Idle};
@@ -14,7 +12,7 @@ use portal::{Freshness, chooser::Idle};
 use super::frame::sign_in_prompt;
 use crate::{
     context,
-    ui::{Badge, GapNotices, Glyph, HealthBadge, Panel, ProblemText, StaleNotice, whereabouts},
+    ui::{GapNotices, HealthBadge, Panel, ProblemText, StaleNotice, whereabouts},
 };
 
 /// A sentence for the top of the page, when something is known to be idle.
@@ -23,13 +21,13 @@ pub fn headline(idle: &Idle, machine: Machine) -> Option<String> {
         return None;
     };
     let total = reservations.iter().filter_map(|reservation| reservation.idle).reduce(u64::saturating_add)?;
-    Some(format!("Before you buy: you can see {} sitting idle.", machine.amount(total)))
+    Some(format!("Before you buy: you can see {} idle.", machine.amount(total)))
 }
 
 #[component]
 pub fn IdlePanel(idle: Idle, machine: Machine, size: Option<u32>) -> impl IntoView {
     let body = match idle {
-        Idle::SignedOut => sign_in_prompt(format!("see whether reserved {} capacity is sitting idle", machine.label())),
+        Idle::SignedOut => sign_in_prompt(format!("see whether reserved {} capacity is idle", machine.label())),
         Idle::Failed { problem } => view! { <div class="panel-body"><ProblemText problem /></div> }.into_any(),
         Idle::Read { reservations, gaps, freshness } => found(reservations, gaps, freshness, machine, size),
     };
@@ -73,16 +71,11 @@ fn row(reservation: IdleReservation, machine: Machine, size: Option<u32>) -> imp
         0 => format!(" · enough for your {}", text::number(size)),
         short => format!(" · {} short", text::number(short)),
     });
-    // Beside a count of what is idle, a bare "Not reported" would seem to be about that.
-    let health = match health {
-        Health::Unknown => view! { <Badge glyph=Glyph::Dashed label="Health not reported" /> }.into_any(),
-        health => view! { <HealthBadge health /> }.into_any(),
-    };
     let end = ends_at.map_or_else(|| "no end date".to_owned(), |end| format!("ends {}", text::date(end)));
     view! {
         <li>
             <a class="name" href=links::overview(&reference)>{reference.name.to_string()}</a>
-            <span>{health}</span>
+            <span><HealthBadge health /></span>
             <p><strong>{amount}</strong>{against_size}</p>
             <p class="muted">{format!("{} · {end}", whereabouts(&reference))}</p>
         </li>

@@ -48,7 +48,7 @@ fn draw(report: PlanReport) -> impl IntoView {
     });
     let markdown = (!report.partitions.is_empty()).then(|| markdown(report.to_markdown()));
     view! {
-        <ChooserFrame title="Cluster plan · Get capacity" tabs=tabs(choice, None, plan.to_query())>
+        <ChooserFrame title="Cluster plan · Buy capacity" tabs=tabs(choice, None, plan.to_query())>
             <p class="lead">{lead}</p>
             <Panel title="Partitions" id="partitions" note="The whole plan is in this page's link">
                 {table}

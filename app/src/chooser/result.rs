@@ -16,7 +16,7 @@ use crate::ui::{Badge, Fact, Facts, Glyph, Panel, listing_notice};
 pub fn BeyondLimits(breaches: Vec<String>) -> impl IntoView {
     let item = |breach| view! { <li>{breach}" "{source_tag(Source::ComputeEngine)}</li> };
     let items = breaches.into_iter().map(item).collect();
-    listing_notice(Glyph::Cross, "Google would refuse this request as it stands", items)
+    listing_notice(Glyph::Cross, "Google would refuse this request", items)
 }
 
 #[component]
@@ -37,14 +37,14 @@ pub fn Alternatives(asked: ChooserRequest, recommendation: Recommendation) -> im
             <li>
                 <span class="number" aria-hidden="true">{rank}</span>
                 <div><h3>{option.label()}</h3><p class="hint">{option.profile().tagline}</p></div>
-                <ul class="bullets" aria-label="What you give up">{gives_up.into_iter().map(loss).collect_view()}</ul>
+                <ul class="bullets" aria-label="Trade-offs">{gives_up.into_iter().map(loss).collect_view()}</ul>
                 <div>{action}</div>
             </li>
         }
     };
     let rows = (1..).zip(recommendation.trade_offs.clone()).map(row).collect_view();
     Some(view! {
-        <Panel title id="alternatives" note="Nearest first, each with what you give up">
+        <Panel title id="alternatives" note="Closest match first, with its trade-offs">
             <ol class="rows alternatives">{rows}</ol>
         </Panel>
     })

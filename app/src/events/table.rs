@@ -41,8 +41,8 @@ pub fn EventTable(
         }
         (0, None) => view! {
             <Empty title="No events">
-                "The watcher records faults and repairs, maintenance, ends, lasting idleness, loans that fall due, and \
-                 sharing that is changed outside Berth."
+                "The watcher records faults, repairs, maintenance, end dates, long idle periods, due loans, and \
+                 sharing changes made outside Berth."
             </Empty>
         }
         .into_any(),

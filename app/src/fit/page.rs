@@ -77,7 +77,7 @@ fn lead(reservation: &Reservation, headroom: &Headroom) -> String {
         _ if reservation.is_empty() => "It holds no capacity yet, so nothing fits.".to_owned(),
         (Some(free), Some(largest), _) => format!("{free}, and the most that fits now is {largest}."),
         (None, Some(largest), _) => format!("The most that fits now is {largest}."),
-        (Some(free), None, Some(possible)) => format!("{free}. Going by counts alone, {possible} may fit."),
+        (Some(free), None, Some(possible)) => format!("{free}. Based on counts only, {possible} may fit."),
         (Some(free), None, None) => format!("{free}."),
         (None, None, _) => "Google does not report how much of it is free.".to_owned(),
     }

@@ -41,17 +41,22 @@ pub fn places(reservation: &Reservation, topology: &Topology, answer: Option<&An
                 "There is room here, but Google chooses the place in an automatically consumed reservation"
             };
             let map = marking(spots.iter().map(|spot| &spot.sub_block).collect());
-            ("Where it goes", note, map, Some(spot_table(reservation, job, spots)))
+            ("Placement", note, map, Some(spot_table(reservation, job, spots)))
         }
         (None, Some(remedy)) => {
             let map = marking(remedy.steps.iter().map(|step| &step.sub_block).collect());
-            ("The smallest change", "Marked on the map", map, Some(step_table(&reservation.reference, remedy)))
+            (
+                "Smallest change that makes room",
+                "Marked on the map",
+                map,
+                Some(step_table(&reservation.reference, remedy)),
+            )
         }
         (None, None) => ("What is in use", "Each cell is a sub-block", map(Lens::Use), None),
     };
     let for_certain = placed.and(remedy).map(|remedy| {
         let rows = step_table(&reservation.reference, remedy);
-        view! { <Panel title="The smallest change" note="To make it certain">{rows}</Panel> }
+        view! { <Panel title="Smallest change that makes room" note="How to make sure">{rows}</Panel> }
     });
     view! { <Panel title note>{map}{rows}</Panel> {for_certain} }.into_any()
 }

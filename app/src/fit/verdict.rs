@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    fit::{Headroom, Job, Verdict, sub_block_noun},
+    fit::{Headroom, Job, Verdict},
     reservation::{Kind, Reservation},
     text,
 };
@@ -45,18 +45,15 @@ pub fn figure(job: &Job) -> (String, String) {
 
 /// What stands for the largest job when none is proven.
 pub fn nothing_proven(headroom: &Headroom) -> &'static str {
-    match (headroom.is_partial || headroom.free.is_none(), &headroom.largest_possible) {
-        (true, _) => "Not known",
-        (false, Some(_)) => "Not proven",
-        (false, None) if headroom.idle.is_none() && headroom.free != Some(0) => "Not known",
-        (false, None) => "None",
-    }
+    let is_unread =
+        headroom.is_partial || headroom.free.is_none() || (headroom.idle.is_none() && headroom.free != Some(0));
+    if is_unread || headroom.largest_possible.is_some() { "Unknown" } else { "None" }
 }
 
 #[component]
 pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoView {
     let is_tpu = reservation.hardware.kind() == Kind::Tpu;
-    let (unit, noun) = (if is_tpu { "chip" } else { "VM" }, sub_block_noun(&reservation.hardware));
+    let unit = if is_tpu { "chip" } else { "VM" };
     let stat = move |label: &str, amount: Option<u64>, unit: &str, detail: String| {
         let (label, value) = (label.to_owned(), amount.map_or_else(|| "?".to_owned(), text::number));
         let unit = format!("{unit}{}", if amount == Some(1) { "" } else { "s" });
@@ -67,9 +64,9 @@ pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoV
     let detail = match (&headroom.largest_possible, &headroom.largest) {
         (Some(Job::Vms { vms, .. }), _) => format!("Up to {} may fit", text::number(*vms)),
         (Some(possible), _) => format!("{} may fit", figure(possible).0),
-        (None, Some(_)) if headroom.is_partial => "Of what could be read".to_owned(),
+        (None, Some(_)) if headroom.is_partial => "In the part that could be read".to_owned(),
         (None, Some(_)) => "Nothing larger fits now".to_owned(),
-        (None, None) => "Nothing is proven to fit now".to_owned(),
+        (None, None) => "No size is confirmed to fit now".to_owned(),
     };
     let reserved = reservation.capacity.map_or_else(
         || "Not reported".to_owned(),
@@ -77,9 +74,9 @@ pub fn HeadroomStats(reservation: Reservation, headroom: Headroom) -> impl IntoV
     );
     let by_sub_block = headroom.whole_sub_blocks.map(|whole| {
         let idle = headroom.idle.unwrap_or_default();
-        let stranded = format!("Of the {} idle and healthy, those not in a whole {noun}", text::number(idle));
+        let stranded = format!("Of the {} idle and healthy, those not in a whole sub-block", text::number(idle));
         (
-            stat("Whole", Some(whole), noun, "Idle, healthy and ready".to_owned()),
+            stat("Whole", Some(whole), "sub-block", "Idle, healthy and ready".to_owned()),
             stat("Stranded", headroom.stranded, unit, stranded),
         )
     });

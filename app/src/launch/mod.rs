@@ -53,7 +53,7 @@ fn lead(LaunchView { access, settings, .. }: &LaunchView, Choices { project, pla
         Access::Owner => "owns this reservation",
         Access::Consumer => "may use this reservation",
         Access::Organization => "may use this reservation if it is in the owner's organization",
-        Access::Unknown => "may or may not have access to this reservation",
+        Access::Unknown => "has unknown access to this reservation",
         Access::Missing => "has no access to this reservation",
     };
     let place = match place {
@@ -113,7 +113,7 @@ fn notices(launch: &LaunchView) -> AnyView {
     let by_number = project.id().is_none().then(|| {
         view! {
             <Notice title=format!("The ID of project {} could not be looked up", project.label())>
-                <p>"The settings give its number. Some gcloud commands take only the ID, so put that in its place."</p>
+                <p>"The settings give its number. Some gcloud commands take only the ID, so replace the number with the ID."</p>
             </Notice>
         }
     });
@@ -132,7 +132,7 @@ fn notices(launch: &LaunchView) -> AnyView {
             let (title, link) = (format!("Sub-block {} is degraded", sub_block.short()), room::fit_link(launch));
             Some(view! {
                 <Notice glyph=Glyph::Warning title strong=true>
-                    <p>"A job that is aimed at it may not start, or may run slowly. " {link}</p>
+                    <p>"A job that targets it may not start, or may run slowly. " {link}</p>
                 </Notice>
             })
         }

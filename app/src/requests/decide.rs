@@ -44,7 +44,7 @@ pub fn actions(view: &RequestView) -> Option<AnyView> {
     let id = view.request.id.to_string();
     let withdrawal = view.is_mine.then(|| {
         view! {
-            <Panel title="While you wait">
+            <Panel title="Waiting for a decision">
                 <form class="panel-body stack" method="post" action=WithdrawRequest::PATH>
                     <input type="hidden" name="id" value=id />
                     <p>

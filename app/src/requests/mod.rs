@@ -67,7 +67,7 @@ fn draw(view: RequestsView) -> impl IntoView {
     let none = (tables.is_empty() && loans.is_none() && damaged.is_empty()).then(|| {
         view! {
             <Panel title="Your requests">
-                <Empty title="You have asked for nothing">
+                <Empty title="You have no requests">
                     "Find a reservation in the "<a href=links::CATALOG>"catalog"</a>", and ask for access there."
                 </Empty>
             </Panel>

@@ -41,7 +41,7 @@ fn draw(view: RequestView) -> impl IntoView {
     }
     let may_ask_again = view.is_mine && !state.is_open() && state != RequestState::Granted;
     let too_late = (state != RequestState::Pending)
-        .then(|| "The request had been decided or withdrawn by then.".to_owned())
+        .then(|| "The request was already decided or withdrawn.".to_owned())
         .or_else(|| view.request.why_too_late(view.shown_at).filter(|_| view.mistakes.is_empty()));
     let not_saved = view! { <NotSaved mistakes=&view.mistakes why=too_late /> };
     let (lead, notices, facts, actions) = (lead(&view.request), notices(&view), facts(&view), actions(&view));
@@ -100,7 +100,7 @@ fn notices(RequestView { request, may_decide, is_overdue, shown_at, .. }: &Reque
         let link = may_decide.then(|| view! { " "<a href=links::change(change)>"See what happened"</a> });
         view! {
             <Notice glyph=Glyph::Warning title="It was approved, but the change did not finish">
-                <p>"So it is waiting again."{link}</p>
+                <p>"The request is waiting for a decision again."{link}</p>
             </Notice>
         }
     });

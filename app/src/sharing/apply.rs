@@ -99,7 +99,7 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
                 " to this reservation is running. Reload this page when it ends."
             }
             .into_any(),
-            None => "Mend what the checks name, then reload this page.".into_any(),
+            None => "Fix the failed checks, then reload this page.".into_any(),
         };
         return view! {
             <Panel title="This cannot be applied"><div class="panel-body stack"><p>{why}</p>{edit}</div></Panel>
@@ -129,7 +129,7 @@ pub fn ApplyForm(review: Review, grants: Option<AccessRequest>, back: String) ->
                 {hidden_inputs(fields)}
                 {grants.map(|request| view! { <input type="hidden" name=GRANTS value=request.id.to_string() /> })}
                 {terms}
-                <ReasonField reason hint=format!("Kept with the change, which is made as {email}.") />
+                <ReasonField reason hint=format!("Saved in the history. The change is made as {email}.") />
                 <div class="actions"><button class="primary">"Apply change"</button>{check}{edit}</div>
             </form>
         </Panel>

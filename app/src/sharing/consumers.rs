@@ -21,7 +21,7 @@ pub fn Consumers(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
     };
     let (title, advice) = match sharing.list.share_type {
         ShareType::Local | ShareType::Projects => {
-            ("Not shared with any project", "Name a project in the same organization to lend it this capacity.")
+            ("Not shared with any project", "Add a project from the same organization to share this capacity with it.")
         }
         ShareType::Unknown => ("The list is unknown", "Google did not say which projects may use this reservation."),
         other => (other.label(), "Google gives no list of projects for this kind of sharing."),

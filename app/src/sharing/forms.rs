@@ -79,7 +79,7 @@ fn MakeLocalForm(draft: SharingDraft) -> impl IntoView {
         <ReviewForm draft class="panel-body panel-part stack">
             <p>"Remove all consumer projects. The Vertex AI setting does not change."</p>
             <input type="hidden" name=name value="local" />
-            <button id=name>"Review conversion to single-project"</button>
+            <button id=name>"Stop sharing…"</button>
         </ReviewForm>
     }
 }

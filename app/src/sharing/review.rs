@@ -125,7 +125,7 @@ fn verdict(review: &Review) -> String {
     let with = |outcome| review.checks.iter().filter(|check| check.outcome == outcome).count();
     match (with(Outcome::Blocked), with(Outcome::Unknown)) {
         (0, _) if review.proposal.plan.steps.is_empty() => {
-            "The sharing is already as you ask, so there is nothing to send.".to_owned()
+            "The sharing already matches, so there is nothing to send.".to_owned()
         }
         (0, _) if review.has_mistaken_terms() => "Fix the amount or the last day. Nothing has been sent.".to_owned(),
         (0, 0) if review.loan.iter().flat_map(|loan| &loan.checks).any(|check| check.is_warning) => {
@@ -133,7 +133,7 @@ fn verdict(review: &Review) -> String {
         }
         (0, 0) => "Every check passes. Nothing has been sent yet.".to_owned(),
         (0, unknown) => format!(
-            "{} could not be made, so read the {} below. You can still apply: Google has the last word. \
+            "{} could not be completed. Read the {} below. You can still apply, but Google may refuse the change. \
              Nothing has been sent yet.",
             text::count_of(unknown, "check"),
             text::agree(unknown, "warning", "warnings")
@@ -158,7 +158,7 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
     let requests = text::count_of(proposal.plan.steps.len(), "request");
     let is_read_only = proposal.plan.before.share_type.why_read_only().is_some();
     let command_hint = if proposal.plan.ends_sharing() {
-        "The same change from a shell. It takes curl, because gcloud refuses --share-setting=local on its own."
+        "The same change from a shell. It uses curl, because gcloud refuses --share-setting=local on its own."
     } else {
         "The same change from a shell."
     };
@@ -196,7 +196,7 @@ fn blocking_panel(BlockingVms { project, count, contact, notice, .. }: BlockingV
     view! {
         <Panel title=format!("VMs of {}", project.label()) note=text::count(count, "VM")>
             <div class="panel-body stack blocking">
-                <p>{format!("Berth stops no VM. You can send this notice to {to}.")}</p>
+                <p>{format!("Berth does not stop VMs. You can send this notice to {to}.")}</p>
                 <CommandBlock command=notice />
             </div>
         </Panel>

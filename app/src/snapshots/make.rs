@@ -59,13 +59,13 @@ fn draw(preview: SnapshotPreview) -> impl IntoView {
     view! {
         <ReservationFrame reservation tab=Tab::Overview title="Snapshot" freshness>
             <p class="lead">
-                "A snapshot shows what is below to anyone signed in who has its link, whatever Google lets them \
-                 read."
+                "A snapshot shows what is below to anyone signed in who has its link, even without a role in \
+                 the owner project."
             </p>
             {not_saved}
             {form}
             <section class="stack frozen-preview" aria-label="Preview">
-                <p class="eyebrow">"Preview: all that it will show"</p>
+                <p class="eyebrow">"Preview of the snapshot"</p>
                 <FrozenView frozen />
             </section>
         </ReservationFrame>

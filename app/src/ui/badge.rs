@@ -16,7 +16,8 @@ pub fn HealthBadge(health: Health) -> impl IntoView {
         Health::Degraded => Glyph::Warning,
         Health::Unknown => Glyph::Dashed,
     };
-    view! { <span class=format!("badge {}", health.keyword())><Icon glyph />{health.label()}</span> }
+    let label = if health == Health::Unknown { "Health unknown" } else { health.label() };
+    view! { <span class=format!("badge {}", health.keyword())><Icon glyph />{label}</span> }
 }
 
 #[component]

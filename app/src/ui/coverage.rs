@@ -61,7 +61,7 @@ pub fn hedged(answer: String, found_nothing: bool, gaps: &[Gap]) -> String {
 pub fn not_known(gaps: &[Gap]) -> Option<AnyView> {
     (!fleet::unanswered(gaps).is_empty()).then(|| {
         view! {
-            <Empty title="Not known yet">
+            <Empty title="Unknown">
                 "Some owner projects could not be read. "<a href=context::here()>"Try again"</a>
             </Empty>
         }

@@ -31,7 +31,7 @@ pub fn damaged_rows(damaged: &[DamagedRow]) -> Option<AnyView> {
             <form class="actions" method="post" action=RemoveDamagedRow::PATH>
                 {hidden_inputs([("table", table.keyword()), ("id", id)])}
                 <span class="mono damaged-row">{name.clone()}</span>
-                <button aria-label=format!("Remove the damaged {name}")>"Remove for good"</button>
+                <button aria-label=format!("Remove the damaged {name}")>"Delete permanently"</button>
             </form>
         }
     };

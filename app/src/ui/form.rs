@@ -58,7 +58,7 @@ pub fn NotSaved<'a>(
     }
     let why = why.or(limit).unwrap_or_else(|| match mistakes.len() {
         0 => "Berth could not check or record it. Try again.".to_owned(),
-        count => format!("Mend the {} marked below.", text::agree(count, "field", "fields")),
+        count => format!("Fix the {} marked below.", text::agree(count, "field", "fields")),
     });
     view! {
         <div role="alert">

@@ -21,7 +21,7 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
         view! {
             <Notice title="These commands name no reservation, because this one is consumed automatically">
                 <p>
-                    "Google does not let a VM name it, or aim at a block of it. Any matching VM in its zone uses it, "
+                    "Google does not let a VM name it, or target one of its blocks. Any matching VM in its zone uses it, "
                     "and one that finds it full is created on demand, at the usual price."
                 </p>
             </Notice>
@@ -29,7 +29,7 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
     });
     let path = path.map(|command| {
         let about =
-            view! { <h3>"Reservation path"</h3><p class="hint">"What every tool calls it. It has no zone."</p> };
+            view! { <h3>"Reservation path"</h3><p class="hint">"All tools use this path. It does not include the zone."</p> };
         row(about.into_any(), view! { <CommandBlock command /> }.into_any())
     });
     let asked = context::query().keyword::<Tool>("tool").ok().flatten();
@@ -74,6 +74,6 @@ fn row(about: AnyView, content: AnyView) -> AnyView {
 /// The way here from the page of a block or sub-block, if VMs can be aimed at it.
 pub fn launch_fact(reservation: &Reservation, place: &Place) -> Option<AnyView> {
     let link = place.added_to(&Query::default()).on(&links::launch(&reservation.reference));
-    let fact = || view! { <Fact label="Launch"><a href=link>"Settings that aim a job here"</a></Fact> }.into_any();
+    let fact = || view! { <Fact label="Launch"><a href=link>"Launch settings for this place"</a></Fact> }.into_any();
     reservation.specifically_targeted.then(fact)
 }

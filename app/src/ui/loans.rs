@@ -51,7 +51,7 @@ pub fn loan_checks(checks: Vec<LoanCheck>, terms: String) -> Option<AnyView> {
         view! {
             <Panel title="Loan" note=text::capitalized(&terms)>
                 {folded_checks("loan-checks", rows)}
-                <p class="panel-foot muted">"These never block. "{NOT_ENFORCED}</p>
+                <p class="panel-foot muted">"These checks are warnings only. "{NOT_ENFORCED}</p>
             </Panel>
         }
         .into_any()

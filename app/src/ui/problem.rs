@@ -20,7 +20,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     let mut text = problem.advice;
     let has_snapshots = context::caller().is_some_and(|caller| caller.snapshots().are_on());
     if kind == ProblemKind::Forbidden && is_refusal && is_of_a_reservation && has_snapshots {
-        text.push_str(" To see it without a role, ask whoever sent the link for a snapshot.");
+        text.push_str(" To see it without a role, ask the person who sent the link for a snapshot.");
     }
     let (glyph, action) = match kind {
         ProblemKind::Invalid | ProblemKind::Conflict | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => {

@@ -97,7 +97,7 @@ pub fn SettingsFacts(reservation: Reservation) -> impl IntoView {
 fn Setting(label: &'static str, constant: Option<String>) -> impl IntoView {
     let hint = constant.as_deref().and_then(|constant| {
         Some(match constant {
-            "ALL_CAPACITY" => "You get every host and see its health. Google keeps no spares.",
+            "ALL_CAPACITY" => "You get every host and can see its health. Google does not keep spare hosts.",
             "HIGHLY_AVAILABLE_CAPACITY" => "Google keeps spares and replaces failed hosts.",
             "DENSE" => "Hosts are placed close together, for low network latency.",
             "GROUPED" => "All hosts share one maintenance window.",

@@ -77,7 +77,7 @@ pub fn AddForm(
         <ReviewForm draft>
             {field}
             {terms}
-            <button class="primary">{if is_local { "Review conversion to shared" } else { "Review addition" }}</button>
+            <button class="primary">{if is_local { "Review sharing" } else { "Review addition" }}</button>
         </ReviewForm>
     }
 }

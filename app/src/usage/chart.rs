@@ -18,7 +18,8 @@ pub fn chart_panel(group: &Group) -> AnyView {
     let (chart, title) = (&group.chart, format!("{} over time", group.hardware));
     let note = format!("Mean {}s in each {}", group.unit.label(), chart.step.label());
     if chart.bands.is_empty() {
-        let empty = view! { <Empty title="Nothing to draw">"No capacity was observed in this period. Choose another one."</Empty> };
+        let empty =
+            view! { <Empty title="No data">"No capacity was observed in this period. Choose another one."</Empty> };
         return view! { <Panel title id="chart">{empty}</Panel> }.into_any();
     }
 

@@ -78,7 +78,7 @@ pub fn gaps(report: &UsageReport, unlisted: &[Gap]) -> Vec<UsageRow> {
     let blocks = caveats.without_blocks.iter().map(|each| {
         row(
             OwnerColumns::of(each),
-            "Projects and causes take compute.reservationBlocks.list, and are left out.".to_owned(),
+            "Projects and causes require compute.reservationBlocks.list, and are left out.".to_owned(),
         )
     });
     gaps.chain(units).chain(blocks).collect()

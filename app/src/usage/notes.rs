@@ -45,12 +45,13 @@ pub fn sources(figures: &Figures, of_what: &str, report: &UsageReport) -> AnyVie
         report
             .caveats
             .is_daily
-            .then(|| "Monitoring gave daily means, in which a gap of a few hours does not show.".to_owned()),
+            .then(|| "Monitoring gave daily means, in which a gap of a few hours is not visible.".to_owned()),
         Some(&report.caveats.rate_sources)
             .filter(|notes| !notes.is_empty())
             .map(|notes| format!("Source of the rates: {}.", text::short_list(notes))),
-        (!report.has_watcher)
-            .then(|| "For use by project and the causes of idleness, run Berth with --watch-credentials.".to_owned()),
+        (!report.has_watcher).then(|| {
+            "For use by project and the causes of idle capacity, run Berth with --watch-credentials.".to_owned()
+        }),
     ];
     view! { <p class="description">{text::joined(sentences.into_iter().flatten(), " ")}</p> }.into_any()
 }
@@ -65,7 +66,7 @@ pub fn caveats(Caveats { without_monitoring, unit_unconfirmed, without_blocks, .
         let advice = match problem.code {
             ProblemCode::MissingScope if has_sign_in => view! {
                 "Your sign-in does not cover Cloud Monitoring. "
-                <a href=links::login(&context::here())>"Sign in again"</a>", and leave that permission ticked."
+                <a href=links::login(&context::here())>"Sign in again"</a>", and select that permission."
             }
             .into_any(),
             _ => problem.to_string().into_any(),
@@ -84,10 +85,10 @@ pub fn caveats(Caveats { without_monitoring, unit_unconfirmed, without_blocks, .
         }
     });
     let blocks = (!without_blocks.is_empty()).then(|| {
-        let title = format!("Projects and causes of idleness in {} are left out", text::short_list(without_blocks));
+        let title = format!("Projects and causes of idle capacity in {} are left out", text::short_list(without_blocks));
         view! {
             <Notice glyph=Glyph::Lock title>
-                <p>"They take compute.reservationBlocks.list on the owner project, and Google did not confirm that you have it."</p>
+                <p>"They require compute.reservationBlocks.list on the owner project, and Google did not confirm that you have it."</p>
             </Notice>
         }
     });

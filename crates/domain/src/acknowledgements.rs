@@ -23,7 +23,7 @@ pub const NOTE: Field = Field {
     name: "note",
     label: "Note",
     limit: 200,
-    if_blank: Some("Say what is known, or being done."),
+    if_blank: Some("Enter a note about the cause or the planned fix."),
 };
 pub const UNTIL: Field = Field {
     name: "until",

@@ -28,7 +28,7 @@ pub const CONTACT: Field = Field {
     name: "contact",
     label: "Contact",
     limit: 200,
-    if_blank: Some("Say whom to ask about it, such as an address or a channel."),
+    if_blank: Some("Enter a contact, such as an email address or a chat channel."),
 };
 
 /// Figures that have not changed get a new date no more often than this.

@@ -78,7 +78,7 @@ keywords! {
         Blocked = ("blocked", "Nothing was sent, because the change was blocked when you applied it."),
         Busy = ("busy", "Nothing was sent, because another change to this reservation was running."),
         LongReason = ("long-reason", "Nothing was sent, because the reason is over 500 characters. Shorten it and apply again."),
-        Decided = ("decided", "Nothing was sent, because the request had been decided or withdrawn by then."),
+        Decided = ("decided", "Nothing was sent, because the request was already decided or withdrawn."),
         NotAnApproval = ("not-an-approval", "Nothing was sent, because this change does not grant the request, or you may not decide it."),
         TooLate = ("too-late", "Nothing was sent, because the last day of the request has passed."),
         BadTerms = ("bad-terms", "Nothing was sent, because the amount or the last day has a mistake. Fix it and apply again."),

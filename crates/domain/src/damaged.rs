@@ -34,7 +34,7 @@ impl DamagedRow {
                 self.table.label(),
                 self.id
             ),
-            "It is damaged, or a newer version of Berth wrote it. Its maker or an owner of the reservation can remove it.",
+            "It is damaged, or a newer version of Berth wrote it. Its creator or an owner of the reservation can remove it.",
         )
     }
 }

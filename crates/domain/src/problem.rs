@@ -156,11 +156,7 @@ impl Problem {
 
     /// A URL or form that holds something unusable; `cause` names it.
     pub fn invalid(cause: impl Into<String>) -> Self {
-        Self::new(
-            ProblemKind::Invalid,
-            "This request has a mistake in it",
-            cause,
-        )
+        Self::new(ProblemKind::Invalid, "This request is not valid", cause)
     }
 
     /// A form with mistakes in its `fields`.
@@ -183,7 +179,7 @@ impl Problem {
         Self::new(
             ProblemKind::SignedOut,
             "You are signed out",
-            "Sign in again to carry on.",
+            "Sign in again to continue.",
         )
     }
 
@@ -208,7 +204,7 @@ impl Problem {
         Self::new(
             ProblemKind::NotFound,
             "There is no page at this address",
-            "Check the link, or search for what it pointed to.",
+            "Check the link, or use search.",
         )
     }
 

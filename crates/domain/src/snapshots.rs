@@ -225,6 +225,6 @@ fn without_particulars(problem: Problem) -> Problem {
     Problem::new(
         problem.kind,
         "This could not be read when the snapshot was made",
-        "Ask its maker for a new one.",
+        "Ask its creator for a new one.",
     )
 }

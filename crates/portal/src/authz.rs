@@ -88,7 +88,7 @@ pub(crate) async fn updatable(reader: &Reader, key: &ReservationKey) -> Result<O
         (Ok(Some(_)), None) => Err(Problem::new(
             ProblemKind::Upstream,
             "Google would not say whether you may update the reservation",
-            "Try again in a moment. Asking takes compute.reservations.list on its project.",
+            "Try again in a moment. Asking requires compute.reservations.list on its project.",
         )),
         (read, _) => read.map(|_| None),
     }
@@ -204,7 +204,7 @@ pub(crate) async fn require_update(
         .then_some(Updatable(reservation))
         .ok_or_else(|| {
             let advice = format!(
-                "This takes {UPDATE_PERMISSION} on {owner}. Ask an administrator of that project."
+                "This requires {UPDATE_PERMISSION} on {owner}. Ask an administrator of that project."
             );
             Problem::new(
                 ProblemKind::Forbidden,

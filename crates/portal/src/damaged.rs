@@ -40,7 +40,7 @@ impl Damaged<'_> {
                 ProblemKind::Forbidden,
                 format!("You may not remove this {noun}"),
                 format!(
-                    "Only its maker can, and those with {UPDATE_PERMISSION} on the owner project."
+                    "This is allowed only for its creator, and for people with {UPDATE_PERMISSION} on the owner project."
                 ),
             ));
         }

@@ -180,7 +180,7 @@ impl Snapshots<'_> {
                 .is_none()
         {
             let advice = format!(
-                "Only its maker can, and those with {UPDATE_PERMISSION} on its reservation."
+                "This is allowed only for its creator, and for people with {UPDATE_PERMISSION} on its reservation."
             );
             return Err(Problem::new(
                 ProblemKind::Forbidden,
@@ -210,7 +210,7 @@ impl Snapshots<'_> {
             Problem::new(
                 ProblemKind::NotFound,
                 "Snapshots are turned off",
-                "Whoever runs this portal has turned them off. An ordinary link shows each person what their own access allows.",
+                "Your Berth administrator has turned them off. An ordinary link shows each person what their own access allows.",
             )
         })
     }
@@ -229,6 +229,6 @@ pub fn no_such_snapshot() -> Problem {
     Problem::new(
         ProblemKind::NotFound,
         "There is no such snapshot",
-        "It may have expired or been revoked. Ask whoever sent the link for a new one.",
+        "It may have expired or been revoked. Ask the person who sent the link for a new one.",
     )
 }

@@ -15,7 +15,7 @@ pub fn own_fault(cause: impl std::fmt::Display) -> Problem {
     Problem::new(
         ProblemKind::Unavailable,
         "Berth failed",
-        "This is a fault in Berth. Tell whoever runs it.",
+        "This is a bug in Berth. Tell your Berth administrator.",
     )
 }
 

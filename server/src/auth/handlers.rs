@@ -170,7 +170,7 @@ impl SignIn {
             (error, _) => {
                 let problem = not_signed_in(
                     "Google did not sign you in",
-                    "Try again. If it repeats, tell whoever runs this portal.",
+                    "Try again. If it happens again, tell your Berth administrator.",
                 );
                 return Err(problem.with_detail(text::excerpt(error.unwrap_or_default(), 80)));
             }
@@ -205,7 +205,7 @@ impl SignIn {
             .collect();
         if !withheld.is_empty() {
             let advice = format!(
-                "Berth calls Google as you, which takes {}. Sign in again, and leave every box ticked.",
+                "Berth calls Google as you, which requires {}. Sign in again, and select every permission.",
                 text::and_list(withheld)
             );
             return Err(not_signed_in("A permission was not granted", &advice));

@@ -41,7 +41,7 @@ impl Doctor {
         report.section("Database");
         match self.portal.database_url() {
             Ok(url) => doctor::check_database(&url, &mut report).await,
-            Err(error) => report.fail(error, "Mend that flag, or its variable."),
+            Err(error) => report.fail(error, "Fix that flag, or its variable."),
         }
         report.section("Issuer");
         doctor::check_issuer(&self.portal.oauth_issuer, &google, &mut report).await;

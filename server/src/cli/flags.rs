@@ -78,7 +78,7 @@ pub struct PortalFlags {
 /// The flags that `demo` takes too.
 #[derive(Args)]
 pub struct OptionFlags {
-    /// A Slack or Google Chat webhook to tell of requests, decisions, changes and the watcher's alerts
+    /// A Slack or Google Chat webhook for requests, decisions, changes and the watcher's alerts
     // Text, and not parsed here, because clap would print a mistyped URL with its secret.
     #[arg(
         long,
@@ -88,7 +88,7 @@ pub struct OptionFlags {
     )]
     webhook_url: Option<String>,
 
-    /// A consumer project's own webhook, which hears only of what concerns it; repeatable
+    /// A consumer project's own webhook, which gets only that project's messages; repeatable
     #[arg(
         long,
         env = "BERTH_PROJECT_WEBHOOK",

@@ -41,7 +41,7 @@ enum Command {
     Local(Box<local::Local>),
     /// Run the team portal, with Google sign-in
     Serve(Box<serve::Serve>),
-    /// Check the set-up of `local` or `serve`, and say how to mend it; it changes nothing
+    /// Check the set-up of `local` or `serve`, and say how to fix it; it changes nothing
     Doctor(Box<doctor::Doctor>),
     /// Run the simulator alone, for other clients to call
     Sim(sim::Sim),
@@ -50,7 +50,7 @@ enum Command {
 /// The flags of every command that serves pages.
 #[derive(Args, Clone, Copy)]
 pub struct ServiceFlags {
-    /// How many requests each person may make in a minute, all at once if they like
+    /// How many requests each person may make in a minute, including bursts
     #[arg(
         long,
         env = "BERTH_REQUESTS_PER_MINUTE",

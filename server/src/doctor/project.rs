@@ -45,7 +45,7 @@ pub async fn check_project(
                 problem.remedy(),
             );
             if problem.kind == ProblemKind::NotFound {
-                report.skip("the rest: there is no project to try it on");
+                report.skip("the rest: there is not a project to try it on");
                 return Vec::new();
             }
             Vec::new()
@@ -109,7 +109,7 @@ async fn check_reservation(google: &Client, sample: &ReservationRef, report: &mu
     }
     match google.may_update(sample).await {
         Ok(false) => report.warn(
-            "change sharing: not permitted, so the forms are disabled",
+            "change sharing: not permitted, so sharing is read-only",
             format!("To edit, ask for a role with {UPDATE_PERMISSION}."),
         ),
         asked => drop(report.optional(
@@ -178,7 +178,7 @@ async fn check_topology(
     let sub_blocks = report.optional("list sub-blocks", "the map has gaps", sub_blocks)?;
     let sub_block = &sub_blocks.first()?.name;
     let full = google.sub_block(sample, block, sub_block).await;
-    report.optional("read a sub-block", "fit rests on counts alone", full);
+    report.optional("read a sub-block", "Fit can use only counts", full);
     let hosts = google.hosts(sample, block, sub_block).await;
     report
         .optional("list hosts", "idle hosts have no names", hosts)

@@ -33,7 +33,7 @@ pub(super) async fn completed(
     let whole = tokio::spawn(whole.in_current_span());
     whole.await.ok().flatten().unwrap_or_else(|| {
         tracing::error!("A request ended without a response");
-        let advice = "This is a fault in Berth. Tell whoever runs it what you were doing.";
+        let advice = "This is a bug in Berth. Tell your Berth administrator what you were doing.";
         ErrorResponse::from(Problem::new(
             ProblemKind::Unavailable,
             "Berth could not finish this page",

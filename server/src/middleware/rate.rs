@@ -46,11 +46,11 @@ pub async fn limit_rate(State(limit): State<RateLimit>, request: Request, next: 
         return next.run(request).await;
     };
     let advice = format!(
-        "Each person may make {} a minute, and this one was not carried out. Try again in {}.",
+        "Each person may make {} a minute, and this one was not processed. Try again in {}.",
         text::count(limit.per_minute.get().into(), "request"),
         text::count(seconds, "second"),
     );
-    let problem = Problem::new(ProblemKind::TooFast, "You are asking too often", advice);
+    let problem = Problem::new(ProblemKind::TooFast, "Too many requests", advice);
     (
         [(header::RETRY_AFTER, seconds)],
         ErrorResponse::from(problem),

@@ -285,7 +285,7 @@ async fn a_broken_apply_form_is_refused_with_a_page_that_says_so() {
         let answer = owner.submit_and_wait(&broken).await;
         assert_eq!(
             answer.assert_status(400).texts("h1"),
-            ["This request has a mistake in it"]
+            ["This request is not valid"]
         );
     }
     let bare = owner.request(Method::POST, &form.action).send().await;

@@ -215,7 +215,7 @@ async fn contradictions_are_pointed_out_and_can_be_withdrawn() {
     for (query, words) in [
         (
             format!("{BLOCKS}&within_7_days=yes"),
-            "more than 90 days, yet you will finish within 7",
+            "more than 90 days, but you will finish within 7",
         ),
         (
             format!("{BLOCKS}&reserved=no"),
@@ -236,7 +236,7 @@ async fn contradictions_are_pointed_out_and_can_be_withdrawn() {
         let page = visitor.get(&format!("/choose?{query}")).await;
         page.assert_status(200).assert_says(words);
         visitor
-            .submit(&page.form("Withdraw that answer"))
+            .submit(&page.form("Clear that answer"))
             .await
             .assert_omits("contradict");
     }
@@ -347,7 +347,7 @@ async fn the_comparison_has_five_options_on_eight_attributes() {
     );
     assert_eq!(
         column("quota"),
-        "Google raises it for you | None is charged | Preemptible quota | Preemptible quota | Standard quota"
+        "Google increases it for you | None is charged | Preemptible quota | Preemptible quota | Standard quota"
     );
     assert_eq!(
         column("pricing"),

@@ -71,7 +71,7 @@ async fn a_plan_exports_as_a_markdown_table_with_next_steps() {
         Some("text/markdown; charset=utf-8")
     );
     for line in [
-        "| training | TPU7x | 256 chips, 365 days | Capacity blocks | Reservation-bound | Google raises it for you | The whole reserved period | Up to 53% off |",
+        "| training | TPU7x | 256 chips, 365 days | Capacity blocks | Reservation-bound | Google increases it for you | The whole reserved period | Up to 53% off |",
         "| login | C4A | Not given | On-demand | Standard | Standard quota | Pay as you go | Standard prices |",
         "| spare | A4 | Not given | Not decided | – | – | – | – |",
         "## Next steps for training",

@@ -85,7 +85,10 @@ async fn a_mistyped_project_is_one_failure_and_no_warnings() {
 
     assert_says(
         &report,
-        &["there is no project to try it on", "1 failure, 0 warnings"],
+        &[
+            "there is not a project to try it on",
+            "1 failure, 0 warnings",
+        ],
     );
 }
 

@@ -61,7 +61,7 @@ async fn whole_cubes_in_different_blocks_do_not_make_one_slice() {
     let page = owner.get(&format!("{POOL}/fit?shape=4x4x8")).await;
     page.assert_status(200)
         .assert_says("One 4x4x8 slice does not fit now.")
-        .assert_says("needs 2 whole cubes in one block, and no block has more than 1")
+        .assert_says("needs 2 whole sub-blocks in one block, and no block has more than 1")
         .assert_says("Largest slice now 4x4x4")
         .assert_says(
             "Free 1 host in sub-block 0002 of block 0001, used by team-speech. Then it fits.",
@@ -246,7 +246,7 @@ async fn an_unreadable_block_makes_a_no_unknown_and_names_the_permission() {
 
     assert_eq!(fit(&owner, "shape=4x4x4").await["verdict"], "fits");
     let page = owner.get(&format!("{POOL}/fit?shape=4x4x8")).await;
-    page.assert_says("It is not known whether one 4x4x8 slice fits.")
+    page.assert_says("Berth cannot tell whether one 4x4x8 slice fits.")
         .assert_says("compute.reservationSubBlocks.list");
 }
 
@@ -381,14 +381,14 @@ async fn a_cube_with_a_degraded_switch_is_never_counted_as_whole() {
     owner
         .get(&format!("{TRAIN}/fit?shape=6+cubes"))
         .await
-        .assert_says("needs 6 whole cubes in one block, and no block has more than 4.")
-        .assert_says("That leaves out 1 idle cube not known to be healthy")
+        .assert_says("needs 6 whole sub-blocks in one block, and no block has more than 4.")
+        .assert_says("This excludes 1 idle sub-block not known to be healthy")
         .assert_says("Largest slice now 4x8x8");
     owner
         .get(&format!("{TRAIN}/fit?shape=1+cube&slices=10"))
         .await
         .assert_says("there is room for 8 at most")
-        .assert_says("Whole 8 cubes");
+        .assert_says("Whole 8 sub-blocks");
     owner
         .get(&format!("{TRAIN}/topology"))
         .await

@@ -64,7 +64,7 @@ async fn a_list_that_never_ends_is_a_gap() {
     let fleet = app.owner().await.get("/").await;
 
     fleet
-        .assert_says("Google's list did not end")
+        .assert_says("Google's list has too many pages")
         .assert_says("ironwood-train");
     assert_eq!(app.calls_to("gpu-platform/aggregated").len(), 2);
 }

@@ -288,7 +288,7 @@ async fn a_change_whose_process_went_silent_shows_as_interrupted() {
 
     let page = owner.get(POOL_HISTORY).await;
 
-    page.assert_says("→ Not known Interrupted")
+    page.assert_says("→ Unknown Interrupted")
         .assert_omits("elsewhere");
     assert_eq!(consumers(&app), [TEAM_A, TEAM_B]);
 }

@@ -12,7 +12,7 @@ async fn an_owner_finds_a_reservation_shares_it_and_takes_one_project_off_again(
     let overview = owner.click(&owner.get("/").await, "ironwood-dev").await;
     let sharing = owner.click(&overview, "Sharing").await;
 
-    let form = sharing.form("Review conversion to shared");
+    let form = sharing.form("Review sharing");
     let review = owner
         .submit(&form.fill("add", "team-vision, team-llm"))
         .await;

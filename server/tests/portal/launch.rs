@@ -48,7 +48,7 @@ async fn the_pages_of_a_block_and_a_sub_block_lead_to_their_settings() {
         let launch = owner
             .click(
                 &owner.get(&format!("{TRAIN}/{part}")).await,
-                "Settings that aim a job here",
+                "Launch settings for this place",
             )
             .await;
         assert_eq!(
@@ -158,16 +158,16 @@ async fn the_page_checks_the_very_place_and_size_that_it_aims_at() {
         |number: &str| format!("{TRAIN}/launch?block={BLOCK}&sub_block={BLOCK}-subblock-{number}");
 
     let expected = [
-        (in_sub_block("0001"), "no", "This cube is full."),
+        (in_sub_block("0001"), "no", "This sub-block is full."),
         (
             in_sub_block("0020"),
             "no",
-            "This cube is under maintenance.",
+            "This sub-block is under maintenance.",
         ),
         (
             in_sub_block("0019") + "&shape=4x4x4",
             "no",
-            "This cube has 8 usable idle hosts",
+            "This sub-block has 8 usable idle hosts",
         ),
         (
             in_sub_block("0019"),
@@ -228,7 +228,7 @@ async fn a_place_that_cannot_be_read_is_not_said_to_have_room() {
         ))
         .await;
 
-    page.assert_says("It is not known whether one 2x2x1 slice fits.")
+    page.assert_says("Berth cannot tell whether one 2x2x1 slice fits.")
         .assert_says(&format!("/{SUB_BLOCK} "));
 }
 
@@ -353,7 +353,7 @@ async fn aiming_at_a_degraded_sub_block_is_warned_of() {
             "{TRAIN}/reservationBlocks/{block}/reservationSubBlocks/{block}-subblock-{number}"
         );
         viewer
-            .click(&viewer.get(&page).await, "Settings that aim a job here")
+            .click(&viewer.get(&page).await, "Launch settings for this place")
             .await
     };
 

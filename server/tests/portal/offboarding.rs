@@ -43,7 +43,7 @@ async fn it_is_reviewed_and_then_applied_to_each_reservation_once() {
         .await;
     review.assert_says("Remove team-a from 2 reservations.");
     assert_row(&review, "pool", "Loses access", "Every check passes");
-    assert_row(&review, "solo", "Loses access", "becomes single-project");
+    assert_row(&review, "solo", "Loses access", "is no longer shared");
     assert!(app.writes().is_empty());
     let form = review
         .form("Apply 2 removals")
@@ -159,7 +159,7 @@ async fn nobody_without_the_permission_can_apply_it_even_with_the_owners_form() 
         &review,
         "pool",
         "Blocked",
-        "You lack compute.reservations.update",
+        "You do not have compute.reservations.update",
     );
     assert!(!review.has_button("Apply"));
     viewer

@@ -30,7 +30,7 @@ async fn a_list_that_google_calls_partial_is_a_gap() {
 
     (app.viewer().await.get(&format!("{TRAIN}/topology")).await)
         .assert_says("1 block could not be read")
-        .assert_says("Google left a part of its list out");
+        .assert_says("Google's list is incomplete");
 }
 
 #[tokio::test]

@@ -13,7 +13,7 @@ async fn a_name_that_is_another_projects_id_never_gives_that_project_access() {
     let form = owner
         .get(&format!("{DEV}/sharing"))
         .await
-        .form("Review conversion to shared");
+        .form("Review sharing");
     let row = "lab-481516  lab-2024  600000000003";
 
     let refused = owner.submit(&form.clone().fill("add", row)).await;
@@ -21,10 +21,7 @@ async fn a_name_that_is_another_projects_id_never_gives_that_project_access() {
         .assert_status(400)
         .assert_says("Line 1")
         .assert_says("may be a row of a table");
-    assert_eq!(
-        refused.form("Review conversion to shared").values("add"),
-        [row]
-    );
+    assert_eq!(refused.form("Review sharing").values("add"), [row]);
 
     for (typed, project) in [
         (

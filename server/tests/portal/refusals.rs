@@ -45,7 +45,7 @@ async fn only_a_missing_permission_is_answered_with_a_role() {
     let cases = [
         ("IAM_PERMISSION_DENIED", "permission-denied", "a role with the permission compute.reservations.get"),
         ("SECURITY_POLICY_VIOLATED", "vpc-service-controls", "The denial's unique ID is abc123."),
-        ("USER_PROJECT_DENIED", "quota-project", "charged to project 4242, which takes serviceusage.services.use"),
+        ("USER_PROJECT_DENIED", "quota-project", "charged to project 4242, which requires serviceusage.services.use"),
         ("SERVICE_DISABLED", "api-disabled", "gcloud services enable compute.googleapis.com --project=4242"),
         ("BILLING_DISABLED", "billing-disabled", "Billing is not enabled for project 4242"),
         ("RESOURCE_QUOTA_EXCEEDED", "quota-exceeded", "4242 is out of quota"),

@@ -76,8 +76,7 @@ fn setting_vertex(setting: &str) -> Value {
 async fn converting_to_shared_sends_the_type_with_the_projects() {
     let app = pool_shared_with([]).await;
     let sent = drive(&app, |page| {
-        page.form("Review conversion to shared")
-            .fill("add", "team-a 333")
+        page.form("Review sharing").fill("add", "team-a 333")
     })
     .await;
 
@@ -97,10 +96,7 @@ async fn converting_to_shared_sends_the_type_with_the_projects() {
 #[tokio::test]
 async fn converting_to_single_project_sends_the_type_alone() {
     let app = pool_shared_with([TEAM_A, TEAM_B]).await;
-    let sent = drive(&app, |page| {
-        page.form("Review conversion to single-project")
-    })
-    .await;
+    let sent = drive(&app, |page| page.form("Stop sharing…")).await;
     assert_eq!(sent, json!([making_local()]));
     assert!(consumers(&app).is_empty());
 }
@@ -160,7 +156,7 @@ async fn vertex_ai_can_be_disallowed_again() {
 async fn removing_the_only_consumer_makes_the_reservation_single_project() {
     let app = pool_shared_with([TEAM_A]).await;
     let review = app.owner().await.review(POOL, "remove=team-a").await;
-    review.assert_says("the reservation becomes single-project");
+    review.assert_says("the reservation is no longer shared");
 
     let sent = drive(&app, |page| {
         page.form("Review removal").tick("remove", "222")
@@ -258,7 +254,7 @@ const FORMS: [&str; 5] = [
     "Review addition",
     "Review removal",
     "Review replacement",
-    "Review conversion to single-project",
+    "Stop sharing…",
     "Review allowing Vertex AI",
 ];
 
@@ -267,7 +263,7 @@ async fn without_permission_one_line_stands_in_for_the_forms() {
     let app = pool_shared_with([TEAM_A]).await;
     let sharing = app.viewer().await.get(POOL_SHARING).await;
 
-    sharing.assert_says("takes compute.reservations.update on ml-infra-dev");
+    sharing.assert_says("requires compute.reservations.update on ml-infra-dev");
     for label in FORMS {
         assert!(!sharing.has_button(label), "{label}");
     }

@@ -48,7 +48,10 @@ async fn an_empty_form_says_what_it_needs() {
             sharing.form("Review addition"),
             "Enter at least one project",
         ),
-        (sharing.form("Review removal"), "Tick at least one project"),
+        (
+            sharing.form("Review removal"),
+            "Select at least one project",
+        ),
         (
             sharing.form("Review replacement").fill("replace", " ,\n"),
             "The new list is empty",

@@ -24,7 +24,7 @@ async fn silence_is_never_shown_as_there_being_nothing() {
             .get(page)
             .await
             .assert_says("Google gave no answer for ml-infra-prod, so Berth cannot tell yet.")
-            .assert_says("Not known yet")
+            .assert_says("Unknown")
             .assert_says("No reservation was read from Google")
             .assert_omits(untruth);
     }

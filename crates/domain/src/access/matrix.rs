@@ -21,7 +21,7 @@ pub const COLUMNS_PER_PAGE: usize = 12;
 
 keywords! {
     pub enum Show {
-        All = ("all", "Single-project reservations too"),
+        All = ("all", "Also reservations that are not shared"),
         Idle = ("idle", "Only projects with unused access"),
     }
 }

@@ -33,7 +33,7 @@ const CLASHES: [(Said, Said, &str); 3] = [
     (
         (Over90Days, Yes),
         (Within7Days, Yes),
-        "No duration is both.",
+        "These durations conflict.",
     ),
     (
         (HighAssurance, No),
@@ -66,7 +66,7 @@ fn between_answers(
         let [one, other] = [first, second].map(|(question, answer)| question.meaning(answer));
         Contradiction::new(
             second.0.keyword(),
-            format!("You {one}, yet you {other}. {why}"),
+            format!("You {one}, but you {other}. {why}"),
         )
     })
 }
@@ -77,7 +77,7 @@ fn with_duration(needs: &Needs, (question, answer): Said) -> Option<Contradictio
         .filter(|implied| *implied != answer)?;
     let (meaning, days) = (question.meaning(answer), needs.days_in_words()?);
     let text =
-        format!("You {meaning}, yet the duration is {days}. The flowchart follows your answer.");
+        format!("You {meaning}, but the duration is {days}. The flowchart follows your answer.");
     Some(Contradiction::new(question.keyword(), text))
 }
 
@@ -86,7 +86,7 @@ fn with_machine(needs: &Needs) -> Option<Contradiction> {
         .machine
         .filter(|machine| machine.kind() == Kind::Other)?;
     let text = format!(
-        "You need high assurance of GPUs or TPUs, yet {} has neither.",
+        "You need high assurance of GPUs or TPUs, but {} has neither.",
         machine.label()
     );
     needs

@@ -170,7 +170,7 @@ const FINE_PRINT: &[Clause] = &[
         options: &[CapacityBlocks],
         machines: &[Tpu7x, V6e],
         source: CloudTpu,
-        text: "All Capacity mode takes a reservation of a year or more.",
+        text: "All Capacity mode requires a reservation of a year or more.",
         ..ALWAYS
     },
     Clause {
@@ -202,7 +202,7 @@ const FINE_PRINT: &[Clause] = &[
     },
     Clause {
         options: &[FlexStart],
-        text: "The VMs start whenever capacity turns up, not on a date of your choosing.",
+        text: "The VMs start when capacity is available, not on a date that you choose.",
         ..ALWAYS
     },
     Clause {

@@ -77,9 +77,9 @@ impl ChooserQuestion {
 
     pub fn hint(self) -> &'static str {
         match self {
-            Self::HighAssurance => "Yes if a shortage would derail the work.",
+            Self::HighAssurance => "Yes if a shortage would stop the work.",
             Self::Over90Days => "Long terms go through an account team.",
-            Self::Reserved => "Yours alone, and paid for even when idle.",
+            Self::Reserved => "Held for you, and billed even when idle.",
             Self::FaultTolerant => "Yes if it can lose a VM and resume.",
             Self::Within7Days => "Counted from when the VMs start.",
         }
@@ -151,7 +151,7 @@ const CAPACITY_BLOCKS: Profile = Profile {
         ),
         TPU_PRICING,
     ],
-    quota: "Google raises it for you",
+    quota: "Google increases it for you",
     allocation: "Dense, but best-effort for TPU v5p",
     dense_for: &[A4xMax, A4x, A4, A3Ultra, A3Mega, Tpu7x, V6e],
     provisioning_model: "Reservation-bound",
@@ -194,7 +194,7 @@ const CALENDAR: Profile = Profile {
                  action says. Back up your data first.",
     preparation: &[
         (
-            "Look up when and where the capacity is free. A request that matches is likelier to be approved.",
+            "Look up when and where the capacity is free. A request that matches is more likely to be approved.",
             Page(
                 "View availability",
                 "/compute/docs/instances/create-future-reservations-calendar-mode#view-availability",
@@ -229,7 +229,7 @@ const FLEX_START: Profile = Profile {
         "Simulations",
         "Batch inference",
     ],
-    at_the_end: "The VMs are deleted when their run duration is up, and Cluster Director requests new ones for \
+    at_the_end: "The VMs are deleted when their run duration ends, and Cluster Director requests new ones for \
                  the same duration. If none come within 8 hours, Slurm marks the nodes down, and the request \
                  stays open until it is met or you cancel it.",
     preparation: &[CHECK_PREEMPTIBLE_QUOTA],
@@ -278,7 +278,7 @@ const SPOT: Profile = Profile {
             ),
         ),
         (
-            "For the same machines, weigh each zone's preemption rate against its price.",
+            "For the same machines, compare each zone's preemption rate and price.",
             Page(
                 "View preemption rates",
                 "/compute/docs/instances/view-spot-preemption-price",

@@ -7,7 +7,6 @@ use super::{
     Basis, Job, Remedy, Spot,
     layout::{Demand, Layout, Tier},
     shortfall::shortfall,
-    sub_block_noun,
     warnings::warnings,
 };
 use crate::{
@@ -81,7 +80,7 @@ impl Answer {
         text::capitalized(&match self.verdict {
             Verdict::Fits => format!("{job} {} now.", verb("fits", "fit")),
             Verdict::MayFit => format!("{job} may fit."),
-            Verdict::Unknown => format!("It is not known whether {job} {}.", verb("fits", "fit")),
+            Verdict::Unknown => format!("Berth cannot tell whether {job} {}.", verb("fits", "fit")),
             Verdict::No => format!("{job} {} not fit now.", verb("does", "do")),
         })
     }
@@ -114,7 +113,7 @@ impl Answer {
             let short = count(job.total() - free);
             answer(Verdict::No, &format!("That is {short} short."))
         } else if topology.is_whole() {
-            let rest = "Google shows no sub-blocks here, so this rests on the count alone.";
+            let rest = "Google shows no sub-blocks here, so this is based on the count only.";
             answer(Verdict::MayFit, rest)
         } else if topology.gaps().any(Problem::is_put_off) {
             answer(Verdict::Unknown, "Its sub-blocks have not been read yet.")
@@ -126,15 +125,14 @@ impl Answer {
 
     fn from_layout(job: Job, reservation: &Reservation, layout: &Layout, area: Area) -> Self {
         let demand = layout.demand(&job);
-        let noun = sub_block_noun(&reservation.hardware);
         if let Some(spots) = layout.place(&demand, Tier::Proven) {
             return Self {
                 spots: spots.clone(),
-                ..Self::plain(job, Verdict::Fits, proof(&spots, &demand, noun))
+                ..Self::plain(job, Verdict::Fits, proof(&spots, &demand))
             };
         }
         if let Some(spots) = layout.place(&demand, Tier::Possible) {
-            let reason = doubts(&spots, reservation.hardware.kind(), noun);
+            let reason = doubts(&spots, reservation.hardware.kind());
             let remedy = layout
                 .remedy(&demand)
                 .filter(|_| demand.takes_whole_sub_blocks);
@@ -154,7 +152,7 @@ impl Answer {
             let reason = "There is no room in what could be read, but the use of some sub-blocks is not known.";
             return Self::plain(job, Verdict::Unknown, reason);
         }
-        let reason = shortfall(&job, layout, &demand, area, noun);
+        let reason = shortfall(&job, layout, &demand, area);
         Self {
             remedy: layout.remedy(&demand),
             ..Self::plain(job, Verdict::No, reason)
@@ -162,7 +160,7 @@ impl Answer {
     }
 }
 
-fn proof(spots: &[Spot], demand: &Demand, noun: &str) -> String {
+fn proof(spots: &[Spot], demand: &Demand) -> String {
     let mut blocks: Vec<_> = spots.iter().map(|spot| spot.block.short()).collect();
     blocks.dedup();
     let blocks = format!(
@@ -172,11 +170,11 @@ fn proof(spots: &[Spot], demand: &Demand, noun: &str) -> String {
     );
     let having = |basis| spots.iter().filter(|spot| spot.basis == basis).count();
     let (idle, reported) = (having(Basis::Idle), having(Basis::Reported));
-    let idle = (idle > 0).then(|| text::count_of(idle, &format!("idle, healthy {noun}")));
+    let idle = (idle > 0).then(|| text::count_of(idle, "idle, healthy sub-block"));
     let reported = (reported > 0).then(|| {
         format!(
             "{} where Google reports the shape as available",
-            text::count_of(reported, noun)
+            text::count_of(reported, "sub-block")
         )
     });
     let verb = if demand.takes_whole_sub_blocks {
@@ -190,10 +188,10 @@ fn proof(spots: &[Spot], demand: &Demand, noun: &str) -> String {
     )
 }
 
-fn doubts(spots: &[Spot], kind: Kind, noun: &str) -> String {
+fn doubts(spots: &[Spot], kind: Kind) -> String {
     let doubt = |basis: &Basis| {
         let count = spots.iter().filter(|spot| spot.basis == *basis).count();
-        let some = text::count_of(count, noun);
+        let some = text::count_of(count, "sub-block");
         let doubt = match (basis, kind) {
             (Basis::Idle | Basis::Reported, _) => return None,
             (Basis::Slow, Kind::Tpu) => format!(
@@ -206,10 +204,10 @@ fn doubts(spots: &[Spot], kind: Kind, noun: &str) -> String {
                 format!("It needs {some} whose health Google does not report.")
             }
             (Basis::Counted, Kind::Tpu) => format!(
-                "It needs the idle hosts of {some} that cannot be had whole, and counts do not show whether those hosts are adjacent."
+                "It needs the idle hosts of {some} that cannot be used whole, and counts do not show whether those hosts are adjacent."
             ),
             (Basis::Counted, _) => format!(
-                "It needs the idle hosts of {some} that cannot be had whole, so this rests on counts alone."
+                "It needs the idle hosts of {some} that cannot be used whole, so this is based on counts only."
             ),
         };
         (count > 0).then_some(doubt)

@@ -28,15 +28,3 @@ pub use request::FitRequest;
 pub(crate) use shape::CUBE_CHIPS;
 pub use shape::Slice;
 pub use spare::nearest_spare;
-
-use crate::reservation::{Hardware, TpuVersion};
-
-/// What people call a sub-block of `hardware`.
-pub fn sub_block_noun(hardware: &Hardware) -> &'static str {
-    match hardware.tpu_version() {
-        Some(TpuVersion::Tpu7x) => "cube",
-        Some(TpuVersion::V6e) => "pod",
-        _ if hardware.has_nvlink_domains() => "NVLink domain",
-        _ => "sub-block",
-    }
-}

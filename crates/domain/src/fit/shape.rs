@@ -186,16 +186,16 @@ impl TpuVersion {
             Fabric::Cubes { .. } if shape.chips() < CUBE_CHIPS => {
                 let small = self.slices().into_iter().take(BELOW_A_CUBE.len());
                 Some(format!(
-                    "below a cube, the shapes are {}",
+                    "below 64 chips, the shapes are {}",
                     text::and_list(small)
                 ))
             }
             Fabric::Cubes { most } if shape.chips() > most * CUBE_CHIPS => Some(format!(
-                "a slice has at most {most} cubes, which is {}",
+                "a slice has at most {most} sub-blocks of 64 chips, which is {}",
                 text::count(most * CUBE_CHIPS, "chip")
             )),
             Fabric::Cubes { .. } if shape.0.iter().any(|side| side % CUBE_SIDE != 0) => {
-                Some("from one cube up, every side is a multiple of 4".to_owned())
+                Some("from 64 chips up, every side is a multiple of 4".to_owned())
             }
             Fabric::Cubes { .. } => {
                 (!shape.0.is_sorted()).then(|| "its sides are out of order".to_owned())

@@ -6,23 +6,17 @@ use super::{
 };
 use crate::{text, topology::Area};
 
-/// `layout` is of `area` alone, and `noun` is what its sub-blocks are called.
-pub(super) fn shortfall(
-    job: &Job,
-    layout: &Layout,
-    demand: &Demand,
-    area: Area,
-    noun: &str,
-) -> String {
+/// `layout` is of `area` alone.
+pub(super) fn shortfall(job: &Job, layout: &Layout, demand: &Demand, area: Area) -> String {
     let cell = layout
         .cells()
         .next()
         .filter(|_| matches!(area, Area::SubBlock(..)));
     match (cell, job) {
-        (Some(cell), _) => state_of(cell, noun),
+        (Some(cell), _) => state_of(cell),
         (None, Job::Vms { within, .. }) => {
             let holder = match (within, area) {
-                (Some(Within::SubBlock), _) => format!("emptiest {noun}"),
+                (Some(Within::SubBlock), _) => "emptiest sub-block".to_owned(),
                 (_, Area::Block(_)) => "block".to_owned(),
                 (Some(Within::Block), _) => "emptiest block".to_owned(),
                 (None, _) => "reservation".to_owned(),
@@ -33,11 +27,11 @@ pub(super) fn shortfall(
                 text::count(most, "usable idle host")
             )
         }
-        (None, Job::Slices { .. }) => too_few_pieces(layout, demand, area, noun),
+        (None, Job::Slices { .. }) => too_few_pieces(layout, demand, area),
     }
 }
 
-fn state_of(cell: &Cell, noun: &str) -> String {
+fn state_of(cell: &Cell) -> String {
     let state = match (cell.outage, cell.idle_hosts()) {
         (Some(Outage::NotReady), _) => "is not ready".to_owned(),
         (Some(Outage::Maintenance), _) => "is under maintenance".to_owned(),
@@ -48,20 +42,20 @@ fn state_of(cell: &Cell, noun: &str) -> String {
             text::count(idle, "usable idle host")
         ),
     };
-    format!("This {noun} {state}.")
+    format!("This sub-block {state}.")
 }
 
-fn too_few_pieces(layout: &Layout, demand: &Demand, area: Area, noun: &str) -> String {
+fn too_few_pieces(layout: &Layout, demand: &Demand, area: Area) -> String {
     let needs = if demand.pieces_per_slice > 1 {
         format!(
             "{} in one block",
-            text::count(demand.pieces_per_slice, &format!("whole {noun}"))
+            text::count(demand.pieces_per_slice, "whole sub-block")
         )
     } else if demand.takes_whole_sub_blocks {
-        format!("a whole {noun}")
+        "a whole sub-block".to_owned()
     } else {
         format!(
-            "{} together in one {noun}",
+            "{} together in one sub-block",
             text::count(demand.piece, "idle chip")
         )
     };
@@ -84,8 +78,8 @@ fn too_few_pieces(layout: &Layout, demand: &Demand, area: Area, noun: &str) -> S
     match layout.cells().filter(is_left_out).count() {
         0 => reason,
         count => format!(
-            "{reason} That leaves out {} not known to be healthy, which would not be enough.",
-            text::count_of(count, &format!("idle {noun}"))
+            "{reason} This excludes {} not known to be healthy, which would not be enough.",
+            text::count_of(count, "idle sub-block")
         ),
     }
 }

@@ -97,7 +97,7 @@ impl Flaw {
         let typed = quoted(typed);
         match self {
             Self::Unreadable => format!("{typed} is not {expected}."),
-            Self::Zero => format!("{typed} comes to nothing: every number must be at least 1."),
+            Self::Zero => format!("{typed} is empty: every number must be at least 1."),
             Self::TooLarge => format!("{typed} is far larger than any reservation."),
         }
     }

@@ -86,6 +86,6 @@ fn announce<'a>(
             )
         }
         (Progress::Pending, None) => format!("Maintenance of {place} is pending."),
-        (Progress::Ongoing, _) => format!("Maintenance is under way in part of {place}."),
+        (Progress::Ongoing, _) => format!("Maintenance is in progress in part of {place}."),
     })
 }

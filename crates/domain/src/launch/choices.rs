@@ -64,7 +64,7 @@ impl Choices {
             (Place::SubBlock { .. }, Some(job), Some(room)) if job.total() > room => {
                 let wanted = text::count(job.total(), "chip");
                 Err(FitField::SubBlock.mistake(format!(
-                    "A sub-block has {room} chips, and this takes {wanted}. Aim at the whole block."
+                    "A sub-block has {room} chips, and this takes {wanted}. Target the whole block."
                 )))
             }
             (Place::Blocks { slices: shares }, job, _) => {

@@ -68,7 +68,7 @@ impl Target<'_> {
         let owner = &self.facts.reservation.project;
         (!self.is_owner()).then(|| {
             format!(
-                "This tool reads the reservation, so whoever runs it needs compute.reservations.get on the owner \
+                "This tool reads the reservation, so the person who runs it needs compute.reservations.get on the owner \
                  project, {owner}. Sharing does not grant that."
             )
         })

@@ -40,7 +40,7 @@ pub(super) fn recipe(target: Target) -> Result<Recipe, String> {
         snippets.push(Snippet::new(
             format!(
                 "Or {}, joined into slices as each workload asks",
-                text::count(cubes, "cube")
+                text::count(cubes, "sub-block")
             ),
             cluster("4x4x4")
                 .line("--super-slicing")

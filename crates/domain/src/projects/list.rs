@@ -160,7 +160,7 @@ fn project_of(record: &Record) -> Entry {
         && matches!(kind.as_str(), "folder" | "organization")
     {
         return Err(format!(
-            "{place} is no project: its type is “{kind}”. Remove it."
+            "{place} is not a project: its type is “{kind}”. Remove it."
         ));
     }
     if let Some(cell) = record.get(&["projectnumber", "number"])

@@ -25,7 +25,7 @@ pub const REASON: Field = Field {
     name: "reason",
     label: "Reason",
     limit: 500,
-    if_blank: Some("Say what you will run."),
+    if_blank: Some("Describe what you will run."),
 };
 
 pub const UNTIL: Field = Field {
@@ -39,7 +39,7 @@ pub const DECLINE_REASON: Field = Field {
     name: "reason",
     label: "Reason for declining",
     limit: 500,
-    if_blank: Some("Say why, so that the requester knows what to try next."),
+    if_blank: Some("Enter a reason, so that the requester knows what to try next."),
 };
 
 /// The form as it was typed.

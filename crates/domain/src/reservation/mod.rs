@@ -24,7 +24,7 @@ keywords! {
     pub enum Health {
         Degraded = ("degraded", "Degraded"),
         #[default]
-        Unknown = ("unknown", "Not reported"),
+        Unknown = ("unknown", "Unknown"),
         Healthy = ("healthy", "Healthy"),
     }
 }

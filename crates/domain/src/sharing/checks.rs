@@ -20,7 +20,7 @@ use crate::{
 
 keywords! {
     pub enum Rule {
-        ShareType = ("share-type", "Share type can be edited"),
+        ShareType = ("share-type", "Share type is editable"),
         Permission = ("permission", "Your permission"),
         TpuVersion = ("tpu-version", "TPU v4 or later"),
         SameOrganization = ("same-organization", "Same organization"),
@@ -52,9 +52,9 @@ impl Rule {
 
 keywords! {
     pub enum Outcome {
-        Blocked = ("blocked", "Blocks"),
+        Blocked = ("blocked", "Failed"),
         Unknown = ("unknown", "Unknown"),
-        Passed = ("passed", "Passes"),
+        Passed = ("passed", "Passed"),
     }
 }
 
@@ -167,7 +167,7 @@ fn permission(evidence: &Evidence) -> Check {
     match evidence.may_update {
         Some(true) => rule.passes(format!("You have {needed}.")),
         Some(false) => rule.blocks(format!(
-            "You lack {needed}. Send this page's link to someone who has it."
+            "You do not have {needed}. Send this page's link to someone who has it."
         )),
         None => rule.warns(format!("Google did not say whether you have {needed}.")),
     }
@@ -271,7 +271,7 @@ fn placement_policy(reservation: &Reservation) -> Option<Check> {
     let policy = reservation.placement_policy.as_ref()?;
     let finding = format!(
         "This reservation has the placement policy {policy}. Google allows a compact placement \
-         policy only on a single-project reservation, so it may refuse the change."
+         policy only on a reservation that is not shared, so it may refuse the change."
     );
     Some(Rule::PlacementPolicy.warns(finding))
 }

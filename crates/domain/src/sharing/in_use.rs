@@ -14,7 +14,7 @@ pub(super) fn check(reservation: &Reservation, proposal: &Proposal, evidence: &E
     // The verdict follows the step that is sent, however the change was asked for.
     if proposal.plan.ends_sharing() && !reservation.specifically_targeted {
         return rule.passes(
-            "VMs use this reservation automatically, so any in other projects carry on without it.",
+            "VMs use this reservation automatically, so any in other projects keep running without it.",
         );
     }
     let on = if reservation.has_blocks() { "on " } else { "" };

@@ -23,7 +23,7 @@ impl<C> ShareList<C> {
         let lacks_permission = || {
             (may_update == Some(false)).then(|| {
                 format!(
-                    "Changing the sharing takes {UPDATE_PERMISSION} on {owner}, which you do not \
+                    "Changing the sharing requires {UPDATE_PERMISSION} on {owner}, which you do not \
                      have. Ask an administrator of that project."
                 )
             })

@@ -41,7 +41,7 @@ keywords! {
     #[derive(Default)]
     pub enum ShareType {
         #[default]
-        Local = ("local", "Single-project"),
+        Local = ("local", "Not shared"),
         Projects = ("projects", "Shared"),
         Organization = ("organization", "Whole organization"),
         Unknown = ("unknown", "Unknown share type"),

@@ -49,7 +49,7 @@ impl OwnerPolicy {
         }
         (!self.denied.is_empty()).then(|| {
             format!(
-                "It has a list of denied values, which wins over the allowed ones. An organization \
+                "It has a list of denied values, which overrides the allowed values. An organization \
                  policy administrator must edit it, so that it allows {value} and does not deny it."
             )
         })

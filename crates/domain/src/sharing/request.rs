@@ -28,7 +28,7 @@ keywords! {
 
 keywords! {
     pub enum ShareChoice {
-        Local = ("local", "Single-project"),
+        Local = ("local", "Not shared"),
     }
 }
 
@@ -140,12 +140,15 @@ impl SharingRequest {
         Some(if sent(SharingField::Replace) {
             SharingMistake::new(
                 SharingField::Replace,
-                "The new list is empty. To share with no project, make the reservation single-project.",
+                "The new list is empty. To remove all projects, use “Stop sharing”.",
             )
         } else if sent(SharingField::Add) {
             SharingMistake::new(SharingField::Add, "Enter at least one project to add.")
         } else if sent(SharingField::Remove) {
-            SharingMistake::new(SharingField::Remove, "Tick at least one project to remove.")
+            SharingMistake::new(
+                SharingField::Remove,
+                "Select at least one project to remove.",
+            )
         } else {
             SharingMistake::new(
                 SharingField::Add,

@@ -39,10 +39,10 @@ impl Step {
     pub fn describe(&self, label_of: impl Fn(&ProjectRef) -> ProjectRef) -> String {
         let names = |projects: &[ProjectRef]| text::short_list(projects.iter().map(&label_of));
         match self {
-            Self::Share(projects) => format!("Convert to shared, with {}", names(projects)),
+            Self::Share(projects) => format!("Start sharing, with {}", names(projects)),
             Self::Add(projects) => format!("Add {}", names(projects)),
             Self::Remove(projects) => format!("Remove {}", names(projects)),
-            Self::MakeLocal => "Convert to single-project".to_owned(),
+            Self::MakeLocal => "Stop sharing".to_owned(),
             Self::AllowVertex => "Allow Vertex AI".to_owned(),
             Self::DisallowVertex => "Disallow Vertex AI".to_owned(),
         }

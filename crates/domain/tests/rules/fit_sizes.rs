@@ -119,10 +119,10 @@ fn sides_out_of_order_suggest_the_right_order() {
 fn a_size_that_cannot_be_formed_is_refused_with_its_rule() {
     let refusals = [
         (Tpu7x, "4x4x6", "multiple of 4"),
-        (Tpu7x, "24x24x24", "at most 144 cubes"),
-        (V5p, "16x24x24", "at most 96 cubes"),
+        (Tpu7x, "24x24x24", "at most 144 sub-blocks"),
+        (V5p, "16x24x24", "at most 96 sub-blocks"),
         (Tpu7x, "0x4x4", "at least 1"),
-        (Tpu7x, "2x2x3", "below a cube"),
+        (Tpu7x, "2x2x3", "below 64 chips"),
         (Tpu7x, "8x8", "3 sides"),
         (V4, "8x8", "3 sides"),
         (V4, "4x4x6", "multiple of 4"),
@@ -135,7 +135,7 @@ fn a_size_that_cannot_be_formed_is_refused_with_its_rule() {
         (Tpu7x, "tpu7x-7", "TensorCores"),
         (Tpu7x, "v6e-128", "name of a TPU v6e slice"),
         (Tpu7x, "16 VMs", "TPUs come in slices"),
-        (Tpu7x, "1000000x1000000x1000000", "at most 144 cubes"),
+        (Tpu7x, "1000000x1000000x1000000", "at most 144 sub-blocks"),
         (Tpu7x, "4294967296x4294967296x4", "far larger"),
         (Tpu7x, "99999999999999999999999999", "far larger"),
     ];

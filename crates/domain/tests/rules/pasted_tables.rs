@@ -143,7 +143,7 @@ fn what_could_be_misread_is_refused_with_the_place_and_the_fix() {
         ("Name,ID\nlab-2024,", "Line 2 has no project ID or number"),
         (
             "Name\tType\tID\nTeams\tFolder\t739205816442",
-            "Line 2 is no project",
+            "Line 2 is not a project",
         ),
         ("- name: lab-2024", "Item 1 has no project ID or number"),
         ("names:\n- lab-2024", "Item 1 has no project ID or number"),

@@ -60,12 +60,12 @@ impl From<TokenError> for Problem {
             TokenError::InvalidGrant => Self::new(
                 ProblemKind::SignedOut,
                 "Google has ended your sign-in",
-                "Sign in again to carry on.",
+                "Sign in again to continue.",
             ),
             TokenError::Misconfigured(words) => Self::new(
                 ProblemKind::Unavailable,
                 "Google does not accept this portal's OAuth client",
-                "The client is misconfigured, disabled or deleted. Ask Berth's operator to check it in Google's \
+                "The client is misconfigured, disabled or deleted. Ask your Berth administrator to check it in Google's \
                  console, and to check --oauth-client-id and --oauth-client-secret.",
             )
             .with_code(ProblemCode::ClientMisconfigured)
@@ -73,7 +73,7 @@ impl From<TokenError> for Problem {
             TokenError::Refused(words) => Self::new(
                 ProblemKind::Upstream,
                 "Google's sign-in service gave no token",
-                "Try again in a moment. If it lasts, send this message to whoever runs Berth.",
+                "Try again in a moment. If it continues, send this message to your Berth administrator.",
             )
             .with_code(ProblemCode::UpstreamRejected)
             .with_detail(words),

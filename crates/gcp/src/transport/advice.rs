@@ -24,12 +24,12 @@ impl CallError {
             Cause::TokenRejected => Problem::new(
                 ProblemKind::SignedOut,
                 "Google did not accept your sign-in",
-                "Sign in again to carry on.",
+                "Sign in again to continue.",
             ),
             Cause::MissingScope => forbidden(
                 Code::MissingScope,
                 "Your sign-in does not cover this call",
-                "Sign out, sign in again, and leave every permission ticked.",
+                "Sign out, sign in again, and select every permission.",
             ),
             Cause::MissingPermission => forbidden(
                 Code::PermissionDenied,
@@ -48,7 +48,7 @@ impl CallError {
                 Code::QuotaProject,
                 "Google does not accept your quota project",
                 format!(
-                    "Calls are charged to {charged}, which takes serviceusage.services.use there. {CHANGE_QUOTA_PROJECT}"
+                    "Calls are charged to {charged}, which requires serviceusage.services.use there. {CHANGE_QUOTA_PROJECT}"
                 ),
             ),
             Cause::ConsumerInvalid if call.service != Service::Compute => forbidden(
@@ -102,12 +102,12 @@ impl CallError {
             Cause::Denied => forbidden(
                 Code::UpstreamRejected,
                 "The call to Google was refused",
-                "The reply does not name a missing permission. Send this message to whoever runs Berth.",
+                "The reply does not name a missing permission. Send this message to your Berth administrator.",
             ),
             Cause::RateLimit => Problem::new(
                 ProblemKind::Upstream,
                 "Google is limiting the rate of calls",
-                "The allowance is shared with other tools and refills each minute. Try again then.",
+                "The quota is shared with other tools and resets every minute. Try again in a minute.",
             )
             .with_code(Code::RateLimited),
             Cause::OverBudget => Problem::new(ProblemKind::Loading, "Berth is over its budget of calls to Google",
@@ -142,12 +142,12 @@ Cause::Quota => forbidden(
             }
             Cause::Garbled => failed("Google's reply could not be read"),
             Cause::Oversized => failed("Google's reply was too large"),
-            Cause::EndlessList => failed("Google's list did not end"),
-            Cause::PartialList => failed("Google left a part of its list out"),
+            Cause::EndlessList => failed("Google's list has too many pages"),
+            Cause::PartialList => failed("Google's list is incomplete"),
             Cause::Redirected => Problem::new(
                 ProblemKind::Upstream,
                 "Google answered with a redirect",
-                "Berth sends your token to its configured endpoints only. Ask its operator to check them.",
+                "Berth sends your token to its configured endpoints only. Ask your Berth administrator to check them.",
             ),
         };
         Problem {
@@ -186,7 +186,7 @@ fn failed(title: &str) -> Problem {
     Problem::new(
         ProblemKind::Upstream,
         title,
-        "Try again in a moment. If it lasts, check Google Cloud's status page.",
+        "Try again in a moment. If it continues, check Google Cloud's status page.",
     )
 }
 

@@ -211,7 +211,7 @@ impl Reservation {
             None if keys.len() == 0 => ShareType::Local,
             // A shared reservation has at least one consumer, so its list was left out.
             Some("SPECIFIC_PROJECTS") if consumers.is_empty() => ShareType::Unknown,
-            // A list with a key that is no project cannot be edited safely.
+            // A list with a key that is not a project cannot be edited safely.
             Some("SPECIFIC_PROJECTS") if consumers.len() == keys.len() => ShareType::Projects,
             Some("ORGANIZATION") => ShareType::Organization,
             _ => ShareType::Unknown,

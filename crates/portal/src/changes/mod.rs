@@ -115,7 +115,7 @@ impl Changes<'_> {
             Err(problem) if problem.is_refusal() => Err(Problem::new(
                 ProblemKind::Forbidden,
                 "You do not have access to this change",
-                "Seeing it takes compute.reservations.get on the project that owns the reservation. Ask whoever sent you the link.",
+                "Seeing it requires compute.reservations.get on the project that owns the reservation. Ask the person who sent you the link.",
             )),
             Err(problem) => Err(problem),
         }

@@ -168,7 +168,7 @@ impl Requests<'_> {
             return Ok(());
         }
         Err(Problem::conflict(
-            "The request had been decided or withdrawn by then.",
+            "The request was already decided or withdrawn.",
         ))
     }
 }

@@ -106,7 +106,7 @@ impl Timelines<'_> {
             return Err(Problem::new(
                 ProblemKind::Unavailable,
                 "A stored event cannot be read",
-                "Tell whoever runs Berth. Its log names the row.",
+                "Tell your Berth administrator. Its log names the row.",
             ));
         }
         let mut events = found.events;

@@ -89,7 +89,7 @@ async fn it_is_a_marked_gap_that_only_its_owner_can_remove() {
             .get(page)
             .await
             .assert_says("1 stored row cannot be read")
-            .form("Remove for good");
+            .form("Delete permanently");
         app.viewer().await.submit(&remove).await.assert_status(403);
         owner
             .submit(&remove)
