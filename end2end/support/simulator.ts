@@ -7,7 +7,7 @@ export type Call = {
   status: number;
 };
 
-/** See "Faults" in docs/simulator.md. */
+/** See `Fault` in crates/sim. */
 export type Fault = {
   method?: string;
   path?: string;

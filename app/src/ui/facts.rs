@@ -33,11 +33,16 @@ pub fn Fact(
     }
 }
 
+/// A moment in UTC. With JavaScript, the reader's own time follows it.
+pub fn moment(at: Timestamp) -> AnyView {
+    view! { <time datetime=at.to_string()>{text::date_time(at)}</time> }.into_any()
+}
+
 /// A moment in UTC, followed by how far off it is.
 #[component]
 pub fn Time(at: Timestamp, now: Timestamp) -> impl IntoView {
     view! {
-        <time datetime=at.to_string()>{text::date_time(at)}</time>
+        {moment(at)}
         <span class="muted">{format!(" ({})", text::relative(at, now))}</span>
     }
 }

@@ -37,7 +37,7 @@ pub fn SimpleTable<'a>(
 /// The heading of a column of links or buttons, which only a screen reader needs.
 #[component]
 pub fn ActionHeader(label: &'static str) -> impl IntoView {
-    view! { <th scope="col"><span class="visually-hidden">{label}</span></th> }
+    view! { <th scope="col" class="action"><span class="visually-hidden">{label}</span></th> }
 }
 
 /// The heading of `column`, which sorts by it, or reverses the order if it is `sorted_by` already.
