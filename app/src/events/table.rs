@@ -13,7 +13,7 @@ use crate::{
     context,
     ui::{
         ChoiceField, Empty, ExternalLink, Pager, Panel, SimpleTable, choices, count_note, event_badge, event_summary,
-        reservation_link,
+        moment, reservation_link,
     },
 };
 
@@ -105,7 +105,7 @@ fn row(event: &ShownEvent, now: Timestamp, names_reservations: bool) -> AnyView 
             <th scope="row" class="wraps">{event_summary(event)}{flaps}{audit_log}</th>
             {reservation}
             <td class="projects">{projects(event)}</td>
-            <td class="began">{time(event.started_at)}{onset}</td>
+            <td class="began">{moment(event.started_at)}{onset}</td>
             <td class="ended">{end(event, now)}</td>
         </tr>
     }
@@ -135,8 +135,8 @@ fn end(event: &ShownEvent, now: Timestamp) -> AnyView {
     let lasted = |until: Timestamp| duration(until.duration_since(event.started_at));
     match (event.ended_at, event.unobserved_since) {
         (Some(end), _) if end == event.started_at => ().into_any(),
-        (Some(end), _) if event.is_gone => view! { {time(end)}{hint("No longer listed".to_owned())} }.into_any(),
-        (Some(end), _) => view! { {time(end)}{hint(format!("after {}", lasted(end)))} }.into_any(),
+        (Some(end), _) if event.is_gone => view! { {moment(end)}{hint("No longer listed".to_owned())} }.into_any(),
+        (Some(end), _) => view! { {moment(end)}{hint(format!("after {}", lasted(end)))} }.into_any(),
         (None, Some(since)) => {
             view! { "Unknown"{hint(format!("Unobserved since {}", text::date_time(since)))} }.into_any()
         }
@@ -145,10 +145,6 @@ fn end(event: &ShownEvent, now: Timestamp) -> AnyView {
         }
         (None, None) => view! { <strong>"Not yet"</strong>{hint(format!("{} so far", lasted(now)))} }.into_any(),
     }
-}
-
-fn time(at: Timestamp) -> AnyView {
-    view! { <time datetime=at.to_string()>{text::date_time(at)}</time> }.into_any()
 }
 
 fn hint(words: String) -> AnyView {

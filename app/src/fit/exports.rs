@@ -74,7 +74,7 @@ pub fn candidates(AnywhereView { reservations, gaps, .. }: &AnywhereView) -> Vec
         change: answer.as_ref().and_then(|answer| answer.remedy.as_ref()).map(Remedy::summary),
         largest_chips: headroom.largest_chips,
         free: headroom.free,
-        problem: each.is_waiting().then(|| Problem::not_read().to_string()).unwrap_or_default(),
+        problem: if each.is_waiting() { Problem::not_read().to_string() } else { String::new() },
     };
     let gap = |Gap { project, problem }: &Gap| CandidateRow {
         place: project.into(),

@@ -1,5 +1,7 @@
 //! The one form that changes anything at Google.
 
+#![expect(clippy::too_many_arguments, reason = "each field of a form is an argument of its server function")]
+
 use domain::{
     Keyword,
     changes::NotApplied,
