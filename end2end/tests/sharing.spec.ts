@@ -133,7 +133,7 @@ test("bad input is named, kept as it was typed, and not sent", async ({ page, si
 test("a blocked change says why and cannot be applied", async ({ page }) => {
   await signIn(page, "owner", `${IRONWOOD_DEV}/sharing/review?add=partner-labs`);
 
-  await expect(rowsThat(page, "Blocks")).toContainText("partner-labs");
+  await expect(rowsThat(page, "Failed")).toContainText("partner-labs");
   await expect(page.getByRole("button", { name: /^Apply/ })).toHaveCount(0);
   await checkPage(page);
 });

@@ -151,7 +151,7 @@ fn findings(review: &Review) -> AnyView {
         lines.push("Every check passes.".to_owned());
     }
     if review.can_apply() && review.proposal.plan.ends_sharing() {
-        lines.push("It is the last consumer, so the reservation becomes single-project.".to_owned());
+        lines.push("It is the last consumer, so the reservation is no longer shared.".to_owned());
         lines.extend(review.reminders.iter().map(|reminder| reminder.text.clone()));
     }
     let link = review.request.on(&links::review(&review.reservation.reference));

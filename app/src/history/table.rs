@@ -130,7 +130,7 @@ fn row(PastChange { entry, before, after, reservation_found, revert }: PastChang
             <td>
                 {in_words(&before)}
                 <span class="hint">
-                    {format!("→ {}", after.as_ref().map_or_else(|| "Not known".to_owned(), in_words))}
+                    {format!("→ {}", after.as_ref().map_or_else(|| "Unknown".to_owned(), in_words))}
                 </span>
             </td>
             <td><ChangeBadge state=entry.state />{operations.collect_view()}</td>

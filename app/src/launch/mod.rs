@@ -89,7 +89,7 @@ fn form(LaunchView { reservation, projects, parts, mistake, .. }: &LaunchView) -
             {blocks}
             {sub_blocks}
             <SizeFields kind example mistaken />
-            <HiddenFields query=context::query() names=&["within", "tool"] />
+            <HiddenFields query=context::query() names=&["within"] />
         </AskForm>
     }
     .into_any()

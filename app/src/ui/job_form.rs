@@ -8,7 +8,7 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use super::{ChoiceField, FieldMistakes, choices};
+use super::{ChoiceField, FieldMistakes, HiddenFields, choices};
 use crate::context;
 
 const MISTAKE_ID: &str = "mistake";
@@ -33,6 +33,7 @@ pub fn AskForm(
     view! {
         <form class="ask" action=context::path() aria-label=label>
             <div class="ask-fields">{children()}<button class="primary">{button}</button></div>
+            <HiddenFields query=context::query() names=&["tool"] />
             {mistake}
         </form>
     }

@@ -156,7 +156,7 @@ async fn no_offer_and_an_unreadable_offer_are_told_apart() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
     for (spec, words) in [
-        (json!({}), "Google has nothing to offer"),
+        (json!({}), "Google has no capacity for this request"),
         (
             json!({"location": "zones/us-east5-a"}),
             "Google's reply could not be read",

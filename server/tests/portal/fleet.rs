@@ -44,7 +44,7 @@ async fn each_row_has_hardware_use_health_sharing_and_end() {
     );
     assert_eq!(
         row("v3-legacy"),
-        "TPU v3 | 16 of 32 chips | Not reported | Not shared | No end date"
+        "TPU v3 | 16 of 32 chips | Health unknown | Not shared | No end date"
     );
 }
 

@@ -206,7 +206,7 @@ async fn each_error_is_classed_by_its_reason_and_says_what_to_do() {
             error(403, "insufficientPermissions"),
             403,
             1,
-            "leave every permission ticked",
+            "select every permission",
         ),
         (
             error(412, "conditionNotMet"),

@@ -91,7 +91,7 @@ async fn what_google_leaves_out_or_garbles_is_not_reported_and_never_healthy() {
     let overview = app.owner().await.get(DEV).await;
 
     overview
-        .assert_says("Health Not reported")
+        .assert_says("Health Unknown")
         .assert_omits("Healthy");
     assert_eq!(
         ["In use", "Blocks", "Status"].map(|label| overview.fact(label)),

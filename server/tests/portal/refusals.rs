@@ -53,7 +53,7 @@ async fn only_a_missing_permission_is_answered_with_a_role() {
         ("GCP_SUSPENDED", "project-suspended", "Google has suspended project 4242"),
         ("ACCOUNT_STATE_INVALID", "account-blocked", "account is disabled or deleted"),
         ("USER_BLOCKED_BY_ADMIN", "account-blocked", "Google Workspace administrator"),
-        ("ACCESS_TOKEN_SCOPE_INSUFFICIENT", "missing-scope", "leave every permission ticked"),
+        ("ACCESS_TOKEN_SCOPE_INSUFFICIENT", "missing-scope", "select every permission"),
         ("ACCOUNT_TYPE_UNSUPPORTED", "client-misconfigured", "this kind of credentials"),
         ("RESOURCE_USAGE_RESTRICTION_VIOLATED", "org-policy", "organization policy administrator"),
         ("ENDPOINT_USAGE_RESTRICTION_VIOLATED", "org-policy", "organization policy administrator"),

@@ -27,7 +27,7 @@ async fn assert_check(
     let is_it =
         |check: &String| check.starts_with(&format!("{outcome} {rule}")) && check.contains(finding);
     assert!(checks.iter().any(is_it), "{query}: {checks:#?}");
-    assert_eq!(review.has_button("Apply"), outcome != "Blocks", "{review}");
+    assert_eq!(review.has_button("Apply"), outcome != "Failed", "{review}");
 }
 
 #[tokio::test]
@@ -105,12 +105,12 @@ async fn permission_is_checked() {
     let app = TestApp::start().await;
     let (owner, viewer) = (app.owner().await, app.viewer().await);
     let (change, rule) = ((DEV, "add=team-llm"), "Your permission");
-    assert_check(&owner, change, rule, "Passes", "ml-infra-dev").await;
+    assert_check(&owner, change, rule, "Passed", "ml-infra-dev").await;
     assert_check(
         &viewer,
         change,
         rule,
-        "Blocks",
+        "Failed",
         "compute.reservations.update",
     )
     .await;
@@ -124,9 +124,9 @@ async fn permission_is_checked() {
 async fn a_tpu_must_be_v4_or_later() {
     let app = TestApp::start().await;
     let (owner, rule) = (app.owner().await, "TPU v4 or later");
-    assert_check(&owner, (V4, "add=team-llm"), rule, "Passes", "v4").await;
-    assert_check(&owner, (V3, "add=team-llm"), rule, "Blocks", "v3").await;
-    assert_check(&owner, (V3, "vertex=allow"), rule, "Blocks", "v3").await;
+    assert_check(&owner, (V4, "add=team-llm"), rule, "Passed", "v4").await;
+    assert_check(&owner, (V3, "add=team-llm"), rule, "Failed", "v3").await;
+    assert_check(&owner, (V3, "vertex=allow"), rule, "Failed", "v3").await;
     owner
         .review(GPU, "add=team-llm")
         .await
@@ -153,7 +153,7 @@ async fn new_projects_must_be_in_the_same_organization() {
         &owner,
         (DEV, "add=example.com:legacy-ads"),
         rule,
-        "Passes",
+        "Passed",
         "810000000001",
     )
     .await;
@@ -161,7 +161,7 @@ async fn new_projects_must_be_in_the_same_organization() {
         &owner,
         (DEV, "add=team-llm,partner-labs"),
         rule,
-        "Blocks",
+        "Failed",
         "partner-labs is not",
     )
     .await;
@@ -179,9 +179,9 @@ async fn new_projects_must_be_in_the_same_organization() {
 async fn the_owner_cannot_be_a_consumer_by_either_name() {
     let app = TestApp::start().await;
     let (owner, rule) = (app.owner().await, "Not the owner project");
-    assert_check(&owner, (DEV, "add=team-llm"), rule, "Passes", "").await;
+    assert_check(&owner, (DEV, "add=team-llm"), rule, "Passed", "").await;
     for query in ["add=ml-infra-dev", "replace=team-llm,517308624915"] {
-        assert_check(&owner, (DEV, query), rule, "Blocks", "ml-infra-dev owns").await;
+        assert_check(&owner, (DEV, query), rule, "Failed", "ml-infra-dev owns").await;
     }
 }
 
@@ -189,12 +189,12 @@ async fn the_owner_cannot_be_a_consumer_by_either_name() {
 async fn the_list_holds_a_hundred_and_no_more() {
     let app = pool_shared_with(1_001..=1_099).await;
     let (owner, rule) = (app.owner().await, "1 to 100 projects");
-    assert_check(&owner, (POOL, "add=team-a"), rule, "Passes", "100 projects").await;
+    assert_check(&owner, (POOL, "add=team-a"), rule, "Passed", "100 projects").await;
     assert_check(
         &owner,
         (POOL, "add=team-a,team-b"),
         rule,
-        "Blocks",
+        "Failed",
         "1 over the limit",
     )
     .await;
@@ -207,11 +207,11 @@ async fn the_organization_policy_is_checked_and_its_remedy_filled_in() {
     let change = (SANDBOX, "add=team-llm");
     let remedy = "gcloud resource-manager org-policies allow compute.sharedReservationsOwnerProjects \
         projects/274856913047 \\ --organization=810000000001";
-    assert_check(&owner, change, rule, "Blocks", remedy).await;
+    assert_check(&owner, change, rule, "Failed", remedy).await;
 
     app.sim
         .edit(|world| world.allow_sharing(demo::RESEARCH_SANDBOX));
-    assert_check(&owner, change, rule, "Passes", "research-sandbox").await;
+    assert_check(&owner, change, rule, "Passed", "research-sandbox").await;
 }
 
 #[tokio::test]
@@ -257,7 +257,7 @@ async fn vertex_ai_is_allowed_only_after_the_start_time() {
     let app = TestApp::start().await;
     let (change, rule) = ((NOT_STARTED, "vertex=allow"), "Reservation has started");
     let owner = app.owner().await;
-    assert_check(&owner, change, rule, "Blocks", "only after the start time").await;
+    assert_check(&owner, change, rule, "Failed", "only after the start time").await;
 
     app.sim
         .inject(Fault::new("GET", "futureReservations", Effect::Html));
@@ -265,7 +265,7 @@ async fn vertex_ai_is_allowed_only_after_the_start_time() {
 
     app.sim.clear_faults();
     app.advance(jiff::SignedDuration::from_hours(21 * 24));
-    assert_check(&app.owner().await, change, rule, "Passes", "It started on").await;
+    assert_check(&app.owner().await, change, rule, "Passed", "It started on").await;
 }
 
 #[tokio::test]
@@ -308,19 +308,19 @@ async fn a_policy_that_gcloud_cannot_edit_is_explained_and_one_by_id_is_unknown(
     for (policy, outcome, finding, has_command) in [
         (
             json!({ "allValues": "DENY" }),
-            "Blocks",
+            "Failed",
             "denies all projects",
             false,
         ),
         (
             json!({ "deniedValues": [owner_number] }),
-            "Blocks",
+            "Failed",
             "list of denied values",
             false,
         ),
         (
             json!({ "allowedValues": ["projects/1"], "deniedValues": ["projects/2"] }),
-            "Blocks",
+            "Failed",
             "list of denied values",
             false,
         ),
@@ -344,11 +344,11 @@ async fn a_policy_that_gcloud_cannot_edit_is_explained_and_one_by_id_is_unknown(
         ),
         (
             json!({ "allowedValues": ["projects/ml-infra-prod"] }),
-            "Blocks",
+            "Failed",
             "does not allow",
             true,
         ),
-        (json!({ "allValues": "ALLOW" }), "Passes", "may own", false),
+        (json!({ "allValues": "ALLOW" }), "Passed", "may own", false),
     ] {
         let app = TestApp::with_world(|world| {
             world.organizations[0].sharing_policy = serde_json::from_value(policy).unwrap();

@@ -274,7 +274,7 @@ async fn health_that_is_not_reported_is_never_green() {
         page.texts(".lead"),
         ["The health of 2 sub-blocks is not reported."]
     );
-    assert_eq!(page.texts(".heading .badge"), ["Not reported"]);
+    assert_eq!(page.texts(".heading .badge"), ["Health unknown"]);
     assert_eq!(page.fact("Healthy sub-blocks"), "Not reported");
     assert!(page.select("a.cell.healthy, .badge.healthy").is_empty());
 }

@@ -152,7 +152,7 @@ async fn removing_a_project_with_vms_is_blocked_with_the_count_and_the_place() {
         let review = owner.review(reservation, query).await;
         let check = usage_check(&review);
         assert!(
-            check.starts_with("Blocks") && check.contains(finding),
+            check.starts_with("Failed") && check.contains(finding),
             "{query}: {check}"
         );
         assert!(!review.has_button("Apply"));
@@ -165,7 +165,7 @@ async fn an_idle_project_can_go_and_an_automatic_reservation_can_become_single_p
     let owner = app.owner().await;
     for (reservation, query) in [(TRAIN, "remove=team-evals"), (SERVE, "share=local")] {
         let review = owner.review(reservation, query).await;
-        assert!(usage_check(&review).starts_with("Passes"), "{review}");
+        assert!(usage_check(&review).starts_with("Passed"), "{review}");
         owner
             .apply(&review)
             .await
@@ -214,7 +214,7 @@ async fn a_review_does_not_rest_on_cached_use() {
 async fn ending_the_sharing_has_one_verdict_however_it_is_asked_for() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
-    for (is_targeted, verdict) in [(false, "Passes"), (true, "Blocks")] {
+    for (is_targeted, verdict) in [(false, "Passed"), (true, "Failed")] {
         app.reservation(SERVE, |serve| serve.specifically_targeted = is_targeted);
         for query in ["share=local", "remove=team-ranking,team-translate"] {
             let review = owner.review(SERVE, query).await;
@@ -306,5 +306,5 @@ async fn a_project_is_idle_once_the_others_account_for_all_use() {
 
     let project = owner.get("/projects/team-a").await;
     assert_eq!(project.column("May use", "This project uses"), ["Nothing"]);
-    assert!(usage_check(&owner.review(POOL, "remove=team-a").await).starts_with("Passes"));
+    assert!(usage_check(&owner.review(POOL, "remove=team-a").await).starts_with("Passed"));
 }

@@ -28,7 +28,7 @@ use crate::{Keyword, keywords, text};
 
 keywords! {
     pub enum Tool {
-        Compute = ("compute", "gcloud Compute"),
+        Compute = ("compute", "gcloud"),
         Gke = ("gke", "GKE node pool"),
         Xpk = ("xpk", "xpk"),
         Toolkit = ("toolkit", "Cluster Toolkit"),

@@ -253,7 +253,7 @@ fn consumer_count(proposal: &Proposal) -> Check {
     let projects = text::count_of(count, "project");
     let rule = Rule::ConsumerCount;
     match count {
-        0 => rule.passes("No project is left, so the reservation becomes single-project."),
+        0 => rule.passes("No project is left, so the reservation is no longer shared."),
         1..=MAX_CONSUMERS => rule.passes(format!("The list will have {projects}.")),
         _ if count <= MAX_CONSUMERS + proposal.possible_repeats() => rule.warns(format!(
             "The list would have {projects}, which is over the limit of {MAX_CONSUMERS}, unless \

@@ -83,9 +83,9 @@ async fn reads_survive_a_list_that_never_ends() {
         berth.app.viewer().await.get(&map).await,
     );
     warm.assert_says("out of date")
-        .assert_says("list did not end");
+        .assert_says("list has too many pages");
     cold.assert_omits("out of date")
-        .assert_says("list did not end");
+        .assert_says("list has too many pages");
 }
 
 #[tokio::test]

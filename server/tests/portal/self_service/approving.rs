@@ -130,7 +130,7 @@ async fn a_decision_made_while_an_approval_is_being_checked_wins() {
         asked.app.sim.release_calls();
     });
 
-    back.assert_says("the request had been decided or withdrawn by then");
+    back.assert_says("the request was already decided or withdrawn");
     assert!(!back.has_button("Apply") && asked.app.writes().is_empty());
     assert_eq!(asked.state().await, "withdrawn");
 }

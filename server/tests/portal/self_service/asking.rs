@@ -57,7 +57,7 @@ async fn each_mistake_is_named_and_nothing_typed_is_lost() {
             "only for a project that you can read",
         ),
         (&viewer, "project", "ml-infra-dev", "owns this reservation"),
-        (&requester, "reason", " ", "Say what you will run"),
+        (&requester, "reason", " ", "Describe what you will run"),
         (
             &requester,
             "reason",
@@ -184,7 +184,7 @@ async fn declining_takes_a_reason_which_the_requester_sees() {
         .submit(&form.clone().fill("reason", ""))
         .await
         .assert_status(400)
-        .assert_says("Say why");
+        .assert_says("Enter a reason");
     assert_eq!(asked.state().await, "pending");
 
     asked.owner.submit(&form).await;
@@ -212,7 +212,7 @@ async fn a_withdrawn_request_cannot_be_declined_and_is_forgotten_in_time() {
         .owner
         .submit(&decline)
         .await
-        .assert_says("had been decided or withdrawn by then");
+        .assert_says("was already decided or withdrawn");
     assert_eq!(asked.state().await, "withdrawn");
 
     asked.app.advance(DAY * 91);

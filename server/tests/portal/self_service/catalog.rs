@@ -205,7 +205,7 @@ async fn a_mistake_is_named_and_the_text_is_kept() {
     again
         .assert_status(400)
         .assert_says("This has 501 characters, and the limit is 500.")
-        .assert_says("Say whom to ask");
+        .assert_says("Enter a contact");
     assert_eq!(again.form("List in").values("note"), [long]);
     assert!(listed(&owner).await.is_empty());
 }

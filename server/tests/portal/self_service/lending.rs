@@ -178,7 +178,11 @@ async fn the_review_warns_of_room_promises_maintenance_and_the_end_and_never_blo
                 .fill("until", "2026-11-10"),
         )
         .await;
-    assert!(findings(&review)[0].starts_with("OK"), "{review}");
+    let passed = review.texts("details .loan-checks li");
+    assert!(
+        passed[0].starts_with("OK") && passed[0].contains("fits now"),
+        "{review}"
+    );
     owner.apply(&review).await;
 
     let review = owner

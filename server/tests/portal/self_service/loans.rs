@@ -124,10 +124,11 @@ async fn a_borrower_gets_settings_for_the_size_that_they_choose() {
         .requester
         .submit(&form.clone().fill("shape", "4x4x4"))
         .await;
+    let cube = asked.requester.click(&cube, "xpk").await;
     cube.assert_status(200)
         .assert_says("--tpu-type=tpu7x-4x4x4");
     let mistaken = asked.requester.submit(&form.fill("shape", "3x3x3")).await;
-    mistaken.assert_status(400).assert_omits("--tpu-type");
+    mistaken.assert_status(400).assert_omits("gcloud compute");
 }
 
 #[tokio::test]

@@ -157,11 +157,11 @@ async fn a_missing_role_an_outage_or_a_partial_reply_only_leaves_that_part_out()
         (Effect::Html, "answered with an error"),
         (
             Effect::raw(200, r#"{"executionErrors": [{"code": 4}]}"#),
-            "left a part of its list out",
+            "Google's list is incomplete",
         ),
         (
             Effect::raw(200, r#"{"nextPageToken": "again"}"#),
-            "list did not end",
+            "list has too many pages",
         ),
     ] {
         app.sim.clear_faults();

@@ -227,7 +227,7 @@ async fn a_mistake_is_named_and_nothing_typed_is_lost() {
     let (owner, long) = (berth.app.owner().await, "x".repeat(201));
 
     for (note, until, message) in [
-        (" ", "2026-11-07", "Say what is known"),
+        (" ", "2026-11-07", "Enter a note"),
         (&long, "2026-11-07", "the limit is 200"),
         (
             "Known.",
