@@ -135,6 +135,13 @@ pub fn reload_after(seconds: u16) {
     set_header(header::REFRESH, seconds.into());
 }
 
+/// Has the browser go on to `link` after a second, with or without JavaScript.
+pub fn continue_at(link: &str) {
+    if let Ok(value) = format!("1; url={link}").try_into() {
+        set_header(header::REFRESH, value);
+    }
+}
+
 fn set_header(name: HeaderName, value: HeaderValue) {
     if let Some(response) = use_context::<ResponseOptions>() {
         response.insert_header(name, value);

@@ -1,8 +1,10 @@
 //! The tables of who can use what.
 
+use std::collections::BTreeMap;
+
 use domain::{
     Keyword,
-    access::Column,
+    access::{Column, LastUse},
     fleet::Gap,
     names::{ProjectId, ProjectNumber},
     problem::Problem,
@@ -11,7 +13,7 @@ use domain::{
     topology::ProjectUse,
 };
 use jiff::Timestamp;
-use portal::access::{AccessView, Holding, ProjectView};
+use portal::access::{AccessRecord, AccessView, Holding, ProjectView};
 use serde::Serialize;
 
 use crate::export::OwnerColumns;
@@ -26,16 +28,62 @@ pub struct CellRow {
     in_use: Option<u64>,
     unit: Option<Unit>,
     problem: String,
+    #[serde(flatten)]
+    record: RecordColumns,
+}
+
+/// Stands for what is older than Berth's records.
+const BEFORE_BERTH: &str = "before Berth";
+
+/// They are blank unless the project is a consumer.
+#[derive(Default, Serialize)]
+struct RecordColumns {
+    granted_by: String,
+    granted_at: String,
+    reason: String,
+    amount: Option<u64>,
+    until: String,
+    last_used: String,
+}
+
+impl From<&AccessRecord> for RecordColumns {
+    fn from(AccessRecord { grant, loan, last_use, .. }: &AccessRecord) -> Self {
+        let [granted_by, granted_at, reason] = match grant.clone() {
+            Some(grant) => {
+                let elsewhere = || if grant.is_outside_berth { "outside Berth" } else { "" }.to_owned();
+                [grant.by.unwrap_or_else(elsewhere), grant.at.to_string(), grant.reason.unwrap_or_else(elsewhere)]
+            }
+            None => [BEFORE_BERTH; 3].map(str::to_owned),
+        };
+        Self {
+            granted_by,
+            granted_at,
+            reason,
+            amount: loan.and_then(|terms| terms.amount),
+            until: loan.and_then(|terms| terms.until).map_or("no last day".to_owned(), |day| day.to_string()),
+            last_used: match last_use {
+                LastUse::On(day) => day.to_string(),
+                LastUse::NotSeen => BEFORE_BERTH.to_owned(),
+                LastUse::Unknown => "unknown".to_owned(),
+            },
+        }
+    }
 }
 
 /// A row for each project on each reservation, which is what a pivot table takes.
-pub fn cells(AccessView { matrix, coverage, .. }: &AccessView) -> Vec<CellRow> {
+pub fn cells(AccessView { matrix, records, coverage, .. }: &AccessView) -> Vec<CellRow> {
+    let records: BTreeMap<_, _> =
+        records.iter().map(|each| ((&each.reservation, each.project.clone()), each)).collect();
     let row = |column: &Column, access, used: Option<&ProjectUse>| CellRow {
         project_id: used.and_then(|used| used.project.id().cloned()),
         project_number: used.and_then(|used| used.project.number()),
         place: OwnerColumns::of(&column.reservation.reference),
         access,
         in_use: used.and_then(|used| used.amount),
+        record: used
+            .and_then(|used| records.get(&(&column.reservation.reference, used.project.key())))
+            .map(|record| RecordColumns::from(*record))
+            .unwrap_or_default(),
         unit: Some(column.usage.unit),
         problem: in_words(column.use_gap.as_ref().filter(|_| used.is_none_or(|used| used.is_partial))),
     };

@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword,
-    access::{COLUMNS_PER_PAGE, Column, Matrix, Selection, Show},
+    access::{COLUMNS_PER_PAGE, Column, Matrix, ProjectTotal, Selection, Show},
     links,
     projects::Project,
     query::Query,
@@ -14,7 +14,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::access::AccessView;
 
-use super::exports;
+use super::{exports, onboarding};
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
@@ -26,7 +26,7 @@ use crate::{
 
 #[server(endpoint = "access")]
 async fn load_access(#[server(default)] query: Query) -> Result<AccessView, ServerError> {
-    Ok(signed_in()?.access().matrix(Selection::from_query(&query.paged())?).await?)
+    Ok(signed_in()?.access().matrix(Selection::from_query(&query.paged())?, query.is_export()).await?)
 }
 
 pub fn route() -> Route {
@@ -36,10 +36,11 @@ pub fn route() -> Route {
 fn draw(access: AccessView) -> impl IntoView {
     let lead = hedged(lead(&access), access.matrix.projects.is_empty(), &access.coverage.gaps);
     let filters = (access.total > 0 || access.selection.is_filtered()).then(|| filters(&access));
-    let body = if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix) };
+    let body =
+        if access.matrix.projects.is_empty() { nothing_to_show(&access) } else { grid(&access.matrix, &access.totals) };
     let more = read_more(access.matrix.reservations.iter().filter(|each| each.is_put_off()).count(), "The use");
     let AccessView { page, matching, total, coverage, freshness, .. } = access;
-    let note = count_note(matching, total);
+    let (note, onboarding) = (count_note(matching, total), (total > 0).then(onboarding::start_panel));
     view! {
         <PageFrame title="Access" freshness>
             <p class="lead">{lead}</p>
@@ -50,6 +51,7 @@ fn draw(access: AccessView) -> impl IntoView {
                 {body}
                 <Pager page page_size=COLUMNS_PER_PAGE rows=matching />
             </Panel>
+            {onboarding}
         </PageFrame>
     }
 }
@@ -107,7 +109,7 @@ fn nothing_to_show(access: &AccessView) -> AnyView {
     not_known(&access.coverage.gaps).unwrap_or_else(|| view! { <Empty title>{advice}</Empty> }.into_any())
 }
 
-fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
+fn grid(Matrix { reservations, .. }: &Matrix, totals: &[ProjectTotal]) -> AnyView {
     let heading = |Column { reservation, .. }: &Column| {
         let place = &reservation.reference;
         view! {
@@ -119,30 +121,53 @@ fn grid(Matrix { projects, reservations }: &Matrix) -> AnyView {
         }
         .into_any()
     };
-    let row = |project: &Project| {
+    let row = |total @ ProjectTotal { project, .. }: &ProjectTotal| {
         let cells: Vec<_> = reservations.iter().map(|column| cell(column, project)).collect();
         let is_listed = reservations
             .iter()
             .filter_map(|column| column.usage.of(project))
             .any(|of| of.access != ProjectRole::Unlisted);
         let name = project.name().unwrap_or(if project.id().is_none() { "Not readable" } else { "" }).to_owned();
-        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}</tr> }
+        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}{project_total(total)}</tr> }
             .into_any()
     };
     let (headings, rows): (Vec<_>, Vec<_>) =
-        (reservations.iter().map(heading).collect(), projects.iter().map(row).collect());
+        (reservations.iter().map(heading).collect(), totals.iter().map(row).collect());
+    let foot: Vec<_> = reservations.iter().map(reservation_total).collect();
     view! {
         <div class="matrix">
             <Table label="Access">
-                <thead><tr><th scope="col">"Project"</th>{headings}</tr></thead>
+                <thead><tr><th scope="col">"Project"</th>{headings}<th scope="col">"Total"</th></tr></thead>
                 <tbody>{rows}</tbody>
+                <tfoot><tr><th scope="row">"All projects"</th>{foot}<td></td></tr></tfoot>
             </Table>
         </div>
         <p class="panel-foot muted">
-            "A shaded cell means access, and says what the project runs there. A dash means no access."
+            "A shaded cell means access, and says what the project runs there. A dash means no access. Totals cover the reservations on this page."
         </p>
     }
     .into_any()
+}
+
+fn project_total(ProjectTotal { reservations, in_use, is_partial, .. }: &ProjectTotal) -> AnyView {
+    let amounts = text::and_list(in_use.iter().map(|(unit, amount)| text::count(*amount, unit.label())));
+    let used = match (in_use.is_empty(), is_partial) {
+        (true, true) => "Use unknown".to_owned(),
+        (true, false) => "Nothing".to_owned(),
+        (false, true) => format!("At least {amounts}"),
+        (false, false) => amounts,
+    };
+    view! { <td class="total">{used}<span>{format!("Access to {}", text::count_of(*reservations, "reservation"))}</span></td> }.into_any()
+}
+
+fn reservation_total(Column { reservation, .. }: &Column) -> AnyView {
+    let used = reservation.accelerators().map_or("Use unknown".to_owned(), |all| all.to_string());
+    let sharing = &reservation.sharing;
+    let access = match sharing.share_type.has_no_list() {
+        true => sharing.share_type.label().to_owned(),
+        false => text::count_of(sharing.consumers.len(), "consumer"),
+    };
+    view! { <td class="total">{used}<span>{access}</span></td> }.into_any()
 }
 
 fn cell(Column { reservation, usage, .. }: &Column, project: &Project) -> AnyView {

@@ -1,9 +1,11 @@
-//! Who can use what: the matrix, one project, and offboarding.
+//! Who can use what: the matrix, one project, onboarding and offboarding.
 
+mod bulk;
 mod exports;
 mod granted;
 mod matrix;
 mod offboarding;
+mod onboarding;
 mod outcome;
 mod project;
 
@@ -24,7 +26,14 @@ use crate::{
 };
 
 pub fn routes() -> Vec<Route> {
-    vec![matrix::route(), project::route(), offboarding::route(), outcome::route()]
+    vec![
+        matrix::route(),
+        project::route(),
+        onboarding::route(),
+        offboarding::route(),
+        outcome::of_onboarding(),
+        outcome::of_offboarding(),
+    ]
 }
 
 fn launch_link(project: &ProjectRef, reservation: &ReservationRef) -> AnyView {
@@ -33,15 +42,15 @@ fn launch_link(project: &ProjectRef, reservation: &ReservationRef) -> AnyView {
         .into_any()
 }
 
-/// An offboarding's row for one reservation.
-fn removal_row(badge: AnyView, reservation: &ReservationRef, details: AnyView) -> AnyView {
+/// One reservation's row in an onboarding or an offboarding.
+fn target_row(badge: AnyView, reservation: &ReservationRef, details: AnyView) -> AnyView {
     let link = reservation_link(reservation, links::sharing(reservation));
     view! { <li><span>{badge}</span><div>{link}</div>{details}</li> }.into_any()
 }
 
 fn owned_row(reservation: &ReservationRef) -> AnyView {
     let badge = view! { <Badge glyph=Glyph::Lock label="Keeps access" /> }.into_any();
-    removal_row(badge, reservation, view! { <p>{Skipped::Owned.label()}</p> }.into_any())
+    target_row(badge, reservation, view! { <p>{Skipped::Owned.label()}</p> }.into_any())
 }
 
 fn owns_gap_note(gap: Option<Problem>) -> Option<AnyView> {

@@ -1,14 +1,17 @@
 use domain::{
     Keyword,
-    catalog::{Figures, Offer},
+    catalog::{Figures, LargestSlice, Offer},
     names::ReservationRef,
-    reservation::Capacity,
+    reservation::{Capacity, Kind},
     text,
 };
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use leptos::prelude::*;
 
 use crate::ui::{Fact, Facts, HealthBadge, Meter, Time};
+
+/// A largest slice that is older than the other figures by more than this shows its own age.
+const SAME_READING: SignedDuration = SignedDuration::from_mins(10);
 
 /// A listing, drawn the same in the catalog and in its owner's preview. The children are actions.
 #[component]
@@ -19,9 +22,15 @@ pub fn Card(
     now: Timestamp,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let Figures { hardware, capacity, health, ends_at, read_at, .. } = figures;
+    let Figures { kind, hardware, capacity, largest, health, ends_at, read_at, .. } = figures;
     let Offer { note, contact } = offer;
     let (amount, of) = availability(capacity);
+    let slice = (kind == Kind::Tpu && capacity.is_none_or(|all| all.reserved > 0)).then(|| {
+        let is_older = |slice: &&LargestSlice| read_at.duration_since(slice.read_at) > SAME_READING;
+        let age = largest.as_ref().filter(is_older).map(|slice| format!(", {}", text::relative(slice.read_at, now)));
+        let size = largest.as_ref().map_or("Unknown".to_owned(), LargestSlice::in_words);
+        view! { <p class="card-slice">"Largest slice: "<strong>{size}</strong>{age}</p> }
+    });
     view! {
         <article class="panel card">
             <div class="card-head">
@@ -32,6 +41,7 @@ pub fn Card(
             <div class="card-body">
                 <p class="stat-value">{amount}<span>{of}</span></p>
                 <Meter percent=capacity.and_then(Capacity::percent_used) />
+                {slice}
                 {(!note.is_empty()).then(|| view! { <p class="card-note">{note}</p> })}
             </div>
             <Facts>

@@ -28,6 +28,8 @@ pub struct ListingRow {
     note: String,
     contact: String,
     problem: String,
+    largest_slice_chips: Option<u64>,
+    largest_slice_read_at: Option<Timestamp>,
 }
 
 pub fn listings(listings: &[Listing], damaged: &[DamagedRow]) -> Vec<ListingRow> {
@@ -45,6 +47,8 @@ pub fn listings(listings: &[Listing], damaged: &[DamagedRow]) -> Vec<ListingRow>
         note: offer.note.clone(),
         contact: offer.contact.clone(),
         problem: String::new(),
+        largest_slice_chips: figures.largest.as_ref().map(|slice| slice.chips),
+        largest_slice_read_at: figures.largest.as_ref().map(|slice| slice.read_at),
     };
     with_gaps(listings, damaged, row, |problem| ListingRow { problem, ..ListingRow::default() })
 }

@@ -8,6 +8,7 @@ mod listing;
 use card::Card;
 use domain::{
     Keyword,
+    borrowed::BorrowedReservation,
     catalog::{Listing, PAGE_SIZE},
     links,
     paging::PageNumber,
@@ -21,7 +22,7 @@ use portal::catalog::CatalogView;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Document, Empty, Heading, Pager, RecordFooter, damaged_rows},
+    ui::{Document, Empty, Glyph, Heading, Icon, Pager, RecordFooter, damaged_rows},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -42,11 +43,13 @@ fn route() -> Route {
 
 fn draw(catalog: CatalogView) -> impl IntoView {
     let (lead, kinds) = (lead(&catalog), kinds(&catalog));
-    let CatalogView { listings, page, matching, damaged, shown_at: now, .. } = catalog;
+    let CatalogView { listings, yours, page, matching, damaged, shown_at: now, .. } = catalog;
     let card = |Listing { id, key, offer, figures, .. }| {
         let label = format!("Ask for access to {}", key.reservation.name);
+        let held: Vec<_> = yours.iter().filter(|each| each.key == key).map(already_yours).collect();
         view! {
             <Card reservation=key.reservation offer figures now>
+                {held}
                 <a class="button" href=links::listed(id) aria-label=label>"Ask for access"</a>
             </Card>
         }
@@ -73,10 +76,16 @@ fn draw(catalog: CatalogView) -> impl IntoView {
             {body}
             <Pager page page_size=PAGE_SIZE rows=matching />
             <RecordFooter filter=context::query().without("page")>
-                "Figures are refreshed whenever Berth reads the reservation for someone who has access."
+                "Figures are refreshed whenever Berth reads the reservation for someone who has access, and by the watcher."
             </RecordFooter>
         </Document>
     }
+}
+
+fn already_yours(held: &BorrowedReservation) -> AnyView {
+    let terms = held.loan.as_ref().map_or("standing access".to_owned(), |loan| loan.terms().in_words());
+    let (words, link) = (format!("{} already has {terms}", held.project.label()), held.link());
+    view! { <p class="card-held"><Icon glyph=Glyph::Check /><a href=link>{words}</a></p> }.into_any()
 }
 
 fn lead(CatalogView { matching, damaged, kind, .. }: &CatalogView) -> String {

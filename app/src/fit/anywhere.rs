@@ -5,6 +5,7 @@ use domain::{
     fit::{FitField, FitRequest, Remedy, Verdict},
     launch::Access,
     links,
+    loans::AMOUNT,
     query::Query,
     reservation::Kind,
     text,
@@ -118,7 +119,7 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
         Verdict::No => "It does not fit anywhere now.".to_owned(),
     };
     let best = agreeing.first().filter(|_| verdict <= Verdict::MayFit);
-    let action = best.map(|best| ("See where", fit_link(best)));
+    let action = best.map(|best| (if best.listing.is_some() { "Ask for access" } else { "See where" }, fit_link(best)));
 
     let reservations = |count| text::count_of(count, &format!("{} reservation", kinds(anywhere)));
     let project = anywhere.project.as_ref().map(|project| project.label().to_string()).unwrap_or_default();
@@ -135,7 +136,17 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
     let leaving_out = if left_out.is_empty() { left_out } else { format!(", leaving out {left_out}") };
     let checked =
         format!("Berth checked {}{leaving_out}.", reservations(anywhere.reservations.len() - waiting(anywhere)));
-    view! { <VerdictCard verdict headline action><p>{checked}</p></VerdictCard> }.into_any()
+    let listed = from_catalog(anywhere);
+    view! { <VerdictCard verdict headline action><p>{checked}{listed}</p></VerdictCard> }.into_any()
+}
+
+fn from_catalog(anywhere: &AnywhereView) -> Option<String> {
+    let dates: Vec<_> = anywhere.reservations.iter().filter_map(|each| Some(each.listing.as_ref()?.read_at)).collect();
+    let oldest = text::date_time(*dates.iter().min()?);
+    Some(format!(
+        " You cannot read {}, so Berth used the catalog's figures, from {oldest} or later. Those cannot prove a fit.",
+        text::part_of(dates.len() as u64, anywhere.reservations.len() as u64, "reservation")
+    ))
 }
 
 /// What the checked reservations hold. A number of VMs is asked of those without GPUs too.
@@ -145,6 +156,9 @@ fn kinds(anywhere: &AnywhereView) -> &'static str {
 }
 
 fn fit_link(candidate: &Candidate) -> String {
+    if let Some(listing) = &candidate.listing {
+        return with_project(Query::default().with_some(AMOUNT.name, listing.amount)).on(&links::listed(listing.id));
+    }
     let query = candidate.answer.as_ref().map(|answer| answer.job.to_query());
     with_project(query.unwrap_or_default()).on(&links::fit(&candidate.reference))
 }
@@ -187,9 +201,18 @@ fn table(anywhere: &AnywhereView) -> AnyView {
 }
 
 fn row(candidate: &Candidate) -> AnyView {
-    let Candidate { reference, hardware, access, answer, headroom, is_read } = candidate;
+    let Candidate { reference, hardware, access, answer, headroom, is_read, listing } = candidate;
     let none = if *is_read { nothing_proven(headroom) } else { "Not read" };
     let (largest, size) = headroom.largest.as_ref().map_or_else(|| (String::new(), none.to_owned()), figure);
+    let (largest, size) = match listing {
+        Some(listing) => {
+            (listing.largest.as_ref().map_or("Unknown".to_owned(), |slice| slice.in_words()), String::new())
+        }
+        None => (largest, size),
+    };
+    let source = listing
+        .as_ref()
+        .map(|listing| view! { <span class="hint">{format!("From the catalog, {}", text::date_time(listing.read_at))}</span> });
     let doubt = access
         .filter(|access| *access == Access::Unknown)
         .map(|access| view! { <span class="hint">{access.label()}</span> });
@@ -200,7 +223,7 @@ fn row(candidate: &Candidate) -> AnyView {
     });
     view! {
         <tr>
-            <th scope="row">{reservation_link(reference, fit_link(candidate))}{doubt}</th>
+            <th scope="row">{reservation_link(reference, fit_link(candidate))}{doubt}{source}</th>
             {answer.as_ref().map(|answer| answer.verdict).map(|verdict| view! { <td><VerdictBadge verdict /></td> })}
             <td>{hardware.label()}</td>
             <td>{largest}" "<span class="muted">{size}</span></td>

@@ -62,6 +62,8 @@ pub struct CandidateRow {
     largest_chips: Option<u64>,
     free: Option<u64>,
     problem: String,
+    /// Set when the row comes from the catalog.
+    listed_at: Option<jiff::Timestamp>,
 }
 
 pub fn candidates(AnywhereView { reservations, gaps, .. }: &AnywhereView) -> Vec<CandidateRow> {
@@ -74,6 +76,7 @@ pub fn candidates(AnywhereView { reservations, gaps, .. }: &AnywhereView) -> Vec
         change: answer.as_ref().and_then(|answer| answer.remedy.as_ref()).map(Remedy::summary),
         largest_chips: headroom.largest_chips,
         free: headroom.free,
+        listed_at: each.listing.as_ref().map(|listing| listing.read_at),
         problem: if each.is_waiting() { Problem::not_read().to_string() } else { String::new() },
     };
     let gap = |Gap { project, problem }: &Gap| CandidateRow {

@@ -58,7 +58,7 @@ pub fn concern_badge(concern: Concern) -> AnyView {
     let glyph = match concern {
         Concern::Degraded => return view! { <HealthBadge health=Health::Degraded /> }.into_any(),
         Concern::Maintenance => Glyph::Wrench,
-        Concern::Overdue => Glyph::Lock,
+        Concern::Overdue | Concern::Overrun => Glyph::Lock,
         Concern::Ending => Glyph::Clock,
         Concern::Idle | Concern::IdleCapacity => Glyph::Moon,
     };
@@ -80,8 +80,11 @@ fn concern_row(attention: Attention) -> AnyView {
         Concern::Maintenance => format!("{}#maintenance", links::topology(&reservation)),
         _ => links::overview(&reservation),
     };
-    let removal = borrower
-        .map(|project| view! { ". "<a href=links::loan_removal(&reservation, &project)>"Review its removal"</a> });
+    let removal = borrower.map(|project| match concern {
+        Concern::Overrun => (format!("{}#loans", links::sharing(&reservation)), "See the loan"),
+        _ => (links::loan_removal(&reservation, &project), "Review its removal"),
+    });
+    let removal = removal.map(|(link, label)| view! { ". "<a href=link>{label}</a> });
     let remark = acknowledgement.map(|it| view! { <span class="hint">{acknowledgement_words(&it)}</span> });
     let acknowledge = Query::default().with("item", item).on(&links::attention(&reservation));
     let label = format!("{action} {}, {}", reservation.name, concern.label());

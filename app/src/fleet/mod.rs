@@ -5,7 +5,9 @@ mod attention;
 mod exports;
 mod owner_projects;
 mod recent;
+mod scan;
 mod table;
+mod your_capacity;
 
 use attention::NeedsAttention;
 use domain::{
@@ -40,12 +42,14 @@ async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, Server
 
 pub fn routes() -> Vec<Route> {
     let list = Page::new(links::HOME, || load_fleet(context::query()), draw).csv("reservations", exports::reservations);
-    vec![list.route(), acknowledge::route()]
+    vec![list.route(), acknowledge::route(), scan::route()]
 }
 
 fn draw(fleet: FleetView) -> impl IntoView {
-    let lead = lead(&fleet);
     let sees_nothing = fleet.total == 0 && fleet.gaps.iter().all(|gap| gap.problem.is_refusal());
+    let borrowing = your_capacity::lead(&fleet.your_capacity).filter(|_| sees_nothing);
+    let (borrows, lead) = (borrowing.is_some(), borrowing.unwrap_or_else(|| lead(&fleet)));
+    let yours = your_capacity::panel(&fleet.your_capacity, sees_nothing, fleet.freshness.shown_at);
     let note = if fleet.gaps.is_empty() { "" } else { "These are partial totals" };
     let has_totals = !fleet.hardware_totals.is_empty();
     let totals = fleet.hardware_totals.iter().map(|total| view! { <Total total=total.clone() /> }).collect_view();
@@ -57,13 +61,14 @@ fn draw(fleet: FleetView) -> impl IntoView {
     view! {
         <PageFrame title="Reservations" freshness>
             <p class="lead">{lead}</p>
+            {yours}
             <StillLoading loading />
-            {sees_nothing.then(WaysIn)}
+            {(sees_nothing && !borrows).then(WaysIn)}
             <GapNotices gaps=refused />
             {recent}
             {has_totals.then(|| view! { <Panel title="In use now" note><div class="stats hardware">{totals}</div></Panel> })}
             <NeedsAttention attention acknowledged gaps />
-            <ReservationTable fleet />
+            {(!borrows).then(|| view! { <ReservationTable fleet /> })}
             <OwnerProjects owner_projects not_added />
         </PageFrame>
     }
@@ -84,9 +89,12 @@ fn lead(fleet: &FleetView) -> String {
     let reservations = text::count_of(fleet.matching, noun);
     let state = match (fleet.matching, found.is_empty()) {
         (0, _) if fleet.gaps.iter().any(Gap::is_loading) => format!("No {noun} has been read yet."),
-        (0, _) if is_refused_everywhere(fleet) => "Google shows you no reservation of your own.".to_owned(),
+        (0, _) if is_refused_everywhere(fleet) => {
+            "You cannot read the reservations of the owner projects on your list.".to_owned()
+        }
         (0, _) if !fleet.gaps.is_empty() => format!("No {noun} could be read."),
-        (0, _) => format!("There are no {noun}s."),
+        (0, _) if fleet.owner_projects.is_empty() => "Berth does not know your owner projects yet.".to_owned(),
+        (0, _) => format!("The owner projects on your list have no {noun}s."),
         (_, true) => format!("Of {reservations}, none is reported as degraded, ending soon or mostly idle."),
         (_, false) => format!("Of {reservations}, {found}."),
     };
@@ -113,6 +121,7 @@ fn WaysIn() -> impl IntoView {
             <p class="actions">
                 <a class="button primary" href=links::CATALOG>"Browse the catalog"</a>
                 <a class="button" href=links::REQUESTS>"Your requests"</a>
+                <a class="button" href=links::FIND_OWNERS>"Find my owner projects"</a>
             </p>
         </Notice>
     }

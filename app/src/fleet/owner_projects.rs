@@ -14,7 +14,7 @@ use crate::{
 pub const FIELD: &str = "add_project";
 
 #[server(endpoint = "add_owner_projects")]
-async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), ServerError> {
+pub async fn add_owner_projects(#[server(default)] add_project: String) -> Result<(), ServerError> {
     let outcome = signed_in()?.fleet().add_projects(&add_project).await;
     // The page checks the text again and says what is wrong, so no link can forge a message.
     match outcome.unwrap_or(Some(add_project)) {
@@ -57,7 +57,10 @@ pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) 
                         rows
                     />
                     <ProjectSuggestions field=FIELD.to_owned() />
-                    <button>"Add to my list"</button>
+                    <div class="actions">
+                        <button>"Add to my list"</button>
+                        <a href=links::FIND_OWNERS>"Find my owner projects"</a>
+                    </div>
                 </form>
             </div>
         </Panel>

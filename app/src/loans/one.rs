@@ -136,7 +136,7 @@ pub fn decline_form(id: Uuid, wanted: Wanted) -> AnyView {
 
 fn facts(LoanView { loan, shown_at, .. }: &LoanView) -> AnyView {
     let (now, amount, last_day, maintenance) =
-        (*shown_at, amount_in_words(loan), last_day_in_words(loan), maintenance_in_words(loan));
+        (*shown_at, amount_in_words(loan), last_day_in_words(loan), maintenance_in_words(loan.last_seen.as_ref()));
     let Borrowed { state, key, hardware, reservation_ends_at, last_seen, .. } = loan.clone();
     let place = format!(" {}", whereabouts(&key.reservation));
     let seen = (state == LoanState::Active).then(|| match last_seen {

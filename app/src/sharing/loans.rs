@@ -61,11 +61,14 @@ pub fn panel(sharing: &SharingView) -> Option<AnyView> {
             </form>
         }
     });
+    let view = links::borrowed(&reservation.reference);
     let panel = view! {
         <Panel title="Loans and contacts" id="loans" note=note.unwrap_or_default()>
             {table}
             {form}
-            <p class="panel-foot muted">{NOT_ENFORCED}</p>
+            <p class="panel-foot muted">
+                {NOT_ENFORCED}" To show consumers the map and their events, see the "<a href=view>"borrower's view"</a>"."
+            </p>
         </Panel>
     };
     Some(panel.into_any())

@@ -7,20 +7,23 @@ use portal::timeline::{ShownEvent, Timeline};
 
 use super::{Glyph, Icon, Notice};
 
-/// Only a fault that goes on is red.
 pub fn event_badge(event: &ShownEvent) -> AnyView {
-    let is_over = event.ended_at.is_some();
-    let (glyph, label) = match event.kind {
-        EventKind::Degraded if is_over && !event.is_gone => (Glyph::Check, "Repaired"),
-        EventKind::Degraded => (Glyph::Warning, event.kind.label()),
-        EventKind::Maintenance => (Glyph::Wrench, event.kind.label()),
-        EventKind::Ending => (Glyph::Clock, event.kind.label()),
-        EventKind::Idle => (Glyph::Moon, event.kind.label()),
-        EventKind::SharingChanged => (Glyph::Info, event.kind.label()),
-        EventKind::LoanDue => (Glyph::Lock, event.kind.label()),
-        EventKind::Unreadable => (Glyph::Dashed, event.kind.label()),
+    kind_badge(event.kind, event.ended_at.is_some(), event.is_gone)
+}
+
+/// Only a fault that goes on is red.
+pub fn kind_badge(kind: EventKind, is_over: bool, is_gone: bool) -> AnyView {
+    let (glyph, label) = match kind {
+        EventKind::Degraded if is_over && !is_gone => (Glyph::Check, "Repaired"),
+        EventKind::Degraded => (Glyph::Warning, kind.label()),
+        EventKind::Maintenance => (Glyph::Wrench, kind.label()),
+        EventKind::Ending => (Glyph::Clock, kind.label()),
+        EventKind::Idle => (Glyph::Moon, kind.label()),
+        EventKind::SharingChanged => (Glyph::Info, kind.label()),
+        EventKind::LoanDue | EventKind::LoanOverrun => (Glyph::Lock, kind.label()),
+        EventKind::Unreadable => (Glyph::Dashed, kind.label()),
     };
-    let is_fault = event.kind == EventKind::Degraded && !is_over;
+    let is_fault = kind == EventKind::Degraded && !is_over;
     view! { <span class="badge" class:degraded=is_fault><Icon glyph />{label}</span> }.into_any()
 }
 

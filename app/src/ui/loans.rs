@@ -4,7 +4,7 @@ use domain::{
     Keyword,
     forms::Mistake,
     links,
-    loans::{AMOUNT, Borrowed, Loan, LoanCheck, LoanState, TermsForm, Wanted},
+    loans::{AMOUNT, Borrowed, LastSeen, Loan, LoanCheck, LoanState, TermsForm, Wanted},
     query::Query,
     requests::{UNTIL, day_in_words, day_of},
     reservation::{Progress, Unit},
@@ -78,8 +78,8 @@ pub fn last_day_in_words(loan: &Borrowed) -> String {
     loan.until.map_or_else(|| none.to_owned(), day_in_words)
 }
 
-pub fn maintenance_in_words(loan: &Borrowed) -> String {
-    match loan.last_seen.as_ref().map(|seen| &seen.maintenance) {
+pub fn maintenance_in_words(seen: Option<&LastSeen>) -> String {
+    match seen.map(|seen| &seen.maintenance) {
         None => "Unknown".to_owned(),
         Some(None) => "None announced".to_owned(),
         Some(Some(window)) if window.progress == Some(Progress::Ongoing) => "In progress".to_owned(),

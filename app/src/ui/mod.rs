@@ -39,7 +39,7 @@ pub use coverage::{CoverageNote, hedged, not_known, read_more};
 pub use damaged::damaged_rows;
 pub use diff::Diff;
 pub use document::{Document, PageFrame};
-pub use events::{caveat_notice, event_badge, event_summary, timeline_caveats, watcher_off};
+pub use events::{caveat_notice, event_badge, event_summary, kind_badge, timeline_caveats, watcher_off};
 pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day, moment};
 pub use field::{
     ChoiceField, FieldFrame, FieldMistakes, HiddenFields, LONGEST_REASON_KEPT, ReasonField, TextArea, choices,

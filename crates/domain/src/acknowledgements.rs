@@ -147,6 +147,11 @@ impl Acknowledgement {
         now.amount > then.amount.saturating_add(slack) || !now.parts.is_subset(&then.parts)
     }
 
+    /// Whether an overrun's use has grown since. The topology cannot tell that.
+    pub fn is_exceeded_by(&self, overrun_use: Option<u64>) -> bool {
+        overrun_use.is_some_and(|used| used > self.severity.amount)
+    }
+
     pub fn shown(&self, reservation: &Reservation, topology: &Topology) -> Acknowledged {
         Acknowledged {
             note: self.note.clone(),
@@ -169,15 +174,22 @@ pub fn silence(
         Detail::Maintenance { .. } => Concern::Maintenance.keyword().to_owned(),
         Detail::Ending { .. } => Concern::Ending.keyword().to_owned(),
         Detail::Loan { .. } => format!("{}/{}", Concern::Overdue.keyword(), event.subject),
+        Detail::Overrun { .. } => format!("{}/{}", Concern::Overrun.keyword(), event.subject),
         _ => return Silence::None,
+    };
+    let overrun_use = match event.detail {
+        Detail::Overrun { used, .. } => Some(used),
+        _ => None,
     };
     match live
         .iter()
         .find(|each| each.item == item && each.key.is(reservation))
     {
-        Some(each) if each.is_worse(reservation, topology) => Silence::Worse {
-            acknowledged_at: each.at,
-        },
+        Some(each) if each.is_worse(reservation, topology) || each.is_exceeded_by(overrun_use) => {
+            Silence::Worse {
+                acknowledged_at: each.at,
+            }
+        }
         Some(_) => Silence::Acknowledged,
         None => Silence::None,
     }

@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp, civil::Date};
 
 use crate::{
     Keyword, keywords,
+    loans::Overrun,
     projects::Project,
     requests::day_in_words,
     reservation::{BlockCounts, Capacity, Health, Reservation, Unit},
@@ -25,6 +26,7 @@ keywords! {
         Degraded = ("degraded", "Degraded"),
         Maintenance = ("maintenance", "Maintenance"),
         Overdue = ("overdue", "Loan overdue"),
+        Overrun = ("overrun", "Loan overrun"),
         Ending = ("ending", "Ending soon"),
         Idle = ("idle", "Mostly idle"),
         IdleCapacity = ("idle-capacity", "Idle capacity"),
@@ -75,6 +77,8 @@ pub enum Finding {
     },
     /// A project still has access after the last day of its loan.
     Overdue { borrower: Project, last_day: Date },
+    /// A project uses more than the amount of its loan.
+    Overrun { borrower: Project, overrun: Overrun },
     /// It ends within 30 days of `as_of`, or should have ended by then.
     Ending {
         ends_at: Timestamp,
@@ -147,8 +151,17 @@ impl Finding {
             Self::Maintenance { .. } => Concern::Maintenance,
             Self::IdleCapacity { .. } => Concern::IdleCapacity,
             Self::Overdue { .. } => Concern::Overdue,
+            Self::Overrun { .. } => Concern::Overrun,
             Self::Ending { .. } => Concern::Ending,
             Self::Idle { .. } => Concern::Idle,
+        }
+    }
+
+    /// What the project of an overrun uses.
+    pub fn overrun_use(&self) -> Option<u64> {
+        match self {
+            Self::Overrun { overrun, .. } => Some(overrun.used),
+            _ => None,
         }
     }
 
@@ -156,7 +169,9 @@ impl Finding {
     pub fn key(&self) -> String {
         let kind = self.concern().keyword();
         match self {
-            Self::Overdue { borrower, .. } => format!("{kind}/{}", borrower.key()),
+            Self::Overdue { borrower, .. } | Self::Overrun { borrower, .. } => {
+                format!("{kind}/{}", borrower.key())
+            }
             Self::IdleCapacity { .. } => Concern::Idle.keyword().to_owned(),
             _ => kind.to_owned(),
         }
@@ -207,6 +222,11 @@ impl Finding {
                 urgency: Urgency::Low,
                 amount: all.and_then(Capacity::free),
                 teams: None,
+            },
+            Self::Overrun { overrun, .. } => Impact {
+                urgency: Urgency::Soon,
+                amount: Some(overrun.used.saturating_sub(overrun.promised)),
+                teams: Some(1),
             },
             Self::Overdue { .. } => Impact {
                 urgency: Urgency::Soon,
@@ -282,6 +302,7 @@ impl fmt::Display for Finding {
                 }
                 _ => f.write_str("Google reports it as degraded"),
             },
+            Self::Overrun { borrower, overrun } => write!(f, "{} uses {overrun}", borrower.label()),
             Self::Overdue { borrower, last_day } => {
                 let day = day_in_words(*last_day);
                 write!(f, "Lent to {} until {day}", borrower.label())

@@ -6,6 +6,7 @@
 pub mod access;
 pub mod acknowledgements;
 pub mod alerts;
+pub mod borrowed;
 pub mod calendar;
 pub mod catalog;
 pub mod changes;

@@ -27,6 +27,8 @@ pub const LOGOUT: &str = "/auth/logout";
 pub const CATALOG: &str = "/catalog";
 pub const REQUESTS: &str = "/requests";
 pub const LOANS: &str = "/loans";
+/// The scan for projects that own reservations.
+pub const FIND_OWNERS: &str = "/owner-projects";
 pub const SNAPSHOTS: &str = "/snapshots";
 pub const SIGNED_OUT: &str = "/auth/signed-out";
 pub const INSTANCE: &str = "/projects/{project}/zones/{zone}/instances/{instance}";
@@ -60,6 +62,7 @@ paths! {
     OFFBOARDING, offboarding(project) = "/projects/{project}/offboarding";
     OFFBOARDING_OUTCOME, offboarding_outcome(project) = "/projects/{project}/offboarding/outcome";
     ONBOARDING, onboarding(project) = "/projects/{project}/onboarding";
+    ONBOARDING_OUTCOME, onboarding_outcome(project) = "/projects/{project}/onboarding/outcome";
     CHANGE, change(id) = "/changes/{id}";
     /// A listing in the catalog, with the form that asks for access.
     LISTED, listed(id) = "/catalog/{id}";
@@ -89,6 +92,8 @@ reservation_paths! {
     ATTENTION, attention() = "/attention";
     /// Where a reservation is put in the catalog, or taken out.
     LISTING, listing() = "/listing";
+    /// The borrower's view, and where an owner turns it on.
+    BORROWED, borrowed() = "/borrowed";
     MAKE_SNAPSHOT, make_snapshot() = "/snapshot";
 }
 
@@ -108,6 +113,13 @@ pub fn loan_removal(reservation: &ReservationRef, borrower: &Project) -> String 
     let reason = format!("The loan to {} has ended.", borrower.label());
     let query = Query::default().with("remove", borrower.key());
     query.with("reason", reason).on(&review(reservation))
+}
+
+/// The borrower's view for `project`.
+pub fn borrowed_by(reservation: &ReservationRef, project: impl Display) -> String {
+    Query::default()
+        .with("project", project)
+        .on(&borrowed(reservation))
 }
 
 /// The map, showing where `project` runs.

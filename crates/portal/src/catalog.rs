@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use domain::{
     Keyword,
-    catalog::{Figures, Listing, MAX_LISTINGS_PER_PERSON, Offer, PAGE_SIZE},
+    borrowed::BorrowedReservation,
+    catalog::{Figures, LargestSlice, Listing, MAX_LISTINGS_PER_PERSON, Offer, PAGE_SIZE},
     damaged::{DamagedRow, Table},
     forms::Mistake,
     names::ReservationRef,
@@ -19,10 +20,11 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    Freshness, Portal, authz,
+    Freshness, Portal, Watched, authz,
     batches::{Batch, Rest},
+    borrowed::Borrowed,
     events::Event,
-    reader::Reader,
+    reader::{Reader, Survey},
     sharing::Shares,
     store::{
         damaged,
@@ -35,6 +37,8 @@ use crate::{
 pub struct CatalogView {
     /// Those of the `kind` asked for.
     pub listings: Vec<Listing>,
+    /// What the person's projects may use already.
+    pub yours: Vec<BorrowedReservation>,
     pub kind: Option<Kind>,
     /// The kinds that the whole catalog has.
     pub kinds: BTreeSet<Kind>,
@@ -94,7 +98,13 @@ impl Catalog<'_> {
             let read = |owner| async move { reader.reservations(&owner).await };
             fan_out(owners, read).await;
         };
-        spawn_and_wait(self.reader.patience(), reading).await;
+        let borrowed = Borrowed {
+            reader: self.reader,
+        };
+        let ((), yours) = tokio::join!(
+            spawn_and_wait(self.reader.patience(), reading),
+            borrowed.yours()
+        );
 
         let mut kinds = BTreeSet::new();
         for kind in Kind::ALL {
@@ -112,6 +122,7 @@ impl Catalog<'_> {
         } = found.batch;
         Ok(CatalogView {
             listings: rows,
+            yours: yours?.reservations,
             kind,
             kinds,
             page: found.page,
@@ -147,7 +158,7 @@ impl Catalog<'_> {
         Ok(ListingDraft {
             is_over_limit: self.check_limit(&own, &read.value.reference).is_err(),
             unshareable: Shares { reader }.why_unshareable(&read.value).await,
-            figures: Figures::of(&read.value, read.freshness.read_at),
+            figures: self.figures(&read.value, read.freshness.read_at).await,
             may_edit: may_update != Some(false),
             reservation: Reservation::clone(&read.value),
             freshness: read.freshness,
@@ -166,7 +177,7 @@ impl Catalog<'_> {
             id: Uuid::new_v4(),
             key: ReservationKey::of(reservation),
             offer: typed.checked().map_err(Problem::in_fields)?,
-            figures: Figures::of(reservation, reader.now()),
+            figures: self.figures(reservation, reader.now()).await,
             sharing: Some(reservation.sharing.clone()),
         };
         if let Some(why) = (Shares { reader }).why_unshareable(reservation).await {
@@ -201,6 +212,34 @@ impl Catalog<'_> {
         )
         .await?;
         Ok(found.pop_if(|listing| listing.key.is(reservation)))
+    }
+
+    /// With the largest slice, if the person can read the blocks that show it.
+    async fn figures(&self, reservation: &Reservation, read_at: Timestamp) -> Figures {
+        let figures = Figures::of(reservation, read_at);
+        if figures.kind != Kind::Tpu || !reservation.has_blocks() {
+            return figures;
+        }
+        let survey = self.reader.survey(&reservation.reference).await.ok();
+        let largest = survey.and_then(|read| {
+            LargestSlice::of(&read.reservation, &read.topology, read.freshness.read_at)
+        });
+        figures.keeping(largest.as_ref())
+    }
+
+    /// The ID of the listing of what a page has just read, whose largest slice is updated on the way.
+    pub(crate) async fn refresh(&self, survey: &Survey) -> Result<Option<Uuid>> {
+        let Some(listing) = self.listing_of(&survey.reservation).await? else {
+            return Ok(None);
+        };
+        if let Some(new) = listing.with_topology(
+            &survey.reservation,
+            &survey.topology,
+            survey.freshness.read_at,
+        ) {
+            listings::update_figures(self.reader.store(), new).await?;
+        }
+        Ok(Some(listing.id))
     }
 
     /// The listings whose reservation has not ended.
@@ -238,6 +277,33 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
                 listings::update_figures(&portal.store, new).await?;
             } else if seen.shows_deleted(&listing.key) && listing.figures.read_at <= seen.read_at {
                 listings::delete(&portal.store, &listing.key).await?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Keeps each listing's largest slice as the watcher last saw it.
+pub(crate) fn on_watched<'a>(
+    portal: &'a Portal,
+    watched: &'a [Watched],
+) -> BoxFuture<'a, Result<()>> {
+    Box::pin(async move {
+        let Some(first) = watched.first() else {
+            return Ok(());
+        };
+        let owner = &first.reservation.reference.project;
+        for listing in listings::list(&portal.store, WhichListings::OwnedBy(owner)).await? {
+            let is_it = |each: &&Watched| {
+                each.reservation.reference == listing.key.reservation
+                    && listing.key.is(&each.reservation)
+            };
+            let new = watched
+                .iter()
+                .find(is_it)
+                .and_then(|it| listing.with_topology(&it.reservation, &it.topology, it.read_at));
+            if let Some(new) = new {
+                listings::update_figures(&portal.store, new).await?;
             }
         }
         Ok(())

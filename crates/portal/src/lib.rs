@@ -54,11 +54,19 @@ use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 /// The features that hear of each event.
-const SUBSCRIBERS: &[events::Subscriber] =
-    &[catalog::on_event, requests::on_event, loans::on_event];
+const SUBSCRIBERS: &[events::Subscriber] = &[
+    borrowed::on_event,
+    catalog::on_event,
+    requests::on_event,
+    loans::on_event,
+];
 
 /// The features that hear of the watcher's readings.
-const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[borrowed::on_watched, figures::on_watched];
+const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[
+    borrowed::on_watched,
+    catalog::on_watched,
+    figures::on_watched,
+];
 
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]

@@ -19,7 +19,7 @@ const OPEN_PAGES: [&str; 5] = [
 const MARKUP: &str = "\"'></script></textarea></title><img id=injected>\n<!--";
 
 /// The paths whose pages have no table, and so no CSV.
-const WITHOUT_TABLE: [&str; 13] = [
+const WITHOUT_TABLE: [&str; 15] = [
     links::ATTENTION,
     links::CHANGE,
     links::LAUNCH,
@@ -30,13 +30,15 @@ const WITHOUT_TABLE: [&str; 13] = [
     links::MAKE_SNAPSHOT,
     links::OFFBOARDING,
     links::OFFBOARDING_OUTCOME,
+    links::ONBOARDING,
+    links::ONBOARDING_OUTCOME,
     links::RAW_JSON,
     links::REQUEST,
     links::REVIEW,
 ];
 
 /// The server functions that need no argument, with the status of a call that gives none.
-const WITHOUT_ARGUMENTS: [(&str, u16); 17] = [
+const WITHOUT_ARGUMENTS: [(&str, u16); 18] = [
     ("/api/access", 200),
     ("/api/add_owner_projects", 303),
     ("/api/catalog", 200),
@@ -44,6 +46,7 @@ const WITHOUT_ARGUMENTS: [(&str, u16); 17] = [
     ("/api/compare", 200),
     ("/api/count_waiting", 200),
     ("/api/events", 200),
+    ("/api/find_owner_projects", 200),
     ("/api/fit-anywhere", 200),
     ("/api/fleet", 200),
     ("/api/history", 200),
@@ -111,6 +114,9 @@ async fn every_address(app: &TestApp, owner: &Browser, text: &str) -> Vec<String
     let outcome = owner.submit_and_wait(&form).await;
     app.changes_finished().await;
 
+    let onboarding = "/projects/team-speech/onboarding?like=team-translate";
+    let onboarded = owner.apply(&owner.get(onboarding).await).await;
+
     let terms = format!("{TRAIN}/sharing/loan?project=team-llm");
     let form = owner.get(&terms).await.form("Save terms");
     let sharing = owner
@@ -125,6 +131,8 @@ async fn every_address(app: &TestApp, owner: &Browser, text: &str) -> Vec<String
         links::REQUEST => request.address.clone(),
         links::SNAPSHOT => snapshot.address.clone(),
         links::OFFBOARDING_OUTCOME => outcome.address.clone(),
+        links::ONBOARDING => onboarding.to_owned(),
+        links::ONBOARDING_OUTCOME => onboarded.address.clone(),
         links::REVIEW => filled(path, example) + "?add=team-robotics",
         _ => filled(path, example),
     };

@@ -108,7 +108,7 @@ async fn nothing_readable_is_not_shown_as_nothing_owned() {
     let app = TestApp::start().await;
     let unreadable = app.requester().await.get("/").await;
     unreadable
-        .assert_says("Google shows you no reservation of your own.")
+        .assert_says("You cannot read the reservations of the owner projects on your list.")
         .assert_says("This may leave out reservations of finance-quant")
         .assert_omits("own no reservations");
     assert_eq!(unreadable.link("Browse the catalog"), "/catalog");

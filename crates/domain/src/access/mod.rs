@@ -1,9 +1,13 @@
 //! Who can use what, across reservations.
 
+mod bulk;
+mod grants;
 mod matrix;
-mod offboarding;
 mod started;
+mod totals;
 
+pub use bulk::{Direction, MAX_CHANGES, Presence, Skipped};
+pub use grants::{Grant, Grants, LastUse};
 pub use matrix::{COLUMNS_PER_PAGE, Column, Matrix, Selection, Show};
-pub use offboarding::{MAX_REMOVALS, Presence, Skipped};
-pub use started::{StartedRemovals, reservation_in};
+pub use started::{StartedChanges, reservation_in};
+pub use totals::ProjectTotal;

@@ -1,28 +1,28 @@
-//! What the link to an offboarding's outcome holds.
+//! What the link to the outcome of an onboarding or an offboarding holds.
 
 use uuid::Uuid;
 
-use super::{MAX_REMOVALS, Skipped};
+use super::{MAX_CHANGES, Skipped};
 use crate::{
     Keyword, changes::NotApplied, names::ReservationRef, problem::Problem, query::Query, text,
 };
 
 const STARTED: &str = "changes";
 
-/// What became of each removal when it was applied.
+/// What became of each change when it was applied.
 #[derive(Clone, Debug, Default)]
-pub struct StartedRemovals {
+pub struct StartedChanges {
     pub started: Vec<Uuid>,
     pub not_sent: Vec<(ReservationRef, NotApplied)>,
-    /// What the review showed and did not offer to remove.
+    /// What the review showed and did not offer to change.
     pub skipped: Vec<(ReservationRef, Skipped)>,
 }
 
-impl StartedRemovals {
+impl StartedChanges {
     /// Keeps as many as a link can hold. The outcome finds any others in Google's lists.
     pub fn skipping(mut skipped: Vec<(ReservationRef, Skipped)>) -> Self {
         skipped.sort_by_key(|(_, cause)| *cause);
-        skipped.truncate(MAX_REMOVALS);
+        skipped.truncate(MAX_CHANGES);
         Self {
             skipped,
             ..Self::default()
@@ -54,9 +54,9 @@ impl StartedRemovals {
             started.started.push(id.parse().map_err(mistake)?);
         }
         started.not_sent = reservations_by_keyword(query)?;
-        if !(1..=MAX_REMOVALS).contains(&(started.started.len() + started.not_sent.len())) {
+        if !(1..=MAX_CHANGES).contains(&(started.started.len() + started.not_sent.len())) {
             return Err(Problem::invalid(format!(
-                "The outcome of an offboarding names 1 to {MAX_REMOVALS} changes. Check that the whole link was copied."
+                "An outcome names 1 to {MAX_CHANGES} changes. Check that the whole link was copied."
             )));
         }
         Ok(started)

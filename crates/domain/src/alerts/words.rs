@@ -92,6 +92,7 @@ pub fn summary(watched: &str, events: &[Event]) -> String {
         (EventKind::Maintenance, "Maintenance announced"),
         (EventKind::Ending, "Ending within 30 days"),
         (EventKind::LoanDue, "Loans due or overdue"),
+        (EventKind::LoanOverrun, "Loans over their amount"),
     ] {
         let of_kind: Vec<_> = events.iter().filter(|event| event.kind() == kind).collect();
         let keys: BTreeSet<_> = of_kind
@@ -140,6 +141,8 @@ fn line(event: &Event, name: Namer, now: Timestamp) -> String {
             let borrower = text::and_list(event.projects.iter().map(|project| name(project).label()));
             format!("The loan to {borrower} is no longer due.")
         }
+        (Detail::Overrun { .. }, None) => format!("Loan overrun. {what}. Google does not enforce the amount."),
+        (Detail::Overrun { .. }, Some(_)) => format!("The loan overrun is over (after {}). {what}.", lasted(event, now)),
         (Detail::Unreadable { .. }, None) => format!("{what}. Unobserved since {}.", text::date_time(event.started_at)),
         (Detail::Unreadable { .. }, Some(_)) => format!("The watcher can read {} again (after {}).", event.unread_part(), lasted(event, now)),
         (Detail::Stopped, _) => format!("{what} for {}, from {}.", lasted(event, now), text::date_time(event.started_at)),

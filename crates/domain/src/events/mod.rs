@@ -32,6 +32,7 @@ keywords! {
         Idle = ("idle", "Idle"),
         SharingChanged = ("sharing-changed", "Sharing changed"),
         LoanDue = ("loan-due", "Loan due"),
+        LoanOverrun = ("loan-overrun", "Loan overrun"),
         Unreadable = ("unreadable", "Unreadable"),
     }
 }
@@ -103,6 +104,12 @@ pub enum Detail {
     Loan {
         last_day: Date,
     },
+    /// As the last reading that showed it had it.
+    Overrun {
+        used: u64,
+        promised: u64,
+        unit: Unit,
+    },
     Unreadable {
         cause: String,
     },
@@ -137,6 +144,7 @@ impl Detail {
             Self::Idle { .. } => EventKind::Idle,
             Self::Sharing { .. } => EventKind::SharingChanged,
             Self::Loan { .. } => EventKind::LoanDue,
+            Self::Overrun { .. } => EventKind::LoanOverrun,
             Self::Unreadable { .. } | Self::Stopped | Self::Unreported => EventKind::Unreadable,
         }
     }

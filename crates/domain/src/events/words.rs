@@ -6,6 +6,7 @@ use super::{Detail, Event, PARTIAL_LIST};
 use crate::{
     Keyword,
     history::Drift,
+    loans::Overrun,
     names::{ProjectRef, ReservationRef},
     projects::Project,
     requests::day_in_words,
@@ -86,6 +87,26 @@ impl Event {
             Detail::Loan { last_day } => {
                 let borrower = text::and_list(named(&self.projects).iter().map(Project::label));
                 format!("Lent to {borrower} until {}", day_in_words(*last_day))
+            }
+            &Detail::Overrun {
+                used,
+                promised,
+                unit,
+            } => {
+                let borrower = text::and_list(named(&self.projects).iter().map(Project::label));
+                let verb = if self.ended_at.is_some() {
+                    "used"
+                } else {
+                    "uses"
+                };
+                format!(
+                    "{borrower} {verb} {}",
+                    Overrun {
+                        used,
+                        promised,
+                        unit
+                    }
+                )
             }
             Detail::Unreadable { cause } => {
                 format!("The watcher could not read {}: {cause}", self.unread_part())

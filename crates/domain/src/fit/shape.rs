@@ -100,7 +100,7 @@ impl TpuVersion {
         }
     }
 
-    pub(super) fn has_known_shapes(self) -> bool {
+    pub(crate) fn has_known_shapes(self) -> bool {
         self.fabric().is_some()
     }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     acknowledgements::{Acknowledged, Acknowledgement},
     finding::{Concern, Finding, Impact},
+    loans::Overrun,
     names::ReservationRef,
     projects::Project,
     reservation::Reservation,
@@ -20,7 +21,7 @@ pub struct Attention {
     pub concern: Concern,
     pub reservation: ReservationRef,
     pub reason: String,
-    /// The project whose loan is overdue.
+    /// The project whose loan is overdue or overrun.
     pub borrower: Option<Project>,
     /// Names it among the findings of its reservation.
     pub item: String,
@@ -34,33 +35,43 @@ impl Attention {
     }
 }
 
-/// Access that was granted until a day that has passed.
+/// A loan whose terms are not being kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OverdueLoan {
+pub struct BreachedLoan {
     pub key: ReservationKey,
     pub project: Project,
-    pub last_day: Date,
+    pub breach: Breach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breach {
+    /// Its last day, which has passed.
+    Overdue(Date),
+    Overrun(Overrun),
 }
 
 /// All that needs attention on `reservation`. A loan counts only while its project is on the list.
 pub fn findings(
     reservation: &Reservation,
     topology: &Topology,
-    loans: &[OverdueLoan],
+    loans: &[BreachedLoan],
     now: Timestamp,
 ) -> Vec<Finding> {
-    let is_listed = |loan: &&OverdueLoan| {
+    let is_listed = |loan: &&BreachedLoan| {
         loan.key.is(reservation)
             && reservation.sharing.share_type == ShareType::Projects
             && reservation.sharing.admits(&loan.project) == Some(true)
     };
-    let overdue = loans.iter().filter(is_listed).map(|loan| Finding::Overdue {
-        borrower: loan.project.clone(),
-        last_day: loan.last_day,
+    let breaches = loans.iter().filter(is_listed).map(|loan| {
+        let borrower = loan.project.clone();
+        match loan.breach {
+            Breach::Overdue(last_day) => Finding::Overdue { borrower, last_day },
+            Breach::Overrun(overrun) => Finding::Overrun { borrower, overrun },
+        }
     });
     (Finding::degraded(reservation, topology).into_iter())
         .chain(Finding::maintenance(reservation, topology, now))
-        .chain(overdue)
+        .chain(breaches)
         .chain(Finding::ending(reservation, now))
         .chain(Finding::idle(reservation))
         .collect()
@@ -69,7 +80,7 @@ pub fn findings(
 /// Ranked by how soon each matters, and then by the chips and the teams that it affects.
 pub fn needing_attention<'a>(
     reservations: impl IntoIterator<Item = (&'a Reservation, &'a Topology)>,
-    loans: &[OverdueLoan],
+    loans: &[BreachedLoan],
     live: &[Acknowledgement],
     now: Timestamp,
 ) -> Vec<Attention> {
@@ -86,11 +97,17 @@ pub fn needing_attention<'a>(
                         && each.key.is(reservation)
                         && each.item == finding.key()
                 })
-                .map(|each| each.shown(reservation, topology)),
+                .map(|each| {
+                    let mut shown = each.shown(reservation, topology);
+                    shown.is_worse |= each.is_exceeded_by(finding.overrun_use());
+                    shown
+                }),
             reservation: reservation.reference.clone(),
             reason: finding.to_string(),
             borrower: match finding {
-                Finding::Overdue { borrower, .. } => Some(borrower),
+                Finding::Overdue { borrower, .. } | Finding::Overrun { borrower, .. } => {
+                    Some(borrower)
+                }
                 _ => None,
             },
         };

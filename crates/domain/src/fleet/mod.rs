@@ -5,7 +5,7 @@ mod list;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use attention::{Attention, OverdueLoan, findings, needing_attention};
+pub use attention::{Attention, Breach, BreachedLoan, findings, needing_attention};
 pub use list::{ListOptions, PAGE_SIZE, ReservationFilter, SortKey};
 use serde::{Deserialize, Serialize};
 

@@ -4,25 +4,25 @@
 mod asking;
 mod checks;
 mod notice;
+mod overrun;
 mod terms;
 
 pub use asking::{ASK_REASON, LoanRequest, NEW_LAST_DAY, Wanted};
 pub use checks::{LoanCheck, LoanEvidence, checks};
 use jiff::{SignedDuration, Timestamp, civil::Date};
 pub use notice::removal_notice;
+pub use overrun::Overrun;
 use serde::{Deserialize, Serialize};
 pub use terms::{AMOUNT, CONTACT, Term, Terms, TermsForm, unit_of};
 use uuid::Uuid;
 
 use crate::{
-    Keyword, keywords,
+    keywords,
     launch::LaunchFacts,
     projects::Project,
     requests::day_of,
     reservation::{Health, MaintenanceWindow, Reservation, Unit},
     reservation_key::ReservationKey,
-    text,
-    topology::Usage,
 };
 
 /// Whoever has this on a consumer project is a borrower.
@@ -134,22 +134,6 @@ impl Loan {
         self.terms
             .until
             .filter(|day| self.state == LoanState::Active && *day < day_of(now))
-    }
-
-    /// What the project uses, if that is known to be more than was promised.
-    pub fn overrun(&self, usage: &Usage) -> Option<u64> {
-        let (used, promised) = (usage.of(&self.project)?.amount?, self.terms.amount?);
-        (usage.unit == self.terms.unit && used > promised).then_some(used)
-    }
-
-    /// Such as `team-a uses 640 of 512 chips`.
-    pub fn overrun_in_words(&self, used: u64) -> String {
-        let share = text::part_of(
-            used,
-            self.terms.amount.unwrap_or(0),
-            self.terms.unit.label(),
-        );
-        format!("{} uses {share}", self.project.label())
     }
 
     /// What the borrower has asked for, while no owner has answered.

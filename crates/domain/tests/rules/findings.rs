@@ -2,7 +2,7 @@
 
 use domain::{
     finding::Finding,
-    fleet::{OverdueLoan, findings},
+    fleet::{Breach, BreachedLoan, findings},
     projects::Project,
     reservation::{Health, Reservation},
     reservation_key::ReservationKey,
@@ -53,10 +53,10 @@ fn findings_come_most_urgent_first_and_keep_their_keys_as_numbers_change() {
     (pool.blocks.degraded, pool.blocks.total) = (Some(2), Some(4));
     pool.sharing.share_type = ShareType::Projects;
     pool.sharing.consumers.insert("222".parse().unwrap());
-    let loans = ["222", "333"].map(|number| OverdueLoan {
+    let loans = ["222", "333"].map(|number| BreachedLoan {
         key: ReservationKey::of(&pool),
         project: Project::Unreadable(number.parse().unwrap()),
-        last_day: date(1969, 12, 1),
+        breach: Breach::Overdue(date(1969, 12, 1)),
     });
 
     let found = findings(&pool, &Default::default(), &loans, NOW);

@@ -1,18 +1,21 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    access::{Matrix, Selection},
+    access::{Matrix, ProjectTotal, Selection},
     problem::Result,
 };
 use serde::{Deserialize, Serialize};
 
-use super::ProjectAccess;
+use super::{AccessRecord, ProjectAccess};
 use crate::{Coverage, Freshness};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AccessView {
     #[serde(flatten)]
     pub matrix: Matrix,
+    pub totals: Vec<ProjectTotal>,
+    /// Who granted each consumer's access, and when it was last used. Only an export has them.
+    pub records: Vec<AccessRecord>,
     pub page: usize,
     /// How many reservations have a column, on all pages.
     pub matching: usize,
@@ -25,7 +28,7 @@ pub struct AccessView {
 }
 
 impl ProjectAccess<'_> {
-    pub async fn matrix(&self, selection: Selection) -> Result<AccessView> {
+    pub async fn matrix(&self, selection: Selection, with_records: bool) -> Result<AccessView> {
         let reader = self.reader;
         reader.prefetch_names();
         let holdings = match &selection.owner {
@@ -47,8 +50,15 @@ impl ProjectAccess<'_> {
 
         let (columns, read) = reader.usage_of_each(&reservations, &names, &|_| true).await;
 
+        let matrix = Matrix::new(columns, &selection);
         Ok(AccessView {
-            matrix: Matrix::new(columns, &selection),
+            records: if with_records {
+                self.records(&matrix.reservations).await?
+            } else {
+                Vec::new()
+            },
+            totals: matrix.totals(),
+            matrix,
             page: selection.page.number_within(matching),
             matching,
             total,

@@ -1,10 +1,10 @@
-//! How an offboarding ended. Its link names the changes, and the rest is read from Google.
+//! How an onboarding or an offboarding ended. Its link names the changes, and the rest is read from Google.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     Keyword,
-    access::{Presence, Skipped, StartedRemovals},
+    access::{Direction, Presence, Skipped, StartedChanges},
     changes::{Change, ChangeState, NotApplied},
     names::{ProjectRef, ReservationRef},
     problem::{Problem, Result},
@@ -20,9 +20,10 @@ const LEFT_OUT: &str =
     "It was left out of this offboarding. A new review says what stands in the way.";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct OffboardingOutcome {
+pub struct BulkOutcome {
+    pub direction: Direction,
     pub project: Project,
-    pub reservations: Vec<RemovalOutcome>,
+    pub reservations: Vec<TargetOutcome>,
     /// What the project owns, and so keeps.
     pub owned: Vec<ReservationRef>,
     /// Why `owned` may be incomplete.
@@ -34,7 +35,7 @@ pub struct OffboardingOutcome {
 
 /// The outcome for one reservation.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RemovalOutcome {
+pub struct TargetOutcome {
     pub reservation: ReservationRef,
     /// `None`, like `state`, when nothing was sent.
     pub change: Option<Uuid>,
@@ -46,14 +47,14 @@ pub struct RemovalOutcome {
     pub explanation: Option<String>,
 }
 
-impl OffboardingOutcome {
+impl BulkOutcome {
     pub fn is_running(&self) -> bool {
-        let mut states = self.reservations.iter().map(|removal| removal.state);
+        let mut states = self.reservations.iter().map(|outcome| outcome.state);
         states.any(|state| state == Some(ChangeState::Running))
     }
 }
 
-impl RemovalOutcome {
+impl TargetOutcome {
     fn new(
         reservation: ReservationRef,
         change: Option<&Change>,
@@ -76,19 +77,25 @@ impl RemovalOutcome {
         }
     }
 
-    pub fn is_removed(&self) -> bool {
-        self.state == Some(ChangeState::Done) && !self.still_listed
+    /// Whether the change was applied, and Google's lists do not show it undone.
+    pub fn is_done(&self, direction: Direction) -> bool {
+        let is_undone = match direction {
+            Direction::Add => self.presence == Presence::NotListed,
+            Direction::Remove => self.still_listed,
+        };
+        self.state == Some(ChangeState::Done) && !is_undone
     }
 }
 
 impl ProjectAccess<'_> {
-    pub async fn offboarding_outcome(
+    pub async fn outcome(
         &self,
+        direction: Direction,
         reference: &ProjectRef,
-        started: StartedRemovals,
-    ) -> Result<OffboardingOutcome> {
+        started: StartedChanges,
+    ) -> Result<BulkOutcome> {
         // The changes come first, so that the lists are never older than a change shown as done.
-        let changes = fan_out(started.started, |id| self.removal(id)).await;
+        let changes = fan_out(started.started, |id| self.started_change(id)).await;
         let mut states = changes.iter().flatten().map(|change| change.state);
         // The page reloads while a change runs. Only its last word needs fresh lists.
         let reach = if states.any(|state| state == ChangeState::Running) {
@@ -97,28 +104,31 @@ impl ProjectAccess<'_> {
             self.fresh_reach(reference).await?
         };
 
-        let mut removals = BTreeMap::new();
+        let mut outcomes = BTreeMap::new();
         for change in changes {
             let change = change?;
             let is_it =
                 |each: &Project| each.answers_to(reference) || each.key() == reach.project.key();
-            if !change.proposal.losing.iter().any(is_it) {
+            if !direction.projects_in(&change.proposal).iter().any(is_it) {
                 return Err(Problem::invalid(format!(
-                    "Change {} does not remove {reference}.",
-                    change.id
+                    "Change {} does not {} {reference}.",
+                    change.id,
+                    direction.keyword()
                 )));
             }
             let problem = change.steps.iter().find_map(|step| step.problem.as_ref());
             let (place, why) = (&change.reservation, problem.map(ToString::to_string));
-            let removal = RemovalOutcome::new(place.clone(), Some(&change), why, &reach);
-            removals.insert(place.clone(), removal);
+            let outcome = TargetOutcome::new(place.clone(), Some(&change), why, &reach);
+            outcomes.insert(place.clone(), outcome);
         }
 
         let mut not_sent: Vec<_> = (started.not_sent.into_iter())
             .map(|(place, why)| (place, explain(why)))
             .collect();
         let reviewed = (started.skipped.into_iter()).map(|(place, cause)| (place, Some(cause)));
+        // An offboarding is not finished while any list still has the project.
         let listed = (reach.reservations.iter())
+            .filter(|_| direction == Direction::Remove)
             .map(|(each, access)| (each.reference.clone(), Skipped::for_access(*access)));
         let mut owned = BTreeSet::new();
         for (place, cause) in reviewed.chain(listed) {
@@ -129,23 +139,24 @@ impl ProjectAccess<'_> {
             }
         }
         for (place, why) in not_sent {
-            let removal = |place: &ReservationRef| {
-                RemovalOutcome::new(place.clone(), None, Some(why.to_owned()), &reach)
+            let outcome = |place: &ReservationRef| {
+                TargetOutcome::new(place.clone(), None, Some(why.to_owned()), &reach)
             };
-            removals.entry(place).or_insert_with_key(removal);
+            outcomes.entry(place).or_insert_with_key(outcome);
         }
-        Ok(OffboardingOutcome {
+        Ok(BulkOutcome {
+            direction,
             project: reach.project,
-            reservations: removals.into_values().collect(),
+            reservations: outcomes.into_values().collect(),
             owned: owned.into_iter().collect(),
-            owns_gap: reach.owns_gap,
+            owns_gap: reach.owns_gap.filter(|_| direction == Direction::Remove),
             coverage: reach.coverage,
             freshness: reach.freshness,
         })
     }
 
     /// One of the changes. Its maker still sees it while Google cannot say who may read it.
-    async fn removal(&self, id: Uuid) -> Result<Change> {
+    async fn started_change(&self, id: Uuid) -> Result<Change> {
         let Self { reader, writer } = *self;
         match (Changes { reader, writer }).get(id).await {
             Ok(view) => Ok(view.change),

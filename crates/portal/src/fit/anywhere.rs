@@ -14,7 +14,7 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Fits;
+use super::{Fits, FromCatalog};
 use crate::{
     Freshness,
     reader::{CLOSER_LOOKS, Names, Reader},
@@ -51,6 +51,8 @@ pub struct Candidate {
     pub headroom: Headroom,
     /// False when only the list was read, because that rules it out or its turn has not come.
     pub is_read: bool,
+    /// Set when the person cannot read the reservation, and all this comes from the catalog.
+    pub listing: Option<FromCatalog>,
 }
 
 impl Candidate {
@@ -166,6 +168,8 @@ impl Fits<'_> {
                 Some(Err(_)) | None => view.reservations.push(listed),
             }
         }
+        view.reservations
+            .extend(self.listed(&holdings, question.as_ref(), view.kind).await?);
         view.rank(question.is_some());
         Ok(view)
     }
@@ -198,6 +202,7 @@ impl Fits<'_> {
             answer: job.map(|job| Answer::new(job, reservation, &unread, self.reader.now())),
             headroom: Headroom::of(reservation, &unread),
             is_read: false,
+            listing: None,
         }
     }
 }
@@ -217,11 +222,13 @@ impl AnywhereView {
         let verdict =
             |candidate: &Candidate| candidate.answer.as_ref().map(|answer| answer.verdict);
         let largest = |candidate: &Candidate| candidate.headroom.largest.as_ref().map(Job::total);
+        let listed =
+            |candidate: &Candidate| Some(candidate.listing.as_ref()?.largest.as_ref()?.chips);
         self.reservations
             .sort_by(|a, b| a.reference.cmp(&b.reference));
         self.reservations.sort_by_key(|each| match verdict(each) {
             Some(Verdict::Fits) => (verdict(each), largest(each), Reverse(None)),
-            _ => (verdict(each), None, Reverse(largest(each))),
+            _ => (verdict(each), None, Reverse(largest(each).or(listed(each)))),
         });
         // It may fit in a project that could not be read.
         let worst = if self.gaps.is_empty() {

@@ -2,6 +2,7 @@
 
 mod anywhere;
 mod launch;
+mod listed;
 
 pub use anywhere::{AnywhereView, Candidate};
 use domain::{
@@ -12,6 +13,7 @@ use domain::{
     topology::Topology,
 };
 pub use launch::{LaunchView, Parts};
+pub use listed::FromCatalog;
 use serde::{Deserialize, Serialize};
 
 use crate::{

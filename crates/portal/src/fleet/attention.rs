@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use domain::{
     acknowledgements::{self, Acknowledgement, Severity},
-    fleet::{self, Attention},
+    fleet::{self, Attention, BreachedLoan},
     forms::Mistake,
     names::ReservationRef,
     problem::{Problem, Result},
@@ -96,18 +96,16 @@ impl Fleet<'_> {
         typed: Option<&Query>,
     ) -> Result<AttentionView> {
         let (reader, now) = (self.reader, self.reader.now());
-        let (survey, may_acknowledge, loans) = tokio::join!(
-            reader.survey(reference),
-            reader.may_update(reference),
-            loans::overdue(reader, loans::MOST_OVERDUE)
-        );
+        let (survey, may_acknowledge) =
+            tokio::join!(reader.survey(reference), reader.may_update(reference));
         let (survey, mut live) = (
             survey?,
             store::acknowledgements::live(reader.store(), now).await?,
         );
         let (reservation, topology) = (survey.reservation, survey.topology);
         live.retain(|each| each.key.is(&reservation));
-        let items = fleet::needing_attention([(&reservation, &topology)], &loans?, &live, now);
+        let loans = self.breached_loans(&reservation).await?;
+        let items = fleet::needing_attention([(&reservation, &topology)], &loans, &live, now);
         let dormant = live
             .iter()
             .filter(|each| items.iter().all(|item| item.item != each.item));
@@ -125,6 +123,15 @@ impl Fleet<'_> {
         })
     }
 
+    async fn breached_loans(&self, reservation: &Reservation) -> Result<Vec<BreachedLoan>> {
+        let (reader, only) = (self.reader, [reservation]);
+        let (overdue, overruns) = tokio::join!(
+            loans::overdue(reader, loans::MOST_OVERDUE),
+            loans::overruns(reader, &only, Instant::now() + reader.patience())
+        );
+        Ok([overdue?, overruns?].concat())
+    }
+
     /// Takes `item` off the list and out of the alerts, as bad as it is now.
     pub async fn acknowledge(
         &self,
@@ -137,19 +144,19 @@ impl Fleet<'_> {
         let (note, until) = acknowledgements::read_form(form, now).map_err(Problem::in_fields)?;
         let (survey, loans) = tokio::join!(
             reader.survey(reference),
-            loans::overdue(reader, loans::MOST_OVERDUE)
+            self.breached_loans(proof.reservation())
         );
         let (reservation, topology) = (proof.reservation(), survey?.topology);
-        if fleet::findings(reservation, &topology, &loans?, now)
-            .iter()
-            .all(|finding| finding.key() != item)
-        {
+        let findings = fleet::findings(reservation, &topology, &loans?, now);
+        let Some(finding) = findings.iter().find(|finding| finding.key() == item) else {
             return Err(Problem::conflict("It no longer needs attention."));
-        }
+        };
+        let mut severity = Severity::of(item, reservation, &topology);
+        severity.amount = finding.overrun_use().unwrap_or(severity.amount);
         let acknowledgement = Acknowledgement {
             key: ReservationKey::of(reservation),
             item: item.to_owned(),
-            severity: Severity::of(item, reservation, &topology),
+            severity,
             by: Person::clone(&reader.person),
             at: now,
             note,

@@ -3,6 +3,7 @@
 mod added;
 mod attention;
 mod overview;
+mod scan;
 
 use std::collections::BTreeSet;
 
@@ -16,11 +17,14 @@ use domain::{
     topology::Topology,
 };
 pub use overview::Overview;
+pub use scan::{OwnerScan, ScanProgress};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use crate::{
-    Freshness, loans,
+    Freshness,
+    borrowed::{Borrowed, YourCapacity},
+    loans,
     reader::Reader,
     store,
     timeline::{Timeline, Timelines},
@@ -28,6 +32,8 @@ use crate::{
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FleetView {
+    /// What other projects share with the person's own.
+    pub your_capacity: YourCapacity,
     /// The rows that the listing asks for.
     pub reservations: Vec<Reservation>,
     /// How many pass the filter, on all pages.
@@ -89,9 +95,13 @@ impl Fleet<'_> {
         } else {
             loans::MOST_OVERDUE
         };
-        let (holdings, loans) =
-            tokio::join!(reader.holdings(covered), loans::overdue(reader, most_loans));
-        let (holdings, loans) = (holdings?, loans?);
+        let borrowed = Borrowed { reader };
+        let (holdings, loans, yours) = tokio::join!(
+            reader.holdings(covered),
+            loans::overdue(reader, most_loans),
+            borrowed.yours()
+        );
+        let (holdings, mut loans) = (holdings?, loans?);
         reader.note_whether_only_borrows(&holdings).await;
 
         let filter = ReservationFilter {
@@ -107,11 +117,13 @@ impl Fleet<'_> {
         // Even when the list has used up the page's patience, what is cached takes no time.
         let deadline = (began + reader.patience()).max(Instant::now() + reader.patience() / 8);
         let (mut freshness, timelines) = (holdings.freshness.clone(), Timelines { reader });
-        let (topologies, recent, live) = tokio::join!(
+        let (topologies, overruns, recent, live) = tokio::join!(
             self.closer_looks(&matching, deadline, &mut freshness),
+            loans::overruns(reader, &matching, deadline),
             timelines.recent(&holdings, filter.project.as_ref()),
             store::acknowledgements::live(reader.store(), reader.now())
         );
+        loans.extend(overruns?);
         let unread = Topology::default();
         let looked_at = matching
             .iter()
@@ -120,6 +132,7 @@ impl Fleet<'_> {
         let (acknowledged, attention) = found.into_iter().partition(Attention::is_acknowledged);
         let is_in_view = |gap: &&Gap| chosen.is_none_or(|project| *project == gap.project);
         Ok(FleetView {
+            your_capacity: yours?,
             matching: matching.len(),
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),

@@ -59,7 +59,7 @@ impl Fleet<'_> {
         let catalog = Catalog {
             reader: self.reader,
         };
-        let listing = catalog.listing_of(&survey.reservation).await.ok().flatten();
+        let listing = catalog.refresh(&survey).await.ok().flatten();
         Ok(Overview {
             trend: trends.remove(&survey.reservation.reference),
             headroom: Headroom::of(&survey.reservation, &survey.topology),
@@ -67,7 +67,7 @@ impl Fleet<'_> {
             health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
             reservation: survey.reservation,
             starts_at,
-            listing: listing.map(|listing| listing.id),
+            listing,
             freshness: survey.freshness,
         })
     }

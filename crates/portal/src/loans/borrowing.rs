@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    damaged::DamagedRow,
     fit::FitMistake,
     forms::Mistake,
     launch::{self, Choices, LaunchRequest, Settings},
     loans::{BORROWER_PERMISSION, Borrowed, Loan, LoanRequest, LoanState},
     names::ProjectRef,
-    paging::PageNumber,
     problem::{Problem, ProblemKind, Result},
     requests::RequestState,
     reservation::Hardware,
@@ -26,7 +24,6 @@ use crate::{
 
 /// Each costs a call to Resource Manager, and some people can see every project.
 const MOST_PROJECTS_CHECKED: usize = 25;
-const MOST_LISTED: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LoanView {
@@ -45,31 +42,7 @@ pub struct LoanView {
     pub shown_at: Timestamp,
 }
 
-/// What is lent to the projects that a person works in.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct YourCapacity {
-    pub loans: Vec<Borrowed>,
-    pub damaged: Vec<DamagedRow>,
-    /// Whether there may be more, because not all of their projects could be checked.
-    pub is_partial: bool,
-}
-
 impl Loans<'_> {
-    /// The person's loans. One that they did not ask for is shown if they work in its project.
-    pub async fn yours(&self) -> Result<YourCapacity> {
-        let (reader, store) = (self.reader, self.reader.store());
-        let (member, is_partial) = self
-            .member_among(store::loans::borrowers(store).await?)
-            .await?;
-        let found = store::loans::borrowed_by(store, &reader.person, member.projects());
-        let found = found.page(PageNumber::<MOST_LISTED>::FIRST).await?;
-        Ok(YourCapacity {
-            loans: found.batch.rows.iter().map(Borrowed::from).collect(),
-            damaged: found.batch.damaged,
-            is_partial: is_partial || found.matching > MOST_LISTED,
-        })
-    }
-
     /// Those of the project `numbers` that the person works in, and whether there may be more.
     pub(crate) async fn member_among(
         &self,

@@ -2,13 +2,14 @@
 
 mod borrowing;
 mod editing;
+mod overruns;
 mod review;
 mod upkeep;
 
-pub use borrowing::{LoanView, YourCapacity};
+pub use borrowing::LoanView;
 use domain::{
     damaged::{DamagedRow, Table},
-    fleet::OverdueLoan,
+    fleet::{Breach, BreachedLoan},
     loans::{Loan, LoanFilter, LoanState},
     notifications,
     paging::{LIST_PAGE_SIZE, PageNumber},
@@ -17,6 +18,7 @@ use domain::{
 };
 pub use editing::LoanDraft;
 use jiff::Timestamp;
+pub(crate) use overruns::overruns;
 pub use review::LoanReview;
 pub(crate) use review::{read_terms, review_terms};
 use serde::{Deserialize, Serialize};
@@ -136,7 +138,7 @@ fn naming(loan: &Loan) -> String {
 }
 
 /// The latest `limit` overdue loans on reservations that the person may update.
-pub(crate) async fn overdue(reader: &Reader, limit: usize) -> Result<Vec<OverdueLoan>> {
+pub(crate) async fn overdue(reader: &Reader, limit: usize) -> Result<Vec<BreachedLoan>> {
     let (managed, now) = (authz::managed_in(reader, Table::Loans).await?, reader.now());
     let overdue = loans::lent_by(
         reader.store(),
@@ -145,8 +147,8 @@ pub(crate) async fn overdue(reader: &Reader, limit: usize) -> Result<Vec<Overdue
         now,
     );
     let summary = |loan: Loan| {
-        Some(OverdueLoan {
-            last_day: loan.terms.until?,
+        Some(BreachedLoan {
+            breach: Breach::Overdue(loan.terms.until?),
             key: loan.key,
             project: loan.project,
         })

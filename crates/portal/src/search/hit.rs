@@ -39,6 +39,15 @@ impl Hit {
         Self::new(kind, name, format!("{project}, {zone}"), link)
     }
 
+    pub(super) fn lent(kind: String, place: &ReservationRef, link: String) -> Self {
+        Self::new(
+            kind,
+            &place.name,
+            format!("{}, {}", place.project, place.zone),
+            link,
+        )
+    }
+
     pub(super) fn inside(
         reservation: &ReservationRef,
         kind: &str,

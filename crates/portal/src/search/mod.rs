@@ -1,12 +1,14 @@
 //! Finds what a name, number, hash or pasted link stands for.
 
 mod hit;
+mod lent;
 mod parts;
 mod vms;
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use domain::{
+    borrowed::BorrowedReservation,
     fleet::Gap,
     links,
     names::{ProjectRef, ResourceName},
@@ -42,6 +44,8 @@ struct Searcher<'a> {
     view: SearchView,
     /// The reservations of the person's owner projects, once something has needed them.
     fleet: Option<Arc<[Reservation]>>,
+    /// Likewise, what is lent to their projects.
+    borrowed: Option<Vec<BorrowedReservation>>,
 }
 
 /// The search box, and suggestions for project fields.
@@ -71,11 +75,13 @@ impl Searches<'_> {
                 freshness: Freshness::of_nothing(self.reader.now()),
             },
             fleet: None,
+            borrowed: None,
         };
         let mut vms = Vec::new();
         for term in &terms {
             let before = searcher.view.hits.len();
             searcher.find(term).await?;
+            searcher.find_lent(term, before).await?;
             if searcher.view.hits.len() == before {
                 vms.extend(term.as_vm());
             }

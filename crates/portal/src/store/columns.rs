@@ -19,6 +19,7 @@ use domain::{
     sharing::{Proposal, Sharing},
     snapshots::{Frozen, ProjectNames},
     text,
+    topology::Topology,
 };
 use jiff::{Timestamp, civil::Date};
 use sqlx::{Any, Decode, Encode, Type};
@@ -53,8 +54,7 @@ columns!(String, Uuid, Date, ProjectRef, ProjectId, ProjectNumber, Zone, Resourc
 columns!(ChangeState, StepState, RequestState, ProjectNames, Topic, LoanState, Unit => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
 columns!(ReservationRef => String, Self::to_string, |path: String| Self::from_link(&path));
 columns!(Query => String, Self::to_string, |text: String| Some(text.into()));
-columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen, LastSeen, LoanRequest
-    => String, documents::to_json, |json: String| documents::from_json(&json));
+columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen, LastSeen, LoanRequest, Topology => String, documents::to_json, |json: String| documents::from_json(&json));
 columns!(u64 => i64, |count: &Self| i64::try_from(*count).unwrap_or(i64::MAX), |count: i64| count.try_into().ok());
 columns!(EventKind, Onset
     => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));

@@ -1,7 +1,7 @@
 //! The listings, requests and changes that the demo starts with.
 //!
 //! They are made by the real use cases, with the clock turned back. Each change is first undone
-//! in the simulator, so that the world ends as `berth sim` has it.
+//! in the simulator, so that the world ends as `berth sim` has it, apart from what the requester borrows.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -25,7 +25,7 @@ use portal::{
 };
 use sim::{
     Account, Simulator,
-    demo::{OWNER, REQUESTER, TEAM_EVALS, TEAM_RANKING, TEAM_SPEECH, VIEWER},
+    demo::{OWNER, REQUESTER, TEAM_EVALS, TEAM_RANKING, TEAM_ROBOTICS, TEAM_SPEECH, VIEWER},
 };
 use uuid::Uuid;
 
@@ -36,6 +36,7 @@ type Place = [&'static str; 3];
 
 const TRAIN: Place = ["ml-infra-prod", "us-central1-c", "ironwood-train"];
 const SERVE: Place = ["ml-infra-prod", "us-east5-b", "trillium-serve"];
+const RACKS: Place = ["gpu-platform", "us-central1-b", "a4x-pretrain"];
 const DEV: Place = ["ml-infra-dev", "us-central1-c", "ironwood-dev"];
 const V4: Place = ["ml-infra-dev", "us-central2-b", "v4-pool"];
 const A4: Place = ["gpu-platform", "europe-west4-b", "a4-inference"];
@@ -77,6 +78,7 @@ pub async fn enact(config: &Config, simulator: &Simulator) -> Result<()> {
     };
     past.list().await?;
     past.unfold().await?;
+    past.lend_to_requester().await?;
     super::past_usage::enact(&past.caller(OWNER, 0)).await?;
     super::past_events::enact(config, &past.store).await?;
     past.store.close().await;
@@ -147,6 +149,57 @@ impl Past<'_> {
             .list(None, PageNumber::FIRST)
             .await
             .map(drop)
+    }
+
+    /// The requester has a loan and standing access, each with a borrower's view. Another team overruns.
+    async fn lend_to_requester(&self) -> Result<()> {
+        let why = "Serving the navigation model in the test warehouse.";
+        let granted = self
+            .ask(10, SERVE, ROBOTICS, why, (Some("64"), Some(40)))
+            .await?;
+        self.share(
+            9,
+            SERVE,
+            TEAM_ROBOTICS,
+            "Lent for the warehouse trial.",
+            Some(granted),
+        )
+        .await?;
+        self.share(
+            8,
+            RACKS,
+            TEAM_ROBOTICS,
+            "For simulation runs between pretraining jobs.",
+            None,
+        )
+        .await?;
+        self.simulator.edit(|world| {
+            let [project, zone, name] = SERVE;
+            if let Some(serve) = world.reservation_mut(project, zone, name) {
+                serve.blocks[0].sub_blocks[2].occupy(
+                    TEAM_ROBOTICS,
+                    16..20,
+                    Some("robotics-serve-0003"),
+                );
+            }
+        });
+        let owner = self.caller(OWNER, 0);
+        for place in [SERVE, RACKS] {
+            owner.borrowed().set_view(&reference(place)?, true).await?;
+        }
+        let terms = TermsForm {
+            amount: Some("256".to_owned()),
+            until: None,
+        };
+        owner
+            .loans()
+            .edit(
+                &reference(SERVE)?,
+                &RANKING.0.parse()?,
+                &terms,
+                "#search-ranking",
+            )
+            .await
     }
 
     async fn ask(

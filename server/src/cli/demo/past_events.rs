@@ -86,6 +86,7 @@ fn backdated(event: Event, index: i32, now: Timestamp) -> Event {
         } => start - DAY * 28,
         Detail::Ending { ends_at } => ends_at - DAY * 30,
         Detail::Loan { last_day } => now - day_of(now).duration_since(last_day) - DAY * 3,
+        Detail::Overrun { .. } => now - SignedDuration::from_mins(1_930),
         Detail::Idle { .. } => now - SignedDuration::from_hours(37) * (index % 5 + 3),
         _ => now - DAY * DAYS,
     };

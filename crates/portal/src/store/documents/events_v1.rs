@@ -72,6 +72,11 @@ enum DetailV1 {
     Loan {
         last_day: Date,
     },
+    Overrun {
+        used: u64,
+        promised: u64,
+        unit: Unit,
+    },
     Unreadable {
         cause: String,
     },

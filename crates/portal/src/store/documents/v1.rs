@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    catalog::Figures,
+    catalog::{Figures, LargestSlice},
     launch::LaunchFacts,
     loans::{LastSeen, LoanRequest, Wanted},
     names::*,
@@ -87,9 +87,13 @@ documents! {
         kind: Kind,
         hardware: String,
         #[serde(default)]
-        machine: Option<Hardware>, capacity: Option<Capacity>, health: Health,
+        machine: Option<Hardware>,
+        capacity: Option<Capacity>,
+        #[serde(default)]
+        largest: Option<LargestSlice>, health: Health,
         ends_at: Option<Timestamp>, read_at: Timestamp,
     };
+    LargestSlice as LargestSliceV1 { chips: u64, shape: Option<String>, is_proven: bool, possible_chips: u64, read_at: Timestamp };
     Capacity as CapacityV1 { unit: Unit, reserved: u64, in_use: Option<u64>, assured: Option<u64> };
 
     // loans.asked and loans.last_seen

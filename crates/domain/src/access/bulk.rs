@@ -1,14 +1,45 @@
+//! Onboarding and offboarding: adding one project to many reservations, or removing it from them.
+
 use crate::{
     keywords,
     launch::Access,
-    sharing::{Check, Outcome, Rule},
+    names::ProjectRef,
+    projects::Project,
+    sharing::{Check, Outcome, Proposal, Rule, SharingRequest},
 };
 
-/// The most reservations that one click removes a project from. The outcome's link names each.
-pub const MAX_REMOVALS: usize = 50;
+/// The most reservations that one click changes. The outcome's link names each.
+pub const MAX_CHANGES: usize = 50;
 
 keywords! {
-    /// Why an offboarding sends nothing for a reservation. The outcome's link carries the keyword.
+    pub enum Direction {
+        Add = ("add", "onboarding"),
+        Remove = ("remove", "offboarding"),
+    }
+}
+
+impl Direction {
+    /// The change that each reservation gets.
+    pub fn request(self, project: &ProjectRef) -> SharingRequest {
+        let (only, mut request) = (vec![project.clone()], SharingRequest::default());
+        match self {
+            Self::Add => request.add = only,
+            Self::Remove => request.remove = only,
+        }
+        request
+    }
+
+    /// The projects that `proposal` moves this way.
+    pub fn projects_in(self, proposal: &Proposal) -> &[Project] {
+        match self {
+            Self::Add => &proposal.gaining,
+            Self::Remove => &proposal.losing,
+        }
+    }
+}
+
+keywords! {
+    /// Why nothing is sent for a reservation. The outcome's link carries the keyword.
     pub enum Skipped {
         InUse = ("skipped-in-use", "It was blocked at the review, because the project had VMs on it."),
         NoPermission = ("skipped-permission", "It was blocked at the review, because you lacked compute.reservations.update."),
@@ -18,7 +49,8 @@ keywords! {
         Organization = ("skipped-organization", "It is shared with the whole organization, so no one project can be removed."),
         AccessUnknown = ("skipped-unknown", "Berth cannot tell whether the project may use it. Check the reservation's sharing."),
         Owned = ("skipped-owned", "The project owns it, and an owner project can always use its own reservations."),
-        OverLimit = ("skipped-limit", "One offboarding takes 50 reservations. This one is on another page of the review."),
+        OverLimit = ("skipped-limit", "One review takes 50 reservations. This one is on another page of the review."),
+        HasAccess = ("skipped-has-access", "The project already has access."),
     }
 }
 
@@ -33,7 +65,16 @@ impl Skipped {
         }
     }
 
-    /// Why a removal that was reviewed with these `checks` cannot be applied.
+    /// Why a project with `own` access is not added to a reservation that another has with `other`.
+    pub fn for_onboarding(own: Access, other: Access) -> Option<Self> {
+        match (own, other) {
+            (Access::Owner | Access::Consumer | Access::Organization, _) => Some(Self::HasAccess),
+            (_, Access::Consumer) => None,
+            _ => Some(Self::AccessUnknown),
+        }
+    }
+
+    /// Why a change that was reviewed with these `checks` cannot be applied.
     pub fn for_review(checks: &[Check], is_busy: bool) -> Self {
         let failed = checks.iter().find(|each| each.outcome == Outcome::Blocked);
         match failed.map(|check| check.rule) {

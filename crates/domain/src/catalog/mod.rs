@@ -1,6 +1,9 @@
 //! What a reservation's owners show to everyone who can sign in.
 
+mod room;
+
 use jiff::{SignedDuration, Timestamp};
+pub use room::LargestSlice;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -10,6 +13,7 @@ use crate::{
     reservation::{Capacity, Hardware, Health, Kind, Reservation},
     reservation_key::ReservationKey,
     sharing::Sharing,
+    topology::Topology,
 };
 
 pub const MAX_LISTINGS_PER_PERSON: usize = 100;
@@ -49,10 +53,39 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// The listing with the largest slice that `topology` shows, unless that is older or nothing new.
+    pub fn with_topology(
+        &self,
+        reservation: &Reservation,
+        topology: &Topology,
+        read_at: Timestamp,
+    ) -> Option<Self> {
+        let largest = LargestSlice::of(reservation, topology, read_at)
+            .filter(|_| reservation.has_blocks())?;
+        let is_new = self.figures.largest.as_ref().is_none_or(|old| {
+            let (age, same) = (
+                read_at.duration_since(old.read_at),
+                LargestSlice {
+                    read_at,
+                    ..old.clone()
+                },
+            );
+            !age.is_negative() && (age >= DATE_RESOLUTION || same != largest)
+        });
+        let figures = Figures {
+            largest: Some(largest),
+            ..self.figures.clone()
+        };
+        is_new.then(|| Self {
+            figures,
+            ..self.clone()
+        })
+    }
+
     /// The listing with what a read at `read_at` shows, unless that is older or nothing new.
     pub fn refreshed(&self, reservation: &Reservation, read_at: Timestamp) -> Option<Self> {
         let as_of = |read_at| Self {
-            figures: Figures::of(reservation, read_at),
+            figures: Figures::of(reservation, read_at).keeping(self.figures.largest.as_ref()),
             sharing: Some(reservation.sharing.clone()),
             ..self.clone()
         };
@@ -95,6 +128,8 @@ pub struct Figures {
     #[serde(skip)]
     pub machine: Option<Hardware>,
     pub capacity: Option<Capacity>,
+    /// It has a date of its own, since it takes a read of the blocks.
+    pub largest: Option<LargestSlice>,
     pub health: Health,
     pub ends_at: Option<Timestamp>,
     pub read_at: Timestamp,
@@ -113,10 +148,21 @@ impl Figures {
             hardware: reservation.hardware.label(),
             machine: Some(reservation.hardware.clone()),
             capacity: reservation.accelerators().map(shown),
+            largest: LargestSlice::of(reservation, &Topology::default(), read_at),
             health: reservation.health,
             ends_at: reservation.ends_at,
             read_at,
         }
+    }
+
+    /// These figures with the `largest` slice, unless they have their own or no longer have room for it.
+    #[must_use]
+    pub fn keeping(mut self, largest: Option<&LargestSlice>) -> Self {
+        let free = self.capacity.and_then(Capacity::free);
+        self.largest = self
+            .largest
+            .or(largest.filter(|slice| Some(slice.chips) <= free).cloned());
+        self
     }
 
     pub fn have_ended(&self, now: Timestamp) -> bool {
