@@ -2,7 +2,10 @@
 
 use std::{fmt::Display, num::NonZeroU32, sync::Arc};
 
-use domain::{names::ProjectRef, signin::Person};
+use domain::{
+    names::ProjectRef,
+    signin::{BearerPolicy, Person},
+};
 use gcp::{
     Endpoint, Google,
     credentials::{ClientSecret, IssuerUrl, TokenSource},
@@ -44,6 +47,8 @@ pub struct SignInConfig {
     pub scopes: Vec<String>,
     /// Empty admits any account.
     pub allowed_domains: Vec<String>,
+    /// `None` accepts no script's token.
+    pub bearer: Option<BearerPolicy>,
     pub secret_key: SecretKey,
     /// Earlier keys, which decrypt but no longer encrypt.
     pub retired_keys: Vec<SecretKey>,

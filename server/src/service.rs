@@ -12,7 +12,7 @@ use portal::{Portal, jobs::Scheduler, store::Store};
 use tokio::net::TcpListener;
 
 use crate::{
-    Config, Identity, StartError, assets,
+    Config, Identity, StartError, api, assets,
     auth::{self, Gate, SignIn},
     connections,
     middleware::{self, RateLimit, limit_rate, note_route},
@@ -63,6 +63,7 @@ impl Berth {
             }
         };
         let guarded = pages::routes(site)
+            .merge(api::routes())
             .layer(map_request(note_route))
             .layer(from_fn_with_state(
                 RateLimit::per_minute(config.requests_per_minute),
@@ -72,6 +73,7 @@ impl Berth {
         let router = Router::new()
             .route("/health", get("ok\n"))
             .route("/ready", readiness::route(store))
+            .merge(api::open_routes())
             .merge(assets::routes())
             .merge(auth::routes(gate))
             .fallback_service(guarded);

@@ -14,6 +14,7 @@ pub mod chooser;
 pub mod damaged;
 pub mod diagnose;
 pub mod events;
+pub mod figures;
 pub mod finding;
 pub mod fit;
 pub mod fleet;

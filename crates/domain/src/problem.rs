@@ -47,6 +47,8 @@ keywords! {
         /// Berth's own limit. Google's is [`Self::RateLimited`].
         TooManyRequests = ("too-many-requests", "Too many requests"),
         SignedOut = ("signed-out", "Signed out"),
+        /// A script's token is dead, or not one that Berth accepts.
+        InvalidToken = ("invalid-token", "Invalid token"),
         PermissionDenied = ("permission-denied", "No access"),
         NotFound = ("not-found", "Not found"),
         Loading = ("loading", "Still loading"),

@@ -14,6 +14,20 @@ pub struct Batch<R> {
     pub rest: Rest<R>,
 }
 
+/// A row's place in a list that is newest first, and by ID within one millisecond.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub millisecond: i64,
+    pub id: String,
+}
+
+/// The rows that follow a position. Unlike a numbered page, it is not shifted by new rows.
+#[derive(Clone, Debug)]
+pub struct Window {
+    pub after: Option<Position>,
+    pub limit: usize,
+}
+
 type ReadBatch<R> = dyn Fn() -> BoxFuture<'static, Result<Batch<R>>> + Send + Sync;
 
 /// The rows that an export has yet to read. A page has none.

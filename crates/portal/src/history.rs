@@ -6,6 +6,7 @@ use std::{
 };
 
 use domain::{
+    changes::Change,
     damaged::{DamagedRow, Table},
     history::{
         ChangedElsewhere, Drift, Entry, Filter, PAGE_SIZE, PastChange, changed_elsewhere, follow,
@@ -22,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Coverage, Freshness,
     authz::Readable,
-    batches::{Batch, Rest},
+    batches::{Batch, Position, Rest, Window},
     reader::Reader,
     store::history::{self, ChangeId, ProjectFilter, Scope},
 };
@@ -58,6 +59,14 @@ pub struct FleetHistory {
     #[serde(flatten)]
     pub history: History,
     #[serde(flatten)]
+    pub coverage: Coverage,
+}
+
+/// Some changes, as the journal has them.
+pub struct ChangeWindow {
+    pub changes: Vec<Change>,
+    pub damaged: Vec<DamagedRow>,
+    pub next: Option<Position>,
     pub coverage: Coverage,
 }
 
@@ -124,6 +133,26 @@ impl Histories<'_> {
                     freshness,
                 )
                 .await?,
+            coverage: holdings.coverage(),
+        })
+    }
+
+    /// As [`Self::all`], for a script: the changes in `window`, with no comparison.
+    pub async fn window(&self, filter: &Filter, window: &Window) -> Result<ChangeWindow> {
+        let (store, holdings) = (self.reader.store(), self.reader.fleet().await?);
+        let proof = Readable::listed_in(&holdings);
+        let (scope, project) = (Scope::Owners(proof.owners()), self.project_in(filter).await);
+        let list = history::search(store, &scope, filter, project).await?;
+        let (found, next) = list.window(window).await?;
+        let mut ids: Vec<_> = found.rows.into_iter().map(|row| row.id).collect();
+        let changes = history::load(store, ids.clone()).await?;
+        let loaded: BTreeSet<_> = changes.iter().map(|each| each.id.to_string()).collect();
+        ids.retain(|id| !loaded.contains(id));
+        let table = Table::Changes;
+        Ok(ChangeWindow {
+            changes,
+            damaged: ids.into_iter().map(|id| DamagedRow { table, id }).collect(),
+            next,
             coverage: holdings.coverage(),
         })
     }

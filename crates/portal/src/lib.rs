@@ -62,17 +62,15 @@ const SUBSCRIBERS: &[events::Subscriber] = &[
 ];
 
 /// The features that hear of the watcher's readings.
-const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[
-    borrowed::on_watched,
-    catalog::on_watched,
-    figures::on_watched,
-];
+const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[borrowed::on_watched, catalog::on_watched];
 
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]
 pub struct Options {
     pub notifications: Option<Notifications>,
     pub no_snapshots: bool,
+    /// Whether the watcher keeps its latest figures, for Prometheus.
+    pub capacity_metrics: bool,
     pub watcher: Option<Watcher>,
 }
 

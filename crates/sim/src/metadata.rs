@@ -41,6 +41,7 @@ fn token(state: &mut State, request: &Request) -> Response {
     let grant = Grant {
         email: WATCHER.into(),
         scopes: scopes.map(Into::into).collect(),
+        client: String::new(),
     };
     let (now, lifetime) = (state.now(), state.settings.access_token_lifetime);
     let expires = shifted(now, lifetime.try_into().unwrap_or(SignedDuration::MAX));

@@ -6,7 +6,13 @@ use axum::serve::ListenerExt;
 use jiff::Timestamp;
 use tokio::{net::TcpListener, sync::watch};
 
-use crate::{Call, Fault, Settings, World, server, state::Shared};
+use crate::{
+    Call, Fault, Settings, World,
+    clock::{hours, shifted},
+    server,
+    state::Shared,
+    tokens::Grant,
+};
 
 /// A running simulator. It serves in the background until the last clone is dropped.
 #[derive(Clone)]
@@ -129,6 +135,19 @@ impl Simulator {
             .lock()
             .tokens
             .revoke_account(email, Some(subtype));
+    }
+
+    /// An access token for an hour, as if `email` had given these `scopes` to the OAuth `client`.
+    pub fn issue_access_token(&self, email: &str, client: &str, scopes: &[&str]) -> String {
+        let grant = Grant {
+            email: email.into(),
+            scopes: scopes.iter().map(|scope| (*scope).into()).collect(),
+            client: client.into(),
+        };
+        let mut state = self.shared.lock();
+        let now = state.now();
+        let expires = shifted(now, hours(1));
+        state.tokens.issue_access_token(grant, expires, now)
     }
 
     /// Ends every issued access token early. Refresh tokens still work.

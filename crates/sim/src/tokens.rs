@@ -11,6 +11,8 @@ pub const TOKEN_PATH: &str = "/token";
 pub const SCOPE_PREFIX: &str = "https://www.googleapis.com/auth/";
 pub const EMAIL_SCOPE: &str = "https://www.googleapis.com/auth/userinfo.email";
 
+/// The fixed tokens stand for gcloud's own login.
+const GCLOUD_CLIENT_ID: &str = "32555940559.apps.googleusercontent.com";
 const FIXED_ACCESS_PREFIX: &str = "sim-";
 pub const FIXED_REFRESH_PREFIX: &str = "sim-refresh-";
 /// Google's limit for one account and client. The next token silently ends the oldest.
@@ -21,6 +23,8 @@ const REFRESH_TOKENS_PER_ACCOUNT: usize = 100;
 pub struct Grant {
     pub email: String,
     pub scopes: Vec<String>,
+    /// The OAuth client that it was issued to. A service account has none.
+    pub client: String,
 }
 
 /// An authorization code, with what the client must show to redeem it.
@@ -78,6 +82,11 @@ impl Tokens {
             Some((grant, expires)) => (now < *expires).then(|| grant.clone()),
             None => fixed_grant(token, FIXED_ACCESS_PREFIX, world),
         }
+    }
+
+    /// `None` for a fixed token, which never expires.
+    pub fn expiry_of(&self, token: &str) -> Option<Timestamp> {
+        self.access.get(token).map(|(_, expires)| *expires)
     }
 
     pub fn expire_access_tokens(&mut self) {
@@ -157,6 +166,7 @@ fn fixed_grant(token: &str, prefix: &str, world: &World) -> Option<Grant> {
     Some(Grant {
         email: account.email.clone(),
         scopes,
+        client: GCLOUD_CLIENT_ID.into(),
     })
 }
 

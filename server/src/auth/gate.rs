@@ -4,19 +4,22 @@ use std::sync::Arc;
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderMap, Method, StatusCode},
+    http::{HeaderMap, HeaderValue, Method, StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
 use domain::{
     links,
-    problem::{Problem, Result},
+    problem::{Problem, ProblemKind, Result},
     query::Query,
 };
+use gcp::credentials::AccessToken;
 use portal::Caller;
 
-use super::{SignIn, cookies::Purpose, grant_tokens::GrantTokens, grants::OAuthGrant};
-use crate::{error_response::ErrorResponse, middleware::wants_page};
+use super::{
+    SignIn, bearer::token_in, cookies::Purpose, grant_tokens::GrantTokens, grants::OAuthGrant,
+};
+use crate::{api, error_response::ErrorResponse, middleware::wants_page};
 
 /// The pages that need no sign-in. They are matched whole, so nothing can be appended to one.
 const OPEN_PAGES: &[&str] = &[
@@ -44,6 +47,13 @@ pub async fn guard(
         Gate::SignIn(sign_in) => sign_in,
         Gate::Local(caller) => return Ok(admit(*caller, request, next).await),
     };
+    // With tokens off, a proxy may be adding the header to a browser's requests for pages.
+    if let Some(token) = token_in(request.headers())
+        && (sign_in.bearers.is_some() || api::is_api(request.uri()))
+    {
+        let answer = admit_script(&sign_in, token, request, next).await;
+        return Ok(answer.unwrap_or_else(refuse_token));
+    }
     let turned_away = ask_to_sign_in(&request);
     let Some(grant) = sign_in.grant_of(request.headers()).await? else {
         let is_open = OPEN_PAGES.contains(&request.uri().path());
@@ -83,11 +93,63 @@ async fn admit(caller: Caller, mut request: Request, next: Next) -> Response {
     response
 }
 
+/// The token alone decides. Any cookie is ignored.
+async fn admit_script(
+    sign_in: &SignIn,
+    token: AccessToken,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let bearers = sign_in.bearers.as_ref().ok_or_else(tokens_are_off)?;
+    if !takes_tokens(&request) {
+        return Err(Problem::invalid_token(
+            "This address takes no token",
+            "A token works on /api/v1, and on a page with format=json or format=csv.",
+        ));
+    }
+    let (caller, bearer) = bearers.admit(token).await?;
+    request.extensions_mut().insert(bearer);
+    Ok(admit(caller, request, next).await)
+}
+
+fn takes_tokens(request: &Request) -> bool {
+    let (uri, is_read) = (
+        request.uri(),
+        matches!(*request.method(), Method::GET | Method::HEAD),
+    );
+    let query = Query::parse(uri.query().unwrap_or_default());
+    let format = query.get("format").map(str::to_ascii_lowercase);
+    let is_export = matches!(format.as_deref(), Some("json" | "csv"));
+    api::is_api(uri) || (is_read && is_export && !uri.path().starts_with("/api/"))
+}
+
+fn refuse_token(problem: Problem) -> Response {
+    let header = match problem.retry_after {
+        Some(seconds) => Some((header::RETRY_AFTER, seconds.into())),
+        None => (problem.kind == ProblemKind::SignedOut)
+            .then_some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+    };
+    (HeaderMap::from_iter(header), ErrorResponse::from(problem)).into_response()
+}
+
+fn tokens_are_off() -> Problem {
+    let advice = "Ask whoever runs Berth to start it with --allow-bearer.";
+    Problem::invalid_token("This portal accepts no tokens", advice)
+}
+
 fn ask_to_sign_in(request: &Request) -> Response {
     let is_navigation =
         matches!(*request.method(), Method::GET | Method::HEAD) && wants_page(request);
     match request.uri().path_and_query() {
         Some(here) if is_navigation => Redirect::to(&links::login(here.as_str())).into_response(),
+        _ if takes_tokens(request) && token_in(request.headers()).is_some() => {
+            refuse_token(tokens_are_off())
+        }
+        _ if api::is_api(request.uri()) => refuse_token(Problem::new(
+            ProblemKind::SignedOut,
+            "The request has no token",
+            "Send “Authorization: Bearer TOKEN”, with a token from “gcloud auth print-access-token”.",
+        )),
         _ => ErrorResponse::from(Problem::signed_out()).into_response(),
     }
 }

@@ -4,6 +4,7 @@
 //! tokens, encrypted. Only the grant decides whether someone is signed in.
 
 mod attempts;
+mod bearer;
 mod cookies;
 mod gate;
 mod grant_tokens;
@@ -15,12 +16,13 @@ mod sessions;
 use std::sync::Arc;
 
 use attempts::Attempts;
+use bearer::Bearers;
 use cookies::Cookies;
 use domain::links;
 pub use gate::{Gate, guard};
 use gcp::{
     Endpoint, Google,
-    credentials::{Issuer, OAuthClient},
+    credentials::{Issuer, OAuthClient, TokenInspector},
 };
 use grant_tokens::Refreshes;
 use grants::OAuthGrants;
@@ -35,6 +37,7 @@ use crate::SignInConfig;
 pub struct SignIn {
     issuer: Issuer,
     allowed_domains: Vec<String>,
+    bearers: Option<Arc<Bearers>>,
     public_url: Endpoint,
     cookies: Cookies,
     attempts: Attempts,
@@ -60,8 +63,19 @@ impl SignIn {
             scopes: config.scopes,
         };
         let keyring = Arc::new(Keyring::new(config.secret_key, config.retired_keys));
+        let bearers = config.bearer.map(|policy| {
+            let inspector = TokenInspector::new(google.clone(), config.issuer.clone());
+            let domains = config.allowed_domains.clone();
+            Arc::new(Bearers::new(
+                policy,
+                domains,
+                inspector,
+                Arc::clone(&portal),
+            ))
+        });
 
         Self {
+            bearers,
             issuer: Issuer::new(google, config.issuer, client),
             allowed_domains: config.allowed_domains,
             cookies: Cookies {

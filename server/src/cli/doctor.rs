@@ -45,6 +45,10 @@ impl Doctor {
         }
         report.section("Issuer");
         doctor::check_issuer(&self.portal.oauth_issuer, &google, &mut report).await;
+        let sign_in = self.sign_in.config(&self.portal.oauth_issuer);
+        if sign_in.is_ok_and(|(_, config)| config.bearer.is_some()) {
+            doctor::check_token_info(&self.portal.oauth_issuer, &google, &mut report).await;
+        }
         report.section("Credentials");
         self.check_projects(&google, &mut report).await;
         self.check_watcher(&google, &mut report).await;

@@ -101,6 +101,10 @@ pub struct OptionFlags {
     /// Turn snapshots off, including those that have been made
     #[arg(long, env = "BERTH_NO_SNAPSHOTS", value_parser = clap::builder::BoolishValueParser::new())]
     no_snapshots: bool,
+
+    /// Add the watcher's figures to the metrics; they name projects and reservations
+    #[arg(long, env = "BERTH_METRICS_CAPACITY", value_parser = clap::builder::BoolishValueParser::new())]
+    metrics_capacity: bool,
 }
 
 impl OptionFlags {
@@ -144,6 +148,7 @@ impl OptionFlags {
                 public_url: public_url.clone(),
             }),
             no_snapshots: self.no_snapshots,
+            capacity_metrics: self.metrics_capacity,
             watcher: None,
         })
     }

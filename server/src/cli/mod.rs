@@ -1,5 +1,7 @@
 //! The command line. Every flag has a `BERTH_*` variable.
 
+mod bearer_flags;
+mod capacity_metrics;
 mod credential_flags;
 mod demo;
 mod doctor;
@@ -36,7 +38,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Try Berth against a simulated Google, with no set-up
-    Demo(demo::Demo),
+    Demo(Box<demo::Demo>),
     /// Run Berth for yourself, with your own gcloud or service-account credentials
     Local(Box<local::Local>),
     /// Run the team portal, with Google sign-in

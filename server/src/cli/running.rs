@@ -1,10 +1,10 @@
 //! Serving until a signal says to stop.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use tokio::net::TcpListener;
 
-use super::{ServiceFlags, metrics};
+use super::{ServiceFlags, metrics::Metrics};
 use crate::{Berth, Config, StartError};
 
 pub(super) async fn run_portal(
@@ -12,12 +12,21 @@ pub(super) async fn run_portal(
     listener: TcpListener,
     flags: ServiceFlags,
 ) -> Result<(), StartError> {
-    if let Some(address) = flags.metrics_listen {
-        metrics::serve(address).await?;
+    let with_capacity = config.options.capacity_metrics;
+    if with_capacity && (flags.metrics_listen.is_none() || config.options.watcher.is_none()) {
+        let cause = "it needs --metrics-listen, and a flag that turns the watcher on";
+        return Err(StartError::flag("metrics-capacity", cause));
     }
+    let metrics = match flags.metrics_listen {
+        Some(address) => Some(Metrics::start(address).await?),
+        None => None,
+    };
     let address = config.public_url.to_string();
     let idle_limit = Duration::from_secs(flags.idle_connection_seconds.get().into());
     let berth = Berth::new(config).await?;
+    if let Some(metrics) = metrics {
+        metrics.serve(with_capacity.then(|| Arc::clone(&berth.portal)))?;
+    }
     let (stop, first_signal) = (stop_signal()?, stop_signal()?);
     let second_signal = async {
         first_signal.await;

@@ -61,6 +61,9 @@ pub struct SignInFlags {
     /// An API scope to ask for; repeatable
     #[arg(long = "oauth-scope", env = "BERTH_OAUTH_SCOPE", value_name = "SCOPE", value_delimiter = ',', default_values = DEFAULT_SCOPES)]
     oauth_scopes: Vec<String>,
+
+    #[command(flatten)]
+    bearer: super::bearer_flags::BearerFlags,
 }
 
 fn domain(text: &str) -> Result<String, &'static str> {
@@ -113,6 +116,7 @@ impl SignInFlags {
                 .map(|scope| filled("oauth-scope", scope))
                 .collect::<Result<_, _>>()?,
             allowed_domains: self.allowed_domains.clone(),
+            bearer: self.bearer.policy(client_id.trim())?,
             secret_key: key("secret-key", secret_key)?,
             retired_keys: self
                 .retired_secret_keys

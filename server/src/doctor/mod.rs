@@ -4,7 +4,10 @@ mod project;
 mod report;
 mod watcher;
 
-use gcp::{Google, credentials::IssuerUrl};
+use gcp::{
+    Google,
+    credentials::{AccessToken, IssuerUrl, TokenInspector},
+};
 use portal::store::{DatabaseUrl, Schema};
 pub use project::{check_project, read_all};
 pub use report::Report;
@@ -32,6 +35,22 @@ pub async fn check_issuer(issuer: &IssuerUrl, google: &Google, report: &mut Repo
         Err(cause) => report.fail(
             format!("OpenID discovery failed at {issuer}: {cause}"),
             "Check --oauth-issuer, and that this machine can reach it.",
+        ),
+    }
+}
+
+/// A made-up token must be refused. Any other answer would fail every script's request.
+pub async fn check_token_info(issuer: &IssuerUrl, google: &Google, report: &mut Report) {
+    let (url, made_up) = (
+        issuer.token_info(),
+        AccessToken::new("berth-doctor".to_owned()),
+    );
+    let inspector = TokenInspector::new(google.clone(), issuer.clone());
+    match inspector.inspect(&made_up).await {
+        Err(problem) if !problem.is_transient() => report.ok(format!("{url} checks tokens")),
+        _ => report.fail(
+            format!("{url} did not refuse a made-up token"),
+            "--allow-bearer needs it. Check --oauth-issuer, and that this machine can reach it.",
         ),
     }
 }

@@ -23,7 +23,7 @@ pub use screens::wants_page;
 use tower::ServiceBuilder;
 use tower_http::{CompressionLevel, compression::CompressionLayer, csrf::CsrfLayer};
 
-use crate::{Config, Identity, StartError, error_response::ErrorResponse};
+use crate::{Config, Identity, StartError, api, error_response::ErrorResponse};
 
 pub struct Layers {
     site: Site,
@@ -62,6 +62,7 @@ impl Layers {
             .layer(from_fn(observation::observe))
             .layer(from_fn_with_state(self.issuer_origin, headers::secure))
             .layer(from_fn_with_state(self.site, screens::show_refusals))
+            .layer(from_fn(api::shape_errors))
             .layer(from_fn(completion::run_to_the_end))
             .layer(from_fn_with_state(loopback_only, check_host))
             .layer(same_origin_writes)

@@ -20,7 +20,7 @@ use portal::Caller;
 use url::{Position, Url};
 
 use super::{completion::completed, size::MAX_URL_BYTES};
-use crate::{error_response::ErrorResponse, pages};
+use crate::{api, error_response::ErrorResponse, pages};
 
 /// Whether the request is a browser's, or is for something that is only ever a page.
 pub fn wants_page(request: &Request) -> bool {
@@ -29,7 +29,8 @@ pub fn wants_page(request: &Request) -> bool {
         .get(header::ACCEPT)
         .and_then(|accept| accept.to_str().ok());
     let is_for_programs = is_server_function(request.uri()) || pages::is_export(request.uri());
-    accepts.is_some_and(|accepts| accepts.contains("text/html")) || !is_for_programs
+    let is_browser = accepts.is_some_and(|accepts| accepts.contains("text/html"));
+    (is_browser || !is_for_programs) && !api::is_api(request.uri())
 }
 
 /// The address of a form's page, filled in as the form was sent.

@@ -1,9 +1,13 @@
 //! The rules of signing in.
 
+mod bearer;
 mod claims;
 mod return_path;
 mod unsent_form;
 
+pub use bearer::{
+    Bearer, BearerPolicy, GCLOUD_AUDIENCES, LONGEST_TOKEN_LIFE, TokenInfo, is_service_account,
+};
 pub use claims::{Audience, Claims, ClaimsError, Expectation, Person};
 pub use return_path::ReturnPath;
 pub use unsent_form::refilled_form;

@@ -65,6 +65,7 @@ impl IssuerUrl {
         Ok(Discovery {
             authorize: endpoint(&document.authorization_endpoint)?,
             token: endpoint(&document.token_endpoint)?,
+            user_info: document.userinfo_endpoint,
             issuer: document.issuer,
         })
     }
@@ -89,12 +90,14 @@ struct DiscoveryDocument {
     issuer: String,
     authorization_endpoint: String,
     token_endpoint: String,
+    userinfo_endpoint: Option<String>,
 }
 
 pub(super) struct Discovery {
     issuer: String,
     authorize: Url,
     pub token: Url,
+    pub user_info: Option<String>,
 }
 
 /// Berth as it is registered with the issuer.

@@ -4,6 +4,7 @@ mod attached;
 mod issuer;
 mod local;
 mod token_endpoint;
+mod token_info;
 
 use async_trait::async_trait;
 pub use attached::{AttachedAccount, MetadataEndpoint};
@@ -12,6 +13,7 @@ pub use issuer::{Attempt, Issuer, IssuerUrl, OAuthClient};
 pub use local::{CredentialsError, LocalCredentials};
 pub use oauth2::{AccessToken, ClientSecret, RefreshToken};
 pub use token_endpoint::{TokenError, Tokens};
+pub use token_info::TokenInspector;
 
 /// What Berth asks to do as the person. A stolen token could write nothing outside Compute.
 pub const DEFAULT_SCOPES: [&str; 3] = [

@@ -1,5 +1,6 @@
 //! Applying a reviewed change, and following it.
 
+mod planned;
 mod runner;
 
 use domain::{
@@ -16,6 +17,7 @@ use domain::{
     signin::Person,
 };
 use gcp::Writer;
+pub use planned::PlanOutcome;
 use serde::{Deserialize, Serialize};
 use tracing::Instrument;
 use uuid::Uuid;

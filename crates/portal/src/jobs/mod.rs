@@ -73,6 +73,7 @@ async fn expire_rows(portal: Arc<Portal>) -> Result<()> {
     store::sign_ins::delete_expired(store, now).await?;
     store::snapshots::delete_expired(store, now).await?;
     crate::usage::expire(&portal).await?;
+    store::figures::delete_before(store, now - crate::figures::KEPT_FOR).await?;
     store::acknowledgements::delete_expired(store, now).await?;
     store::events::delete_ended_before(store, now - events::KEPT_FOR).await?;
     store::outbox::delete_abandoned(store, now - events::DAY * 2).await?;

@@ -76,8 +76,15 @@ impl Reader {
                 last => last.map(|(entry, _)| entry),
             };
             let was_refused = match cache.refusal(&key).await {
-                // The person may have signed in again since.
-                Some((problem, _)) if problem.code == ProblemCode::MissingScope => true,
+                // The person may have signed in again since, or sent another token.
+                Some((problem, _))
+                    if matches!(
+                        problem.code,
+                        ProblemCode::MissingScope | ProblemCode::InvalidToken
+                    ) =>
+                {
+                    true
+                }
                 Some((problem, at))
                     if self.keeps_refusals && self.is_younger(at, validity.max_age) =>
                 {

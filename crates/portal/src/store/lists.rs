@@ -15,7 +15,7 @@ use super::{
     statements::Param,
     unavailable,
 };
-use crate::batches::{Batch, Rest};
+use crate::batches::{Batch, Position, Rest, Window};
 
 /// The owner project in the column `reservation`, exactly as the indexes have it.
 pub(super) const OWNER: &str = "replace(substr(reservation, 10), ltrim(substr(reservation, 10), 'abcdefghijklmnopqrstuvwxyz0123456789-.:'), '')";
@@ -124,6 +124,39 @@ row! {
     }
 }
 
+row! { Position { millisecond: place, id: id, } }
+
+/// Narrows `conditions` to the rows of `table` in `window`, whose order is by the column `time`. It
+/// gives the position of the last, if more follow.
+pub(super) async fn narrow_to(
+    store: &Store,
+    (table, time): (&str, &str),
+    conditions: &mut Conditions,
+    window: &Window,
+) -> Result<Option<Position>> {
+    let follows = |conditions: &mut Conditions, position: &Position| {
+        let at = conditions.slot(position.millisecond);
+        let id = conditions.slot(position.id.clone());
+        format!("{time} <= {at} AND ({time} < {at} OR id > {id})")
+    };
+    if let Some(after) = &window.after {
+        let clause = follows(conditions, after);
+        conditions.and(clause);
+    }
+    let sql = format!(
+        "SELECT {time} AS place, id FROM {table} WHERE {} ORDER BY {time} DESC, id LIMIT 2 OFFSET {}",
+        conditions.sql(false),
+        window.limit.saturating_sub(1)
+    );
+    let ends: Vec<Position> = store.db().select(&sql, &conditions.params()).await?;
+    let [last, _] = &ends[..] else {
+        return Ok(None);
+    };
+    let clause = follows(conditions, last);
+    conditions.and(format!("NOT ({clause})"));
+    Ok(Some(last.clone()))
+}
+
 /// The rows of a table that meet some conditions.
 #[derive(Clone)]
 pub struct List<R> {
@@ -187,6 +220,14 @@ impl<R: Clone + Send + 'static> List<R> {
             matching,
             page: number,
         })
+    }
+
+    /// The rows in `window` of a list that is newest first, and where the next window begins.
+    pub async fn window(mut self, window: &Window) -> Result<(Batch<R>, Option<Position>)> {
+        let place = (self.table.keyword(), "created_at");
+        let next = narrow_to(&self.store, place, &mut self.conditions, window).await?;
+        let rows = self.fetch(&self.conditions, false, i32::MAX as usize, 0);
+        Ok((self.sift(&rows.await?), next))
     }
 
     /// The first `limit` rows that can be read.

@@ -12,9 +12,10 @@ use jiff::Timestamp;
 use super::{
     Store,
     events::{self, Found},
-    lists::Conditions,
+    lists::{Conditions, narrow_to},
     rows::row,
 };
+use crate::batches::{Position, Window};
 
 /// Which confirmed events to read.
 #[derive(Clone, Default)]
@@ -106,4 +107,19 @@ pub async fn page(store: &Store, which: &Which, offset: usize, limit: usize) -> 
         conditions.sql(false)
     );
     events::select(store, &rest, &conditions.params()).await
+}
+
+/// The events in `window`, and where the next window begins.
+pub async fn window(
+    store: &Store,
+    which: &Which,
+    window: &Window,
+) -> Result<(Found, Option<Position>)> {
+    let mut conditions = which.conditions();
+    let next = narrow_to(store, ("events", "started_at"), &mut conditions, window).await?;
+    let rest = format!("{} ORDER BY started_at DESC, id", conditions.sql(false));
+    Ok((
+        events::select(store, &rest, &conditions.params()).await?,
+        next,
+    ))
 }

@@ -24,6 +24,7 @@ pub use status::WatcherStatus;
 use crate::{
     Coverage, Freshness,
     authz::Readable,
+    batches::{Position, Window},
     reader::{Holdings, Reader},
     store::{self, timeline::Which},
     tasks::fan_out,
@@ -50,6 +51,9 @@ pub struct Timeline {
     /// The owner projects whose events from blocks are left out, and why.
     pub without_blocks: Vec<Gap>,
     pub watcher: WatcherStatus,
+    /// Where the next window begins, if this is one and more follow.
+    #[serde(skip)]
+    pub next: Option<Position>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,24 +84,20 @@ pub struct Timelines<'a> {
 }
 
 /// Which of the matching events to read.
-#[derive(Clone, Copy)]
-enum Rows {
+pub enum Rows {
     Page(PageNumber<PAGE_SIZE>),
     First(usize),
+    Window(Window),
 }
 
 impl Timelines<'_> {
     /// The events of every owner project whose reservations the person can list.
-    pub async fn all(
-        &self,
-        filter: EventFilter,
-        page: PageNumber<PAGE_SIZE>,
-    ) -> Result<FleetTimeline> {
+    pub async fn all(&self, filter: EventFilter, rows: impl Into<Rows>) -> Result<FleetTimeline> {
         let holdings = self.reader.fleet().await?;
         let which = self.which(&Readable::listed_in(&holdings), &filter).await;
         Ok(FleetTimeline {
             timeline: self
-                .read(which, &holdings.reservations(), rows_of(page))
+                .read(which, &holdings.reservations(), rows.into())
                 .await?,
             filter,
             coverage: holdings.coverage(),
@@ -109,7 +109,7 @@ impl Timelines<'_> {
         &self,
         reference: &ReservationRef,
         filter: EventFilter,
-        page: PageNumber<PAGE_SIZE>,
+        rows: impl Into<Rows>,
     ) -> Result<ReservationTimeline> {
         let (found, proof, freshness) = match self.reader.reservation(reference).await {
             Ok(read) => {
@@ -144,7 +144,7 @@ impl Timelines<'_> {
         };
         Ok(ReservationTimeline {
             timeline: self
-                .read(which, &Vec::from_iter(&found), rows_of(page))
+                .read(which, &Vec::from_iter(&found), rows.into())
                 .await?,
             filter,
             reference: reference.clone(),
@@ -229,11 +229,17 @@ impl Timelines<'_> {
         });
 
         let matching = tallies.iter().map(|tally| tally.total as usize).sum();
-        let (page, limit) = match rows {
+        let (page, limit) = match &rows {
             Rows::Page(page) => (page.number_within(matching), PAGE_SIZE),
-            Rows::First(limit) => (1, limit),
+            Rows::First(limit) | Rows::Window(Window { limit, .. }) => (1, *limit),
         };
-        let found = store::timeline::page(store, &which, (page - 1) * limit, limit).await?;
+        let (found, next) = match &rows {
+            Rows::Window(window) => store::timeline::window(store, &which, window).await?,
+            _ => (
+                store::timeline::page(store, &which, (page - 1) * limit, limit).await?,
+                None,
+            ),
+        };
         let progress = Progress::read(self.reader).await?;
         Ok(Timeline {
             events: shown::show(self.reader, found.events, &progress).await,
@@ -244,6 +250,7 @@ impl Timelines<'_> {
             damaged: found.damaged,
             without_blocks,
             watcher: progress.status(&which.owners),
+            next,
         })
     }
 
@@ -274,10 +281,12 @@ impl Timelines<'_> {
     }
 }
 
-fn rows_of(page: PageNumber<PAGE_SIZE>) -> Rows {
-    if page.is_all() {
-        Rows::First(MAX_EXPORTED)
-    } else {
-        Rows::Page(page)
+impl From<PageNumber<PAGE_SIZE>> for Rows {
+    fn from(page: PageNumber<PAGE_SIZE>) -> Self {
+        if page.is_all() {
+            Self::First(MAX_EXPORTED)
+        } else {
+            Self::Page(page)
+        }
     }
 }

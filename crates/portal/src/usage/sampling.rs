@@ -24,7 +24,8 @@ const STORED_AT_ONCE: usize = 50;
 /// owner project that would take more than this in a round goes without.
 const MOST_VM_LISTS: usize = 40;
 
-/// Samples the `readings` of one owner project, which the watcher's `reader` made.
+/// Samples the `readings` of one owner project, which the watcher's `reader` made, and gives the
+/// sample of each.
 ///
 /// A sample stands for the time since the one before, if that was taken in the last round, which
 /// began `since`. Any other time stays unobserved.
@@ -32,7 +33,7 @@ pub(crate) async fn record(
     reader: &Reader,
     readings: &[Watched],
     since: Option<Timestamp>,
-) -> Result<()> {
+) -> Result<Vec<Option<Sample>>> {
     let needs_lists = |each: &Reservation| {
         !each.has_blocks()
             && each
@@ -46,6 +47,7 @@ pub(crate) async fn record(
         .map(|each| 1 + each.sharing.consumers.len());
     let may_list = lists.sum::<usize>() <= MOST_VM_LISTS;
 
+    let mut taken = Vec::new();
     for readings in readings.chunks(STORED_AT_ONCE) {
         let subjects: Vec<_> = readings
             .iter()
@@ -74,9 +76,9 @@ pub(crate) async fn record(
                 .usage_on(reservation, topology, may_list && needs_lists(reservation))
                 .await;
             let (until, last_run) = (read_at.as_second(), last_runs.get(&subject.key).copied());
-            let Some(sample) = Sample::of(reservation, topology, &who)
-                .filter(|_| last_run.is_none_or(|run| run.end < until))
-            else {
+            let sample = Sample::of(reservation, topology, &who);
+            taken.push(sample.clone());
+            let Some(sample) = sample.filter(|_| last_run.is_none_or(|run| run.end < until)) else {
                 continue;
             };
             let start = last_run
@@ -93,7 +95,7 @@ pub(crate) async fn record(
         }
         usage::add(reader.store(), &additions).await?;
     }
-    Ok(())
+    Ok(taken)
 }
 
 impl super::Usages<'_> {

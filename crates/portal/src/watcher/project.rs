@@ -93,7 +93,8 @@ impl Watch {
             events::raise(portal, events::Event::Observed(seen)).await;
             events::raise_watched(portal, &watched).await;
             let since = self.last.started_at.filter(|_| self.stopped().is_none());
-            crate::usage::record(&self.reader, &watched, since).await?;
+            let samples = crate::usage::record(&self.reader, &watched, since).await?;
+            crate::figures::record(&self.reader, &watched, &samples).await?;
         }
         Ok(())
     }

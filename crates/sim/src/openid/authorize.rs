@@ -125,6 +125,7 @@ impl<'a> Authorization<'a> {
             grant: Grant {
                 email: email.into(),
                 scopes,
+                client: CLIENT_ID.into(),
             },
             redirect_uri: self.redirect_uri.into(),
             challenge: self.challenge.into(),

@@ -4,9 +4,11 @@ mod authorize;
 mod chooser;
 mod id_token;
 mod token_endpoint;
+mod token_info;
 
 pub(crate) use authorize::authorize;
 use serde_json::{Value, json};
+use token_info::{TOKEN_INFO_PATH, USER_INFO_PATH};
 
 use crate::{
     state::State,
@@ -32,6 +34,8 @@ pub fn route(state: &mut State, origin: &str, request: &Request) -> Option<Reply
         ("GET", KEYS_PATH) => Ok(json!({"keys": []})),
         ("POST", TOKEN_PATH) => token_endpoint::exchange(state, origin, request),
         ("POST", REVOKE_PATH) => revoke(state, request),
+        ("GET" | "POST", TOKEN_INFO_PATH) => token_info::token_info(state, request),
+        ("GET", USER_INFO_PATH) => token_info::user_info(state, request),
         _ => return None,
     };
     Some(result.map_or_else(|refusal| refusal, Reply::ok))
@@ -52,6 +56,7 @@ fn discovery(origin: &str) -> Value {
         "issuer": origin,
         "authorization_endpoint": format!("{origin}{AUTHORIZE_PATH}"),
         "token_endpoint": format!("{origin}{TOKEN_PATH}"),
+        "userinfo_endpoint": format!("{origin}{USER_INFO_PATH}"),
         "revocation_endpoint": format!("{origin}{REVOKE_PATH}"),
         "jwks_uri": format!("{origin}{KEYS_PATH}"),
         "response_types_supported": ["code"],

@@ -123,6 +123,7 @@ fn assert_service_account(state: &State, request: &Request) -> Result<Earned, Re
         grant: Grant {
             email: account.email.clone(),
             scopes,
+            client: String::new(),
         },
         nonce: None,
         refresh_token: false,

@@ -23,6 +23,9 @@ use super::{
 use crate::{Config, Identity, SecretKey, SignInConfig, StartError};
 
 #[derive(Args)]
+// Scripts can try the API with the simulator's fixed tokens.
+#[command(mut_arg("allow_bearer", |flag| flag.default_value("true")))]
+#[command(mut_arg("allowed_service_account", |flag| flag.default_value(sim::demo::SERVICE_ACCOUNT)))]
 pub struct Demo {
     /// The loopback address and port to listen on
     #[arg(long, env = "BERTH_LISTEN", value_name = "ADDRESS", default_value = DEFAULT_LISTEN)]
@@ -54,6 +57,9 @@ pub struct Demo {
     options: OptionFlags,
 
     #[command(flatten)]
+    bearer: super::bearer_flags::BearerFlags,
+
+    #[command(flatten)]
     world: WorldFlags,
 
     #[command(flatten)]
@@ -80,6 +86,7 @@ impl Demo {
             client_secret: ClientSecret::new(sim::CLIENT_SECRET.to_owned()),
             scopes: DEFAULT_SCOPES.map(str::to_owned).to_vec(),
             allowed_domains: vec!["example.com".to_owned()],
+            bearer: self.bearer.policy(sim::CLIENT_ID)?,
             secret_key: SecretKey::random(),
             retired_keys: Vec::new(),
         };

@@ -105,6 +105,7 @@ impl Shared {
             client_secret: ClientSecret::new(sim::CLIENT_SECRET.to_owned()),
             scopes: DEFAULT_SCOPES.map(str::to_owned).to_vec(),
             allowed_domains: vec!["example.com".to_owned()],
+            bearer: None,
             secret_key: SECRET_KEY.parse().unwrap(),
             retired_keys: Vec::new(),
         };
@@ -274,8 +275,9 @@ impl TestApp {
 
     /// The calls that Google saw which could have changed something.
     pub fn writes(&self) -> Vec<Call> {
-        const READS_BY_POST: [&str; 6] = [
+        const READS_BY_POST: [&str; 7] = [
             "/token",
+            "/tokeninfo",
             "testIamPermissions",
             "/wait",
             "/advice/calendarMode",

@@ -255,6 +255,11 @@ impl Outgoing<'_> {
         self.header("content-type", "application/x-www-form-urlencoded")
     }
 
+    pub fn json(mut self, body: &Value) -> Self {
+        *self.request.body_mut() = body.to_string().into();
+        self.header("content-type", "application/json")
+    }
+
     pub async fn send(self) -> Page {
         let address = self.request.uri().to_string();
         let router = self.browser.app.router.clone();
