@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.berth import Berth
+from harness.demo import Demo, running_demo
 from harness.gcloud import Gcloud
 from harness.processes import has_only_loopback, running_berth, serving
 from harness.simulator import Simulator
@@ -34,3 +35,10 @@ def berth(simulator: Simulator, tmp_path: Path) -> Iterator[Berth]:
     """`berth serve`, with the owner signed in."""
     with serving(simulator.origin, tmp_path, OWNER_PROJECTS) as running:
         yield Berth(running.origin, "owner")
+
+
+@pytest.fixture(scope="module")
+def demo() -> Iterator[Demo]:
+    """One for all the checks of a file, since it is slow to start."""
+    with running_demo() as running:
+        yield running
