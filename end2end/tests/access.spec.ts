@@ -15,7 +15,7 @@ test("the owner finds a project in the matrix, offboards it, and reverts one rem
   await signIn(page, "owner", "/access");
   await page.getByLabel("Project ID, name or number").fill("evaluation");
   await page.getByRole("button", { name: "Filter" }).click();
-  await expect(page.getByRole("rowheader")).toHaveCount(1);
+  await expect(page.locator("tbody").getByRole("rowheader")).toHaveCount(1);
   await page.getByRole("link", { name: "team-evals" }).click();
 
   await page.getByRole("link", { name: "Launch settings for ironwood-train" }).click();

@@ -128,7 +128,7 @@ fn grid(Matrix { reservations, .. }: &Matrix, totals: &[ProjectTotal]) -> AnyVie
             .filter_map(|column| column.usage.of(project))
             .any(|of| of.access != ProjectRole::Unlisted);
         let name = project.name().unwrap_or(if project.id().is_none() { "Not readable" } else { "" }).to_owned();
-        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{cells}{project_total(total)}</tr> }
+        view! { <tr><th scope="row">{tenant_link(project, is_listed)}<span class="hint">{name}</span></th>{project_total(total)}{cells}</tr> }
             .into_any()
     };
     let (headings, rows): (Vec<_>, Vec<_>) =
@@ -137,9 +137,9 @@ fn grid(Matrix { reservations, .. }: &Matrix, totals: &[ProjectTotal]) -> AnyVie
     view! {
         <div class="matrix">
             <Table label="Access">
-                <thead><tr><th scope="col">"Project"</th>{headings}<th scope="col">"Total"</th></tr></thead>
+                <thead><tr><th scope="col">"Project"</th><th scope="col">"Total"</th>{headings}</tr></thead>
                 <tbody>{rows}</tbody>
-                <tfoot><tr><th scope="row">"All projects"</th>{foot}<td></td></tr></tfoot>
+                <tfoot><tr><th scope="row">"All projects"</th><td></td>{foot}</tr></tfoot>
             </Table>
         </div>
         <p class="panel-foot muted">
@@ -157,7 +157,7 @@ fn project_total(ProjectTotal { reservations, in_use, is_partial, .. }: &Project
         (false, true) => format!("At least {amounts}"),
         (false, false) => amounts,
     };
-    view! { <td class="total">{used}<span>{format!("Access to {}", text::count_of(*reservations, "reservation"))}</span></td> }.into_any()
+    view! { <td class="total">{used}<span>{text::count_of(*reservations, "reservation")}</span></td> }.into_any()
 }
 
 fn reservation_total(Column { reservation, .. }: &Column) -> AnyView {

@@ -5,13 +5,10 @@ use domain::{
     reservation::{Capacity, Kind},
     text,
 };
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use leptos::prelude::*;
 
 use crate::ui::{Fact, Facts, HealthBadge, Meter, Time};
-
-/// A largest slice that is older than the other figures by more than this shows its own age.
-const SAME_READING: SignedDuration = SignedDuration::from_mins(10);
 
 /// A listing, drawn the same in the catalog and in its owner's preview. The children are actions.
 #[component]
@@ -22,12 +19,13 @@ pub fn Card(
     now: Timestamp,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
+    let is_older = figures.is_slice_older();
     let Figures { kind, hardware, capacity, largest, health, ends_at, read_at, .. } = figures;
     let Offer { note, contact } = offer;
     let (amount, of) = availability(capacity);
     let slice = (kind == Kind::Tpu && capacity.is_none_or(|all| all.reserved > 0)).then(|| {
-        let is_older = |slice: &&LargestSlice| read_at.duration_since(slice.read_at) > SAME_READING;
-        let age = largest.as_ref().filter(is_older).map(|slice| format!(", {}", text::relative(slice.read_at, now)));
+        let age =
+            largest.as_ref().filter(|_| is_older).map(|slice| format!(", {}", text::relative(slice.read_at, now)));
         let size = largest.as_ref().map_or("Unknown".to_owned(), LargestSlice::in_words);
         view! { <p class="card-slice">"Largest slice: "<strong>{size}</strong>{age}</p> }
     });

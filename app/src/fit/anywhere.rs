@@ -144,8 +144,8 @@ fn from_catalog(anywhere: &AnywhereView) -> Option<String> {
     let dates: Vec<_> = anywhere.reservations.iter().filter_map(|each| Some(each.listing.as_ref()?.read_at)).collect();
     let oldest = text::date_time(*dates.iter().min()?);
     Some(format!(
-        " You cannot read {}, so Berth used the catalog's figures, from {oldest} or later. Those cannot prove a fit.",
-        text::part_of(dates.len() as u64, anywhere.reservations.len() as u64, "reservation")
+        " For {}, it used the catalog's figures from {oldest} or later. Those cannot prove a fit.",
+        text::count_of(dates.len(), "reservation")
     ))
 }
 

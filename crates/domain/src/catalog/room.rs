@@ -1,6 +1,6 @@
 //! What a listing says of the room in its reservation, and so of whether a job may fit.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::Figures;
@@ -76,6 +76,13 @@ impl LargestSlice {
 }
 
 impl Figures {
+    /// Whether the largest slice is so much older than the other figures that it needs its own date.
+    pub fn is_slice_older(&self) -> bool {
+        self.largest.as_ref().is_some_and(|slice| {
+            self.read_at.duration_since(slice.read_at) > SignedDuration::from_mins(10)
+        })
+    }
+
     /// What is free, in the unit of a [`Job`]: chips, or else VMs.
     pub fn free_for_jobs(&self) -> Option<u64> {
         let capacity = self.capacity?;
@@ -113,9 +120,12 @@ impl Figures {
                     _ => false,
                 };
                 let slice = self.largest.as_ref().map(|largest| {
+                    let date = self
+                        .is_slice_older()
+                        .then(|| format!(" on {}", text::date_time(largest.read_at)));
                     format!(
-                        " Largest slice on {}: {}.",
-                        text::date_time(largest.read_at),
+                        " Largest slice{}: {}.",
+                        date.unwrap_or_default(),
                         largest.in_words().to_lowercase()
                     )
                 });

@@ -51,7 +51,10 @@ const ROBOTICS: Team = ("team-robotics", REQUESTER);
 
 /// The notes in the catalog.
 const LISTINGS: [(Place, &str); 5] = [
-    (TRAIN, "For runs of a cube or more that have a launch date."),
+    (
+        TRAIN,
+        "For runs of a sub-block or more that have a launch date.",
+    ),
     (
         SERVE,
         "Spare serving capacity. Production traffic comes first.",
@@ -61,7 +64,10 @@ const LISTINGS: [(Place, &str); 5] = [
         A4,
         "Lent by the month, for inference that must stay in Europe.",
     ),
-    (DEV, "One cube is usually free. Ask for up to four weeks."),
+    (
+        DEV,
+        "One sub-block is usually free. Ask for up to four weeks.",
+    ),
 ];
 
 pub async fn enact(config: &Config, simulator: &Simulator) -> Result<()> {
@@ -126,7 +132,7 @@ impl Past<'_> {
         let why = "Lent for the European launch.";
         self.share(12, A4, TEAM_RANKING, why, Some(granted)).await?;
 
-        let why = "A first run of the grasping policy, on one cube.";
+        let why = "A first run of the grasping policy, on one sub-block.";
         let declined = self
             .ask(6, TRAIN, ROBOTICS, why, (Some("4x4x4"), None))
             .await?;

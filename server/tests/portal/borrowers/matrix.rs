@@ -16,7 +16,7 @@ async fn totals_keep_chips_and_gpus_apart() {
     // 20 sub-blocks of TPU7x and 48 VMs of v5p, and four NVLink domains.
     assert_eq!(
         page.column("Access", "Total"),
-        ["1,472 chips and 288 GPUs Access to 3 reservations"]
+        ["1,472 chips and 288 GPUs 3 reservations"]
     );
     assert!(
         page.texts("tfoot td")
