@@ -9,7 +9,7 @@ mod sharing;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-pub use reading::{DueLoan, Reading};
+pub use reading::{DueLoan, LoanUse, Reading};
 pub use sharing::changed_elsewhere;
 
 use crate::{
@@ -24,7 +24,7 @@ pub const DEFAULT_PAUSE: Duration = Duration::from_secs(300);
 
 /// The rounds in a row that must fail before that is an event.
 const BLIND_ROUNDS: u32 = 3;
-/// The readings in a row that end a fault or idleness, so that one that flaps is one event.
+/// The readings in a row that end a fault, an overrun or idleness, so that flapping is one event.
 const CLEAR_READINGS: u64 = 3;
 /// How long idleness must last to be an event.
 const LASTING: SignedDuration = DAY;
@@ -221,8 +221,11 @@ fn miss(event: &mut Event, absence: Absence, at: Timestamp) {
     if absence == Absence::Unknown {
         return;
     }
-    let may_flap =
-        event.is_confirmed && matches!(event.detail, Detail::Fault { .. } | Detail::Idle { .. });
+    let may_flap = event.is_confirmed
+        && matches!(
+            event.detail,
+            Detail::Fault { .. } | Detail::Idle { .. } | Detail::Overrun { .. }
+        );
     let tracking = &mut event.tracking;
     let clear_since = *tracking.clear_since.get_or_insert(at);
     tracking.clear_readings += 1;

@@ -6,6 +6,7 @@ use super::{Absence, cause_of, track};
 use crate::{
     events::{DAY, Detail, Event, EventKind, Onset},
     finding::Finding,
+    loans::Overrun,
     names::ProjectRef,
     problem::Problem,
     requests::day_of,
@@ -25,11 +26,20 @@ pub struct DueLoan {
     pub last_day: Date,
 }
 
+/// A loan that is not known to be within its amount.
+#[derive(Clone, Debug)]
+pub struct LoanUse {
+    pub borrower: ProjectRef,
+    /// `None` when the project's use could not be read.
+    pub overrun: Option<Overrun>,
+}
+
 pub struct Reading<'a> {
     pub reservation: &'a Reservation,
     /// Empty for a reservation without blocks.
     pub topology: &'a Topology,
     pub loans: &'a [DueLoan],
+    pub overruns: &'a [LoanUse],
     /// Of whatever is new: whether the owner project was read in the round before.
     pub onset: Onset,
     pub at: Timestamp,
@@ -42,6 +52,7 @@ impl Reading<'_> {
             self.faults(open),
             self.maintenance(open),
             self.deadlines(),
+            self.overruns(),
             self.idleness(),
         ]
         .concat();
@@ -166,6 +177,28 @@ impl Reading<'_> {
         events
     }
 
+    fn overruns(&self) -> Vec<Event> {
+        let event = |LoanUse { borrower, overrun }: &LoanUse| {
+            let Overrun {
+                used,
+                promised,
+                unit,
+            } = (*overrun)?;
+            Some(Event {
+                subject: borrower.to_string(),
+                projects: [borrower.clone()].into(),
+                // Use by project is only for those who can list blocks.
+                from_blocks: true,
+                ..self.event(Detail::Overrun {
+                    used,
+                    promised,
+                    unit,
+                })
+            })
+        };
+        self.overruns.iter().filter_map(event).collect()
+    }
+
     fn idleness(&self) -> Vec<Event> {
         let capacity = Finding::idle(self.reservation).and(self.reservation.accelerators());
         let detail = capacity.and_then(|capacity| {
@@ -223,6 +256,10 @@ impl Reading<'_> {
                 .capacity
                 .is_some_and(|capacity| capacity.in_use.is_some()),
             Detail::Loan { .. } => reservation.sharing.share_type != ShareType::Unknown,
+            Detail::Overrun { .. } => self
+                .overruns
+                .iter()
+                .all(|each| !event.projects.contains(&each.borrower)),
             Detail::Unreadable { .. } => topology.gap.is_none(),
             _ => true,
         };

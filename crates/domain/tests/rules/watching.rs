@@ -109,6 +109,7 @@ fn watch(rounds: &[Round]) -> (Vec<Event>, BTreeMap<(String, Timestamp), usize>)
                 reservation: &pool,
                 topology: &topology,
                 loans: &[],
+                overruns: &[],
                 onset: Onset::Seen,
                 at,
             }

@@ -6,6 +6,7 @@ use domain::{
     acknowledgements::{Silence, silence},
     alerts,
     events::{Detail, Event},
+    loans::Loan,
     names::ProjectRef,
     observation::Observation,
     problem::Result,
@@ -115,11 +116,7 @@ impl Watch {
         let acknowledgements = store::acknowledgements::live(store, project.tried_at).await?;
         let mut loans = BTreeMap::<_, Vec<_>>::new();
         for loan in store::loans::list(store, WhichLoans::OwnedBy(owner)).await? {
-            let due = loan.terms.until.map(|last_day| DueLoan {
-                borrower: loan.project.key(),
-                last_day,
-            });
-            loans.entry(loan.key).or_default().extend(due);
+            loans.entry(loan.key.clone()).or_default().push(loan);
         }
         let last_read = before.and_then(|before| before.read_at.or(before.since));
 
@@ -133,12 +130,14 @@ impl Watch {
             } else {
                 Topology::default()
             };
-            let at = self.reader.now();
             let loans = loans.get(&key).map_or(&[][..], Vec::as_slice);
+            let overruns = self.overruns(reservation, &topology, loans).await;
+            let at = self.reader.now();
             let mut events = Reading {
                 reservation,
                 topology: &topology,
-                loans,
+                loans: &Vec::from_iter(loans.iter().filter_map(due)),
+                overruns: &overruns,
                 onset: self.onset(before),
                 at,
             }
@@ -216,4 +215,11 @@ impl Watch {
 fn has_new_sharing(reservation: &Reservation, earlier: Option<&domain::sharing::Sharing>) -> bool {
     let sharing = &reservation.sharing;
     earlier.is_none_or(|earlier| earlier != sharing && sharing.share_type != ShareType::Unknown)
+}
+
+fn due(loan: &Loan) -> Option<DueLoan> {
+    Some(DueLoan {
+        borrower: loan.project.key(),
+        last_day: loan.terms.until?,
+    })
 }

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 
 use domain::{
     events::{Detail, Event},
+    loans::Loan,
     problem::Result,
+    projects::Project,
     reservation::Reservation,
     reservation_key::ReservationKey,
     sharing::Sharing,
-    topology::{Block, Tenant, Tenants, Topology},
-    watch,
+    topology::{Block, Tenant, Tenants, Topology, Usage},
+    watch::{self, LoanUse},
 };
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
@@ -84,6 +86,48 @@ impl Watch {
             tenants_gap: vms.err(),
             ..block
         }
+    }
+
+    /// The `loans` that are over their amount, or may be. A borrower's own VMs are listed only where
+    /// the blocks leave its use in doubt.
+    pub(super) async fn overruns(
+        &self,
+        reservation: &Reservation,
+        topology: &Topology,
+        loans: &[Loan],
+    ) -> Vec<LoanUse> {
+        let loans: Vec<_> = loans
+            .iter()
+            .filter(|loan| loan.may_overrun(reservation))
+            .collect();
+        if loans.is_empty() {
+            return Vec::new();
+        }
+        let reference = &reservation.reference;
+        let owner = Project::Unreadable(reference.project.clone());
+        let borrowers = loans.iter().map(|loan| loan.project.clone()).collect();
+        let mut usage = Usage::from_blocks(reservation, topology, owner, borrowers);
+        let is_in_doubt =
+            |usage: &Usage, loan: &Loan| usage.of(&loan.project).is_none_or(|used| used.is_partial);
+        for loan in &loans {
+            if is_in_doubt(&usage, loan)
+                && let Ok(vms) = self
+                    .reader
+                    .google
+                    .instances_on(reference, &loan.project.label())
+                    .await
+            {
+                usage = usage.with_instances(reservation, [(&loan.project, vms.as_slice())]);
+            }
+        }
+        let found = |loan: &Loan| {
+            let overrun = loan.overrun(&usage);
+            (overrun.is_some() || is_in_doubt(&usage, loan)).then(|| LoanUse {
+                borrower: loan.project.key(),
+                overrun,
+            })
+        };
+        loans.into_iter().filter_map(found).collect()
     }
 
     /// The event of a change from the `earlier` sharing, unless Berth made all of it.

@@ -254,5 +254,5 @@ async fn no_page_or_export_shows_a_borrower_another_team_a_description_or_a_rate
     requester
         .get(VIEW)
         .await
-        .assert_says("Your loan is 16 chips");
+        .assert_says("team-robotics uses 32 of 16 chips");
 }
