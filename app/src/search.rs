@@ -1,9 +1,11 @@
 //! Search results.
 
 use domain::{
+    diagnose,
     fleet::Gap,
     links,
     problem::{Problem, ProblemKind},
+    query::Query,
     text,
 };
 use leptos::prelude::*;
@@ -21,6 +23,16 @@ async fn search(#[server(default)] typed: String) -> Result<SearchView, ServerEr
     Ok(signed_in()?.search().find(&typed).await?)
 }
 
+/// A search form posts here, so that a pasted error is in no address, not even the first.
+#[server(endpoint = "submit_search")]
+async fn submit_search(q: String) -> Result<(), ServerError> {
+    signed_in()?;
+    let query = Query::default().with("q", q);
+    let diagnosis = diagnose::without_pasted_text(links::SEARCH, &query).transpose()?;
+    context::redirect(&diagnosis.unwrap_or_else(|| query.on(links::SEARCH)));
+    Ok(())
+}
+
 pub fn route() -> Route {
     let load = || search(context::query().get("q").unwrap_or_default().to_owned());
     Page::new(links::SEARCH, load, draw).csv("search", rows).route()
@@ -36,7 +48,7 @@ fn draw(found: SearchView) -> impl IntoView {
     view! {
         <PageFrame title="Search" freshness>
             <p class="lead">{lead}</p>
-            <form class="inline-form" action=links::SEARCH>
+            <form class="inline-form" method="post" action=links::SUBMIT_SEARCH>
                 <input name="q" value=typed aria-label="Name, number or link" spellcheck="false" />
                 <button class="primary">"Search"</button>
             </form>
@@ -52,7 +64,7 @@ fn lead(found: &SearchView) -> String {
     let is_left_out = |skipped: &Problem| skipped.kind != ProblemKind::Forbidden;
     match found.total {
         _ if typed.is_empty() => {
-            "Type the name of a reservation, block, VM or project, a project number or a topology hash, or paste a link."
+            "Type the name of a reservation, block, VM or project, a project number or a topology hash, or paste a link or a launch error."
                 .to_owned()
         }
         0 if found.skipped.iter().any(is_left_out) => format!("Nothing that was searched matches “{typed}”."),

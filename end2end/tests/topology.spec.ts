@@ -11,7 +11,7 @@ function cell(page: Page, block: string, number: string) {
 
 test("the attention list leads to a degraded sub-block and the project on it", async ({ page }) => {
   await signIn(page, "viewer");
-  await page.locator("#attention").getByRole("link", { name: "ironwood-train" }).click();
+  await page.locator("#attention").getByRole("link", { name: "ironwood-train" }).first().click();
   await expect(page.getByText("2 of 48 sub-blocks are degraded, affecting team-vision.")).toBeVisible();
 
   await cell(page, "0001", "0007").click();
@@ -83,6 +83,8 @@ test.describe("islands", { tag: "@js-on" }, () => {
       effect: { type: "raw", status: 200, body: "{}" },
     });
     await page.request.get(`${MAP}?refresh=1`);
+    await page.locator("summary", { hasText: "Table of" }).click();
+    await page.locator("summary", { hasText: "Sharing" }).click();
     await page.getByLabel("Projects to add").fill("half-typed");
     await cell(page, "0001", "0007").focus();
     await setHidden(false);
@@ -90,6 +92,7 @@ test.describe("islands", { tag: "@js-on" }, () => {
     await expect(page.getByText(/^Live · read \d+ s ago/)).toBeVisible();
     await expect(cell(page, "0001", "0007")).toBeFocused();
     await expect(page.getByLabel("Projects to add")).toHaveValue("half-typed");
+    await expect(page.getByRole("table", { name: "Sub-blocks" })).toBeVisible();
   });
 
   test("an open map says that it cannot refresh, and why, until it can", async ({ page, simulator }) => {
@@ -119,7 +122,7 @@ test.describe("islands", { tag: "@js-on" }, () => {
     await signIn(page, "owner", map);
     await waitForIslands(page);
     const panel = page.locator("#maintenance");
-    await expect(panel).toContainText("None is announced");
+    await expect(panel).toContainText("No maintenance is scheduled");
 
     const path = "/reservationBlocks/ironwood-dev-block-0001/reservationSubBlocks";
     const list = await simulator.read<{ items: object[] }>(IRONWOOD_DEV + path);
@@ -132,14 +135,16 @@ test.describe("islands", { tag: "@js-on" }, () => {
     await page.request.get(`${map}?refresh=1`);
     await page.clock.fastForward("00:30");
 
-    await expect(page.getByRole("link", { name: "2 pending" })).toBeVisible();
+    await expect(page.getByRole("link", { name: "2 scheduled" })).toBeVisible();
     await expect(panel).toContainText("Projects affected");
+    await panel.getByText("Start maintenance early").click();
     await expect(panel.getByRole("button", { name: "Copy" })).toBeVisible();
   });
 
   test("/ focuses the search, except while typing", async ({ page }) => {
     await signIn(page, "owner", MAP);
     await waitForIslands(page);
+    await page.locator("summary", { hasText: "Sharing" }).click();
     await page.getByLabel("Projects to add").press("/");
     await expect(page.getByLabel("Projects to add")).toHaveValue("/");
 

@@ -114,7 +114,7 @@ pub struct HoldingRow {
 }
 
 pub fn holdings(view: &ProjectView) -> Vec<HoldingRow> {
-    let held = |Holding { reservation, access, used, unit, use_gap }: &Holding| HoldingRow {
+    let held = |Holding { reservation, access, used, unit, use_gap, .. }: &Holding| HoldingRow {
         place: OwnerColumns::of(&reservation.reference),
         access: access.keyword(),
         hardware: Some(reservation.hardware.label()),

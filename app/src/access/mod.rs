@@ -8,6 +8,7 @@ mod offboarding;
 mod onboarding;
 mod outcome;
 mod project;
+mod project_status;
 
 use domain::{
     Keyword,

@@ -1,4 +1,4 @@
-//! What one project owns and may use, and how it launches a job there.
+//! A team's page: what its project uses and may use, and what affects it.
 
 use domain::{
     Keyword, access::reservation_in, launch::Access, links, names::ProjectRef, paging::PageNumber, problem::Problem,
@@ -11,7 +11,7 @@ use portal::{
 };
 use uuid::Uuid;
 
-use super::{exports, granted::GrantedPanel, launch_link};
+use super::{exports, granted::GrantedPanel, launch_link, project_status};
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
@@ -41,6 +41,8 @@ pub fn route() -> Route {
 fn draw(loaded: ProjectView) -> impl IntoView {
     let found_nothing = loaded.owns.is_empty() && loaded.may_use.is_empty() && loaded.granted.is_empty();
     let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
+    let lead = text::joined([lead].into_iter().chain(project_status::summary(&loaded)), " ");
+    let (attention, loans) = (project_status::attention(&loaded), project_status::loans(&loaded));
     let (actions, may_use, owns) = (actions(&loaded), may_use(&loaded), owns(&loaded));
     let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
     let gaps = loaded.owns.iter().chain(&loaded.may_use).flat_map(|each| &each.use_gap);
@@ -51,7 +53,8 @@ fn draw(loaded: ProjectView) -> impl IntoView {
     let saved = granted
         .iter()
         .find(|request| launch.as_ref().is_some_and(|launch| launch.reservation == request.key.reservation));
-    let launch = launch_settings(launch, &label, saved.map(|request| request.id));
+    let is_asked_for = context::query().get("launch").is_some();
+    let launch = is_asked_for.then(|| launch_settings(launch, &label, saved.map(|request| request.id)));
     view! {
         <Document title=label.to_string()>
             <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
@@ -62,13 +65,15 @@ fn draw(loaded: ProjectView) -> impl IntoView {
             <StaleNotice freshness=freshness.clone() />
             <p class="lead">{lead}</p>
             <CoverageNote coverage />
+            {launch}
+            {attention}
+            {loans}
             <GrantedPanel granted />
             {more}
             <div class="stack" id="table">
                 {panels}
                 <Pager page page_size=HOLDINGS_PER_PAGE rows=totals.owns + totals.may_use />
             </div>
-            {launch}
             <Footer freshness />
         </Document>
     }
@@ -82,7 +87,7 @@ fn lead(ProjectView { project, totals, granted, coverage, .. }: &ProjectView) ->
     let found = match (totals.owns, shared) {
         (0, 0) if let Some(sentence) = on_request => return sentence,
         (0, 0) if coverage.covered.is_empty() => {
-            return format!("Your own access to Google shows no reservation that {label} may use.");
+            return format!("You cannot see any reservation that {label} may use.");
         }
         (0, 0) => "has no access to any reservation".to_owned(),
         (0, shared) => format!("may use {}", text::count_of(shared, "reservation")),
@@ -90,15 +95,19 @@ fn lead(ProjectView { project, totals, granted, coverage, .. }: &ProjectView) ->
         (owned, shared) => format!("owns {} and may use {shared} more", text::count_of(owned, "reservation")),
     };
     let more = on_request.map(|sentence| format!(" {sentence}")).unwrap_or_default();
-    format!("{label} {found}, in the owner projects that this page covers.{more}")
+    format!("{label} {found} in the owner projects checked.{more}")
 }
 
 fn actions(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
-    let history = Query::default().with("project", project.label()).on(links::HISTORY);
+    let about_it = Query::default().with("project", project.label());
+    let [calendar, diagnose, history] =
+        [links::CALENDAR, links::DIAGNOSE, links::HISTORY].map(|page| about_it.on(page));
     let is_consumer = totals.listed > 0;
     let offboarding = links::offboarding(project.label());
     view! {
-        <a class="button" href=history>"History of its access"</a>
+        <a class="button" href=diagnose>"Diagnose a launch"</a>
+        <a class="button" href=calendar>"Calendar"</a>
+        <a class="button" href=history>"Access history"</a>
         {is_consumer.then(|| view! { <a class="button" href=offboarding>"Review offboarding"</a> })}
     }
     .into_any()
@@ -118,11 +127,11 @@ fn may_use(ProjectView { project, trends, may_use, totals, granted, coverage, ..
         }
         .into_any(),
         (true, false) => view! {
-            <Empty title="Nothing is shared with it">"Add it on the Sharing tab of a reservation."</Empty>
+            <Empty title="Nothing is shared with this project">"Add the project on the Sharing tab of a reservation."</Empty>
         }
         .into_any(),
     };
-    view! { <Panel title="May use" note="Shared with it by other projects">{body}</Panel> }.into_any()
+    view! { <Panel title="May use" note="Shared by other projects">{body}</Panel> }.into_any()
 }
 
 fn owns(ProjectView { project, trends, owns, owns_gap, totals, .. }: &ProjectView) -> AnyView {
@@ -131,9 +140,11 @@ fn owns(ProjectView { project, trends, owns, owns_gap, totals, .. }: &ProjectVie
     }
     let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label(), trends));
     let remark = match owns_gap {
-        Some(problem) if owns.is_empty() => Some(format!("Berth could not list what it owns. {}", problem.advice)),
-        Some(problem) => Some(format!("Its own reservations could not be listed in full. {}", problem.advice)),
-        None => owns.is_empty().then(|| "It owns no reservations.".to_owned()),
+        Some(problem) if owns.is_empty() => {
+            Some(format!("The reservations of this project could not be listed. {}", problem.advice))
+        }
+        Some(problem) => Some(format!("Some reservations of this project could not be listed. {}", problem.advice)),
+        None => owns.is_empty().then(|| "This project owns no reservations.".to_owned()),
     };
     view! {
         <Panel title="Owns">{table}{remark.map(|remark| view! { <p class="panel-body muted">{remark}</p> })}</Panel>
@@ -176,9 +187,8 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
 /// The settings were `saved` with that request, for a person whom Google refuses the reservation.
 fn launch_settings(launch: Option<Launch>, project: &ProjectRef, saved: Option<Uuid>) -> AnyView {
     let Some(Launch { reservation, settings }) = launch else {
-        let was_asked = context::query().get("launch").is_some();
-        let title = "The reservation in this link is not among those above, so it has no launch settings here";
-        return was_asked.then(|| view! { <div id="launch"><Notice title /></div> }).into_any();
+        let title = "No launch settings: the reservation in this link is not one that this project may use";
+        return view! { <div id="launch"><Notice title /></div> }.into_any();
     };
     let more = Query::default().with("project", project).on(&links::launch(&reservation));
     let remark = match saved {

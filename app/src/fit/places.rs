@@ -12,7 +12,10 @@ use domain::{
 };
 use leptos::prelude::*;
 
-use crate::ui::{Map, Panel, SimpleTable, with_project};
+use crate::{
+    islands::MapKeys,
+    ui::{Map, Panel, SimpleTable, with_project},
+};
 
 /// More rows than this are folded away, so that the page stays short.
 const OPEN_ROWS: usize = 12;
@@ -26,7 +29,7 @@ pub fn launch_link(reservation: &Reservation, job: &Job, spots: &[Spot]) -> Stri
 pub fn places(reservation: &Reservation, topology: &Topology, answer: Option<&Answer>) -> AnyView {
     let map = |lens| {
         let options = MapOptions { lens, only_degraded: false };
-        view! { <Map reservation topology options=&options /> }.into_any()
+        view! { <Map reservation topology options=&options /><MapKeys /> }.into_any()
     };
     let marking = |names: Vec<&ResourceName>| map(Lens::Marked(names.iter().map(ToString::to_string).collect()));
     let placed = answer.filter(|answer| !answer.spots.is_empty());

@@ -147,10 +147,16 @@ fn hydrate_islands(region: &Element) -> Result<(), JsValue> {
     Ok(())
 }
 
+/// What is unfolded stays so.
 fn replace_keeping_focus(region: &Element, html: &str) {
     let focused = document().active_element().filter(|element| region.contains(Some(element)));
     let link = focused.and_then(|element| element.get_attribute("href"));
+    let folds = || dom::elements(region.query_selector_all("details"));
+    let were_open: Vec<_> = folds().iter().map(|fold| fold.has_attribute("open")).collect();
     region.set_inner_html(html);
+    for (fold, was_open) in folds().iter().zip(were_open) {
+        fold.toggle_attribute_with_force("open", was_open).ok();
+    }
     let links = dom::elements(region.query_selector_all("a"));
     if let Some(twin) =
         link.and_then(|link| links.iter().find(|each| each.get_attribute("href").as_ref() == Some(&link)))

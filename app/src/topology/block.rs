@@ -15,16 +15,13 @@ use portal::topology::MapView;
 use super::{
     exports,
     maintenance::maintenance_panel,
-    page::{health_and_map, load_map},
+    page::{folded_sharing, health_and_map, load_map},
     table::SubBlockTable,
 };
 use crate::{
     context,
     page::{Page, Route},
-    ui::{
-        Fact, Facts, FramedPart, Live, Panel, ProblemPage, ReservationFrame, SharingPanel, Tab, Time, launch_fact,
-        preview_notice,
-    },
+    ui::{Fact, Facts, FramedPart, Live, Panel, ProblemPage, ReservationFrame, Tab, Time, launch_fact},
 };
 
 pub fn route() -> Route {
@@ -48,14 +45,14 @@ fn draw_block(view: &MapView, block: &Block) -> AnyView {
     let (health, table) = (health_and_map(view, &maintenance), view! { <SubBlockTable view /> });
     let facts = facts(reservation, block, now);
     let maintenance = maintenance_panel(reference, &maintenance, now);
-    let sharing = view! { <SharingPanel reservation=reference.clone() list=sharing.clone() /> };
-    let preview = preview_notice(reservation);
+    let sharing = folded_sharing(reference, sharing);
     view! {
         <ReservationFrame reservation=reservation.clone() tab=Tab::Topology part freshness=freshness.clone()>
             {health}
+            {maintenance}
+            <Live name="details">{facts}</Live>
             {table}
-            <div class="with-aside"><div class="stack"><Live name="details">{facts}</Live>{maintenance}</div>{sharing}</div>
-            {preview}
+            {sharing}
         </ReservationFrame>
     }
     .into_any()
@@ -93,7 +90,7 @@ pub fn LocationFacts(location: Location) -> impl IntoView {
             label="Cluster"
             value=location.cluster
             mono=true
-            hint=Some("The same name for every customer of Google's.")
+            hint=Some("The same name for all Google Cloud customers.")
         />
         <Fact
             label="Block hash"

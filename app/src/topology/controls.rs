@@ -35,7 +35,7 @@ pub fn Controls<'a>(view: &'a MapView) -> AnyView {
     let footprint = (!options.is_empty()).then(|| {
         view! {
             <form class="footprint" action=context::path()>
-                <ChoiceField name="project" label="Project" none="Every project" options query=chosen.unwrap_or_default() />
+                <ChoiceField name="project" label="Project" none="All projects" options query=chosen.unwrap_or_default() />
                 <HiddenFields query names=&["only", "show", "sort", "order"] />
                 <button>"Show"</button>
             </form>
@@ -62,16 +62,16 @@ pub fn lens_caption(view: &MapView) -> Option<String> {
     let sub_blocks = text::count_of(picked.len(), "sub-block");
     Some(match lens {
         Lens::Health | Lens::Use => return None,
-        Lens::Marked(_) if picked.is_empty() => "The link marks no sub-block that is on this map.".to_owned(),
+        Lens::Marked(_) if picked.is_empty() => "The sub-blocks in this link are not on this map.".to_owned(),
         Lens::Marked(_) => format!(
             "{sub_blocks} marked: {}.",
             text::short_list(picked.iter().map(|(block, each)| block.place_of(each)))
         ),
         Lens::Project(project) if picked.is_empty() && view.footprint_gap.is_none() => {
-            format!("{project} runs nothing here.")
+            format!("{project} has no VMs here.")
         }
         Lens::Project(project) if picked.is_empty() => {
-            format!("No VM of {project} shows here, but not every VM could be seen and named.")
+            format!("No VMs of {project} were found here, but some VMs could not be read.")
         }
         Lens::Project(project) => {
             let tenancies = picked.iter().filter_map(|(_, each)| each.tenants.of(project));

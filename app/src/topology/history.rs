@@ -17,10 +17,10 @@ use crate::ui::{Panel, SimpleTable, UnreadNotice, watcher_off};
 pub fn health_strip(reservation: &ReservationRef, history: &HealthHistory) -> AnyView {
     let HealthHistory { is_watched, days, faults, gap, .. } = history;
     if !is_watched {
-        return watcher_off("its health over the last 30 days");
+        return watcher_off("health over the last 30 days");
     }
     if let Some(problem) = gap.clone() {
-        return view! { <UnreadNotice title="Its earlier health cannot be shown" problem /> }.into_any();
+        return view! { <UnreadNotice title="Health history is not available" problem /> }.into_any();
     }
     let unobserved = days.iter().filter(|day| day.unobserved_seconds > 0).count();
     let seen = if *faults == 0 { "No fault seen".to_owned() } else { text::count_of(*faults, "fault") };

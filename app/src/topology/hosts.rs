@@ -21,19 +21,18 @@ pub fn HostGrid<'a>(view: &'a SubBlockView) -> AnyView {
             format!("{} of these hosts {} degraded", text::number(hosts), if hosts == 1 { "is" } else { "are" });
         view! {
             <Notice glyph=Glyph::Warning title>
-                <p>"Google says how many, not which. A host shown as unavailable is not always one of them."</p>
+                <p>"Google reports the number, but not which hosts. An unavailable host is not always degraded."</p>
             </Notice>
         }
     });
     let gap = match (view.tenants_gap.clone(), view.hosts_gap.clone()) {
         (Some(problem), _) => Some(("Only counts could be read, not the hosts or their VMs", problem)),
-        (None, Some(problem)) => Some(("These come from the block's full view, which gives no names", problem)),
+        (None, Some(problem)) => Some(("Host and VM names are not available", problem)),
         (None, None) => None,
     };
     let gap = gap.map(|(title, problem)| view! { <UnreadNotice title problem /> });
     let hosts = if view.hosts.is_empty() {
-        view! { <Empty title="No hosts are reported">"Google neither lists nor counts any in this sub-block."</Empty> }
-            .into_any()
+        view! { <Empty title="No hosts">"Google reports no hosts in this sub-block."</Empty> }.into_any()
     } else {
         view! { <ul class="hosts" aria-label="Hosts">{view.hosts.iter().map(host).collect_view()}</ul> }.into_any()
     };
@@ -56,7 +55,7 @@ fn host(host: &Host) -> AnyView {
     };
     let state = match (host.state, host.vms.is_empty()) {
         (HostState::InUse, false) => None,
-        (HostState::InUse, true) => Some("In use, by VMs that Google does not show"),
+        (HostState::InUse, true) => Some("In use by unknown VMs"),
         (state, _) => Some(state.label()),
     };
     let name = host.hash.clone().or(host.name.clone());
@@ -81,7 +80,7 @@ pub fn ReportHost<'a>(hosts: &'a [Host]) -> AnyView {
     let options: Vec<_> = vms.iter().map(|vm| (value(vm), vm.name.to_string())).collect();
     let body = if options.is_empty() {
         view! {
-            <p class="muted">"Google takes a report only through a VM that runs on the host, and none shows here."</p>
+            <p class="muted">"A host is reported through a VM that runs on it. No VM is visible here."</p>
         }
         .into_any()
     } else {
@@ -105,8 +104,8 @@ pub fn ReportHost<'a>(hosts: &'a [Host]) -> AnyView {
 pub fn ReportCommand(vm: InstanceRef) -> impl IntoView {
     view! {
         <p class="muted">
-            "Berth does not run this. It stops the VM for the whole repair, which takes 3 to 14 days or more. "
-            "In place of PERFORMANCE, the command takes SILENT_DATA_CORRUPTION, CHIP_ERROR or, for GPUs, "
+            "Berth does not run this command. It stops the VM for the whole repair, which takes 3 to 14 days or more. "
+            "For other faults, replace PERFORMANCE with SILENT_DATA_CORRUPTION, CHIP_ERROR or, for GPUs, "
             "UNRECOVERABLE_GPU_ERROR. "
             <ExternalLink
                 href=links::google_docs("/tpu/docs/all-capacity-report-faulty-hosts")

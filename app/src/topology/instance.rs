@@ -12,7 +12,7 @@ use domain::{
 use leptos::prelude::*;
 use portal::topology::{InstanceView, UnreadVm};
 
-use super::{exports, hosts::ReportCommand};
+use super::{condition, exports, hosts::ReportCommand};
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
@@ -46,11 +46,16 @@ fn draw(view: InstanceView) -> impl IntoView {
     }
     let vm = &view.instance;
     let (name, crumbs) = (vm.reference.name.to_string(), crumbs(vm));
-    let lead = view.closeness.as_ref().map_or_else(|| vm.summary(), |closeness| closeness.summary());
+    let lead = match (&view.closeness, condition::headline(&view)) {
+        (Some(closeness), _) => closeness.summary(),
+        (None, Some(trouble)) => format!("{} {trouble}", vm.summary()),
+        (None, None) => vm.summary(),
+    };
+    let condition = condition::notices(&view);
     let main = [unread_notices(&view.unread), tree(&view), facts(vm)];
     let report = vm.reservation.is_some().then(|| vm.reference.clone()).map(|vm| {
         view! {
-            <Panel title="Report its host as faulty">
+            <Panel title="Report the host as faulty">
                 <div class="panel-body stack">
                     <ReportCommand vm />
                 </div>
@@ -63,6 +68,7 @@ fn draw(view: InstanceView) -> impl IntoView {
             <Heading title=name crumbs><span class="tag">"VM"</span></Heading>
             <StaleNotice freshness=freshness.clone() />
             <p class="lead">{lead}</p>
+            {condition}
             <div class="with-aside">
                 <div class="stack">{main}</div>
                 <div class="stack"><CompareForm mistakes />{report}</div>
@@ -112,7 +118,7 @@ fn facts(vm: &Instance) -> AnyView {
     let map = map_link(std::slice::from_ref(&vm));
     let Instance { reference, status, machine_type, .. } = vm.clone();
     view! {
-        <Panel title=format!("Where {} is", reference.name)>
+        <Panel title="Location">
             <Facts>
                 {levels}
                 <Fact label="Reservation">{reservation}</Fact>
@@ -133,7 +139,7 @@ fn map_link(vms: &[&Instance]) -> Option<AnyView> {
     let on_it = vms.iter().filter(|vm| vm.reservation.as_ref() == Some(reservation));
     let marks: BTreeSet<_> = on_it.filter_map(|vm| vm.mark()).collect();
     let link = (!marks.is_empty()).then(|| links::marked(reservation, marks))?;
-    let label = text::agree(vms.len(), "Show it on the map", "Show them on the map");
+    let label = text::agree(vms.len(), "Show the VM on the map", "Show the VMs on the map");
     Some(view! { <p class="panel-foot"><a href=link>{label}</a></p> }.into_any())
 }
 
@@ -141,7 +147,7 @@ fn tree(view: &InstanceView) -> AnyView {
     let vms: Vec<_> = view.all().collect();
     let tree = view.closeness.as_ref().map(|closeness| {
         let (branches, map) = (branches(&closeness.clusters, &vms), map_link(&vms));
-        view! { <Panel title="How close they are"><div class="panel-body tree">{branches}</div>{map}</Panel> }
+        view! { <Panel title="Distance between the VMs"><div class="panel-body tree">{branches}</div>{map}</Panel> }
     });
     tree.into_any()
 }
@@ -165,7 +171,7 @@ fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
         let best_known = here.min_by_key(|vm| (vm.name_at(branch.level).is_none(), vm.reservation.is_none()));
         let id = best_known
             .and_then(|vm| place(vm, branch.level))
-            .unwrap_or_else(|| view! { <span class="muted">"not reported"</span> }.into_any());
+            .unwrap_or_else(|| view! { <span class="muted">"unknown"</span> }.into_any());
         view! { <li><span class="eyebrow">{branch.level.label()}</span>" "{id}{inside}</li> }
     };
     view! { <ul>{level.iter().map(branch).collect_view()}</ul> }.into_any()
@@ -174,7 +180,7 @@ fn branches(level: &[Branch], vms: &[&Instance]) -> AnyView {
 fn unread_notices(unread: &[UnreadVm]) -> AnyView {
     let notice = |UnreadVm { instance, problem }| {
         view! {
-            <UnreadNotice title=format!("{} is left out", instance.name) problem />
+            <UnreadNotice title=format!("{} could not be read", instance.name) problem />
         }
     };
     unread.iter().cloned().map(notice).collect_view().into_any()
@@ -183,7 +189,7 @@ fn unread_notices(unread: &[UnreadVm]) -> AnyView {
 #[component]
 fn CompareForm(mistakes: Vec<String>) -> impl IntoView {
     view! {
-        <Panel title="How close is it to others?">
+        <Panel title="Compare with other VMs">
             <form class="panel-body stack" action=context::path()>
                 <TextArea
                     name="with"
@@ -193,7 +199,7 @@ fn CompareForm(mistakes: Vec<String>) -> impl IntoView {
                     mistakes
                     rows=4
                 />
-                <button class="primary">"Compare"</button>
+                <button>"Compare"</button>
             </form>
         </Panel>
     }

@@ -1,7 +1,7 @@
 //! Announced maintenance at one level, whom it affects, and the command that starts it early.
 
 use domain::{
-    Keyword, links,
+    links,
     names::ReservationRef,
     projects::Project,
     reservation::{Maintenance, MaintenanceWindow, Progress},
@@ -12,7 +12,7 @@ use domain::{
 use jiff::Timestamp;
 use leptos::prelude::*;
 
-use crate::ui::{CommandBlock, Empty, ExternalLink, Fact, Facts, Live, Panel, Table, Time};
+use crate::ui::{CommandBlock, ExternalLink, Fact, Facts, Live, Panel, Table, Time};
 
 pub fn maintenance_panel(reservation: &ReservationRef, impact: &MaintenanceImpact, now: Timestamp) -> AnyView {
     let panel = panel(reservation, impact, now);
@@ -21,12 +21,14 @@ pub fn maintenance_panel(reservation: &ReservationRef, impact: &MaintenanceImpac
 
 fn panel(reservation: &ReservationRef, impact: &MaintenanceImpact, now: Timestamp) -> AnyView {
     let Some(progress) = impact.progress() else {
-        let title = if impact.is_whole { "None is announced" } else { "None in the parts that could be read" };
+        let title = if impact.is_whole {
+            "No maintenance is scheduled"
+        } else {
+            "No maintenance in the blocks that could be read"
+        };
         return view! {
             <Panel title="Maintenance" id="maintenance">
-                <Empty title>
-                    "When Google plans some, its window and the projects that it affects show here."
-                </Empty>
+                <p class="panel-body muted">{title}"."</p>
             </Panel>
         }
         .into_any();
@@ -34,14 +36,16 @@ fn panel(reservation: &ReservationRef, impact: &MaintenanceImpact, now: Timestam
     let window = impact.levels.iter().find_map(|(_, maintenance)| maintenance.window.clone()).unwrap_or_default();
     let (affected, counts) = (affected_links(reservation, impact), counts_table(&impact.levels));
     let command = impact.start_early.as_ref().map(start_early);
+    let plan = links::maintenance(reservation);
     let note = match progress {
-        Progress::Ongoing if command.is_some() => "Some is ongoing, and more is to come".to_owned(),
-        _ => text::capitalized(progress.keyword()),
+        Progress::Ongoing if command.is_some() => "Partly in progress, partly scheduled".to_owned(),
+        _ => text::capitalized(progress.in_words()),
     };
     view! {
         <Panel title="Maintenance" id="maintenance" note>
             <Facts>{window_facts(window, now)}<Fact label="Projects affected">{affected}</Fact></Facts>
-            {counts}
+            <p class="panel-foot"><a class="button" href=plan>"Plan the maintenance"</a></p>
+            <details class="more"><summary>"Counts by level"</summary>{counts}</details>
             {command}
         </Panel>
     }
@@ -58,9 +62,9 @@ fn affected_links(reservation: &ReservationRef, impact: &MaintenanceImpact) -> A
         }
     };
     let remark = match (impact.affected.is_empty(), impact.is_complete) {
-        (true, true) => "None: no VM runs there",
-        (true, false) => "Not known",
-        (false, false) => "and perhaps others",
+        (true, true) => "None: no VMs are affected",
+        (true, false) => "Unknown",
+        (false, false) => "and possibly others",
         (false, true) => "",
     };
     view! {
@@ -88,7 +92,7 @@ fn counts_table(levels: &[(String, Maintenance)]) -> AnyView {
                 <th scope="col" class="numeric">
                     {counted}
                     <br />
-                    {format!(" {}", progress.keyword())}
+                    {format!(" {}", progress.in_words())}
                 </th>
             }
         })
@@ -121,19 +125,19 @@ fn window_facts(window: MaintenanceWindow, now: Timestamp) -> AnyView {
 }
 
 fn start_early(command: &Command) -> AnyView {
+    let guide = links::google_docs("/tpu/docs/all-capacity-maintenance-events");
     view! {
-        <div class="panel-foot stack">
-            <h3>"Start it early"</h3>
-            <p class="muted">
-                "Berth does not run this. It interrupts the VMs there, so save checkpoints and delete multi-host \
-                 GKE node pools first. "
-                <ExternalLink
-                    href=links::google_docs("/tpu/docs/all-capacity-maintenance-events")
-                    label="Google's guide"
-                />
-            </p>
-            <CommandBlock command=command.to_string() />
-        </div>
+        <details class="more">
+            <summary>"Start maintenance early"</summary>
+            <div class="panel-body stack">
+                <p class="muted">
+                    "Berth does not run this command. It interrupts the VMs, so save checkpoints and delete \
+                     multi-host GKE node pools first. "
+                    <ExternalLink href=guide label="Google's guide" />
+                </p>
+                <CommandBlock command=command.to_string() />
+            </div>
+        </details>
     }
     .into_any()
 }

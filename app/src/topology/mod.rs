@@ -1,11 +1,13 @@
 //! Health and topology: the map, a block, a sub-block and a VM.
 
 mod block;
+mod condition;
 mod controls;
 mod degraded;
 mod exports;
 mod history;
 mod hosts;
+mod incident;
 mod instance;
 mod maintenance;
 mod page;

@@ -5,6 +5,7 @@ use domain::{
     names::{ReservationRef, ResourceName},
     query::Query,
     reservation::{Health, Progress, Reservation},
+    sharing::ShareList,
     text,
     topology::{self, HostCounts, MaintenanceImpact, MapOptions, SubBlock, TableOptions, Topology},
 };
@@ -22,7 +23,7 @@ use crate::{
     context::{self, ServerError, signed_in},
     islands::{LiveRegions, MapKeys},
     page::{Page, Route},
-    ui::{Empty, Live, Map, Meter, Panel, ReservationFrame, SharingPanel, Stat, Tab, UnreadNotice, preview_notice},
+    ui::{Empty, Live, Map, Meter, Panel, ReservationFrame, SharingPanel, Stat, Tab, UnreadNotice},
 };
 
 #[server(endpoint = "map")]
@@ -49,19 +50,24 @@ fn draw(view: MapView) -> impl IntoView {
         false => (no_map(&view), None),
     };
     let maintenance = maintenance_panel(&reservation.reference, &maintenance, freshness.shown_at);
-    let sharing = view! { <SharingPanel reservation=reservation.reference.clone() list=sharing.clone() /> };
-    let preview = preview_notice(reservation);
+    let sharing = folded_sharing(&reservation.reference, sharing);
     view! {
         <ReservationFrame reservation=view.reservation tab=Tab::Topology freshness=view.freshness>
             {health}
+            {maintenance}
             {table}
-            <div class="with-aside">{maintenance}{sharing}</div>
-            {preview}
+            {sharing}
         </ReservationFrame>
     }
 }
 
-/// The answer, the figures, the picture and the degraded sub-blocks, kept up to date.
+/// The sharing forms, which are not what a page about health is opened for.
+pub(super) fn folded_sharing(reservation: &ReservationRef, list: &ShareList) -> AnyView {
+    let panel = view! { <SharingPanel reservation=reservation.clone() list=list.clone() /> };
+    view! { <details class="panel folded-panel"><summary>"Sharing"</summary>{panel}</details> }.into_any()
+}
+
+/// The answer, the degraded sub-blocks, the figures and the picture, kept up to date.
 pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenanceImpact) -> AnyView {
     let MapView { summary, topology, reservation, freshness, .. } = view;
     let (summary, stats) = (summary.clone(), stats(reservation, topology, maintenance.progress().is_some()));
@@ -70,18 +76,18 @@ pub(super) fn health_and_map(view: &MapView, maintenance: &MaintenanceImpact) ->
     let ages = view.faults.iter().map(|(subject, age)| (subject.clone(), age.in_words(freshness.shown_at)));
     let ages = &ages.collect();
     let picture = view! { <Map reservation topology options=map ages /> };
-    let degraded = view! { <DegradedList reservation topology ages /> };
+    let degraded = view! { <DegradedList view ages /> };
     view! {
         <Live name="answer">
             <p class="lead" data-cannot-refresh=stale>{summary}</p>
-            <div class="stats">{stats}</div>
         </Live>
+        <Live name="degraded">{degraded}</Live>
+        <Live name="figures"><div class="stats">{stats}</div></Live>
         <section class="panel" id="map" aria-label="Map">
             <div class="map-bar"><Controls view /><LiveRegions /></div>
             <Live name="map">{caption}{picture}</Live>
             <MapKeys />
         </section>
-        <Live name="degraded">{degraded}</Live>
     }
     .into_any()
 }
@@ -93,26 +99,33 @@ fn stats(reservation: &Reservation, topology: &Topology, has_maintenance: bool) 
     let partial = if topology.is_whole() { "" } else { " that could be read" };
     let all = count(&|_| true);
     let health = [Health::Degraded, Health::Unknown]
-        .map(|health| (count(&|each| each.health == health), health.label().to_lowercase()));
+        .map(|health| (count(&|each| each.health == health), health.keyword().to_owned()));
     let progress = [Progress::Ongoing, Progress::Pending]
-        .map(|progress| (count(&|each| each.maintenance.progress() == Some(progress)), progress.keyword().to_owned()));
+        .map(|progress| (count(&|each| each.maintenance.progress() == Some(progress)), progress.in_words().to_owned()));
     let healthy = count(&|each| each.health == Health::Healthy);
     let whole = fit::whole_sub_blocks(reservation, topology).map(|whole| text::count(whole, "whole sub-block"));
     let hosts = HostCounts::total(topology.blocks.iter().map(|block| block.counts));
+    // Hosts convert to chips or GPUs exactly only where each carries one VM.
+    let per_host = reservation.hardware.accelerators_per_vm().filter(|_| reservation.hardware.has_one_vm_per_host());
+    let counted_in = per_host.zip(reservation.accelerators()).map(|(per_host, all)| (per_host, all.unit.label()));
+    let (per_host, unit) = counted_in.unwrap_or((1, "host"));
+    let amount = |hosts: Option<u64>| hosts.map(|hosts| hosts.saturating_mul(per_host));
+    let details = counted_in.map(|_| hosts.in_words()).into_iter().chain(whole.map(|whole| format!("{whole} free")));
+    let details = text::joined(details, " · ");
     let of_all = format!("of {}", text::count(all, "sub-block"));
     let (under_maintenance, of_all_too) = (progress[0].0 + progress[1].0, of_all.clone());
-    let elsewhere = if has_maintenance { "Announced, for no sub-block yet" } else { "None announced" };
+    let elsewhere = if has_maintenance { "Scheduled, but not for a sub-block yet" } else { "None scheduled" };
     view! {
         <Stat label="Healthy" value=text::number(healthy) unit=format!("{of_all}{partial}")>
             <p>{breakdown(&health, "None degraded")}</p>
         </Stat>
         <Stat
             label="In use"
-            value=hosts.hosts_in_use.map_or_else(|| "?".to_owned(), text::number)
-            unit=hosts.hosts.map(|hosts| format!("of {}", text::count(hosts, "host"))).unwrap_or_default()
+            value=amount(hosts.hosts_in_use).map_or_else(|| "?".to_owned(), text::number)
+            unit=amount(hosts.hosts).map(|all| format!("of {}", text::count(all, unit))).unwrap_or_default()
         >
             <Meter percent=hosts.percent_used() />
-            {whole.map(|whole| view! { <p>{format!("{whole} free")}</p> })}
+            <p>{details}</p>
         </Stat>
         <Stat label="Maintenance" value=text::number(under_maintenance) unit=format!("{of_all_too}{partial}")>
             <p><a href="#maintenance">{breakdown(&progress, elsewhere)}</a></p>
@@ -121,7 +134,7 @@ fn stats(reservation: &Reservation, topology: &Topology, has_maintenance: bool) 
     .into_any()
 }
 
-/// Such as `1 ongoing, 23 pending`.
+/// Such as `1 in progress, 23 scheduled`.
 fn breakdown(counts: &[(u64, String)], otherwise: &str) -> String {
     let present = counts.iter().filter(|(count, _)| *count > 0);
     let parts: Vec<_> = present.map(|(count, word)| format!("{} {word}", text::number(*count))).collect();
@@ -131,14 +144,14 @@ fn breakdown(counts: &[(u64, String)], otherwise: &str) -> String {
 fn no_map(MapView { summary, topology, reservation, .. }: &MapView) -> AnyView {
     let explanation = match topology.gap.clone() {
         Some(problem) => view! {
-            <UnreadNotice title="The map cannot be drawn" strong=true problem />
+            <UnreadNotice title="The map is not available" strong=true problem />
         }
         .into_any(),
         None => {
             let (why, overview) = (topology::why_no_topology(reservation), links::overview(&reservation.reference));
             view! {
                 <Panel title="Map">
-                    <Empty title="No blocks">{why}" The "<a href=overview>"overview"</a>" shows who uses it."</Empty>
+                    <Empty title="No blocks">{why}" The "<a href=overview>"overview"</a>" shows which projects use it."</Empty>
                 </Panel>
             }
             .into_any()

@@ -2,10 +2,11 @@
 
 use domain::{
     Keyword,
+    incident::who_is_affected,
     launch::Place,
     links,
     names::{ReservationRef, ResourceName},
-    reservation::{Health, Reservation},
+    reservation::Health,
     text,
     topology::{self, Fabric, MaintenanceImpact, ShapeAvailability, SubBlock},
 };
@@ -18,15 +19,14 @@ use super::{
     exports,
     history::health_strip,
     hosts::{HostGrid, ReportHost},
+    incident::next_step,
     maintenance::maintenance_panel,
+    page::folded_sharing,
 };
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{
-        Fact, Facts, FramedPart, HealthBadge, Notice, Panel, ReservationFrame, SharingPanel, Tab, Table, launch_fact,
-        preview_notice,
-    },
+    ui::{Fact, Facts, FramedPart, HealthBadge, Panel, ReservationFrame, Tab, Table, launch_fact},
 };
 
 #[server(endpoint = "sub_block")]
@@ -49,19 +49,16 @@ fn draw(view: SubBlockView) -> impl IntoView {
     let SubBlockView { reservation, block, sub_block, sharing, freshness, .. } = &view;
     let reference = &reservation.reference;
     let part = FramedPart { block: block.clone(), sub_block: Some(sub_block.name.clone()), health: sub_block.health };
-    let lead = topology::describe_sub_block(sub_block, &reservation.hardware);
-    let age = view.history.fault.as_ref().map(|age| format!("{}. ", age.in_words(freshness.shown_at)));
-    let (lead, history) = (age.unwrap_or_default() + &lead, health_strip(reference, &view.history));
-    let advice = (sub_block.health == Health::Degraded).then(|| what_to_do(reservation));
+    let (lead, history) = (lead(&view), health_strip(reference, &view.history));
+    let advice = (sub_block.health == Health::Degraded).then(|| next_step(&view));
     let hosts = view! { <HostGrid view=&view /> };
     let maintenance = MaintenanceImpact::of_sub_block(reference, block, sub_block);
     let maintenance = maintenance_panel(reference, &maintenance, freshness.shown_at);
     let main = [facts(&view), slices(&sub_block.shapes), maintenance];
     let aside = view! {
-        <SharingPanel reservation=reference.clone() list=sharing.clone() />
         <ReportHost hosts=&view.hosts />
+        {folded_sharing(reference, sharing)}
     };
-    let preview = preview_notice(reservation);
     view! {
         <ReservationFrame reservation=view.reservation tab=Tab::Topology part freshness=view.freshness>
             <p class="lead">{lead}</p>
@@ -69,25 +66,18 @@ fn draw(view: SubBlockView) -> impl IntoView {
             {hosts}
             {history}
             <div class="with-aside"><div class="stack">{main}</div><div class="stack">{aside}</div></div>
-            {preview}
         </ReservationFrame>
     }
 }
 
-fn what_to_do(reservation: &Reservation) -> AnyView {
-    // Google documents who repairs what only for All Capacity mode.
-    let repair = reservation.is_all_capacity().then_some("It repairs faults in place, and keeps no spare for you. ");
-    let fit = links::fit(&reservation.reference);
-    view! {
-        <Notice title="Google has detected this fault">
-            <p>
-                {repair}"Move work that cannot wait to "
-                <a href=fit>"where it fits"</a>". If a VM here misbehaves, you can "
-                <a href="#report">"report its host"</a>"."
-            </p>
-        </Notice>
+fn lead(SubBlockView { reservation, sub_block, history, freshness, .. }: &SubBlockView) -> String {
+    if sub_block.health != Health::Degraded {
+        return topology::describe_sub_block(sub_block, &reservation.hardware);
     }
-    .into_any()
+    let faults = sub_block.faults(&reservation.hardware);
+    let state = faults.map_or_else(|| "is degraded".to_owned(), |faults| format!("has {faults}"));
+    let age = history.fault.as_ref().map(|age| format!(" {}.", age.in_words(freshness.shown_at)));
+    format!("{} This sub-block {state}.{}", who_is_affected(&sub_block.tenants), age.unwrap_or_default())
 }
 
 fn facts(SubBlockView { reservation, block, sub_block, freshness, .. }: &SubBlockView) -> AnyView {
@@ -95,9 +85,9 @@ fn facts(SubBlockView { reservation, block, sub_block, freshness, .. }: &SubBloc
     let fabric = Fabric::of(&reservation.hardware).map(|fabric| {
         let hint = match fabric {
             Fabric::OpticalSwitch => {
-                "Joins this cube to others. When it is degraded, larger slices route around it, more slowly."
+                "Connects this sub-block to others. When it is degraded, larger slices run more slowly."
             }
-            Fabric::NvLink => "Joins the GPUs of this sub-block to each other.",
+            Fabric::NvLink => "Connects the GPUs of this sub-block to each other.",
         };
         view! { <Fact label=text::capitalized(fabric.label()) hint=Some(hint)><HealthBadge health /></Fact> }
     });
@@ -137,7 +127,7 @@ fn slices(shapes: &[ShapeAvailability]) -> AnyView {
     (!rows.is_empty())
         .then(|| {
             view! {
-                <Panel title="Slices" note="As Google counts them">
+                <Panel title="Slices" note="Reported by Google">
                     <Table label="Slices">
                         <thead><tr><th scope="col">"Shape"</th>{headings}</tr></thead>
                         <tbody>{rows}</tbody>

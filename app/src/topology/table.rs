@@ -10,7 +10,10 @@ use leptos::prelude::*;
 use portal::topology::MapView;
 
 use super::degraded::tenant_links;
-use crate::ui::{Empty, HealthBadge, Live, Meter, NOT_REPORTED, Pager, Panel, SortHeader, Table};
+use crate::{
+    context,
+    ui::{Empty, HealthBadge, Live, Meter, NOT_REPORTED, Pager, SortHeader, Table},
+};
 
 #[component]
 pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
@@ -23,9 +26,10 @@ pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
     let fabric = Fabric::of(&view.reservation.hardware)
         .map(|fabric| view! { <th scope="col">{text::capitalized(fabric.label())}</th> });
 
+    let is_asked_for = ["sort", "page", "only"].iter().any(|name| context::query().get(name).is_some());
     let body = if count == 0 {
         view! {
-            <Empty title="No sub-block to list">"None that could be read matches what the map is set to show."</Empty>
+            <Empty title="No sub-blocks">"No sub-block that could be read matches the filters."</Empty>
         }
         .into_any()
     } else {
@@ -46,9 +50,10 @@ pub fn SubBlockTable<'a>(view: &'a MapView) -> AnyView {
     };
     view! {
         <Live name="table">
-            <Panel title="Sub-blocks" id="table" note=text::number(count as u64)>
+            <details class="panel folded-panel" id="table" open=is_asked_for>
+                <summary>{format!("Table of {}", text::count_of(count, "sub-block"))}</summary>
                 {body}
-            </Panel>
+            </details>
         </Live>
     }
     .into_any()
@@ -68,7 +73,7 @@ fn row(reservation: &Reservation, block: &Block, sub_block: &SubBlock) -> AnyVie
         health => quiet(health.label()),
     });
     let maintenance = match sub_block.maintenance.progress() {
-        Some(progress) => view! { <td>{text::capitalized(progress.keyword())}</td> }.into_any(),
+        Some(progress) => view! { <td>{text::capitalized(progress.in_words())}</td> }.into_any(),
         None => quiet("None"),
     };
     view! {

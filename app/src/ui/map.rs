@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use super::{
     Glyph, Icon, NOT_REPORTED, ProblemText,
     map_cells::{Painter, Size},
+    map_colours::Colours,
 };
 
 #[component]
@@ -27,7 +28,8 @@ pub fn Map<'a>(
     frozen: bool,
 ) -> AnyView {
     let size = Size::for_cells(topology.sub_blocks().count());
-    let painter = Painter { reservation, options, ages, size, frozen };
+    let colours = (options.lens == Lens::Use).then(|| Colours::of(topology));
+    let painter = Painter { reservation, options, ages, colours, size, frozen };
     let mut clusters = BTreeMap::<_, Vec<_>>::new();
     for block in &topology.blocks {
         clusters.entry(block.location.cluster.clone()).or_default().push(painter.block(block));
@@ -73,6 +75,12 @@ impl Painter<'_> {
             (0, None) => None,
             (_, None) => Some(("badge degraded", Glyph::Warning, format!("{degraded} degraded"))),
         };
+        // The head of a dense block has one short line.
+        let used = match block.counts.percent_used().filter(|_| self.size == Size::Dense) {
+            Some(percent) => format!("{percent}% in use"),
+            None if block.counts.hosts_in_use.is_none() && block.counts.vms.is_none() => "Use unknown".to_owned(),
+            None => format!("{} in use", block.counts.in_words()),
+        };
         let link = links::block(&self.reservation.reference, &block.name);
         let heading = if self.frozen { name.into_any() } else { view! { <a href=link>{name}</a> }.into_any() };
         view! {
@@ -80,7 +88,7 @@ impl Painter<'_> {
                 <div class="block-head">
                     <h2>{heading}</h2>
                     {state.map(|(class, glyph, label)| view! { <span class=class><Icon glyph />{label}</span> })}
-                    <p>{format!("{} in use", block.counts.in_words())}</p>
+                    <p>{used}</p>
                 </div>
                 {cells}
             </div>
@@ -98,7 +106,13 @@ impl Painter<'_> {
                 key("healthy use-4", "Half in use"),
                 key("healthy use-8", "All in use"),
             ],
-            Lens::Use => vec![key("use-0", "Idle"), key("use-4", "Half in use"), key("use-8", "All in use")],
+            Lens::Use => {
+                let projects = self.colours.iter().flat_map(Colours::legend);
+                let projects = projects.map(|(class, label)| key(&format!("tenanted {class} use-8"), &label));
+                let has_shared = self.colours.as_ref().is_some_and(|colours| colours.has_shared);
+                let shared = has_shared.then(|| key("shared use-0", "Several projects (color of the largest)"));
+                projects.chain(shared).chain([key("use-0", "Idle")]).collect()
+            }
             Lens::Project(project) => vec![
                 key("picked use-0", &format!("Used by {project}")),
                 key("use-8", "Used by others"),
@@ -110,8 +124,10 @@ impl Painter<'_> {
         if let Some(fabric) = Fabric::of(&self.reservation.hardware) {
             keys.push(key("degraded fabric use-0", &format!("Degraded {}", fabric.label())));
         }
-        keys.push(key("unknown use-0", NOT_REPORTED));
-        keys.extend(Progress::ALL.iter().map(|each| key(&format!("{} use-0", each.keyword()), each.label())));
+        keys.push(key("unknown use-0", "Health unknown"));
+        let maintenance =
+            |each: &Progress| key(&format!("{} use-0", each.keyword()), &format!("Maintenance {}", each.in_words()));
+        keys.extend(Progress::ALL.iter().map(maintenance));
         view! { <ul class="legend" id="legend" aria-label="Legend" tabindex="-1">{keys}</ul> }.into_any()
     }
 }

@@ -15,6 +15,8 @@ use domain::{
 };
 use html_escape::{encode_double_quoted_attribute, encode_double_quoted_attribute_to_string, encode_text_to_string};
 
+use super::map_colours::Colours;
+
 /// The most cells that are drawn as wide tiles, and the most that still carry their number.
 const MAX_TILES: usize = 12;
 const MAX_NUMBERED: usize = 200;
@@ -53,6 +55,8 @@ pub struct Painter<'a> {
     pub reservation: &'a Reservation,
     pub options: &'a MapOptions,
     pub ages: Option<&'a BTreeMap<String, String>>,
+    /// Only for the use view.
+    pub colours: Option<Colours>,
     pub size: Size,
     pub frozen: bool,
 }
@@ -100,12 +104,16 @@ impl Painter<'_> {
 
     fn classes(&self, sub_block: &SubBlock, is_picked: bool) -> impl Iterator<Item = &'static str> {
         let has_degraded_fabric = sub_block.degraded_fabric(&self.reservation.hardware).is_some();
+        let project = self.colours.as_ref().and_then(|colours| colours.class_of(sub_block));
         let classes = [
             Some(sub_block.health.keyword()),
             Some(sub_block.counts.percent_used().map_or("use-unknown", use_class)),
             (has_degraded_fabric && !sub_block.has_degraded_hosts()).then_some("fabric"),
             sub_block.maintenance.progress().map(Keyword::keyword),
             is_picked.then_some("picked"),
+            project.and(Some("tenanted")),
+            project,
+            project.and((sub_block.tenants.seen.len() > 1).then_some("shared")),
         ];
         classes.into_iter().flatten()
     }

@@ -19,6 +19,7 @@ mod live;
 mod loans;
 mod map;
 mod map_cells;
+mod map_colours;
 mod meter;
 mod notice;
 mod panel;

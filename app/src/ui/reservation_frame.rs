@@ -4,7 +4,7 @@ use domain::{
     links,
     names::{ReservationRef, ResourceName},
     query::Query,
-    reservation::{Health, Reservation},
+    reservation::{Health, Kind, Reservation},
 };
 use leptos::prelude::*;
 use portal::Freshness;
@@ -115,6 +115,8 @@ pub fn ReservationFrame(
     freshness: Freshness,
     children: Children,
 ) -> impl IntoView {
+    // Google asks that its Preview features be marked.
+    let is_preview = tab == Tab::Topology && reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks();
     let Reservation { reference, hardware, health, .. } = reservation;
     let tabs = Tab::ALL.map(|each| {
         view! { <a href=each.link(&reference) aria-current=(each == tab).then_some("page")>{each.label()}</a> }
@@ -136,6 +138,7 @@ pub fn ReservationFrame(
             <Heading title=heading crumbs>
                 <span class="tag">{hardware.label()}</span>
                 <Live name="health"><HealthBadge health /></Live>
+                {is_preview.then(preview_badge)}
             </Heading>
             <nav class="tabs" aria-label="Reservation">{tabs}</nav>
             <Live name="stale"><StaleNotice freshness=stale /></Live>
@@ -143,6 +146,11 @@ pub fn ReservationFrame(
             <Footer freshness />
         </Document>
     }
+}
+
+fn preview_badge() -> impl IntoView {
+    let terms = links::google_docs("/terms/service-terms#1");
+    view! { <a class="tag" href=terms rel="noreferrer" title="A Google Preview feature, under the Pre-GA Offerings Terms">"Preview"</a> }
 }
 
 /// A reservation's name, as a link to `href`, above where it is.

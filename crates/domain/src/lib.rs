@@ -20,6 +20,7 @@ pub mod fit;
 pub mod fleet;
 pub mod forms;
 pub mod history;
+pub mod incident;
 pub mod launch;
 pub mod links;
 pub mod loans;

@@ -16,6 +16,8 @@ pub const CHOOSE: &str = "/choose";
 pub const COMPARE: &str = "/choose/compare";
 pub const PLAN: &str = "/choose/plan";
 pub const SEARCH: &str = "/search";
+/// Where a search form posts.
+pub const SUBMIT_SEARCH: &str = "/api/submit_search";
 pub const FIT: &str = "/fit";
 pub const USAGE: &str = "/usage";
 pub const CALENDAR: &str = "/calendar";

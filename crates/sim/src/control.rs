@@ -11,6 +11,7 @@ use axum::{
     response::Response,
     routing::{get, post},
 };
+use jiff::Timestamp;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -91,6 +92,8 @@ async fn configure(State(shared): State<Arc<Shared>>, body: Bytes) -> ApiResult<
 #[serde(deny_unknown_fields)]
 struct ReservationEdit {
     specifically_targeted: Option<bool>,
+    starts: Option<Timestamp>,
+    ends: Option<Timestamp>,
     overrides: Option<Value>,
 }
 
@@ -106,6 +109,8 @@ async fn edit_reservation(
     if let Some(is_targeted) = edit.specifically_targeted {
         reservation.specifically_targeted = is_targeted;
     }
+    reservation.starts = edit.starts.or(reservation.starts);
+    reservation.ends = edit.ends.or(reservation.ends);
     if let Some(overrides) = edit.overrides {
         reservation.overrides = overrides;
     }

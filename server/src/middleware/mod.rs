@@ -3,6 +3,7 @@
 mod completion;
 mod headers;
 mod observation;
+mod pasted;
 mod rate;
 mod screens;
 mod size;
@@ -67,6 +68,7 @@ impl Layers {
             .layer(from_fn_with_state(loopback_only, check_host))
             .layer(same_origin_writes)
             .layer(from_fn(size::limit))
+            .layer(from_fn(pasted::drop_text))
             .layer(from_fn(screens::remember_form))
             .layer(map_request(note_route));
         Ok(router.layer(layers))

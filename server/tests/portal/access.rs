@@ -194,7 +194,7 @@ async fn a_project_page_lists_what_it_may_use_with_launch_settings() {
         page.column("May use", "This project uses")[..2],
         ["288 GPUs", "1,280 chips"]
     );
-    page.assert_says("projects/gpu-platform/reservations/a4x-pretrain");
+    page.assert_omits("gcloud");
     let link = page.select("a[aria-label='Launch settings for ironwood-train']")[0]
         .attr("href")
         .unwrap();

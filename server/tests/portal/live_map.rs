@@ -60,12 +60,12 @@ async fn the_figure_and_the_panel_agree_at_whichever_level_maintenance_shows_fir
 
         let map = app.owner().await.get(&format!("{DEV}/topology")).await;
 
-        map.assert_omits("None announced")
-            .assert_omits("None is announced");
+        map.assert_omits("None scheduled")
+            .assert_omits("No maintenance is scheduled");
         map.assert_says(if is_on_sub_block {
-            "1 pending"
+            "1 scheduled"
         } else {
-            "Announced, for no sub-block yet"
+            "Scheduled, but not for a sub-block yet"
         });
         assert!(map.texts("[data-live=maintenance]")[0].contains("Window starts"));
     }

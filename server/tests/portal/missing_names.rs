@@ -49,7 +49,7 @@ async fn a_project_that_cannot_be_named_is_not_said_to_run_nothing() {
     viewer
         .get(&footprint)
         .await
-        .assert_says("No VM of team-vision shows here, but not every VM could be seen and named.");
+        .assert_says("No VMs of team-vision were found here, but some VMs could not be read.");
     let rows = viewer.csv(&footprint).await;
     assert_eq!(rows.len(), 1);
     assert!(rows[0]["problem"].starts_with("team-vision may run on more than is shown"));

@@ -42,7 +42,7 @@ async fn blocks_that_google_fails_to_list_are_not_taken_for_no_blocks() {
     app.fail_reads("/reservationBlocks$");
 
     (app.viewer().await.get(&format!("{A4}/topology")).await)
-        .assert_says("Its blocks could not be read.");
+        .assert_says("The blocks could not be read.");
 }
 
 #[tokio::test]

@@ -112,7 +112,7 @@ fn an_address_that_would_expose_a_token_is_refused() {
     }
 }
 
-async fn everything_stored(app: &TestApp) -> String {
+pub async fn everything_stored(app: &TestApp) -> String {
     let mut stored = String::new();
     for table in [
         "sign_in_attempts",

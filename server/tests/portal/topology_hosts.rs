@@ -35,7 +35,9 @@ async fn every_host_is_drawn_and_none_is_guessed_to_be_degraded() {
         page.texts(".host-vm")[0],
         "vision-train-0007-w0 team-vision"
     );
-    page.assert_says("2 of these hosts are degraded Google says how many, not which.");
+    page.assert_says(
+        "2 of these hosts are degraded Google reports the number, but not which hosts.",
+    );
     assert!(!page.texts(".host").concat().contains("egraded"));
     assert!(page.fact("Optical switch").starts_with("Healthy"));
     assert_eq!(page.fact("Sub-block hash").len(), 32);
@@ -65,8 +67,8 @@ async fn the_full_block_view_stands_in_when_hosts_are_refused() {
             .get(&(in_first_block(TRAIN, "0018") + "?refresh=1"))
             .await;
 
-        page.assert_says("These come from the block's full view")
-            .assert_says("in use, by team-speech.");
+        page.assert_says("Host and VM names are not available")
+            .assert_says("in use by team-speech.");
         assert_eq!(states(&page), [1, 15, 0, 0]);
         let by_id = page.select(".host-vm a")[0]
             .attr("href")
@@ -89,11 +91,11 @@ async fn with_counts_alone_the_hosts_are_drawn_and_their_users_are_unknown() {
     page.assert_says("compute.reservationBlocks.get");
     assert_eq!(
         (states(&page), page.fact("Projects").as_str()),
-        ([14, 2, 0, 0], "Not known")
+        ([14, 2, 0, 0], "Unknown")
     );
     open(&app, &format!("{TRAIN}/topology"))
         .await
-        .assert_says("Google does not show who is affected.");
+        .assert_says("the affected projects are unknown.");
 }
 
 #[tokio::test]
@@ -172,9 +174,9 @@ async fn a_vm_links_to_its_place_on_the_map() {
     let owner = app.owner().await;
     let page = owner.get(&format!("{VISION}/vision-train-0007-w3")).await;
 
-    page.assert_says("It runs on sub-block 0007 of block 0001 of ironwood-train, in cluster us-central1-cluster-");
+    page.assert_says("This VM runs on sub-block 0007 of block 0001 of ironwood-train, in cluster us-central1-cluster-");
     owner
-        .click(&page, "Show it on the map")
+        .click(&page, "Show the VM on the map")
         .await
         .assert_says("1 sub-block marked: block 0001, sub-block 0007.");
     let host = page.fact("Host");
@@ -276,7 +278,7 @@ async fn a_comparison_claims_no_more_than_is_known() {
     page.assert_says(
         "These 2 VMs are in the same block. Google does not report enough to say more.",
     );
-    page.assert_says("gone is left out");
+    page.assert_says("gone could not be read");
 
     let mistaken = owner
         .get(&format!("{VISION}/vision-train-0007-w3?with=fine,%3Cb%3E"))

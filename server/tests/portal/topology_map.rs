@@ -35,8 +35,8 @@ async fn it_leads_with_what_is_degraded_and_who_is_hit() {
     assert_eq!(
         labels(&page, "a.cell.degraded"),
         [
-            "Sub-block 0007. It has 2 degraded hosts. 14 of 16 hosts in use, by team-vision.",
-            "Sub-block 0022. It has a degraded optical switch. No host is in use.",
+            "Sub-block 0007. Has 2 degraded hosts. 14 of 16 hosts in use by team-vision.",
+            "Sub-block 0022. Has a degraded optical switch. No host is in use.",
         ]
     );
     assert_eq!(
@@ -73,7 +73,7 @@ async fn the_url_chooses_a_footprint_marks_or_only_the_degraded() {
     assert_eq!(labels(&by_number, "a.picked"), labels(&speech, "a.picked"));
     map(&app, TRAIN, "project=team-evals")
         .await
-        .assert_says("team-evals runs nothing here.");
+        .assert_says("team-evals has no VMs here.");
 
     let marked = map(&app, TRAIN, "mark=ironwood-train-block-0002-subblock-0003").await;
     marked.assert_says("1 sub-block marked: block 0002, sub-block 0003.");
@@ -194,7 +194,7 @@ async fn an_unreadable_block_is_a_marked_gap() {
 
     let page = map(&app, TRAIN, "").await;
     page.assert_status(200)
-        .assert_says("1 block could not be read, so this is not the whole picture.");
+        .assert_says("1 block could not be read, so this may be incomplete.");
     assert_eq!(page.select("a.cell").len(), 24);
     let gap = page.texts(".map-gap").concat();
     assert!(
@@ -245,7 +245,7 @@ async fn a_reservation_without_topology_says_why() {
         ),
         (
             "/projects/ml-infra-dev/zones/us-east5-b/reservations/trillium-next",
-            "It holds no capacity yet",
+            "This reservation has no capacity yet",
         ),
         (
             "/projects/gpu-platform/zones/us-central1-b/reservations/login-nodes",
@@ -272,7 +272,7 @@ async fn health_that_is_not_reported_is_never_green() {
     let page = app.owner().await.get(&block).await;
     assert_eq!(
         page.texts(".lead"),
-        ["The health of 2 sub-blocks is not reported."]
+        ["The health of 2 sub-blocks is unknown."]
     );
     assert_eq!(page.texts(".heading .badge"), ["Health unknown"]);
     assert_eq!(page.fact("Healthy sub-blocks"), "Not reported");
@@ -363,7 +363,10 @@ async fn maintenance_has_its_window_counts_projects_and_command() {
         ["Whole reservation", "Block 0002"]
     );
     assert_eq!(
-        [&counts[1]["Hosts pending"], &counts[1]["Hosts ongoing"]],
+        [
+            &counts[1]["Hosts scheduled"],
+            &counts[1]["Hosts in progress"]
+        ],
         ["368", "16"]
     );
     page.assert_says("gcloud compute reservations perform-maintenance ironwood-train");
@@ -375,12 +378,12 @@ async fn maintenance_has_its_window_counts_projects_and_command() {
         .assert_says("--block-name=ironwood-train-block-0002");
     let ongoing = owner.click(&block, "0002 / 0020").await;
     ongoing
-        .assert_says("Maintenance is ongoing.")
-        .assert_omits("Start it early");
+        .assert_says("Maintenance in progress.")
+        .assert_omits("Start maintenance early");
     owner
         .click(&page, "Block 0001")
         .await
-        .assert_says("None is announced");
+        .assert_says("No maintenance is scheduled");
     assert!(app.writes().is_empty());
 }
 
@@ -427,5 +430,5 @@ async fn googles_text_stays_text_in_a_cell() {
     let page = map(&app, DEV, "").await;
 
     assert!(page.select("#x").is_empty());
-    assert!(labels(&page, "a.cell")[0].ends_with(&format!("Its status is {hostile}.")));
+    assert!(labels(&page, "a.cell")[0].ends_with(&format!("Status: {hostile}.")));
 }

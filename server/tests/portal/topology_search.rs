@@ -11,10 +11,11 @@ const VM: &str = "/projects/team-vision/zones/us-central1-c/instances/vision-tra
 
 async fn search(browser: &Browser, typed: &str) -> Page {
     let home = browser.get("/search").await;
-    browser
+    let sent = browser
         .press(&home.form("Search").fill("q", typed))
         .send()
-        .await
+        .await;
+    browser.get(sent.location()).await
 }
 
 fn hits(results: &Page) -> Vec<String> {
@@ -274,7 +275,7 @@ async fn a_vm_that_reports_only_hashes_has_its_place_named_for_those_who_can_rea
     let block = format!("{TRAIN}/reservationBlocks/{BLOCK}");
 
     let alone = owner.get(VM).await;
-    alone.assert_says("It runs on sub-block 0007 of block 0001 of ironwood-train");
+    alone.assert_says("This VM runs on sub-block 0007 of block 0001 of ironwood-train");
     assert_eq!(alone.link(BLOCK), block);
     assert_eq!(
         alone.link(SUB_BLOCK),

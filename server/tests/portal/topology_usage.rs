@@ -294,8 +294,8 @@ async fn blocks_without_vms_prove_nobody_idle_while_google_counts_more() {
     owner
         .get(&format!("{DEV}/topology?project=team-evals"))
         .await
-        .assert_says("No VM of team-evals shows here")
-        .assert_omits("runs nothing here");
+        .assert_says("No VMs of team-evals were found here")
+        .assert_omits("has no VMs here");
 }
 
 #[tokio::test]

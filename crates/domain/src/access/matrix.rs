@@ -13,7 +13,7 @@ use crate::{
     query::Query,
     reservation::{Kind, Reservation},
     sharing::ShareType,
-    topology::{ProjectRole, ProjectUse, Usage},
+    topology::{ProjectRole, ProjectUse, Topology, Usage},
 };
 
 /// Use is read for each column, so a page's cost stays the same however large the fleet.
@@ -88,6 +88,9 @@ pub struct Column {
     pub usage: Usage,
     /// Why some project's use is not known.
     pub use_gap: Option<Problem>,
+    /// What `usage` was worked out from.
+    #[serde(skip)]
+    pub topology: Topology,
 }
 
 impl Column {

@@ -44,7 +44,7 @@ impl LaunchFacts {
 
     /// A VM can be bound only to a reservation that it names. A TPU VM then always is, which saved
     /// facts may not say.
-    pub(super) fn binds_vms(&self) -> bool {
+    pub(crate) fn binds_vms(&self) -> bool {
         self.specifically_targeted && (self.reservation_bound || self.hardware.kind() == Kind::Tpu)
     }
 
@@ -63,7 +63,7 @@ impl LaunchFacts {
 
     /// The model and count of the GPUs that a VM must ask for, because its machine type does not
     /// imply them. A virtual workstation is a model of its own.
-    pub(super) fn attached_gpus(&self) -> Option<(&str, u64)> {
+    pub(crate) fn attached_gpus(&self) -> Option<(&str, u64)> {
         let Hardware::Gpu {
             machine_type,
             accelerator,
@@ -78,7 +78,7 @@ impl LaunchFacts {
     }
 
     /// The Local SSDs that a VM must ask for, because its machine type does not include them.
-    pub(super) fn attached_local_ssds(&self) -> &[LocalSsd] {
+    pub(crate) fn attached_local_ssds(&self) -> &[LocalSsd] {
         let are_included = self
             .hardware
             .machine_type()
@@ -89,15 +89,15 @@ impl LaunchFacts {
         }
     }
 
-    pub(super) fn min_cpu_platform(&self) -> Option<&str> {
+    pub(crate) fn min_cpu_platform(&self) -> Option<&str> {
         self.vm_properties.as_ref()?.min_cpu_platform.as_deref()
     }
 
-    pub(super) fn location_hint(&self) -> Option<&str> {
+    pub(crate) fn location_hint(&self) -> Option<&str> {
         self.vm_properties.as_ref()?.location_hint.as_deref()
     }
 
-    pub(super) fn confidential_compute(&self) -> Option<&str> {
+    pub(crate) fn confidential_compute(&self) -> Option<&str> {
         self.vm_properties.as_ref()?.confidential_compute.as_deref()
     }
 }

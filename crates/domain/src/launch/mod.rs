@@ -12,6 +12,7 @@ mod place;
 mod request;
 mod room;
 mod target;
+mod terraform;
 mod toolkit;
 mod xpk;
 
@@ -23,6 +24,7 @@ pub use request::LaunchRequest;
 pub use room::Room;
 use serde::{Deserialize, Serialize};
 use target::{Target, TpuMachine};
+pub use terraform::terraform;
 
 use crate::{Keyword, keywords, text};
 

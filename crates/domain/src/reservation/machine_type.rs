@@ -1,5 +1,7 @@
 //! The hardware that a machine type implies, which Google's reply may leave out.
 
+use super::TpuVersion;
+
 /// A name such as `a3-highgpu-8g`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MachineType<'a>(pub &'a str);
@@ -23,6 +25,25 @@ impl<'a> MachineType<'a> {
                 .split('-')
                 .find_map(|part| part.strip_suffix('g')?.parse().ok()),
         }
+    }
+
+    /// How many TPU chips come with it, as the 4 of `ct6e-standard-4t`.
+    pub fn chips(self) -> Option<u64> {
+        self.0
+            .split('-')
+            .find_map(|part| part.strip_suffix('t')?.parse().ok())
+    }
+
+    pub fn tpu_version(self) -> Option<TpuVersion> {
+        Some(match self.part(0) {
+            "ct3" | "ct3p" => TpuVersion::V3,
+            "ct4p" => TpuVersion::V4,
+            "ct5l" | "ct5lp" => TpuVersion::V5e,
+            "ct5p" => TpuVersion::V5p,
+            "ct6e" => TpuVersion::V6e,
+            "tpu7x" => TpuVersion::Tpu7x,
+            _ => return None,
+        })
     }
 
     /// The model of the GPUs that come with it.

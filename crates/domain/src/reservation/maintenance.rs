@@ -33,6 +33,15 @@ keywords! {
     }
 }
 
+impl Progress {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Pending => "scheduled",
+            Self::Ongoing => "in progress",
+        }
+    }
+}
+
 impl Maintenance {
     /// Whether some of it is still to come, and Google has not ruled out starting that now.
     pub fn can_start_early(&self) -> bool {

@@ -1,6 +1,6 @@
 use url::{Position, Url};
 
-use crate::links;
+use crate::{diagnose, links, query::Query};
 
 /// Where to go after signing in. It is always on Berth's own origin, and fit for a header.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,5 +29,12 @@ fn local_path(typed: &str) -> Option<String> {
     }
     let resolved = Url::parse("https://berth.invalid").ok()?.join(typed).ok()?;
     let would_loop = resolved.path().starts_with("/auth/");
-    (!would_loop).then(|| resolved[Position::BeforePath..].to_owned())
+    // A return path is stored, and pasted text must not be.
+    match diagnose::without_pasted_text(
+        resolved.path(),
+        &Query::parse(resolved.query().unwrap_or_default()),
+    ) {
+        Some(address) => address.ok(),
+        None => (!would_loop).then(|| resolved[Position::BeforePath..].to_owned()),
+    }
 }

@@ -7,6 +7,7 @@ use crate::{
     links,
     names::{InstanceRef, ReservationRef, ResourceName},
     query::Query,
+    reservation::MachineType,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,16 +32,16 @@ impl Instance {
             .filter_map(|(level, name)| Some(format!("{level} {} of ", name.as_ref()?.short())));
         let place = match &self.reservation {
             Some(reservation) => format!(
-                "It runs on {}{}",
+                "This VM runs on {}{}",
                 parts.collect::<String>(),
                 reservation.name
             ),
-            None => "It consumes no reservation that Google reports".to_owned(),
+            None => "Google reports no reservation for this VM".to_owned(),
         };
         match &self.location.cluster {
             Some(cluster) => format!("{place}, in cluster {cluster}."),
             None if self.location == Location::default() => {
-                format!("{place}. Its place in the hardware is not reported.")
+                format!("{place}. Its physical location is unknown.")
             }
             None => format!("{place}."),
         }
@@ -109,9 +110,8 @@ impl Instance {
         Some(by_name.unwrap_or_else(|| Query::default().with("q", id).on(links::SEARCH)))
     }
 
-    /// From a TPU machine type such as `ct6e-standard-4t`, which ends in its number of chips.
+    /// How many TPU chips it has.
     pub fn chips(&self) -> Option<u64> {
-        let mut parts = self.machine_type.as_deref()?.split('-');
-        parts.find_map(|part| part.strip_suffix('t')?.parse().ok())
+        MachineType(self.machine_type.as_deref()?).chips()
     }
 }

@@ -3,6 +3,7 @@
 mod area;
 mod closeness;
 pub mod commands;
+mod condition;
 mod extent;
 mod hosts;
 mod instance;
@@ -16,6 +17,7 @@ mod vm_list;
 
 pub use area::Area;
 pub use closeness::{Branch, Closeness};
+pub use condition::{Announced, Condition, ProjectFault, ProjectImpact, ProjectMaintenance};
 pub use extent::{Extent, Wave};
 pub use hosts::{Host, HostState, HostVm, PlacedVm, every_host, occupied_hosts};
 pub use instance::Instance;

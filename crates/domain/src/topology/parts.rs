@@ -86,7 +86,7 @@ impl HostCounts {
         let hosts = match (self.hosts_in_use, self.hosts) {
             (Some(used), Some(hosts)) => text::part_of(used, hosts, "host"),
             (Some(used), None) => text::count(used, "host"),
-            (None, _) if self.vms.is_none() => return "Not reported".to_owned(),
+            (None, _) if self.vms.is_none() => return "Unknown".to_owned(),
             (None, _) => "Hosts not reported".to_owned(),
         };
         match self.vms.filter(|vms| Some(*vms) != self.hosts_in_use) {

@@ -35,7 +35,7 @@ impl Topology {
         }
         if unknown > 0 {
             let unknown = text::count_of(unknown, "sub-block");
-            sentences.push(format!("The health of {unknown} is not reported."));
+            sentences.push(format!("The health of {unknown} is unknown."));
         }
         match self
             .blocks
@@ -46,7 +46,7 @@ impl Topology {
             0 if all == 0 => sentences.push("Google lists no sub-blocks.".to_owned()),
             0 => {}
             unread => sentences.push(format!(
-                "{} could not be read, so this is not the whole picture.",
+                "{} could not be read, so this may be incomplete.",
                 text::count_of(unread, "block")
             )),
         }
@@ -59,7 +59,7 @@ impl Topology {
         let named = text::short_list(projects.iter().map(Project::label));
         match (projects.is_empty(), is_complete) {
             (true, true) => "affecting no running VM".to_owned(),
-            (true, false) => "and Google does not show who is affected".to_owned(),
+            (true, false) => "and the affected projects are unknown".to_owned(),
             (false, true) => format!("affecting {named}"),
             (false, false) => format!("affecting at least {named}"),
         }
@@ -79,7 +79,7 @@ impl SubBlock {
     /// [`Self::faults`], for a sub-block that is known to be degraded.
     pub fn how_degraded(&self, hardware: &Hardware) -> String {
         self.faults(hardware).map_or_else(
-            || "Google does not say how".to_owned(),
+            || "Cause not reported".to_owned(),
             |faults| text::capitalized(&faults),
         )
     }
@@ -98,21 +98,21 @@ pub fn describe_sub_block(sub_block: &SubBlock, hardware: &Hardware) -> String {
     // A large map has thousands of these, so they are joined once and not formatted in parts.
     let mut words = Vec::with_capacity(16);
     match (&faults, sub_block.health) {
-        (Some(faults), _) => words.extend(["It has ", faults, "."]),
-        (None, Health::Unknown) => words.push("Its health is not reported."),
-        (None, health) => words.extend(["It is ", health.keyword(), "."]),
+        (Some(faults), _) => words.extend(["Has ", faults, "."]),
+        (None, Health::Unknown) => words.push("Health unknown."),
+        (None, health) => words.extend([health.label(), "."]),
     }
     match (counts.hosts_in_use, &tenants) {
         (Some(0), _) if sub_block.tenants.seen.is_empty() => words.push(" No host is in use."),
-        (None, _) if counts.vms.is_none() => words.push(" Its use is not reported."),
-        (_, Some(tenants)) => words.extend([" ", &used, " in use, by ", tenants, "."]),
+        (None, _) if counts.vms.is_none() => words.push(" Use unknown."),
+        (_, Some(tenants)) => words.extend([" ", &used, " in use by ", tenants, "."]),
         (_, None) => words.extend([" ", &used, " in use."]),
     }
     if let Some(progress) = sub_block.maintenance.progress() {
-        words.extend([" Maintenance is ", progress.keyword(), "."]);
+        words.extend([" Maintenance ", progress.in_words(), "."]);
     }
     if let Some(status) = &status {
-        words.extend([" Its status is ", status, "."]);
+        words.extend([" Status: ", status, "."]);
     }
     words.concat()
 }
@@ -121,15 +121,15 @@ pub fn describe_sub_block(sub_block: &SubBlock, hardware: &Hardware) -> String {
 pub fn why_no_topology(reservation: &Reservation) -> &'static str {
     match reservation.hardware.kind() {
         _ if reservation.is_empty() => {
-            "It holds no capacity yet. If it has blocks, they appear when it starts."
+            "This reservation has no capacity yet. Any blocks appear when it starts."
         }
         _ if reservation.is_all_capacity() => {
-            "It is in All Capacity mode, which has blocks, but Google lists none. They may still \
-             be on their way: ask your account team."
+            "This reservation is in All Capacity mode, but Google lists no blocks. They may not \
+             have been delivered yet. Ask your account team."
         }
         Kind::Tpu => {
             "Google shows the blocks of a TPU reservation only in All Capacity mode, which it \
-             offers for TPU7x and v6e. In this one, Google watches the hosts and replaces those \
+             offers for TPU7x and v6e. Here, Google monitors the hosts and replaces those \
              that fail."
         }
         Kind::Gpu | Kind::Other => {

@@ -6,18 +6,20 @@ use domain::{
     access::{Column, Presence},
     fleet::Gap,
     launch::{self, Access, Choices, LaunchFacts, Settings},
+    loans::Borrowed,
     names::{ProjectRef, ReservationRef},
     paging::PageNumber,
     problem::{Problem, ProblemKind, Result},
     projects::Project,
     requests::AccessRequest,
     reservation::{Reservation, Unit},
-    topology::ProjectUse,
+    reservation_key::ReservationKey,
+    topology::{ProjectImpact, ProjectUse},
 };
 use serde::{Deserialize, Serialize};
 
 use super::ProjectAccess;
-use crate::{Coverage, Freshness, reader::Names, requests::Requests};
+use crate::{Coverage, Freshness, borrowed, reader::Names, requests::Requests, store};
 
 /// Use is read for each row, so a page's cost stays the same however large the fleet.
 pub const HOLDINGS_PER_PAGE: usize = 20;
@@ -34,6 +36,8 @@ pub struct ProjectView {
     /// Why `owns` may be incomplete.
     pub owns_gap: Option<Problem>,
     pub may_use: Vec<Holding>,
+    /// Its loans on the reservations of this page, and those that the person borrows.
+    pub loans: Vec<Borrowed>,
     /// The person's own granted requests, for reservations that Google does not show them.
     pub granted: Vec<AccessRequest>,
     /// For the reservation that the `launch` parameter names, or else the first.
@@ -63,6 +67,8 @@ pub struct Holding {
     pub unit: Unit,
     /// Why `used` is unknown, or may be too little.
     pub use_gap: Option<Problem>,
+    #[serde(flatten)]
+    pub impact: ProjectImpact,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -162,13 +168,24 @@ impl ProjectAccess<'_> {
             .unzip();
         let is_it = |other: &Project| other.key() == project.key();
         let (columns, read) = reader.usage_of_each(&shown, &names, &is_it).await;
-        let holding = |(column, access): (Column, Access)| Holding {
-            used: column.usage.of(&project).cloned(),
-            unit: column.usage.unit,
-            use_gap: column.use_gap,
-            reservation: column.reservation,
-            access,
+        let holding = |(column, access): (Column, Access)| {
+            let used = column.usage.of(&project).cloned();
+            let may_run_here = used.as_ref().is_none_or(|used| used.vms != Some(0));
+            Holding {
+                impact: ProjectImpact::on(
+                    &project,
+                    &column.reservation,
+                    &column.topology,
+                    may_run_here,
+                ),
+                used,
+                unit: column.usage.unit,
+                use_gap: column.use_gap,
+                reservation: column.reservation,
+                access,
+            }
         };
+        let loans = self.loans_of(&project, &shown).await?;
         let holdings = columns.into_iter().zip(accesses).map(holding);
         let (owns, may_use) = holdings.partition(|each| each.access == Access::Owner);
 
@@ -204,11 +221,49 @@ impl ProjectAccess<'_> {
             owns,
             owns_gap: reach.owns_gap,
             may_use,
+            loans,
             granted,
             launch,
             coverage: reach.coverage,
             freshness: freshness.and(&read),
         })
+    }
+
+    /// Whoever can read a reservation sees its loans, and a borrower sees their own.
+    async fn loans_of(
+        &self,
+        project: &Project,
+        readable: &[&Reservation],
+    ) -> Result<Vec<Borrowed>> {
+        let mut loans = Vec::new();
+        for reservation in readable {
+            let loan = store::loans::of(
+                self.reader.store(),
+                &ReservationKey::of(reservation),
+                project,
+            )
+            .await?;
+            loans.extend(
+                loan.filter(|loan| !loan.terms.is_standing())
+                    .as_ref()
+                    .map(Borrowed::from),
+            );
+        }
+        let borrowed = borrowed::Borrowed {
+            reader: self.reader,
+        }
+        .yours()
+        .await?
+        .reservations;
+        for own in borrowed.into_iter().filter_map(|each| each.loan) {
+            if own.project.key() == project.key()
+                && !own.terms().is_standing()
+                && loans.iter().all(|each| each.id != own.id)
+            {
+                loans.push(own);
+            }
+        }
+        Ok(loans)
     }
 
     pub(super) async fn fresh_reach(&self, reference: &ProjectRef) -> Result<Reach> {

@@ -94,21 +94,20 @@ impl Reader {
             let reference = each.reference.clone();
             async move {
                 let mut survey = reader.survey(&reference).await?;
-                Ok((
-                    reader.usage(&mut survey, matters).await,
-                    survey.freshness,
-                    survey.topology.gaps().next().cloned().or(survey.vms_gap),
-                ))
+                let usage = reader.usage(&mut survey, matters).await;
+                let gap = survey.topology.gaps().next().cloned().or(survey.vms_gap);
+                Ok((usage, survey.freshness, gap, survey.topology))
             }
         };
         let reads = self.in_steps(reservations, lists_of_vms, read).await;
 
         let (mut columns, mut freshness) = (Vec::new(), Freshness::of_nothing(self.now()));
         for (&reservation, read) in reservations.iter().zip(reads) {
-            let (usage, use_gap) = match read.unwrap_or_else(|| Err(Problem::not_read())) {
-                Ok((usage, read, gap)) => {
+            let (usage, use_gap, topology) = match read.unwrap_or_else(|| Err(Problem::not_read()))
+            {
+                Ok((usage, read, gap, topology)) => {
                     freshness = freshness.and(&read);
-                    (usage, gap)
+                    (usage, gap, topology)
                 }
                 Err(problem) => {
                     let owner = names.get(&reservation.reference.project);
@@ -120,7 +119,8 @@ impl Reader {
                             owner,
                             names.consumers(reservation),
                         ),
-                        unread.gap,
+                        unread.gap.clone(),
+                        unread,
                     )
                 }
             };
@@ -132,6 +132,7 @@ impl Reader {
                 reservation: reservation.clone(),
                 usage,
                 use_gap: use_gap.filter(|_| is_in_doubt),
+                topology,
             });
         }
         (columns, freshness)

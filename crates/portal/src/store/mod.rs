@@ -10,6 +10,7 @@ pub(crate) mod changes;
 mod columns;
 pub(crate) mod damaged;
 mod documents;
+pub mod ended;
 pub(crate) mod events;
 pub(crate) mod figures;
 pub(crate) mod grants;

@@ -3,19 +3,25 @@
 use std::collections::BTreeSet;
 
 use domain::{
+    events::{FaultAge, subject_of},
     names::{InstanceRef, ReservationRef, ResourceName},
-    problem::{Problem, Result},
-    topology::{self, Closeness, Instance},
+    problem::{Problem, ProblemKind, Result},
+    topology::{self, Closeness, Condition, Instance, Topology},
 };
 use serde::{Deserialize, Serialize};
 
 use super::Topologies;
-use crate::{Freshness, tasks::fan_out};
+use crate::{Freshness, tasks::fan_out, timeline::Timelines};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InstanceView {
     #[serde(flatten)]
     pub instance: Instance,
+    /// How its sub-block is. `None` when it is on none, or there is a `condition_gap`.
+    pub condition: Option<Condition>,
+    pub condition_gap: Option<Problem>,
+    /// Since when its sub-block has been degraded, where the watcher knows.
+    pub fault: Option<FaultAge>,
     /// The VMs that it was compared with.
     pub others: Vec<Instance>,
     /// `None` when there are no others.
@@ -59,6 +65,9 @@ impl Topologies<'_> {
         let first = first?;
         let mut view = InstanceView {
             instance: Instance::clone(&first.value),
+            condition: None,
+            condition_gap: None,
+            fault: None,
             others: Vec::new(),
             closeness: None,
             unread: Vec::new(),
@@ -75,10 +84,50 @@ impl Topologies<'_> {
                 .extend(gap.map(|problem| UnreadVm { instance, problem }));
         }
         self.name_places(&mut view).await;
+        view.condition_gap = self.add_condition(&mut view).await.err();
         if !view.others.is_empty() {
             view.closeness = Some(Closeness::of(&view.all().collect::<Vec<_>>()));
         }
         Ok(view)
+    }
+
+    async fn add_condition(&self, view: &mut InstanceView) -> Result<()> {
+        let (reader, vm) = (self.reader, view.instance.clone());
+        let Some(place) = vm.reservation.as_ref().filter(|_| vm.mark().is_some()) else {
+            return Ok(());
+        };
+        let (reservation, blocks) = tokio::join!(reader.reservation(place), reader.blocks(place));
+        let (reservation, blocks) = (reservation?, blocks?);
+        let block = blocks
+            .value
+            .iter()
+            .find(|each| Some(&each.name) == vm.block.as_ref());
+        let mut block = block.cloned().ok_or_else(not_listed)?;
+        let listed = reader.sub_blocks(place, &block.name).await?;
+        view.freshness = [reservation.freshness, blocks.freshness, listed.freshness]
+            .iter()
+            .fold(view.freshness.clone(), Freshness::and);
+
+        let (reservation, name) = (
+            &reservation.value,
+            vm.sub_block.as_ref().ok_or_else(not_listed)?,
+        );
+        block.sub_blocks = listed
+            .value
+            .iter()
+            .map(|each| each.clone().on(&reservation.hardware))
+            .collect();
+        let subject = subject_of(&block.name, name);
+        let topology = Topology {
+            blocks: vec![block],
+            gap: None,
+        };
+        view.condition = Some(Condition::of(reservation, &topology, name).ok_or_else(not_listed)?);
+        view.fault = Timelines { reader }
+            .fault_ages(reservation, &topology)
+            .await
+            .remove(&subject);
+        Ok(())
     }
 
     /// Names the block and sub-block of each VM that reports only their hashes. A person who
@@ -110,4 +159,12 @@ impl Topologies<'_> {
             }
         }
     }
+}
+
+fn not_listed() -> Problem {
+    Problem::new(
+        ProblemKind::NotFound,
+        "The reservation does not list this VM's sub-block",
+        "Refresh the page.",
+    )
 }

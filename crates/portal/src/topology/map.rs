@@ -89,7 +89,7 @@ impl Topologies<'_> {
             footprint,
             footprint_gap,
             summary: match &topology.gap {
-                Some(_) => "Its blocks could not be read.".to_owned(),
+                Some(_) => "The blocks could not be read.".to_owned(),
                 None if topology.blocks.is_empty() => {
                     "This reservation has no topology to show.".to_owned()
                 }
@@ -117,6 +117,6 @@ fn may_run_elsewhere(project: &ProjectRef) -> Problem {
     Problem::new(
         ProblemKind::Upstream,
         format!("{project} may run on more than is shown"),
-        "Not every VM here could be seen and named.",
+        "Some VMs could not be read.",
     )
 }

@@ -1,9 +1,10 @@
 //! One sub-block, with every host.
 
 use domain::{
+    incident::Spare,
     names::{ReservationRef, ResourceName},
     problem::{Problem, Result},
-    reservation::Reservation,
+    reservation::{Health, Reservation},
     sharing::ShareList,
     topology::{self, Host, SubBlock, Tenant, Tenants},
 };
@@ -25,6 +26,10 @@ pub struct SubBlockView {
     pub hosts_gap: Option<Problem>,
     /// Why the block's full view could not stand in for it either.
     pub tenants_gap: Option<Problem>,
+    /// Looked for only while it is degraded.
+    pub spare: Option<Spare>,
+    /// Why there may be a spare although none was found.
+    pub spare_gap: Option<Problem>,
     pub history: HealthHistory,
     pub sharing: ShareList,
     pub reservation: Reservation,
@@ -70,7 +75,16 @@ impl Topologies<'_> {
         for vm in hosts.iter_mut().flat_map(|host| &mut host.vms) {
             vm.project = names.get(&vm.instance.project);
         }
+        let (mut spare, mut spare_gap) = (None, None);
+        if sub_block.health == Health::Degraded {
+            match self.nearest_spare(reference, block, &mut freshness).await {
+                Ok(found) => spare = found,
+                Err(problem) => spare_gap = Some(problem),
+            }
+        }
         Ok(SubBlockView {
+            spare,
+            spare_gap,
             history: Timelines {
                 reader: self.reader,
             }
@@ -85,6 +99,26 @@ impl Topologies<'_> {
             reservation,
             freshness,
         })
+    }
+
+    /// The other blocks are read only if `block` has no spare.
+    async fn nearest_spare(
+        &self,
+        reference: &ReservationRef,
+        block: &ResourceName,
+        freshness: &mut Freshness,
+    ) -> Result<Option<Spare>> {
+        let mut gap = None;
+        for within in [Some(block), None] {
+            let survey = self.reader.survey_within(reference, within).await?;
+            *freshness = survey.freshness.and(freshness);
+            if let Some(spare) = Spare::nearest(&survey.reservation, &survey.topology, block) {
+                return Ok(Some(spare));
+            }
+            let unread = survey.topology.blocks.into_iter().find_map(|each| each.gap);
+            gap = survey.topology.gap.or(unread);
+        }
+        gap.map_or(Ok(None), Err)
     }
 }
 

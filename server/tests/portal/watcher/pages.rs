@@ -242,12 +242,14 @@ async fn a_degraded_sub_block_says_since_when_on_its_page_the_map_and_the_list()
             .unwrap()
             .contains(SINCE)
     );
+    let lead = viewer
+        .get(&format!("{POOL}{FIRST_CUBE}"))
+        .await
+        .texts(".lead")
+        .concat();
     assert!(
-        viewer
-            .get(&format!("{POOL}{FIRST_CUBE}"))
-            .await
-            .texts(".lead")[0]
-            .starts_with(SINCE)
+        lead.starts_with("team-vision is affected") && lead.ends_with(&format!(". {SINCE}.")),
+        "{lead}"
     );
 
     // With no round for a day, it may have been repaired and have failed again.

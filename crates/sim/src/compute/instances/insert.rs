@@ -98,6 +98,20 @@ fn targeted_reservation<'a>(context: &'a Context, at: Location) -> ApiResult<&'a
     if !inside.is_empty() && !parts.any(|path| path == wanted) {
         return Err(invalid("The block or sub-block was not found."));
     }
+    let is_full = |place: SubBlockPlace| {
+        let sub_block = place.sub_block;
+        let usable = sub_block
+            .hosts
+            .len()
+            .saturating_sub(sub_block.degraded_hosts);
+        place.path() == wanted
+            && sub_block.vm_count() >= usable * reservation.hardware.vms_per_host()
+    };
+    if blocks().flat_map(BlockPlace::sub_blocks).any(is_full) {
+        return Err(invalid(
+            "The sub-block does not have available resources for the request.",
+        ));
+    }
     Ok(reservation)
 }
 

@@ -29,6 +29,10 @@ pub(super) fn obstacle(context: &Context, reservation: &Reservation) -> Option<&
             "The reservation has not started.",
         ),
         (
+            reservation.ends.is_some_and(|end| end <= context.now),
+            "The reservation has ended.",
+        ),
+        (
             reservation.is_reservation_bound()
                 && scheduling("provisioningModel") != Some("RESERVATION_BOUND"),
             "The reservation requires the RESERVATION_BOUND provisioning model.",

@@ -1,0 +1,407 @@
+//! The checklist. What Berth can see decides a check, and the error's own words decide the rest.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, Known, ReservationPath, evidence::Case};
+use crate::{
+    Keyword,
+    fit::{Job, Verdict},
+    keywords,
+    launch::{Choices, Place, Room},
+    names::ReservationRef,
+    text,
+};
+
+keywords! {
+    /// In the order in which they are checked.
+    pub enum Step {
+        Exists = ("exists", "Reservation exists"),
+        Path = ("path", "Path names the owner"),
+        Shared = ("shared", "Shared with the project"),
+        Zone = ("zone", "Zone"),
+        Machine = ("machine", "Machine and properties"),
+        Provisioning = ("provisioning", "Provisioning model"),
+        Started = ("started", "Has started"),
+        NotEnded = ("not-ended", "Has not ended"),
+        Room = ("room", "Free capacity"),
+        /// Present only for an error that no other step covers.
+        Other = ("other", "Other error"),
+    }
+}
+
+keywords! {
+    pub enum Outcome {
+        Failed = ("failed", "Failed"),
+        Unknown = ("unknown", "Unknown"),
+        Passed = ("passed", "Passed"),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    pub step: Step,
+    pub outcome: Outcome,
+    /// Set when it failed.
+    pub cause: Option<Cause>,
+    pub finding: String,
+}
+
+/// How one step came out, with the sentence that says so.
+pub(super) enum Finding {
+    Passed(String),
+    Unknown(String),
+    Failed(Cause, String),
+}
+
+use Finding::{Failed, Passed, Unknown};
+
+impl Cause {
+    fn step(self) -> Step {
+        match self {
+            Self::NotFound => Step::Exists,
+            Self::MissingOwner | Self::WrongPath | Self::NotTargetable => Step::Path,
+            Self::NotShared => Step::Shared,
+            Self::WrongZone => Step::Zone,
+            Self::WrongMachine => Step::Machine,
+            Self::WrongProvisioning => Step::Provisioning,
+            Self::NotStarted => Step::Started,
+            Self::Ended => Step::NotEnded,
+            Self::NoRoom => Step::Room,
+            Self::WrongScheduling | Self::NoQuota | Self::NoPermission | Self::Stockout => {
+                Step::Other
+            }
+        }
+    }
+
+    fn as_reported(self) -> String {
+        let words = match self {
+            Self::NotFound => "Google did not find the reservation",
+            Self::MissingOwner | Self::WrongPath => "the reservation path is not valid",
+            Self::NotTargetable => "the reservation is consumed automatically, and cannot be named",
+            Self::NotShared => "the reservation is not shared with the project",
+            Self::WrongZone => "the reservation is in another zone",
+            Self::WrongMachine => "the machine does not match the reservation",
+            Self::WrongProvisioning => "the provisioning model is wrong",
+            Self::NotStarted => "the reservation has not started",
+            Self::Ended => "the reservation has ended",
+            Self::NoRoom => "the reservation does not have enough free capacity",
+            Self::WrongScheduling => "the maintenance policy or the termination action is wrong",
+            Self::NoQuota => "the project does not have enough quota",
+            Self::NoPermission => "a permission is missing",
+            Self::Stockout => "the zone has no on-demand capacity for this machine",
+        };
+        format!("The error says that {words}.")
+    }
+}
+
+impl Case<'_> {
+    pub fn checks(&self) -> Vec<Check> {
+        let check = |&step: &Step| {
+            let reported = self.attempt.error.filter(|cause| cause.step() == step);
+            let (outcome, cause, finding) = match (self.examine(step), reported) {
+                (None, None) => return None,
+                (Some(Passed(finding)), _) => (Outcome::Passed, None, finding),
+                (Some(Failed(cause, finding)), _) => (Outcome::Failed, Some(cause), finding),
+                (Some(Unknown(finding)), None) => (Outcome::Unknown, None, finding),
+                (Some(Unknown(_)) | None, Some(cause)) => {
+                    (Outcome::Failed, Some(cause), cause.as_reported())
+                }
+            };
+            Some(Check {
+                step,
+                outcome,
+                cause,
+                finding,
+            })
+        };
+        Step::ALL.iter().filter_map(check).collect()
+    }
+
+    fn examine(&self, step: Step) -> Option<Finding> {
+        let found = self.attempt.reservation.as_ref().zip(self.named);
+        Some(match (step, found) {
+            (Step::Other, _) => return None,
+            (Step::Exists, None) => self.missing(),
+            (_, None) => Unknown("Not checked, because the reservation is unknown.".to_owned()),
+            (Step::Exists, Some((path, known))) => self.exists(path, known),
+            (Step::Path, Some((path, known))) => self.path(path, known),
+            (Step::Shared, Some((_, known))) => self.shared(known),
+            (Step::Zone, Some((_, known))) => self.zone(known),
+            (Step::Machine, Some((_, known))) => self.machine(known),
+            (Step::Provisioning, Some((_, known))) => self.provisioning(known),
+            (Step::Started, Some((_, known))) => self.started(known),
+            (Step::NotEnded, Some((_, known))) => self.not_ended(known),
+            (Step::Room, Some((path, known))) => self.room(path, known),
+        })
+    }
+
+    /// Whether the error is one that Google gives only after it has found the reservation.
+    fn google_found_it(&self) -> bool {
+        let is_later = |step| (Step::Shared..=Step::Room).contains(&step) && step != Step::Zone;
+        let is_found = |cause: Cause| {
+            is_later(cause.step()) || matches!(cause, Cause::NotTargetable | Cause::WrongScheduling)
+        };
+        self.attempt.error.is_some_and(is_found)
+    }
+
+    fn missing(&self) -> Finding {
+        let Some(ReservationPath { name, .. }) = &self.attempt.reservation else {
+            return Unknown("The text names no reservation.".to_owned());
+        };
+        // A number is the reservation's ID, which is not compared.
+        let is_sure = self.evidence.is_listed
+            && !self.google_found_it()
+            && name.as_str().parse::<u64>().is_err();
+        match self.evidence.looked_in.as_ref().filter(|_| is_sure) {
+            Some(owner) => Failed(
+                Cause::NotFound,
+                format!("{} has no reservation named {name}.", owner.label()),
+            ),
+            None => Unknown(format!(
+                "{name} is not in the reservations, loans and catalog listings that you can see."
+            )),
+        }
+    }
+
+    fn exists(&self, path: &ReservationPath, known: &Known) -> Finding {
+        let ReservationRef { project, name, .. } = &known.reference;
+        match self.missing_part(&path.place) {
+            Some(part) => Failed(Cause::NotFound, format!("{name} has no {part}.")),
+            None if known.ended_at(self.evidence.now).is_some() => {
+                Passed(format!("{name} was owned by {project}."))
+            }
+            None => Passed(format!("{name} is owned by {project}.{}", as_of(known))),
+        }
+    }
+
+    /// The block or sub-block of `place` that Google does not list.
+    pub fn missing_part(&self, place: &Place) -> Option<String> {
+        let (_, topology) = self
+            .evidence
+            .survey
+            .as_ref()
+            .filter(|(_, topology)| topology.gap.is_none())?;
+        let wanted = *place.blocks().first()?;
+        let Some(block) = topology.blocks.iter().find(|block| block.name == *wanted) else {
+            return Some(format!("block {wanted}"));
+        };
+        let Place::SubBlock { sub_block, .. } = place else {
+            return None;
+        };
+        let is_missing =
+            block.gap.is_none() && block.sub_blocks.iter().all(|each| each.name != *sub_block);
+        is_missing.then(|| format!("sub-block {sub_block} in block {}", wanted.short()))
+    }
+
+    fn path(&self, path: &ReservationPath, known: &Known) -> Finding {
+        let ReservationRef {
+            project: owner,
+            name,
+            ..
+        } = &known.reference;
+        if known
+            .facts
+            .as_ref()
+            .is_some_and(|facts| !facts.specifically_targeted)
+        {
+            return Failed(
+                Cause::NotTargetable,
+                format!("{name} is consumed automatically, so a launch cannot name it."),
+            );
+        }
+        if path.zone.is_some() {
+            return Failed(
+                Cause::WrongPath,
+                "The reservation path has a zone, which a launch does not accept.".to_owned(),
+            );
+        }
+        if let Some(cause) = self
+            .attempt
+            .error
+            .filter(|cause| cause.step() == Step::Path)
+        {
+            return Failed(cause, cause.as_reported());
+        }
+        match (&self.evidence.looked_in, &path.owner) {
+            (_, Some(_)) if self.evidence.is_looked_at(known) => {
+                Passed(format!("The path names the owner, {owner}."))
+            }
+            _ if self.evidence.is_looked_at(known) => {
+                Passed(format!("The VMs are in the owner project, {owner}."))
+            }
+            (_, None) if self.google_found_it() => {
+                Passed("The error shows that Google found the reservation.".to_owned())
+            }
+            (Some(other), _) => Failed(
+                Cause::MissingOwner,
+                format!(
+                    "The path does not name the owner, {owner}, so Google looked for {name} in {}.",
+                    other.label()
+                ),
+            ),
+            (None, _)
+                if self.attempt.error == Some(Cause::NotFound)
+                    && self.attempt.zone.as_ref() == Some(&known.reference.zone) =>
+            {
+                Failed(
+                    Cause::MissingOwner,
+                    format!(
+                        "{name} is in that zone, but Google did not find it. The path does not name the owner, {owner}."
+                    ),
+                )
+            }
+            (None, _) => Unknown(format!(
+                "The path names no owner, which works only for VMs in {owner}."
+            )),
+        }
+    }
+
+    fn shared(&self, known: &Known) -> Finding {
+        let Some(project) = self.project else {
+            return Unknown("Enter the project of the VMs.".to_owned());
+        };
+        let (name, label, as_of) = (&known.reference.name, project.label(), as_of(known));
+        match known.admits(project) {
+            Some(true) if project.answers_to(&known.reference.project) => {
+                Passed(format!("{label} owns {name}."))
+            }
+            // What Berth stored may be older than the error.
+            Some(true) if !known.is_readable && self.attempt.error == Some(Cause::NotShared) => {
+                Failed(Cause::NotShared, Cause::NotShared.as_reported())
+            }
+            Some(true) => Passed(format!("{name} is shared with {label}.{as_of}")),
+            Some(false) => Failed(
+                Cause::NotShared,
+                format!("{name} is not shared with {label}.{as_of}"),
+            ),
+            None => Unknown(format!(
+                "You cannot see whether {name} is shared with {label}."
+            )),
+        }
+    }
+
+    fn zone(&self, known: &Known) -> Finding {
+        let ReservationRef { zone, name, .. } = &known.reference;
+        match &self.attempt.zone {
+            Some(asked) if asked == zone => Passed(format!("Both are in {zone}.")),
+            Some(asked) => Failed(
+                Cause::WrongZone,
+                format!("{name} is in {zone}, but the launch was in {asked}."),
+            ),
+            None if self.google_found_it() => {
+                Passed(format!("The error shows that Google found it, in {zone}."))
+            }
+            None => Unknown(format!("The text has no zone. {name} is in {zone}.")),
+        }
+    }
+
+    fn started(&self, known: &Known) -> Finding {
+        let (name, now) = (&known.reference.name, self.evidence.now);
+        match (
+            known.has_capacity,
+            self.evidence.starts_at.filter(|start| *start > now),
+        ) {
+            _ if known.ended_at(now).is_some() => Passed("The start time has passed.".to_owned()),
+            (Some(true), _) => Passed(format!("{name} has capacity.{}", as_of(known))),
+            (_, Some(start)) => Failed(
+                Cause::NotStarted,
+                format!(
+                    "{name} has not started. It starts on {} ({}).",
+                    text::date_time(start),
+                    text::relative(start, now)
+                ),
+            ),
+            (Some(false), None) => Failed(
+                Cause::NotStarted,
+                format!("{name} has no capacity yet.{}", as_of(known)),
+            ),
+            (None, None) => Unknown(format!("You cannot see whether {name} has capacity yet.")),
+        }
+    }
+
+    fn not_ended(&self, known: &Known) -> Finding {
+        let name = &known.reference.name;
+        match (known.ended_at(self.evidence.now), known.ends_at) {
+            (Some(end), _) => Failed(
+                Cause::Ended,
+                format!("{name} ended on {}.", text::date_time(end)),
+            ),
+            _ if !known.is_readable && self.attempt.error == Some(Cause::Ended) => {
+                Failed(Cause::Ended, Cause::Ended.as_reported())
+            }
+            (None, Some(end)) => Passed(format!("{name} ends on {}.", text::date(end))),
+            (None, None) => Passed(format!("{name} has no end date.{}", as_of(known))),
+        }
+    }
+
+    fn room(&self, path: &ReservationPath, known: &Known) -> Finding {
+        if known.has_capacity == Some(false) || known.ended_at(self.evidence.now).is_some() {
+            return Unknown("Not checked, because the reservation is not active.".to_owned());
+        }
+        let job = self.attempt.job_on(&known.hardware);
+        let (Ok(job), None) = (job, self.missing_part(&path.place)) else {
+            return Unknown("Not checked, because the size or the place is not valid.".to_owned());
+        };
+        let Some(room) = self.room_in(path.place.clone(), job.clone()) else {
+            return room_by_count(known, job.as_ref());
+        };
+        let finding = format!("{} {}{}", room.headline(), room.answer.reason, as_of(known));
+        match (room.answer.verdict, &room.answer.job) {
+            (Verdict::No, _) => Failed(Cause::NoRoom, finding),
+            (Verdict::Fits | Verdict::MayFit, _) if !known.is_readable => Unknown(format!(
+                "There was room on the last map, which may have changed.{}",
+                as_of(known)
+            )),
+            // Only the smallest size was checked, and the launch may have been larger.
+            _ if job.is_none() && self.attempt.error == Some(Cause::NoRoom) => Unknown(finding),
+            (Verdict::Fits, _) | (Verdict::MayFit, Job::Vms { .. }) => Passed(finding),
+            (Verdict::MayFit | Verdict::Unknown, _) => Unknown(finding),
+        }
+    }
+
+    /// Whether `job`, or else one VM, fits in `place`. `None` for someone who cannot see the blocks.
+    pub fn room_in(&self, place: Place, job: Option<Job>) -> Option<Room> {
+        let (reservation, topology) = self.evidence.survey.as_ref()?;
+        let choices = Choices {
+            project: reservation.reference.project.clone(),
+            place,
+            job,
+        };
+        Room::check(&choices, reservation, topology, self.evidence.now).pop()
+    }
+}
+
+/// A count can show that a job does not fit, and never that it does.
+fn room_by_count(known: &Known, job: Option<&Job>) -> Finding {
+    let (name, as_of) = (&known.reference.name, as_of(known));
+    let Some(free) = known.free else {
+        return Unknown(format!("You cannot see how much of {name} is free."));
+    };
+    let unit = if known.hardware.machine_type().is_some() {
+        "VM"
+    } else {
+        "chip"
+    };
+    let counted = format!("{name} has {} free", text::count(free, unit));
+    match job.map_or(1, Job::total) {
+        _ if free == 0 => Failed(Cause::NoRoom, format!("{name} is full.{as_of}")),
+        needed if needed > free => Failed(
+            Cause::NoRoom,
+            format!(
+                "{counted}, and the launch needs {}.{as_of}",
+                text::number(needed)
+            ),
+        ),
+        _ => Unknown(format!(
+            "{counted}, but a count does not show where.{as_of}"
+        )),
+    }
+}
+
+/// A sentence that dates what was not read for this page.
+fn as_of(known: &Known) -> String {
+    known
+        .seen_at
+        .map(|at| format!(" (Last seen {}.)", text::date_time(at)))
+        .unwrap_or_default()
+}
