@@ -1,6 +1,7 @@
 """Berth's queries of Cloud Monitoring, and the simulator's replies, as Google's own types read them."""
 
 import json
+from typing import Any
 from urllib.parse import urlencode
 
 from google.cloud.monitoring_v3 import ListTimeSeriesRequest, ListTimeSeriesResponse
@@ -11,7 +12,7 @@ from harness.world import IRONWOOD_DEV
 
 def request_of(query):
     """Google's request for these parameters. It refuses an unknown field, or a value of the wrong type."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for name, value in query:
         parent, _, child = name.partition(".")
         if child:

@@ -58,7 +58,9 @@ class Database:
         """Those that answer Berth's queries. SQLite's work is Berth's own."""
         if self.url.startswith("sqlite://"):
             return []
-        others = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
+        others = (
+            "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
+        )
         return [int(pid) for pid in self.run(f"{others} AND pid <> pg_backend_pid()").split()]
 
 

@@ -174,7 +174,7 @@ impl Proposal {
             parts.push(format!("stop sharing with {}", names(&self.losing)));
         }
         if self.plan.ends_sharing() {
-            parts.push("stop sharing".to_owned());
+            parts.push("end all sharing".to_owned());
         }
         if before.vertex_ai != after.vertex_ai {
             parts.push(
