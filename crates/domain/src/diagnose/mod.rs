@@ -5,42 +5,25 @@
 
 mod address;
 mod attempt;
+mod cause;
 mod checks;
 mod evidence;
 mod fix;
 mod machine;
 mod path;
 mod reading;
+mod room;
 
 pub use address::{MAX_TEXT_BYTES, TEXT, UNCLEAR, understood, without_pasted_text};
 pub use attempt::{Attempt, Parameter, Provisioning, Source};
+pub use cause::Cause;
 pub use checks::{Check, Outcome, Step};
 pub use evidence::{Evidence, Known};
 pub use fix::{Fix, NextStep};
 pub use path::ReservationPath;
 use serde::{Deserialize, Serialize};
 
-use crate::{Keyword, keywords, names::ReservationRef, text};
-
-keywords! {
-    pub enum Cause {
-        NotFound = ("not-found", "Reservation not found"),
-        MissingOwner = ("missing-owner", "Path does not name the owner project"),
-        WrongPath = ("wrong-path", "Path is not valid"),
-        NotTargetable = ("not-targetable", "Reservation cannot be named"),
-        NotShared = ("not-shared", "Not shared with the project"),
-        WrongZone = ("wrong-zone", "Wrong zone"),
-        WrongMachine = ("wrong-machine", "Machine does not match"),
-        WrongProvisioning = ("wrong-provisioning", "Wrong provisioning model"),
-        NotStarted = ("not-started", "Reservation has not started"),
-        Ended = ("ended", "Reservation has ended"),
-        NoRoom = ("no-room", "Not enough free capacity"),
-        WrongScheduling = ("wrong-scheduling", "Wrong maintenance or termination setting"),
-        NoQuota = ("no-quota", "Quota exceeded"),
-        NoPermission = ("no-permission", "Permission denied"),
-        Stockout = ("stockout", "Zone has no on-demand capacity"),
-    }
-}
+use crate::{Keyword, names::ReservationRef, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnosis {
