@@ -95,6 +95,9 @@ struct ReservationEdit {
     starts: Option<Timestamp>,
     ends: Option<Timestamp>,
     overrides: Option<Value>,
+    /// The names of VMs outside any block, as `instances.insert` creates them.
+    #[serde(default)]
+    delete_vms: Vec<String>,
 }
 
 async fn edit_reservation(
@@ -111,6 +114,11 @@ async fn edit_reservation(
     }
     reservation.starts = edit.starts.or(reservation.starts);
     reservation.ends = edit.ends.or(reservation.ends);
+    reservation.instances.retain(|vm| {
+        vm.name
+            .as_ref()
+            .is_none_or(|name| !edit.delete_vms.contains(name))
+    });
     if let Some(overrides) = edit.overrides {
         reservation.overrides = overrides;
     }

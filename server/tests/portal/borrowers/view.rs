@@ -186,6 +186,7 @@ async fn no_page_or_export_shows_a_borrower_another_team_a_description_or_a_rate
             "/search?q=ironwood",
             "/search?q=team",
             "/fit?shape=4x4x4",
+"/diagnose?project=team-robotics&text=projects/ml-infra-prod/reservations/ironwood-train",
             "/calendar?project=team-robotics",
         ]
         .map(String::from),
