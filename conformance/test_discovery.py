@@ -44,6 +44,10 @@ def test_lists_keep_to_their_schemas(collection, projects, checked):
     assert checked("GET", path_of(items[0]).rpartition("/")[0])["items"]
 
 
+def test_commitments_keep_to_their_schema(checked):
+    assert [item["name"] for item in aggregated(checked, "gpu-platform", "commitments")] == ["a4-one-year"]
+
+
 def test_a_partial_list_keeps_to_its_schema(checked, simulator):
     simulator.configure(unreachable_zones=[IRONWOOD_DEV.zone], page_size=1)
 
@@ -111,6 +115,8 @@ def test_berth_sends_only_what_google_defines(berth, simulator):
     berth.page(f"{block}/reservationSubBlocks/ironwood-train-block-0001-subblock-0007")
     berth.page("/projects/team-vision/zones/us-central1-c/instances/vision-train-0007-w0")
     berth.page("/search?q=team-vision")
+    berth.page("/calendar")
+    berth.page(f"{IRONWOOD_TRAIN.path}/maintenance")
     berth.apply(f"{V4_POOL.path}/sharing/review?replace=team-vision&vertex=allow")
     berth.apply(f"{V4_POOL.path}/sharing/review?share=local")
 

@@ -1,6 +1,7 @@
 """What gcloud reads of blocks, sub-blocks and VMs agrees with Berth's exports."""
 
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 
@@ -110,18 +111,18 @@ def test_the_place_of_a_vm_agrees(berth, gcloud):
 
 
 @pytest.mark.parametrize(
-    ("page", "call"),
+    ("page", "call", "outcome"),
     [
-        (f"{IRONWOOD_TRAIN.path}/topology", f"{IRONWOOD_TRAIN.path}/performMaintenance"),
-        (VM_PAGE, f"{VM_PAGE}/reportHostAsFaulty"),
+        (f"{IRONWOOD_TRAIN.path}/topology", f"{IRONWOOD_TRAIN.path}/performMaintenance", nullcontext()),
+        (VM_PAGE, f"{VM_PAGE}/reportHostAsFaulty", pytest.raises(CommandFailed, match="simulator does not implement")),
     ],
     ids=["start maintenance", "report a host"],
 )
-def test_gcloud_accepts_the_command_that_a_page_shows(page, call, berth, gcloud, simulator):
+def test_gcloud_accepts_the_command_that_a_page_shows(page, call, outcome, berth, gcloud, simulator):
     [command] = berth.commands(page)
-    with pytest.raises(CommandFailed, match="The simulator does not implement"):
+    with outcome:
         gcloud.shell(command)
 
-    sent = simulator.calls("POST")[-1]
+    sent = [each for each in simulator.calls("POST") if not each["path"].endswith("/wait")][-1]
     assert sent["path"] == f"/compute/v1{call}"
     method_of("POST", sent["path"]).check_request(sent["query"], sent["body"])

@@ -25,6 +25,8 @@ pub struct Site {
     pub options: LeptosOptions,
     /// False when Berth was built without a wasm target.
     pub has_islands: bool,
+    /// Where people reach Berth, such as `https://berth.example.com`.
+    pub origin: String,
     pub has_sign_in: bool,
     pub is_demo: bool,
 }
@@ -77,6 +79,13 @@ pub fn caller() -> Option<Caller> {
 
 pub fn id() -> Option<String> {
     with_context(|parts: &Parts| parts.extensions.get().map(|RequestId(id)| id.clone())).flatten()
+}
+
+/// What makes a link absolute, for an export that is read outside Berth.
+pub fn origin() -> String {
+    with_context(|parts: &Parts| parts.extensions.get().map(|site: &Site| site.origin.clone()))
+        .flatten()
+        .unwrap_or_default()
 }
 
 pub fn path() -> String {

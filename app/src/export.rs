@@ -20,6 +20,7 @@ keywords! {
         Markdown = ("markdown", "Markdown"),
         Json = ("json", "JSON"),
         Csv = ("csv", "CSV"),
+        Ics = ("ics", "iCalendar"),
     }
 }
 
@@ -35,7 +36,11 @@ pub fn json(status: StatusCode, body: serde_json::Result<Vec<u8>>) -> Result<Res
 
 /// A download. `name` goes into a header, so it is Berth's own word and never a person's.
 pub fn file(format: Format, name: &'static str, body: Vec<u8>) -> Result<Response<Vec<u8>>, Problem> {
-    let (kind, extension) = if format == Format::Markdown { ("markdown", "md") } else { ("csv", "csv") };
+    let (kind, extension) = match format {
+        Format::Markdown => ("markdown", "md"),
+        Format::Ics => ("calendar", "ics"),
+        Format::Csv | Format::Json => ("csv", "csv"),
+    };
     Response::builder()
         .header(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))
         .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.{extension}\""))

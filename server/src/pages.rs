@@ -58,7 +58,10 @@ async fn answer(
     request.extensions_mut().insert(PathParameters(parameters));
     match route.view.clone().filter(|_| !is_export(request.uri())) {
         Some(view) => Ok(render(site, request, view).await),
-        None => Ok(send(route.export(request.into_parts().0).await?)),
+        None => {
+            request.extensions_mut().insert(site);
+            Ok(send(route.export(request.into_parts().0).await?))
+        }
     }
 }
 

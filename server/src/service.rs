@@ -42,6 +42,7 @@ impl Berth {
         );
         let site = Site {
             options: assets::leptos_options(),
+            origin: config.public_url.to_string(),
             has_islands: assets::has_islands(),
             has_sign_in: matches!(config.identity, Identity::SignIn(_)),
             is_demo: config.is_demo,

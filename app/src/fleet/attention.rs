@@ -59,7 +59,7 @@ pub fn concern_badge(concern: Concern) -> AnyView {
         Concern::Degraded => return view! { <HealthBadge health=Health::Degraded /> }.into_any(),
         Concern::Maintenance => Glyph::Wrench,
         Concern::Overdue | Concern::Overrun => Glyph::Lock,
-        Concern::Ending => Glyph::Clock,
+        Concern::Ending | Concern::Commitment => Glyph::Clock,
         Concern::Idle | Concern::IdleCapacity => Glyph::Moon,
     };
     view! { <Badge glyph label=concern.label() /> }.into_any()
@@ -77,7 +77,7 @@ fn concern_row(attention: Attention) -> AnyView {
     let Attention { concern, reservation, reason, borrower, item, acknowledgement, .. } = attention;
     let link = match concern {
         Concern::Degraded => links::topology(&reservation),
-        Concern::Maintenance => format!("{}#maintenance", links::topology(&reservation)),
+        Concern::Maintenance => links::maintenance(&reservation),
         _ => links::overview(&reservation),
     };
     let removal = borrower.map(|project| match concern {

@@ -3,6 +3,7 @@
 mod acknowledge;
 mod attention;
 mod exports;
+mod future;
 mod owner_projects;
 mod recent;
 mod scan;

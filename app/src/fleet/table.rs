@@ -2,6 +2,8 @@
 
 use domain::{
     Keyword,
+    calendar::FutureReservation,
+    finding::Finding,
     fleet::{PAGE_SIZE, SortKey},
     links,
     reservation::{Health, Kind, Reservation},
@@ -9,12 +11,14 @@ use domain::{
     text,
 };
 use leptos::prelude::*;
-use portal::{fleet::FleetView, usage::Trends};
+use portal::fleet::FleetView;
 
+use super::future::{future_reservations, unread_contracts};
 use crate::{
     context,
     ui::{
-        ChoiceField, Empty, HealthBadge, HiddenFields, Pager, Panel, SortHeader, Table, choices, count_note, trend_link,
+        Badge, ChoiceField, Empty, Glyph, HealthBadge, HiddenFields, Pager, Panel, SortHeader, Table, choices,
+        count_note, trend_link,
     },
 };
 
@@ -24,20 +28,26 @@ pub fn ReservationTable(fleet: FleetView) -> impl IntoView {
     let note = count_note(fleet.matching, fleet.total);
     let filters = (is_filtered || fleet.total > 0).then(|| filters(&fleet));
     let (sorted_by, order) = (fleet.listing.sort, fleet.listing.order);
-    let headers = SortKey::ALL.iter().map(move |column| view! { <SortHeader column=*column sorted_by order /> });
-    let body = if fleet.reservations.is_empty() {
+    let columns = SortKey::ALL.iter().filter(|column| **column != SortKey::Size);
+    let headers = columns.map(move |column| view! { <SortHeader column=*column sorted_by order /> });
+    let rows: Vec<_> = fleet.reservations.iter().map(|each| row(each, &fleet)).collect();
+    let body = if rows.is_empty() {
         nothing_to_list(&fleet)
     } else {
         view! {
             <Table label="Reservations">
                 <thead><tr>{headers.collect_view()}<th scope="col">"Last 7 days"</th></tr></thead>
-                <tbody>{fleet.reservations.into_iter().map(|each| row(each, &fleet.trends)).collect_view()}</tbody>
+                <tbody>{rows}</tbody>
             </Table>
             <Pager page=fleet.listing.page.number_within(fleet.matching) page_size=PAGE_SIZE rows=fleet.matching />
         }
         .into_any()
     };
-    view! { <Panel title="All reservations" id="table" note>{filters}{body}</Panel> }
+    let (unread, futures) = (unread_contracts(&fleet), future_reservations(&fleet));
+    view! {
+        <Panel title="All reservations" id="table" note>{filters}{body}{unread}</Panel>
+        {futures}
+    }
 }
 
 fn filters(fleet: &FleetView) -> AnyView {
@@ -51,6 +61,8 @@ fn filters(fleet: &FleetView) -> AnyView {
     let projects = fleet.owner_projects.iter().map(|owner| &owner.project).chain(&filter.project);
     let projects = options(projects.map(ToString::to_string).collect());
     let zones = options(fleet.zones.iter().chain(&filter.zone).map(ToString::to_string).collect());
+    let by_size = format!("{}#table", query.without("sort").without("order").without("page").on(links::HOME));
+    let by_size = (fleet.listing.sort != SortKey::Size).then_some(by_size);
     view! {
         <form class="filters" action="/#table" aria-label="Filter reservations">
             <div class="field grow">
@@ -65,6 +77,7 @@ fn filters(fleet: &FleetView) -> AnyView {
             <HiddenFields query names=&["sort", "order"] />
             <button>"Filter"</button>
             {(!filter.is_empty()).then(|| view! { <a class="button quiet" href=links::HOME>"Clear"</a> })}
+            {by_size.map(|link| view! { <a class="button quiet" href=link>"Sort by size"</a> })}
         </form>
     }
     .into_any()
@@ -72,39 +85,57 @@ fn filters(fleet: &FleetView) -> AnyView {
 
 fn nothing_to_list(fleet: &FleetView) -> AnyView {
     let (title, advice) = if !fleet.gaps.is_empty() && fleet.total == 0 {
-        ("No reservations could be read", "The note above says why for each project.")
+        ("No reservations could be read", "See the reason for each project above.")
     } else if !fleet.listing.filter.is_empty() {
-        ("No reservation matches", "Loosen a filter, or clear them all.")
+        ("No reservation matches", "Change or clear the filters.")
     } else if fleet.owner_projects.is_empty() {
         ("No owner projects yet", "Google lists reservations by the project that owns them. Add one below.")
     } else {
         (
             "These projects own no reservations",
-            "One that is shared with you shows only under its owner project. Add that below.",
+            "A shared reservation is listed under its owner project. Add that project below.",
         )
     };
     view! { <Empty title>{advice}</Empty> }.into_any()
 }
 
-fn row(reservation: Reservation, trends: &Trends) -> impl IntoView + use<> {
+fn row(reservation: &Reservation, fleet: &FleetView) -> AnyView {
     let reference = &reservation.reference;
-
+    let is_its_own = |future: &&FutureReservation| reservation.is_empty() && future.target() == *reference;
+    let start = fleet.future_reservations.iter().find(is_its_own).map(|future| {
+        let start = future.starts_at.map(|at| format!(", starts {}", text::date(at)));
+        view! { <span class="hint">{future.status_in_words()}{start}</span> }
+    });
+    let (end, is_dated) = (end(reservation, fleet), reservation.ends_at.is_some() || reservation.may_end_sooner());
     view! {
         <tr>
             <th scope="row"><a class="name" href=links::overview(reference)>{reference.name.to_string()}</a></th>
             <td>{reference.project.to_string()}</td>
             <td>{reference.zone.to_string()}</td>
             <td>{reservation.hardware.label()}</td>
-            <td>{reservation.use_in_words()}</td>
+            <td class="in-use">{reservation.use_in_words()}{start}</td>
             <td><HealthBadge health=reservation.health /></td>
             <td>
                 <a href=links::sharing(reference)>{reservation.sharing.summary()}</a>
                 {reservation.sharing.vertex_ai.then(|| view! { <span class="hint">" + Vertex AI"</span> })}
             </td>
-            <td class:muted=reservation.ends_at.is_none()>
-                {text::end_date(reservation.ends_at)}
-            </td>
-            <td>{trend_link(reference, trends.get(reference))}</td>
+            <td class=if is_dated { "ends" } else { "muted" }>{end}</td>
+            <td>{trend_link(reference, fleet.trends.get(reference))}</td>
         </tr>
     }
+    .into_any()
+}
+
+fn end(reservation: &Reservation, fleet: &FleetView) -> AnyView {
+    let is_unsure = reservation.may_end_sooner();
+    let label = match reservation.ends_at {
+        None if is_unsure => return "Unknown".into_any(),
+        end => text::end_date(end),
+    };
+    let date = match Finding::ending(reservation, fleet.freshness.shown_at) {
+        Some(_) => view! { <Badge glyph=Glyph::Clock label strong=true /> }.into_any(),
+        None => label.into_any(),
+    };
+    let cause = if is_unsure { Some("or sooner") } else { reservation.ending_commitment().map(|_| "with commitment") };
+    view! { {date}{cause.map(|cause| view! { <span class="hint">{cause}</span> })} }.into_any()
 }

@@ -34,7 +34,7 @@ pub fn LiveRegions() -> impl IntoView {
                 };
                 failure.set(why_not_live(&page));
                 // A page without the map would renew the age, and leave the old picture under it.
-                if find_in(&page, "[data-live='map']").is_some() {
+                if find_in(&page, "[data-live='map'], [data-live='plan']").is_some() {
                     last_served.update_value(|last| swap_changed(&page, last));
                     read_at.set_value(time_of_reading());
                 }
@@ -69,9 +69,13 @@ pub fn LiveRegions() -> impl IntoView {
             </button>
         </div>
         <p class="live-failure" role="alert" hidden=move || failure.with(Option::is_none)>
-            {move || failure.get().map(|why| format!("This map is out of date. {why}"))}
+            {move || failure.get().map(|why| format!("This {} is out of date. {why}", subject()))}
         </p>
     }
+}
+
+fn subject() -> &'static str {
+    if dom::find("[data-live='plan']").is_some() { "plan" } else { "map" }
 }
 
 fn seconds_now() -> u32 {

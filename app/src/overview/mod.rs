@@ -1,5 +1,6 @@
 //! One reservation at a glance.
 
+mod ending;
 mod exports;
 mod usage;
 
@@ -21,8 +22,8 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        CapacityFacts, ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame,
-        SettingsFacts, Stat, Tab, Time, preview_notice, trend_link,
+        ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame, SettingsFacts, Stat,
+        Tab, Time, preview_notice, trend_link,
     },
 };
 
@@ -57,22 +58,20 @@ fn draw(overview: Overview) -> impl IntoView {
         <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness>
             <p class="lead">{lead(&overview)}</p>
             {description.map(|description| view! { <p class="description">{description}</p> })}
+            {ending::ending_notice(&overview)}
             <div class="stats">
                 {use_stat(&overview)}
                 {health_stat(&reservation)}
                 {sharing_stat(&reservation)}
-                {end_stat(&overview)}
+                {ending::end_stat(&overview)}
             </div>
             {usage}
             <div class="halves">
                 <div class="stack">
-                    <CapacityFacts reservation=reservation.clone() />
                     <IdentityFacts overview=overview.clone() />
+                    {catalog_and_snapshots(&overview)}
                 </div>
-                <div class="stack">
-                    {beyond_iam(&overview)}
-                    <SettingsFacts reservation />
-                </div>
+                <SettingsFacts reservation />
             </div>
             {preview}
             {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
@@ -84,30 +83,30 @@ fn lead(Overview { reservation, starts_at, health_summary, freshness, .. }: &Ove
     if reservation.is_empty() {
         return match starts_at.filter(|start| *start > freshness.shown_at) {
             Some(start) => format!(
-                "It starts {}, on {}, and holds no capacity until then.",
+                "This reservation starts {}, on {}, and has no capacity until then.",
                 text::relative(start, freshness.shown_at),
                 text::date(start)
             ),
-            None => "It holds no capacity, which is how a reservation looks before it starts.".to_owned(),
+            None => "This reservation has no capacity. It may not have started yet.".to_owned(),
         };
     }
     let usage = reservation.use_sentence();
     let health = health_summary.as_deref().unwrap_or(match reservation.health {
-        Health::Healthy => "Google reports it as healthy.",
-        Health::Degraded => "Google reports it as degraded.",
-        Health::Unknown => "Google does not report its health.",
+        Health::Healthy => "Google reports the reservation as healthy.",
+        Health::Degraded => "Google reports the reservation as degraded.",
+        Health::Unknown => "Health is unknown.",
     });
     let ending = Finding::ending(reservation, freshness.shown_at).map(|ending| format!(" {ending}."));
     format!("{usage} {health}{}", ending.unwrap_or_default())
 }
 
-fn beyond_iam(Overview { reservation, listing, .. }: &Overview) -> AnyView {
+fn catalog_and_snapshots(Overview { reservation, listing, .. }: &Overview) -> AnyView {
     let (state, action) =
         if listing.is_some() { ("Listed. ", "Edit the listing") } else { ("Not listed. ", "List it in the catalog") };
     let (edit, snapshot) = (links::listing(&reservation.reference), links::make_snapshot(&reservation.reference));
     let has_snapshots = context::caller().is_some_and(|caller| caller.snapshots().are_on());
     view! {
-        <Panel title="For people without access">
+        <Panel title="Show to other teams">
             <Facts>
                 <Fact label="Catalog">{state}<a href=edit>{action}</a></Fact>
                 {has_snapshots.then(|| view! {
@@ -147,7 +146,7 @@ fn health_stat(reservation: &Reservation) -> AnyView {
     let detail = if counted.is_empty() { "No block counts".to_owned() } else { counted.join(", ") };
     let map = links::topology(&reservation.reference);
     let link = match reservation.maintenance.progress() {
-        Some(progress) => Some((format!("{map}#maintenance"), progress.label())),
+        Some(progress) => Some((links::maintenance(&reservation.reference), progress.label())),
         None => reservation.has_blocks().then_some((map, "See the map")),
     };
     let link = link.map(|(link, label)| view! { <p><a href=link>{label}</a></p> });
@@ -160,18 +159,10 @@ fn sharing_stat(reservation: &Reservation) -> AnyView {
     view! {
         <Stat label="Sharing" value=reservation.sharing.summary()>
             <p>{vertex}</p>
-            <p><a href=link>"See who may use it"</a></p>
+            <p><a href=link>"See who has access"</a></p>
         </Stat>
     }
     .into_any()
-}
-
-fn end_stat(Overview { reservation, freshness, .. }: &Overview) -> AnyView {
-    let (value, detail) = match reservation.ends_at {
-        Some(end) => (text::date(end), text::capitalized(&text::relative(end, freshness.shown_at))),
-        None => ("No end date".to_owned(), "It lasts until it is deleted".to_owned()),
-    };
-    view! { <Stat label="Ends" value><p>{detail}</p></Stat> }.into_any()
 }
 
 /// Follows a count of free chips, which misleads without it.
@@ -189,12 +180,12 @@ fn LargestLink<'a>(reservation: &'a Reservation, headroom: &'a Headroom) -> AnyV
 
 #[component]
 fn IdentityFacts(overview: Overview) -> impl IntoView {
+    let commitments = ending::commitments_fact(&overview);
     let Overview { reservation, starts_at, freshness, .. } = overview;
-    let Reservation { reference, id, commitments, created_at, ends_at, .. } = reservation;
+    let Reservation { reference, id, created_at, ends_at, .. } = reservation;
     let now = freshness.shown_at;
     let times = [("Created", created_at), ("Starts", starts_at), ("Deleted automatically", ends_at)]
         .map(|(label, at)| at.map(|at| view! { <Fact label><Time at now /></Fact> }));
-    let commitments = if commitments.is_empty() { "None".to_owned() } else { commitments.join(", ") };
     let (console, raw) = (links::google_console(&reference), links::raw_json(&reference));
     view! {
         <Panel title="Identity and dates">
@@ -202,7 +193,7 @@ fn IdentityFacts(overview: Overview) -> impl IntoView {
                 <Fact label="Path" value=Some(reference.to_string()) mono=true />
                 <Fact label="ID" value=id mono=true />
                 {times}
-                <Fact label="Commitments" value=Some(commitments) />
+                {commitments}
                 <Fact label="At Google">
                     <span class="links">
                         <ExternalLink href=console label="Open in Google's console" />

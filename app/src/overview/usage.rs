@@ -47,7 +47,7 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
     }));
 
     let table = if rows.is_empty() {
-        view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()
+        view! { <Empty title="Not in use">"No VM runs on this reservation."</Empty> }.into_any()
     } else {
         view! {
             <SimpleTable label="Use by project" columns=&["Project", "In use", "Where"]>{rows}</SimpleTable>
@@ -62,13 +62,13 @@ pub fn UsagePanel<'a>(reservation: &'a Reservation, usage: &'a Usage) -> AnyView
     let unlisted = usage.projects.iter().any(|each| each.access == ProjectRole::Unlisted).then(|| {
         view! {
             <p class="panel-foot muted">
-                "A project that is not on the list may be one in which Google runs Vertex AI jobs, or the owner under \
-                 a number that you cannot look up."
+                "A project that is not on the list may be a Google project that runs Vertex AI jobs. It may also be the \
+                 owner project, if you cannot look up its number."
             </p>
         }
     });
     let idle = idle_consumers(reservation, usage);
-    view! { <Panel title="Who uses it" id="usage">{table}{idle}{unlisted}{estimate}</Panel> }.into_any()
+    view! { <Panel title="Use by project" id="usage">{table}{idle}{unlisted}{estimate}</Panel> }.into_any()
 }
 
 fn idle_consumers(reservation: &Reservation, usage: &Usage) -> Option<AnyView> {
@@ -76,5 +76,5 @@ fn idle_consumers(reservation: &Reservation, usage: &Usage) -> Option<AnyView> {
     let verbs = text::agree(idle.len(), "has access and uses", "have access and use");
     let sentence = (!idle.is_empty()).then(|| format!("{} {verbs} nothing. ", text::short_list(&idle)))?;
     let link = links::sharing(&reservation.reference);
-    Some(view! { <p class="panel-foot">{sentence}<a href=link>"Edit the sharing"</a></p> }.into_any())
+    Some(view! { <p class="panel-foot">{sentence}<a href=link>"Edit sharing"</a></p> }.into_any())
 }

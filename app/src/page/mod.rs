@@ -111,6 +111,12 @@ impl<T: Serialize + Send + Sync + 'static> Page<T> {
         self
     }
 
+    /// Adds `format=ics`, as the file `name`.ics.
+    pub fn ics(mut self, name: &'static str, text: fn(&T) -> String) -> Self {
+        self.files.push((Format::Ics, name, Box::new(move |loaded| Ok(text(loaded).into()))));
+        self
+    }
+
     /// Tells when `T` reports a mistake in the URL. Its export is then JSON with the status 400,
     /// whatever was asked for, since an empty table would pass for an answer.
     pub fn mistaken_if(self, is_mistaken: fn(&T) -> bool) -> Self {

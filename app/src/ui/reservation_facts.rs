@@ -12,28 +12,34 @@ use super::{Fact, Facts, Panel};
 
 #[component]
 pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
+    view! {
+        <Panel title="Capacity">
+            <Facts>
+                <Fact label="Hardware" value=Some(reservation.hardware.label()) />
+                <Fact label="In use" value=Some(reservation.use_in_words()) />
+                <Fact label="Blocks" value=reservation.blocks.total.map(text::number) />
+            </Facts>
+        </Panel>
+    }
+}
+
+fn machine_facts(reservation: &Reservation) -> AnyView {
     let machine_type = reservation.hardware.machine_type().map(|machine_type| machine_type.0.to_owned());
     let (accelerator, gpus_per_vm) = match reservation.hardware.clone() {
         Hardware::Tpu { accelerator, .. } => (accelerator, None),
         Hardware::Gpu { accelerator, gpus_per_vm, .. } => (accelerator, Some(gpus_per_vm)),
         Hardware::Vm { .. } | Hardware::Unknown => (None, None),
     };
-    let vm_properties = vm_properties(&reservation);
+    let vm_properties = vm_properties(reservation);
     let usable = reservation.capacity.and_then(|capacity| Some(text::count(capacity.assured?, capacity.unit.label())));
     view! {
-        <Panel title="Capacity">
-            <Facts>
-                <Fact label="Hardware" value=Some(reservation.hardware.label()) />
-                {machine_type.map(|name| view! { <Fact label="Machine type" value=Some(name) mono=true /> })}
-                {accelerator.map(|name| view! { <Fact label="Accelerator type" value=Some(name) mono=true /> })}
-                {gpus_per_vm.map(|gpus| view! { <Fact label="GPUs in each VM" value=Some(gpus.to_string()) /> })}
-                {vm_properties}
-                <Fact label="In use" value=Some(reservation.use_in_words()) />
-                {usable.map(|usable| view! { <Fact label="Usable now" value=Some(usable) /> })}
-                <Fact label="Blocks" value=reservation.blocks.total.map(text::number) />
-            </Facts>
-        </Panel>
+        {machine_type.map(|name| view! { <Fact label="Machine type" value=Some(name) mono=true /> })}
+        {accelerator.map(|name| view! { <Fact label="Accelerator type" value=Some(name) mono=true /> })}
+        {gpus_per_vm.map(|gpus| view! { <Fact label="GPUs in each VM" value=Some(gpus.to_string()) /> })}
+        {vm_properties}
+        {usable.map(|usable| view! { <Fact label="Usable now" value=Some(usable) /> })}
     }
+    .into_any()
 }
 
 /// What else a VM must match to use the reservation.
@@ -59,6 +65,7 @@ fn vm_properties(reservation: &Reservation) -> Option<AnyView> {
 
 #[component]
 pub fn SettingsFacts(reservation: Reservation) -> impl IntoView {
+    let machine = machine_facts(&reservation);
     let Reservation { settings, maintenance, sharing, .. } = reservation;
     let (consumption, who) = if reservation.specifically_targeted {
         ("Specifically targeted", "Only VMs that name this reservation use it.")
@@ -71,6 +78,7 @@ pub fn SettingsFacts(reservation: Reservation) -> impl IntoView {
         <Panel title="Settings">
             <Facts>
                 <Setting label="Status" constant=settings.status />
+                {machine}
                 <Fact label="Consumption" value=Some(consumption.to_owned()) hint=Some(who) />
                 <Fact label="Share type" value=Some(sharing.share_type.label().to_owned()) />
                 <Fact label="Vertex AI" value=Some(vertex.to_owned()) />

@@ -15,6 +15,7 @@ use super::{Crumb, Document, Footer, Heading, HealthBadge, Live, StaleNotice};
 pub enum Tab {
     Overview,
     Topology,
+    Maintenance,
     Sharing,
     Usage,
     Fit,
@@ -24,9 +25,10 @@ pub enum Tab {
 }
 
 impl Tab {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Overview,
         Self::Topology,
+        Self::Maintenance,
         Self::Sharing,
         Self::Usage,
         Self::Fit,
@@ -40,6 +42,7 @@ impl Tab {
             Self::Overview => "Overview",
             Self::Sharing => "Sharing",
             Self::Topology => "Topology",
+            Self::Maintenance => "Maintenance",
             Self::Usage => "Usage",
             Self::Fit => "Fit",
             Self::Launch => "Launch",
@@ -53,6 +56,7 @@ impl Tab {
             Self::Overview => links::overview(reservation),
             Self::Sharing => links::sharing(reservation),
             Self::Topology => links::topology(reservation),
+            Self::Maintenance => links::maintenance(reservation),
             Self::Usage => links::usage(reservation),
             Self::Fit => links::fit(reservation),
             Self::Launch => links::launch(reservation),
@@ -116,7 +120,9 @@ pub fn ReservationFrame(
     children: Children,
 ) -> impl IntoView {
     // Google asks that its Preview features be marked.
-    let is_preview = tab == Tab::Topology && reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks();
+    let is_preview = matches!(tab, Tab::Topology | Tab::Maintenance)
+        && reservation.hardware.kind() == Kind::Tpu
+        && reservation.has_blocks();
     let Reservation { reference, hardware, health, .. } = reservation;
     let tabs = Tab::ALL.map(|each| {
         view! { <a href=each.link(&reference) aria-current=(each == tab).then_some("page")>{each.label()}</a> }

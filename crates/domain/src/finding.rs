@@ -9,7 +9,7 @@ use crate::{
     loans::Overrun,
     projects::Project,
     requests::day_in_words,
-    reservation::{BlockCounts, Capacity, Health, Reservation, Unit},
+    reservation::{BlockCounts, Capacity, Commitment, Health, Reservation, Unit},
     text,
     topology::{Extent, Topology, Wave},
 };
@@ -28,6 +28,7 @@ keywords! {
         Overdue = ("overdue", "Loan overdue"),
         Overrun = ("overrun", "Loan overrun"),
         Ending = ("ending", "Ending soon"),
+        Commitment = ("commitment", "Commitment"),
         Idle = ("idle", "Mostly idle"),
         IdleCapacity = ("idle-capacity", "Idle capacity"),
     }
@@ -84,6 +85,13 @@ pub enum Finding {
         ends_at: Timestamp,
         as_of: Timestamp,
     },
+    /// A commitment ends or renews within 90 days of `as_of`.
+    Commitment {
+        commitment: Commitment,
+        ends_at: Timestamp,
+        deletes_reservation: bool,
+        as_of: Timestamp,
+    },
     /// Less than a quarter of it is in use. A GPU reservation is counted in `gpus` too.
     Idle {
         capacity: Capacity,
@@ -135,6 +143,19 @@ impl Finding {
         (ends_at.duration_since(as_of) <= ENDING_WITHIN).then_some(Self::Ending { ends_at, as_of })
     }
 
+    pub fn commitments(reservation: &Reservation, as_of: Timestamp) -> impl Iterator<Item = Self> {
+        let all = reservation.commitment_details.iter();
+        all.filter(move |each| each.ends_soon(as_of))
+            .filter_map(move |each| {
+                Some(Self::Commitment {
+                    commitment: each.clone(),
+                    ends_at: each.ends_at?,
+                    deletes_reservation: each.deletes(reservation).is_some(),
+                    as_of,
+                })
+            })
+    }
+
     pub fn idle(reservation: &Reservation) -> Option<Self> {
         let (capacity, gpus) = (reservation.capacity?, reservation.gpus());
         if capacity.percent_used()? < IDLE_BELOW_PERCENT {
@@ -153,6 +174,7 @@ impl Finding {
             Self::Overdue { .. } => Concern::Overdue,
             Self::Overrun { .. } => Concern::Overrun,
             Self::Ending { .. } => Concern::Ending,
+            Self::Commitment { .. } => Concern::Commitment,
             Self::Idle { .. } => Concern::Idle,
         }
     }
@@ -172,6 +194,7 @@ impl Finding {
             Self::Overdue { borrower, .. } | Self::Overrun { borrower, .. } => {
                 format!("{kind}/{}", borrower.key())
             }
+            Self::Commitment { commitment, .. } => format!("{kind}/{}", commitment.name),
             Self::IdleCapacity { .. } => Concern::Idle.keyword().to_owned(),
             _ => kind.to_owned(),
         }
@@ -213,7 +236,15 @@ impl Finding {
                 ..
             } => on(both, Urgency::Soon),
             Self::Maintenance { both, .. } => on(both, Urgency::Low),
-            Self::Ending { .. } => Impact {
+            Self::Commitment {
+                deletes_reservation: false,
+                ..
+            } => Impact {
+                urgency: Urgency::Low,
+                amount: None,
+                teams: None,
+            },
+            Self::Ending { .. } | Self::Commitment { .. } => Impact {
                 urgency: Urgency::Soon,
                 amount: all.and_then(|all| all.in_use),
                 teams,
@@ -318,6 +349,25 @@ impl fmt::Display for Finding {
                 };
                 let when = text::relative(end, as_of);
                 write!(f, "{verb} {when}, on {}", text::date(end))
+            }
+            Self::Commitment {
+                commitment,
+                ends_at,
+                deletes_reservation,
+                as_of,
+            } => {
+                let verb = if commitment.auto_renew {
+                    "renews"
+                } else {
+                    "ends"
+                };
+                let (when, day) = (text::relative(*ends_at, *as_of), text::date(*ends_at));
+                let effect = if *deletes_reservation {
+                    ", and Google then deletes the reservation"
+                } else {
+                    ""
+                };
+                write!(f, "{} {verb} {when}, on {day}{effect}", commitment.name)
             }
             Self::Idle { capacity, gpus } => match gpus {
                 Some(gpus) => write!(f, "{capacity} ({gpus}) in use"),

@@ -154,6 +154,7 @@ fn shown_of_reservation(all: Reservation) -> Reservation {
         id: None,
         created_at: None,
         commitments: Vec::new(),
+        commitment_details: Vec::new(),
         placement_policy: None,
         vm_properties: None,
     }

@@ -3,7 +3,7 @@
 use domain::{
     names::{InstanceRef, ProjectRef, ReservationRef, ResourceName, last_segment},
     problem::Result,
-    topology::{Instance, Location},
+    topology::{Instance, Location, PlacedVm},
 };
 use http::Method;
 use serde::Deserialize;
@@ -53,6 +53,7 @@ struct LocatedHost {
 #[serde(default, rename_all = "camelCase")]
 struct HostStatus {
     physical_topology: PhysicalTopology,
+    running_instances: Vec<String>,
 }
 
 impl Client {
@@ -62,6 +63,36 @@ impl Client {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Result<Vec<Location>> {
+        let hosts = self.hosts_in(reservation, block).await?;
+        let locate = |host: LocatedHost| host.status.physical_topology.into();
+        Ok(hosts.into_iter().map(locate).collect())
+    }
+
+    /// The VMs on the hosts of `block`. Unlike the block's full view, this gives their names.
+    pub async fn named_vms(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Result<Vec<PlacedVm>> {
+        let mut vms = Vec::new();
+        for LocatedHost { status } in self.hosts_in(reservation, block).await? {
+            let place = Location::from(status.physical_topology);
+            vms.extend(status.running_instances.iter().filter_map(|link| {
+                Some(PlacedVm {
+                    instance: InstanceRef::from_link(link)?,
+                    sub_block: place.sub_block.clone()?,
+                    host: place.host.clone(),
+                })
+            }));
+        }
+        Ok(vms)
+    }
+
+    async fn hosts_in(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Result<Vec<LocatedHost>> {
         let (project, zone) = (&reservation.project, &reservation.zone);
         // The parent of hosts is one percent-encoded segment.
         let parent = format!(
@@ -74,9 +105,7 @@ impl Client {
         )
         .about(format!("the hosts of {block}"))
         .needing("compute.hosts.list", project);
-        let hosts: Vec<LocatedHost> = self.list(&call).await?;
-        let locate = |host: LocatedHost| host.status.physical_topology.into();
-        Ok(hosts.into_iter().map(locate).collect())
+        self.list(&call).await
     }
 
     pub async fn instance(&self, reference: &InstanceRef) -> Result<Instance> {

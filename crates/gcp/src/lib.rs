@@ -21,6 +21,7 @@ mod webhook;
 mod wire;
 
 pub use audit::{Audit, Novelty};
+pub use commitments::Aggregated;
 pub use monitoring::UseHistory;
 pub use operations::Operation;
 pub use projects::{ProjectRecord, ProjectSearch};

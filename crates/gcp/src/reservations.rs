@@ -16,7 +16,7 @@ use serde_json::{Value, json, value::RawValue};
 
 use crate::{
     transport::{Call, Client},
-    wire::{self, Text, Warning},
+    wire::{self, Warning, future::FutureReservation},
 };
 
 const READ_PERMISSION: &str = "compute.reservations.get";
@@ -35,26 +35,6 @@ struct Scope {
     /// Decoded one by one, so that an odd reservation does not hide the others.
     reservations: Vec<Box<RawValue>>,
     warning: Option<Warning>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct FutureReservation {
-    reservation_name: Text,
-    time_window: TimeWindow,
-    status: FutureStatus,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct TimeWindow {
-    start_time: Text,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct FutureStatus {
-    auto_created_reservations: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -83,6 +83,7 @@ pub use openid::{CLIENT_ID, CLIENT_SECRET};
 pub use settings::Settings;
 pub use simulator::Simulator;
 pub use world::{
-    Account, Block, Hardware, Host, Instance, ListPolicy, Maintenance, Organization, Project,
-    Quota, Reservation, Role, Size, Stretch, SubBlock, World, demo, permission,
+    Account, Block, Commitment, FutureReservation, Hardware, Host, Instance, ListPolicy,
+    Maintenance, Organization, Project, Quota, Reservation, Role, Size, Stretch, SubBlock, World,
+    demo, permission,
 };

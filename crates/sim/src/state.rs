@@ -55,6 +55,7 @@ impl Shared {
         let state = &mut *guard;
         let now = state.now();
         state.operations.finish_due(&mut state.world, now);
+        state.world.finish_maintenance(now);
         guard
     }
 

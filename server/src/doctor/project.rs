@@ -53,6 +53,7 @@ pub async fn check_project(
     };
     check_policy(google, project, report).await;
     check_untried_permissions(google, project, report).await;
+    check_contracts(google, project, report).await;
 
     if !reservations.is_empty() {
         check_monitoring(google, project, &reservations, report).await;
@@ -82,6 +83,17 @@ async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report
         );
     }
     Some(())
+}
+
+async fn check_contracts(google: &Client, project: &ProjectRef, report: &mut Report) {
+    let commitments = google.commitments(project).await;
+    report.optional("list commitments", "their ends are unknown", commitments);
+    let futures = google.future_reservations(project).await;
+    report.optional(
+        "list future reservations in all zones",
+        "the calendar leaves them out",
+        futures,
+    );
 }
 
 async fn check_untried_permissions(google: &Client, project: &ProjectRef, report: &mut Report) {

@@ -109,7 +109,10 @@ async fn a_slow_owner_project_is_still_loading_and_arrives_for_the_next_load() {
     first_load_with("a4x-pretrain")
         .await
         .assert_omits("still loading");
-    assert_eq!(app.calls_to("gpu-platform/aggregated").len(), 1);
+    assert_eq!(
+        app.calls_to("gpu-platform/aggregated/reservations").len(),
+        1
+    );
 }
 
 #[tokio::test]

@@ -38,9 +38,10 @@ const WITHOUT_TABLE: [&str; 15] = [
 ];
 
 /// The server functions that need no argument, with the status of a call that gives none.
-const WITHOUT_ARGUMENTS: [(&str, u16); 18] = [
+const WITHOUT_ARGUMENTS: [(&str, u16); 19] = [
     ("/api/access", 200),
     ("/api/add_owner_projects", 303),
+    ("/api/calendar", 200),
     ("/api/catalog", 200),
     ("/api/choose", 200),
     ("/api/compare", 200),

@@ -59,6 +59,7 @@ async fn what_needs_attention_is_on_top_most_urgent_first() {
         "Unreadable finance-quant",
         "Maintenance ironwood-train",
         "Ending soon v5p-finetune Ends in 12 days",
+        "Commitment a4-inference a4-one-year ends in 61 days",
         "Mostly idle ironwood-dev",
         "Mostly idle a4-inference",
         "Degraded a4x-pretrain 1 of 6 sub-blocks, no VM affected",
@@ -139,12 +140,12 @@ async fn each_shape_is_counted_in_its_own_unit_and_units_are_never_added() {
     assert_eq!(
         fleet.column("Reservations", "In use"),
         [
+            "0 of 64 chips",
             "3 of 16 VMs (24 of 128 GPUs)",
-            "Not reported",
-            "0 of 64 chips"
+            "Not reported"
         ]
     );
-    assert!(fleet.column("Reservations", "Hardware")[1].starts_with("Unknown"));
+    assert!(fleet.column("Reservations", "Hardware")[2].starts_with("Unknown"));
     assert_eq!(
         fleet.texts(".stat-value"),
         ["0 of 64 chips", "24 of 128 GPUs"]
@@ -156,12 +157,12 @@ async fn filters_are_in_the_link_and_combine() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
     for (query, expected) in [
-        ("q=IRONWOOD", &["ironwood-dev", "ironwood-train"][..]),
+        ("q=IRONWOOD", &["ironwood-train", "ironwood-dev"][..]),
         ("q=compiler+kernel", &["ironwood-dev"]),
         ("project=research-sandbox", &["trillium-lab"]),
         ("project=274856913047", &["trillium-lab"]),
         ("zone=us-central1-b", &["a4x-pretrain", "login-nodes"]),
-        ("kind=gpu", &["a4-inference", "a4x-pretrain"]),
+        ("kind=gpu", &["a4x-pretrain", "a4-inference"]),
         ("health=degraded&kind=tpu", &["ironwood-train"]),
         ("sharing=local&project=gpu-platform", &["login-nodes"]),
     ] {

@@ -11,10 +11,11 @@ async fn every_field_is_in_plain_words() {
 
     overview
         .assert_says("Main training pool")
+        .assert_says("ironwood-train TPU7x")
+        .assert_says("1 degraded block, 1 healthy block")
         .assert_says("2 of 48 sub-blocks are degraded, affecting team-vision");
     for (label, start) in [
-        ("Hardware", "TPU7x"),
-        ("Blocks", "2"),
+        ("Accelerator type", "tpu7x"),
         ("Status", "Ready"),
         ("Consumption", "Specifically targeted"),
         ("Share type", "Shared"),
@@ -71,7 +72,7 @@ async fn one_that_has_not_started_says_when_it_will() {
         .await
         .get(path)
         .await
-        .assert_says("It starts in 20 days");
+        .assert_says("This reservation starts in 20 days");
 }
 
 #[tokio::test]
@@ -93,10 +94,10 @@ async fn what_google_leaves_out_or_garbles_is_not_reported_and_never_healthy() {
     overview
         .assert_says("Health Unknown")
         .assert_omits("Healthy");
-    assert_eq!(
-        ["In use", "Blocks", "Status"].map(|label| overview.fact(label)),
-        ["Not reported"; 3]
-    );
+    overview
+        .assert_says("In use Not reported")
+        .assert_says("No block counts");
+    assert_eq!(overview.fact("Status"), "Not reported");
     assert_eq!(overview.fact("Deployment"), "Something new");
 }
 

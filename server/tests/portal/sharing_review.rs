@@ -280,6 +280,7 @@ async fn reminders_show_where_they_apply() {
         topics(POOL, "add=team-c").await,
         ["Quota", "Commitment (CUD) sharing"]
     );
+    app.reservation(GPU, |gpu| gpu.commitment = None);
     assert_eq!(topics(GPU, "add=team-c").await, ["Quota"]);
     assert_eq!(
         topics(TRAIN, "vertex=disallow").await,

@@ -82,6 +82,7 @@ pub fn outline(facts: &LaunchFacts, seen: &LastSeen) -> Reservation {
         created_at: None,
         ends_at: None,
         commitments: Vec::new(),
+        commitment_details: Vec::new(),
         settings: ReservationSettings::default(),
         placement_policy: None,
         vm_properties: None,

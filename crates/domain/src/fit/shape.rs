@@ -116,7 +116,7 @@ impl TpuVersion {
         }
     }
 
-    pub(super) fn chips_per_host(self) -> u64 {
+    pub(crate) fn chips_per_host(self) -> u64 {
         if self == Self::V6e { 8 } else { 4 }
     }
 

@@ -73,6 +73,7 @@ pub fn findings(
         .chain(Finding::maintenance(reservation, topology, now))
         .chain(breaches)
         .chain(Finding::ending(reservation, now))
+        .chain(Finding::commitments(reservation, now))
         .chain(Finding::idle(reservation))
         .collect()
 }

@@ -5,12 +5,13 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    calendar::FutureReservation,
     keywords,
-    names::{ProjectRef, Zone},
+    names::{ProjectRef, ReservationRef, Zone},
     paging::{Order, PageNumber},
     problem::Problem,
     query::Query,
-    reservation::{Health, Kind, Reservation},
+    reservation::{Hardware, Health, Kind, Reservation},
     sharing::ShareType,
 };
 
@@ -19,7 +20,9 @@ pub const PAGE_SIZE: usize = 50;
 keywords! {
     #[derive(Default)]
     pub enum SortKey {
+        /// Within each kind, since chips and GPUs cannot be compared.
         #[default]
+        Size = ("size", "Size"),
         Name = ("name", "Reservation"),
         Project = ("project", "Owner project"),
         Zone = ("zone", "Zone"),
@@ -48,15 +51,26 @@ impl ReservationFilter {
 
     pub fn admits(&self, reservation: &Reservation) -> bool {
         let place = &reservation.reference;
+        let description = reservation.description.as_deref().unwrap_or_default();
         allows(&self.project, &place.project)
             && allows(&self.zone, &place.zone)
             && allows(&self.kind, &reservation.hardware.kind())
             && allows(&self.health, &reservation.health)
             && allows(&self.sharing, &reservation.sharing.share_type)
-            && self
-                .text
-                .as_ref()
-                .is_none_or(|text| mentions_every_word(reservation, text))
+            && self.text.as_ref().is_none_or(|text| {
+                mentions_every_word(place, &reservation.hardware, description, text)
+            })
+    }
+
+    /// A future reservation has no health or sharing yet, so a filter on those leaves it out.
+    pub fn admits_future(&self, future: &FutureReservation) -> bool {
+        let place = future.target();
+        allows(&self.project, &place.project)
+            && allows(&self.zone, &place.zone)
+            && allows(&self.kind, &future.hardware.kind())
+            && (self.health, self.sharing) == (None, None)
+            && (self.text.as_ref())
+                .is_none_or(|text| mentions_every_word(&place, &future.hardware, "", text))
     }
 }
 
@@ -64,10 +78,13 @@ fn allows<T: PartialEq>(wanted: &Option<T>, actual: &T) -> bool {
     wanted.as_ref().is_none_or(|wanted| wanted == actual)
 }
 
-fn mentions_every_word(reservation: &Reservation, words: &str) -> bool {
-    let place = &reservation.reference;
-    let description = reservation.description.as_deref().unwrap_or_default();
-    let hardware = reservation.hardware.label();
+fn mentions_every_word(
+    place: &ReservationRef,
+    hardware: &Hardware,
+    description: &str,
+    words: &str,
+) -> bool {
+    let hardware = hardware.label();
     let said = format!(
         "{} {} {} {hardware} {description}",
         place.name, place.project, place.zone
@@ -89,6 +106,11 @@ pub struct ListOptions {
 
 impl ListOptions {
     pub fn from_query(query: &Query) -> Result<Self, Problem> {
+        let (sort, order) = match (query.keyword("sort")?, query.keyword("order")?) {
+            (None | Some(SortKey::Size), None) => (SortKey::Size, Order::Descending),
+            // An order alone is by name, as in links from when that was the default.
+            (sort, order) => (sort.unwrap_or(SortKey::Name), order.unwrap_or_default()),
+        };
         Ok(Self {
             filter: ReservationFilter {
                 text: query.words("q")?.map(str::to_owned),
@@ -98,8 +120,8 @@ impl ListOptions {
                 health: query.keyword("health")?,
                 sharing: query.keyword("sharing")?,
             },
-            sort: query.keyword("sort")?.unwrap_or_default(),
-            order: query.keyword("order")?.unwrap_or_default(),
+            sort,
+            order,
             page: PageNumber::from_query(query)?,
         })
     }
@@ -120,7 +142,11 @@ impl ListOptions {
         let (here, there) = (&a.reference, &b.reference);
         let percent = |of: &Reservation| of.capacity?.percent_used();
         let reach = |of: &Reservation| Some((of.sharing.share_type, of.sharing.consumers.len()));
+        let size = |of: &Reservation| Some(of.accelerators()?.reserved);
         match self.sort {
+            SortKey::Size => {
+                (a.hardware.kind().cmp(&b.hardware.kind())).then(order.compare(size(a), size(b)))
+            }
             SortKey::Name => order.compare(Some(&here.name), Some(&there.name)),
             SortKey::Project => order.compare(Some(&here.project), Some(&there.project)),
             SortKey::Zone => order.compare(Some(&here.zone), Some(&there.zone)),

@@ -1,6 +1,7 @@
 //! A reservation, as far as Google reported it.
 
 mod capacity;
+mod commitment;
 mod hardware;
 mod machine_type;
 mod maintenance;
@@ -9,6 +10,7 @@ mod readiness;
 
 pub(crate) use capacity::percent_of;
 pub use capacity::{Capacity, Unit};
+pub use commitment::Commitment;
 pub use hardware::{Hardware, Kind, TpuVersion};
 use jiff::Timestamp;
 pub use machine_type::MachineType;
@@ -48,6 +50,9 @@ pub struct Reservation {
     pub created_at: Option<Timestamp>,
     pub ends_at: Option<Timestamp>,
     pub commitments: Vec<String>,
+    /// Those of `commitments` that were read. See [`Self::with_commitments`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commitment_details: Vec<Commitment>,
     pub settings: ReservationSettings,
     /// The name of its compact placement policy, which is in the owner project.
     #[serde(default)]

@@ -131,7 +131,7 @@ impl<'a> Wave<'a> {
 }
 
 /// Maintenance that only the block announces could reach any of its sub-blocks.
-fn due_in(block: &Block) -> impl Iterator<Item = (&SubBlock, Progress)> {
+pub(crate) fn due_in(block: &Block) -> impl Iterator<Item = (&SubBlock, Progress)> {
     let has_own = block
         .sub_blocks
         .iter()

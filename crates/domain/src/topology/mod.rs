@@ -18,6 +18,7 @@ mod vm_list;
 pub use area::Area;
 pub use closeness::{Branch, Closeness};
 pub use condition::{Announced, Condition, ProjectFault, ProjectImpact, ProjectMaintenance};
+pub(crate) use extent::due_in;
 pub use extent::{Extent, Wave};
 pub use hosts::{Host, HostState, HostVm, PlacedVm, every_host, occupied_hosts};
 pub use instance::Instance;

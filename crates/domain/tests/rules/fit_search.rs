@@ -87,6 +87,7 @@ pub fn reservation(hardware: Hardware) -> Reservation {
         created_at: None,
         ends_at: None,
         commitments: Vec::new(),
+        commitment_details: Vec::new(),
         settings: Default::default(),
     }
 }

@@ -1,5 +1,6 @@
 //! Google's JSON. Every field is optional and every enum is open.
 
+pub(crate) mod future;
 pub(crate) mod maintenance;
 pub(crate) mod reservation;
 pub(crate) mod topology;

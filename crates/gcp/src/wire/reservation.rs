@@ -43,15 +43,22 @@ pub(crate) struct Reservation {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct Duration {
+pub(super) struct Duration {
     seconds: Count,
+}
+
+impl Duration {
+    pub fn after(&self, start: Option<Timestamp>) -> Option<Timestamp> {
+        let length = SignedDuration::from_secs(self.seconds.0?.try_into().ok()?);
+        start?.checked_add(length).ok()
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct ShareSettings {
+pub(super) struct ShareSettings {
     share_type: Text,
-    project_map: BTreeMap<String, IgnoredAny>,
+    pub project_map: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -62,7 +69,7 @@ struct SharingPolicy {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Aggregate {
+pub(super) struct Aggregate {
     vm_family: Text,
     workload_type: Text,
     reserved_resources: Vec<AggregateResource>,
@@ -84,7 +91,9 @@ struct Accelerator {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Specific {
+pub(super) struct Specific {
+    /// A future reservation has it under another name.
+    #[serde(alias = "totalCount")]
     count: Count,
     in_use_count: Count,
     assured_count: Count,
@@ -162,6 +171,7 @@ impl Reservation {
             specifically_targeted: self.specific_reservation_required,
             created_at: self.creation_timestamp.time(),
             commitments: commitments.into_iter().collect(),
+            commitment_details: Vec::new(),
             settings: ReservationSettings {
                 status: self.status.0,
                 operational_mode: self
@@ -257,16 +267,13 @@ impl Reservation {
     }
 
     fn end(&self) -> Option<Timestamp> {
-        self.delete_at_time.time().or_else(|| {
-            let lifetime =
-                SignedDuration::from_secs(self.delete_after_duration.seconds.0?.try_into().ok()?);
-            self.creation_timestamp.time()?.checked_add(lifetime).ok()
-        })
+        let created = self.creation_timestamp.time();
+        (self.delete_at_time.time()).or(self.delete_after_duration.after(created))
     }
 }
 
 impl Aggregate {
-    fn holding(&self) -> (Hardware, Option<Capacity>) {
+    pub fn holding(&self) -> (Hardware, Option<Capacity>) {
         let hardware = Hardware::Tpu {
             version: self.vm_family.get().and_then(TpuVersion::from_family),
             accelerator: first_type(accelerators(&self.reserved_resources)),
@@ -284,7 +291,7 @@ impl Aggregate {
 }
 
 impl Specific {
-    fn holding(&self) -> (Hardware, Option<Capacity>) {
+    pub fn holding(&self) -> (Hardware, Option<Capacity>) {
         let gpus = &self.instance_properties.guest_accelerators;
         let hardware = match self.instance_properties.machine_type.get() {
             Some(link) => Hardware::of_machine(last_segment(link), first_type(gpus), total(gpus)),

@@ -102,7 +102,8 @@ impl Fleet<'_> {
             survey?,
             store::acknowledgements::live(reader.store(), now).await?,
         );
-        let (reservation, topology) = (survey.reservation, survey.topology);
+        let (mut reservation, topology) = (survey.reservation, survey.topology);
+        reader.add_commitments(&mut reservation).await;
         live.retain(|each| each.key.is(&reservation));
         let loans = self.breached_loans(&reservation).await?;
         let items = fleet::needing_attention([(&reservation, &topology)], &loans, &live, now);
@@ -146,7 +147,9 @@ impl Fleet<'_> {
             reader.survey(reference),
             self.breached_loans(proof.reservation())
         );
-        let (reservation, topology) = (proof.reservation(), survey?.topology);
+        let mut reservation = proof.reservation().clone();
+        reader.add_commitments(&mut reservation).await;
+        let (reservation, topology) = (&reservation, survey?.topology);
         let findings = fleet::findings(reservation, &topology, &loans?, now);
         let Some(finding) = findings.iter().find(|finding| finding.key() == item) else {
             return Err(Problem::conflict("It no longer needs attention."));

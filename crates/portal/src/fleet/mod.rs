@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 pub use added::MAX_ADDED_PROJECTS;
 pub use attention::AttentionView;
 use domain::{
+    calendar::FutureReservation,
     fleet::{self, Attention, Gap, ListOptions, ReservationFilter},
     names::{ProjectRef, Zone},
     problem::Result,
@@ -50,7 +51,12 @@ pub struct FleetView {
     pub acknowledged: Vec<Attention>,
     /// The last 24 hours; `None` if the events could not be read.
     pub recent: Option<Timeline>,
+    /// Those that have not started and pass the filter, soonest first.
+    pub future_reservations: Vec<FutureReservation>,
     pub gaps: Vec<Gap>,
+    /// The owner projects whose commitments, and whose future reservations, could not be read.
+    pub commitment_gaps: Vec<Gap>,
+    pub future_gaps: Vec<Gap>,
     pub owner_projects: Vec<OwnerProject>,
     /// What is wrong with the projects that the person tried to add.
     pub not_added: Vec<String>,
@@ -117,20 +123,29 @@ impl Fleet<'_> {
         // Even when the list has used up the page's patience, what is cached takes no time.
         let deadline = (began + reader.patience()).max(Instant::now() + reader.patience() / 8);
         let (mut freshness, timelines) = (holdings.freshness.clone(), Timelines { reader });
-        let (topologies, overruns, recent, live) = tokio::join!(
+        let (contracts, topologies, overruns, recent, live) = tokio::join!(
+            reader.contracts(&holdings, deadline),
             self.closer_looks(&matching, deadline, &mut freshness),
             loans::overruns(reader, &matching, deadline),
             timelines.recent(&holdings, filter.project.as_ref()),
             store::acknowledgements::live(reader.store(), reader.now())
         );
         loans.extend(overruns?);
+        let matching = Vec::from_iter(matching.iter().map(|each| contracts.applied_to(each)));
         let unread = Topology::default();
         let looked_at = matching
             .iter()
             .map(|each| (*each, topologies.get(&each.reference).unwrap_or(&unread)));
         let found = fleet::needing_attention(looked_at, &loans, &live?, reader.now());
         let (acknowledged, attention) = found.into_iter().partition(Attention::is_acknowledged);
-        let is_in_view = |gap: &&Gap| chosen.is_none_or(|project| *project == gap.project);
+        let is_in_view = |gap: &&Gap| {
+            chosen.is_none() || [chosen, filter.project.as_ref()].contains(&Some(&gap.project))
+        };
+        let in_view = |gaps: &[Gap]| gaps.iter().filter(is_in_view).cloned().collect();
+        let futures = contracts
+            .futures
+            .iter()
+            .filter(|each| filter.admits_future(each));
         Ok(FleetView {
             your_capacity: yours?,
             matching: matching.len(),
@@ -141,7 +156,10 @@ impl Fleet<'_> {
             attention,
             acknowledged,
             recent: recent.ok(),
-            gaps: holdings.gaps.iter().filter(is_in_view).cloned().collect(),
+            future_reservations: futures.cloned().collect(),
+            gaps: in_view(&holdings.gaps),
+            commitment_gaps: in_view(&contracts.commitment_gaps),
+            future_gaps: in_view(&contracts.future_gaps),
             zones: all.iter().map(|each| each.reference.zone.clone()).collect(),
             reservations: listing.arrange(matching).into_iter().cloned().collect(),
             freshness,

@@ -3,7 +3,7 @@
 use domain::{
     fit::Headroom,
     names::ReservationRef,
-    problem::{ProblemKind, Result},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     topology::Usage,
 };
@@ -19,6 +19,8 @@ pub struct Overview {
     #[serde(flatten)]
     pub reservation: Reservation,
     pub starts_at: Option<Timestamp>,
+    /// Why its commitments could not be read.
+    pub commitments_gap: Option<Problem>,
     /// The health of its sub-blocks in a sentence, if it has any.
     pub health_summary: Option<String>,
     pub usage: Usage,
@@ -52,8 +54,10 @@ impl Fleet<'_> {
             survey.reservation.clone(),
         );
         let present = [&present];
-        let (mut trends, ()) = tokio::join!(
+        let mut reservation = survey.reservation.clone();
+        let (mut trends, commitments_gap, ()) = tokio::join!(
             usages.trends(&present, None),
+            self.reader.add_commitments(&mut reservation),
             self.reader.look_closer(&mut survey, None)
         );
         let catalog = Catalog {
@@ -65,7 +69,8 @@ impl Fleet<'_> {
             headroom: Headroom::of(&survey.reservation, &survey.topology),
             usage: self.reader.usage(&mut survey, |_| true).await,
             health_summary: (!survey.topology.blocks.is_empty()).then(|| survey.topology.summary()),
-            reservation: survey.reservation,
+            reservation,
+            commitments_gap,
             starts_at,
             listing,
             freshness: survey.freshness,

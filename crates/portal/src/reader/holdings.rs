@@ -61,6 +61,14 @@ impl Holdings {
         all
     }
 
+    /// The projects that could be listed, each under its own name.
+    pub fn owners(&self) -> BTreeSet<ProjectRef> {
+        self.lists
+            .keys()
+            .map(|each| self.own_name_of(each))
+            .collect()
+    }
+
     /// What its reservations call `project`, which is its ID even if it was asked for by number.
     pub fn own_name_of(&self, project: &ProjectRef) -> ProjectRef {
         let first = self

@@ -1,6 +1,7 @@
 //! Reads Google as one person, through their cache.
 
 mod cached;
+mod contracts;
 mod holdings;
 mod monitoring;
 mod names;

@@ -14,6 +14,16 @@ use crate::cache::Cacheable;
 #[derive(PartialEq)]
 pub(super) struct BlockTenants(pub BTreeMap<String, Vec<Tenant>>);
 
+/// The VMs on a block's hosts, by name.
+#[derive(PartialEq)]
+pub(crate) struct NamedVms(pub Vec<PlacedVm>);
+
+impl Cacheable for NamedVms {
+    fn kilobytes(&self) -> usize {
+        self.0.kilobytes()
+    }
+}
+
 impl Cacheable for SubBlock {}
 impl Cacheable for Instance {}
 
@@ -77,6 +87,21 @@ impl Reader {
         let (reservation, block) = (reservation.clone(), block.clone());
         self.cached_short(format!("{reservation}/{block}"), |me| async move {
             me.google.placed_vms(&reservation, &block).await
+        })
+        .await
+    }
+
+    pub async fn named_vms(
+        &self,
+        reservation: &ReservationRef,
+        block: &ResourceName,
+    ) -> Read<NamedVms> {
+        let (reservation, block) = (reservation.clone(), block.clone());
+        self.cached_short(format!("{reservation}/{block}"), |me| async move {
+            me.google
+                .named_vms(&reservation, &block)
+                .await
+                .map(NamedVms)
         })
         .await
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Reservation,
-    clock::{pacific, utc},
+    clock::{days, hours, pacific, shifted, utc},
     context::Context,
     permission::FUTURE_RESERVATIONS_LIST,
     wire::ApiResult,
@@ -23,19 +23,22 @@ const FUTURE_RESERVATIONS: Collection = Collection {
     aggregated_kind: "compute#futureReservationsAggregatedListResponse",
 };
 
-/// Lists the request behind each reservation that has a start time.
+/// Lists the request behind each reservation that has a start time, and those with none yet.
 pub fn list(context: &Context, at: Location) -> ApiResult {
     at.require(context, FUTURE_RESERVATIONS_LIST)?;
     lists::refuse_filter(context)?;
-    let booked = (context.world.reservations.iter())
-        .filter(|reservation| reservation.project == at.project && reservation.starts.is_some())
-        .map(|reservation| ((reservation.zone.as_str(), name(reservation)), reservation));
+    let made = context.world.reservations.iter().map(|each| (each, None));
+    let waiting = context.world.future_reservations.iter();
+    let booked = made
+        .chain(waiting.map(|each| (&each.wanted, Some(each.status.as_str()))))
+        .filter(|(each, _)| each.project == at.project && each.starts.is_some())
+        .map(|(each, status)| ((each.zone.as_str(), name(each)), (each, status)));
     lists::by_zone(
         context,
         at,
         &FUTURE_RESERVATIONS,
         booked.collect(),
-        |found| render(context, found),
+        |(found, status)| render(context, found, status),
     )
 }
 
@@ -43,7 +46,8 @@ fn name(reservation: &Reservation) -> String {
     format!("{}-request", reservation.name)
 }
 
-fn render(context: &Context, reservation: &Reservation) -> Value {
+/// `waiting` is the status of a request that has no reservation yet.
+fn render(context: &Context, reservation: &Reservation, waiting: Option<&str>) -> Value {
     let zone = zone_link(&reservation.project, &reservation.zone);
     let id = stable_id((reservation.id, "request"));
     let capacity = reservation.capacity();
@@ -54,7 +58,13 @@ fn render(context: &Context, reservation: &Reservation) -> Value {
             "totalCount": capacity.to_string(),
         })
     });
-    let started = reservation.has_started(context.now);
+    let started = waiting.is_none() && reservation.has_started(context.now);
+    // It locks 56 days before its start, or soon after a later approval.
+    let approved = shifted(reservation.created, hours(1));
+    let lock = (reservation.starts).map(|start| shifted(start, days(-56)).max(approved));
+    let status = waiting.unwrap_or(if started { "FULFILLED" } else { "APPROVED" });
+    let is_locked = status == "APPROVED" && lock.is_some_and(|lock| lock <= context.now);
+    let is_approved = matches!(status, "APPROVED" | "FULFILLED");
     json!({
         "kind": "compute#futureReservation",
         "id": id.to_string(),
@@ -74,8 +84,9 @@ fn render(context: &Context, reservation: &Reservation) -> Value {
         "shareSettings": share_settings(reservation),
         "timeWindow": {"startTime": reservation.starts.map(utc), "endTime": reservation.ends.map(utc)},
         "status": {
-            "procurementStatus": if started { "FULFILLED" } else { "APPROVED" },
-            "autoCreatedReservations": [link(&reservation.path())],
+            "procurementStatus": if is_locked { "PROCURING" } else { status },
+            "lockTime": lock.filter(|_| is_approved).map(utc),
+            "autoCreatedReservations": waiting.is_none().then(|| [link(&reservation.path())]),
             "fulfilledCount": if started { capacity } else { 0 }.to_string(),
         },
     })

@@ -74,6 +74,27 @@ pub fn by_zone<T>(
     })
 }
 
+/// The aggregated list of regional `items`, each with its region.
+pub fn by_region<'a>(
+    context: &Context,
+    name: &str,
+    kind: &str,
+    items: impl Iterator<Item = (&'a str, Value)>,
+) -> ApiResult {
+    let page = page(context, items)?;
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    for (region, item) in page.items {
+        found
+            .entry(format!("regions/{region}"))
+            .or_default()
+            .push(item);
+    }
+    let scopes = found
+        .into_iter()
+        .map(|(scope, items)| (scope, Value::from_iter([(name, items)])));
+    Ok(envelope(context, kind, scopes.collect(), page.next_token))
+}
+
 fn aggregated<'a, T>(
     context: &Context,
     collection: &Collection,

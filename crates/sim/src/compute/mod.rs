@@ -1,6 +1,7 @@
 //! Compute Engine v1.
 
 mod advice;
+mod commitments;
 mod future_reservations;
 mod instances;
 mod lists;
@@ -92,6 +93,7 @@ pub fn route(context: &mut Context, path: &[&str]) -> ApiResult<Body> {
         ("GET", []) => locations::project(context, at),
         ("GET", ["aggregated", "reservations"]) => reservations::list(context, at),
         ("GET", ["aggregated", "futureReservations"]) => future_reservations::list(context, at),
+        ("GET", ["aggregated", "commitments"]) => commitments::list(context, at),
         ("GET", ["aggregated", "instances"]) => instances::list(context, at),
         ("POST", ["regions", region, "advice", "calendarMode"]) => {
             advice::calendar_mode(context, at, region)
@@ -119,6 +121,9 @@ fn route_in_zone(context: &mut Context, at: Location, path: &[&str]) -> ApiResul
         ("PATCH", ["reservations", name]) => sharing::patch(context, at, name),
         ("POST", ["reservations", name, "testIamPermissions"]) => {
             reservations::test_permissions(context, at, name)
+        }
+        ("POST", ["reservations", name, part @ .., "performMaintenance"]) => {
+            topology::perform_maintenance(context, at, name, part)
         }
         ("GET", ["reservations", name, rest @ ..]) => {
             return topology::route(context, at, name, rest);

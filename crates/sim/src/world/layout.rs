@@ -208,6 +208,8 @@ impl Instance {
 pub struct Maintenance {
     /// Ongoing, or else pending.
     pub ongoing: bool,
+    /// `canReschedule`: whether `performMaintenance` may start it now.
+    pub can_start_early: bool,
     /// When the window opens.
     pub start: Timestamp,
     /// When it closes.
@@ -219,6 +221,7 @@ impl Maintenance {
     pub fn pending(start: Timestamp) -> Self {
         Self {
             ongoing: false,
+            can_start_early: true,
             start,
             end: shifted(start, hours(8)),
         }
@@ -228,6 +231,7 @@ impl Maintenance {
     pub fn ongoing(start: Timestamp) -> Self {
         Self {
             ongoing: true,
+            can_start_early: false,
             ..Self::pending(start)
         }
     }

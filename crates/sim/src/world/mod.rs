@@ -1,7 +1,9 @@
 //! What exists at the simulated Google, as plain data.
 
 mod account;
+mod contracts;
 pub mod demo;
+mod early_maintenance;
 mod hardware;
 mod history;
 mod layout;
@@ -16,6 +18,7 @@ use std::{
 };
 
 pub use account::{Account, Role};
+pub use contracts::{Commitment, FutureReservation};
 pub use demo::Size;
 pub use hardware::Hardware;
 pub use history::{Quota, Stretch};
@@ -35,6 +38,12 @@ pub struct World {
     pub projects: Vec<Project>,
     /// Reservations, with the VMs that use them.
     pub reservations: Vec<Reservation>,
+    /// Future reservations that have no reservation yet.
+    pub future_reservations: Vec<FutureReservation>,
+    /// Committed use contracts.
+    pub commitments: Vec<Commitment>,
+    /// When the maintenance that calls have started will be complete.
+    pub maintenance_ends: Vec<(jiff::Timestamp, early_maintenance::SubBlockAt)>,
     /// VMs that use no reservation, each with its zone.
     pub unreserved_instances: Vec<(String, Instance)>,
     /// What Monitoring has of a reservation, by its ID. One that is not here gets a made-up past.

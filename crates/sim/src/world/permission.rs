@@ -16,6 +16,14 @@ pub const RESERVATIONS_LIST: &str = "compute.reservations.list";
 pub const RESERVATIONS_UPDATE: &str = "compute.reservations.update";
 /// List future reservations.
 pub const FUTURE_RESERVATIONS_LIST: &str = "compute.futureReservations.list";
+/// List commitments.
+pub const COMMITMENTS_LIST: &str = "compute.commitments.list";
+/// Start a reservation's maintenance.
+pub const RESERVATIONS_MAINTAIN: &str = "compute.reservations.performMaintenance";
+/// Start a block's maintenance.
+pub const BLOCKS_MAINTAIN: &str = "compute.reservationBlocks.performMaintenance";
+/// Start a sub-block's maintenance.
+pub const SUB_BLOCKS_MAINTAIN: &str = "compute.reservationSubBlocks.performMaintenance";
 /// Read a block.
 pub const BLOCKS_GET: &str = "compute.reservationBlocks.get";
 /// List blocks.
@@ -53,6 +61,7 @@ pub const READ_RESERVATIONS: &[&str] = &[
     RESERVATIONS_GET,
     RESERVATIONS_LIST,
     FUTURE_RESERVATIONS_LIST,
+    COMMITMENTS_LIST,
 ];
 /// See blocks, sub-blocks and hosts.
 pub const READ_TOPOLOGY: &[&str] = &[
@@ -71,10 +80,14 @@ pub const CREATE_INSTANCES: &[&str] = &[
     COMPUTE_PROJECTS_GET,
     ZONES_GET,
 ];
-/// Change sharing, check the policy first, follow the operation, and plan more capacity.
+/// Change sharing, check the policy first, follow the operation, plan more capacity, and start
+/// maintenance.
 pub const MANAGE_RESERVATIONS: &[&str] = &[
     RESERVATIONS_UPDATE,
     OPERATIONS_GET,
     POLICY_GET,
     CALENDAR_ADVICE,
+    RESERVATIONS_MAINTAIN,
+    BLOCKS_MAINTAIN,
+    SUB_BLOCKS_MAINTAIN,
 ];

@@ -124,6 +124,10 @@ impl<'a> SubBlockPlace<'a> {
         topology_hash(self.id())
     }
 
+    pub fn position(self) -> super::early_maintenance::SubBlockAt {
+        (self.parent.reservation.id, self.parent.index, self.index)
+    }
+
     pub fn maintenance(self) -> Option<Maintenance> {
         self.sub_block.maintenance.or(self.parent.block.maintenance)
     }

@@ -31,6 +31,7 @@ async fn without_a_watcher_it_counts_sub_blocks_and_teams_and_ranks_by_them() {
             "Degraded ironwood-train 2 of 48 sub-blocks, 1 team affected",
             "Maintenance ironwood-train 1 sub-block in progress, 23 sub-blocks scheduled for 15 Nov 2026 (in 9 days), 3 teams affected",
             "Ending soon v5p-finetune Ends in 12 days, on 18 Nov 2026",
+            "Commitment a4-inference a4-one-year ends in 61 days, on 6 Jan 2027, and Google then deletes the reservation",
             "Idle capacity ironwood-fleet 17,992 of 73,728 chips idle",
             "Mostly idle ironwood-dev 8 of 128 chips in use",
             "Mostly idle a4-inference 3 of 16 VMs (24 of 128 GPUs) in use",

@@ -128,7 +128,7 @@ documents! {
         description: Option<String>, hardware: Hardware, capacity: Option<Capacity>, health: Health,
         blocks: BlockCounts, maintenance: Maintenance, sharing: Sharing, specifically_targeted: bool,
         ends_at: Option<Timestamp>, settings: ReservationSettings,
-    } without id, created_at, commitments, placement_policy, vm_properties;
+    } without id, created_at, commitments, commitment_details, placement_policy, vm_properties;
     BlockCounts as BlockCountsV1 { total: Option<u64>, healthy: Option<u64>, degraded: Option<u64> };
     ReservationSettings as SettingsV1 {
         status: Option<String>, operational_mode: Option<String>, deployment_type: Option<String>,

@@ -70,7 +70,7 @@ fn render<'a>(
         "upcomingGroupMaintenance": {
             "type": "SCHEDULED",
             "maintenanceStatus": if window.ongoing { "ONGOING" } else { "PENDING" },
-            "canReschedule": !window.ongoing,
+            "canReschedule": window.can_start_early,
             "windowStartTime": utc(window.start),
             "windowEndTime": utc(window.end),
             "latestWindowStartTime": utc(window.start),

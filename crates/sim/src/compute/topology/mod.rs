@@ -3,8 +3,10 @@
 mod blocks;
 mod hosts;
 mod maintenance;
+mod perform;
 mod sub_blocks;
 
+pub(super) use perform::perform_maintenance;
 use serde_json::{Value, json};
 
 use super::{Location, reservations};

@@ -33,6 +33,8 @@ impl World {
     pub fn demo(size: Size, now: Timestamp) -> Self {
         let mut world = Self {
             reservations: reservations::all(size, now),
+            future_reservations: reservations::requested(now),
+            commitments: reservations::commitments(now),
             ..Self::default()
         };
         accounts::populate(&mut world);

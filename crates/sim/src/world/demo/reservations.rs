@@ -7,7 +7,7 @@ use super::{
     TEAM_RANKING, TEAM_SPEECH, TEAM_STEALTH, TEAM_TRANSLATE, TEAM_VISION, ironwood,
 };
 use crate::{
-    Block,
+    Block, Commitment, FutureReservation,
     Hardware::{A4, A4x, N2, Tpu7x, V3, V4, V5p, V6e},
     Reservation, SubBlock,
     clock::{days, hours, shifted},
@@ -22,6 +22,34 @@ pub(super) fn all(size: Size, now: Timestamp) -> Vec<Reservation> {
         all.push(fleet(now));
     }
     all
+}
+
+pub(super) fn commitments(now: Timestamp) -> Vec<Commitment> {
+    let three_years = |name, days_left| Commitment {
+        three_years: true,
+        ..Commitment::new("ml-infra-prod", "us-central1", name, day(now, days_left))
+    };
+    vec![
+        three_years("ironwood-three-year", 955),
+        three_years("ironwood-fleet-three-year", 1035),
+        Commitment::new("gpu-platform", "europe-west4", "a4-one-year", day(now, 61)),
+    ]
+}
+
+pub(super) fn requested(now: Timestamp) -> Vec<FutureReservation> {
+    let wanted = Reservation {
+        dense: true,
+        created: day(now, -9),
+        starts: Some(day(now, 80)),
+        ends: Some(day(now, 445)),
+        ..Reservation::new("gpu-platform", "us-central1-b", "a4-expansion", A4)
+            .with_size(32)
+            .shared_with([TEAM_VISION])
+    };
+    vec![FutureReservation {
+        wanted,
+        status: "APPROVED".into(),
+    }]
 }
 
 /// The spare hours keep "in 12 days" true for a while after the world is made.
@@ -134,6 +162,7 @@ fn gpus(now: Timestamp) -> [Reservation; 3] {
         Reservation {
             description: "B200 inference for European traffic.".into(),
             dense: true,
+            commitment: Some("a4-one-year".into()),
             created: day(now, -160),
             ends: Some(day(now, 205)),
             ..Reservation::new("gpu-platform", "europe-west4-b", "a4-inference", A4)
