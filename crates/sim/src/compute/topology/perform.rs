@@ -23,6 +23,12 @@ pub fn perform_maintenance(
         at,
         reservation,
     };
+    // gcloud goes by this name when it reads a sub-block back.
+    let kind = if path.contains(&"reservationSubBlocks") {
+        "ReservationSubBlocks.performMaintenance"
+    } else {
+        "performMaintenance"
+    };
     let (path, id, mut places): (_, _, Vec<_>) = match *path {
         [] => {
             let found = lookup.reservation(RESERVATIONS_MAINTAIN)?;
@@ -80,7 +86,7 @@ pub fn perform_maintenance(
     Ok(operations::record(
         context,
         at,
-        "performMaintenance",
+        kind,
         Target { path, id },
         running,
     ))
