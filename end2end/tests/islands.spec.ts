@@ -55,3 +55,18 @@ test.describe("copying", () => {
     await expect(page.getByRole("button", { name: /^Copy/ })).toHaveCount(0);
   });
 });
+
+test.describe("local times", { tag: "@js-on" }, () => {
+  test.use({ timezoneId: "Asia/Kolkata" });
+
+  test("a time in UTC is followed by the reader's own", async ({ page }) => {
+    await signIn(page, "owner", "/events");
+    const time = page.locator("td > time").first();
+    const moment = new Date((await time.getAttribute("datetime")) ?? "");
+    const local = moment.toLocaleTimeString("en-GB", { timeZone: "Asia/Kolkata", timeStyle: "short" });
+
+    await expect(time.locator("[data-local]")).toHaveAttribute("data-local", new RegExp(`${local} GMT\\+5:30$`));
+    await expect(page.locator(".page-foot [data-local]")).toHaveCount(1);
+    await checkPage(page);
+  });
+});

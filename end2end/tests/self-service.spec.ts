@@ -14,7 +14,7 @@ test("a requester asks, the owner approves and later reverts", async ({ page: re
   await signIn(requester, "requester");
   expect((await requester.goto(IRONWOOD_DEV))?.status()).toBe(403);
 
-  await requester.getByRole("link", { name: "Catalog", exact: true }).click();
+  await requester.getByRole("link", { name: "Browse the catalog" }).click();
   await requester.getByRole("link", { name: "Ask for access to ironwood-dev" }).click();
   await expect(requester.getByLabel("Your project")).toHaveValue("team-robotics");
   await requester.getByLabel("Reason").fill("Training a grasping policy on one cube.");
@@ -39,11 +39,15 @@ test("a requester asks, the owner approves and later reverts", async ({ page: re
   await expect(requester.getByText(flag).first()).toBeVisible();
   await requester.getByRole("link", { name: "team-robotics", exact: true }).click();
   await expect(requester).toHaveURL("/projects/team-robotics");
+  await requester.getByRole("link", { name: "Launch settings for ironwood-dev" }).click();
   await expect(requester.getByText(flag).first()).toBeVisible();
   await checkPage(requester);
   expect((await requester.goto(IRONWOOD_DEV))?.status()).toBe(403);
 
-  await owner.getByRole("navigation", { name: "Main" }).getByRole("link", { name: /^Share/ }).click();
+  await owner
+    .getByRole("navigation", { name: "Main" })
+    .getByRole("link", { name: /^Share/ })
+    .click();
   await owner.getByRole("navigation", { name: "Share" }).getByRole("link", { name: "History" }).click();
   await owner.getByRole("link", { name: "Revert: Share with team-robotics" }).click();
   await applyChange(owner);

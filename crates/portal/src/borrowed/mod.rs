@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use domain::{
     borrowed::BorrowedReservation,
     damaged::{DamagedRow, Table},
-    names::{ProjectRef, ReservationRef},
+    names::ProjectRef,
     paging::PageNumber,
     problem::Result,
     projects::Project,
@@ -80,14 +80,6 @@ impl Borrowed<'_> {
             damaged: loans.batch.damaged,
             is_partial: is_partial || loans.matching > MOST_LISTED || views == MOST_LISTED,
         })
-    }
-
-    /// What the person may know of `place` through a loan or a view: an entry for each of their
-    /// projects that may use it. An empty answer does not prove that none may.
-    pub async fn known(&self, place: &ReservationRef) -> Result<Vec<BorrowedReservation>> {
-        let mut all = self.yours().await?.reservations;
-        all.retain(|each| each.key.reservation == *place);
-        Ok(all)
     }
 
     /// Without the watcher, nothing would keep a view fresh or notice that access has ended.
