@@ -98,7 +98,7 @@ fn next_steps(change: &Change, grants: Option<Uuid>) -> AnyView {
     let label = match change.state {
         ChangeState::Running | ChangeState::Done => None,
         ChangeState::Failed => Some("Review it again"),
-        ChangeState::Partial | ChangeState::Interrupted => Some("Review the rest"),
+        ChangeState::Partial | ChangeState::Interrupted => Some("Review the remaining changes"),
     };
     let request = change.request.clone().with_some("reason", change.reason.as_ref()).with_some(GRANTS, grants);
     let review = request.on(&links::review(&change.reservation));

@@ -67,13 +67,13 @@ fn lead(found: &SearchView) -> String {
             "Type the name of a reservation, block, VM or project, a project number or a topology hash, or paste a link or a launch error."
                 .to_owned()
         }
-        0 if found.skipped.iter().any(is_left_out) => format!("Nothing that was searched matches “{typed}”."),
+        0 if found.skipped.iter().any(is_left_out) => format!("No result in the part that was searched matches “{typed}”."),
         0 => format!("Nothing that you can read matches “{typed}”."),
-        1 => format!("One thing matches “{typed}”."),
+        1 => format!("1 result matches “{typed}”."),
         total if total > found.hits.len() => {
-            format!("{} things match “{typed}”. These are the first {}.", text::number(total as u64), found.hits.len())
+            format!("{} results match “{typed}”. These are the first {}.", text::number(total as u64), found.hits.len())
         }
-        total => format!("{total} things match “{typed}”. Which do you mean?"),
+        total => format!("{total} results match “{typed}”."),
     }
 }
 

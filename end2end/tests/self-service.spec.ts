@@ -100,12 +100,12 @@ test("the demo's overdue loan is ended from the first page", async ({ page, simu
 test("a count that Google is slow to settle is filled in", { tag: "@js-on" }, async ({ page, simulator }) => {
   await simulator.inject({ path: "testIamPermissions", effect: { type: "hold" } });
   await signIn(page, "owner", "/search");
-  const link = page.getByRole("link", { name: /^Requests/ });
-  await expect(link).toHaveText("Requests");
+  const link = page.getByRole("link", { name: /^Share/ });
+  await expect(link).toHaveText("Share");
 
   await simulator.clearFaults();
 
-  await expect(link).toHaveText("Requests2 waiting");
+  await expect(link).toHaveText("Share2 waiting");
 });
 
 test("a snapshot shows the map to someone without access, until it is revoked", async ({ page, pageAs }) => {

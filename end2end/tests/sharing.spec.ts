@@ -105,7 +105,7 @@ test("a half-applied change offers the rest", async ({ page, simulator }) => {
   await expect(page.getByRole("status")).toContainText("Only part of the change was applied");
   await checkPage(page);
 
-  await page.getByRole("link", { name: "Review the rest" }).click();
+  await page.getByRole("link", { name: "Review the remaining changes" }).click();
   await applyChange(page);
   expect(await simulator.sharing(V4_POOL)).toEqual(sharedWith("team-vision"));
 });

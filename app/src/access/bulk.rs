@@ -114,7 +114,7 @@ pub fn confirm(
 ) -> AnyView {
     let back = view! { <a class="button" href=links::project(project.label())>"Back to the project"</a> }.into_any();
     if ready.is_empty() {
-        let advice = view! { <p>"This page reads Google afresh, so reload it once something has changed."</p> };
+        let advice = view! { <p>"Reload this page to check again."</p> };
         return view! {
             <Panel title="Nothing can be applied">
                 <div class="panel-body stack">{advice}{back}</div>
@@ -139,7 +139,7 @@ pub fn confirm(
     }
     let email = context::caller().map(|caller| caller.person().email.clone()).unwrap_or_default();
     let reason = context::query().get("reason").map(str::to_owned);
-    let hint = format!("Each {noun} is a change of its own, made as {email}. One that fails stops no other.");
+    let hint = format!("Each {noun} is a separate change, made as {email}. If one fails, the others continue.");
     let button = format!("Apply {}", text::count_of(ready.len(), noun));
     view! {
         <Panel title="Confirm">

@@ -12,7 +12,7 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
         view! {
             <Panel
                 title="Granted at your request"
-                note="Google does not show you these, so Berth cannot say how they are now"
+                note="Google does not show you these, so their current state is unknown"
             >
                 <SimpleTable label="Granted at your request" columns=&["Reservation", "Hardware", "Last day"] action="Launch">{rows}</SimpleTable>
             </Panel>

@@ -98,13 +98,13 @@ fn filters(AccessView { coverage, selection, .. }: &AccessView) -> AnyView {
 
 fn nothing_to_show(access: &AccessView) -> AnyView {
     let (title, advice) = if access.total == 0 && access.coverage.is_partial() {
-        ("No reservations could be read", "The note above says why for each owner project.")
+        ("No reservations could be read", "The note above gives the reason for each owner project.")
     } else if access.selection.is_filtered() {
-        ("No project matches", "Loosen a filter, or clear them all.")
+        ("No project matches", "Change or clear the filters.")
     } else if access.total == 0 {
         ("No reservations yet", "Add the projects that own them on the list of reservations.")
     } else {
-        ("Nothing is shared", "Each reservation is for its owner project alone. Open one to share it.")
+        ("Nothing is shared", "Only owner projects can use these reservations. Open a reservation to share it.")
     };
     not_known(&access.coverage.gaps).unwrap_or_else(|| view! { <Empty title>{advice}</Empty> }.into_any())
 }
@@ -143,7 +143,7 @@ fn grid(Matrix { reservations, .. }: &Matrix, totals: &[ProjectTotal]) -> AnyVie
             </Table>
         </div>
         <p class="panel-foot muted">
-            "A shaded cell means access, and says what the project runs there. A dash means no access. Totals cover the reservations on this page."
+            "A shaded cell means access, and shows what the project uses. A dash means no access. Totals cover the reservations on this page."
         </p>
     }
     .into_any()
@@ -174,7 +174,7 @@ fn cell(Column { reservation, usage, .. }: &Column, project: &Project) -> AnyVie
     let Some(of) = usage.of(project) else {
         return match reservation.sharing.share_type {
             ShareType::Organization => view! { <td class="granted muted">"If in the organization"</td> }.into_any(),
-            ShareType::Unknown => view! { <td class="muted">"Access not known"</td> }.into_any(),
+            ShareType::Unknown => view! { <td class="muted">"Access unknown"</td> }.into_any(),
             ShareType::Local | ShareType::Projects => {
                 view! { <td class="none"><span class="visually-hidden">"No access"</span></td> }.into_any()
             }

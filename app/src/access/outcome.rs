@@ -53,7 +53,7 @@ fn draw(outcome: BulkOutcome) -> impl IntoView {
         .any(|each| if is_adding { each.presence != Presence::Listed } else { !each.is_done(direction) });
     let lead = if is_running {
         context::reload_after(1);
-        "Google is applying the changes. They carry on if you close this page.".to_owned()
+        "Google is applying the changes. You can close this page.".to_owned()
     } else {
         let verb = if is_adding { "added to" } else { "removed from" };
         format!("{label} was {verb} {}.", text::part_of(done as u64, all as u64, "reservation"))
@@ -61,7 +61,7 @@ fn draw(outcome: BulkOutcome) -> impl IntoView {
     let may_be_more = !fleet::unanswered(&coverage.gaps).is_empty();
     let review = Query::default().with_some(LIKE, context::query().get(LIKE)).on(&review_link(direction, &label));
     let again = (!is_running && (unfinished || may_be_more))
-        .then(|| view! { <a class="button primary" href=review>"Review the rest"</a> });
+        .then(|| view! { <a class="button primary" href=review>"Review the remaining changes"</a> });
     let history = Query::default().with("project", &label).on(links::HISTORY);
     let (title, partial) = (
         format!("{} of {label}", text::capitalized(direction.label())),

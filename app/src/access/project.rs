@@ -103,12 +103,14 @@ fn actions(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
     let [calendar, diagnose, history] =
         [links::CALENDAR, links::DIAGNOSE, links::HISTORY].map(|page| about_it.on(page));
     let is_consumer = totals.listed > 0;
-    let offboarding = links::offboarding(project.label());
+    let may_onboard = context::caller().is_some_and(|caller| !caller.only_borrows());
+    let (offboarding, onboarding) = (links::offboarding(project.label()), links::onboarding(project.label()));
     view! {
         <a class="button" href=diagnose>"Diagnose a launch"</a>
         <a class="button" href=calendar>"Calendar"</a>
         <a class="button" href=history>"Access history"</a>
         {is_consumer.then(|| view! { <a class="button" href=offboarding>"Review offboarding"</a> })}
+        {may_onboard.then(|| view! { <a class="button" href=onboarding>"Onboard…"</a> })}
     }
     .into_any()
 }

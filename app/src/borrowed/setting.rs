@@ -39,7 +39,7 @@ pub fn page(setting: ViewSetting, preview: Option<AnyView>) -> AnyView {
         };
         (is_on || has_watcher).then_some(form).into_any()
     } else {
-        view! { <p class="panel-foot muted">{format!("Changing this takes {UPDATE_PERMISSION} on {}.", reference.project)}</p> }.into_any()
+        view! { <p class="panel-foot muted">{format!("Changing this requires {UPDATE_PERMISSION} on {}.", reference.project)}</p> }.into_any()
     };
     let fact = |label: &'static str, words: &str| {
         let value = Some(words.to_owned());

@@ -72,7 +72,7 @@ fn draw(view: AskView) -> impl IntoView {
             {standing}
             <div class="with-aside">{form}<Card reservation offer figures now /></div>
             <RecordFooter>
-                "Access lets a project use whatever is free. It sets nothing aside."
+                "With access, a project can use any free capacity. No capacity is held for it."
             </RecordFooter>
         </Document>
     }
@@ -118,7 +118,7 @@ fn form(AskView { listing, projects, mistakes, .. }: &AskView) -> AnyView {
                     mistakes
                 />
                 {terms}
-                <p class="hint">"The owners may grant less. After the last day they are reminded to take access back."</p>
+                <p class="hint">"The owners may grant less. After the last day, Berth reminds them to remove access."</p>
                 <button class="primary">"Send request"</button>
             </form>
         </Panel>

@@ -68,9 +68,9 @@ fn draw(draft: ListingDraft) -> impl IntoView {
         None => "It is not in the catalog. Listing it lets anyone signed in see it and ask for access.".into_any(),
     };
     let caption = if listed.as_ref().is_some_and(|listing| listing.offer == offer) {
-        "All that the catalog shows"
+        "What the catalog shows"
     } else {
-        "Preview: all that the catalog would show"
+        "Preview of the listing"
     };
     let (reference, now) = (reservation.reference.clone(), freshness.shown_at);
     let preview = (may_edit || listed.is_some()).then(|| {
@@ -95,7 +95,7 @@ fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraf
     let publish = if listed.is_some() { "Save listing" } else { "List in the catalog" };
     let removal = listed.as_ref().map(|_| reference.clone()).map(|reservation| {
         view! {
-            <Panel title="Take it out">
+            <Panel title="Remove the listing">
                 <form class="panel-body stack" method="post" action=RemoveListing::PATH>
                     <ReservationFields reservation />
                     <p>"Nobody loses access, and requests that are waiting can still be decided."</p>
@@ -112,14 +112,14 @@ fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraf
                     <ReservationFields reservation=reference />
                     <TextInput
                         field=NOTE
-                        hint=format!("What it is for, and on what terms. Up to {} characters.", NOTE.limit)
+                        hint=format!("Its purpose and terms of use. Up to {} characters.", NOTE.limit)
                         initial=offer.note
                         mistakes=mistakes.clone()
                     />
                     <TextInput
                         field=CONTACT
                         hint=format!(
-                            "Whom to ask, such as an address or a channel. Up to {} characters.",
+                            "An email address or a chat channel. Up to {} characters.",
                             CONTACT.limit,
                         )
                         initial=offer.contact
@@ -139,8 +139,8 @@ fn forms(ListingDraft { listed, offer, mistakes, reservation, .. }: &ListingDraf
 
 fn read_only(reservation: &ReservationRef) -> AnyView {
     let why = format!(
-        "Listing it takes {UPDATE_PERMISSION} on {}. Ask an administrator of that project.",
+        "Listing it requires {UPDATE_PERMISSION} on {}. Ask an administrator of that project.",
         reservation.project
     );
-    view! { <Notice glyph=Glyph::Lock title="You can look, but not edit"><p>{why}</p></Notice> }.into_any()
+    view! { <Notice glyph=Glyph::Lock title="You have read-only access"><p>{why}</p></Notice> }.into_any()
 }

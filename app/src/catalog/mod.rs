@@ -57,8 +57,8 @@ fn draw(catalog: CatalogView) -> impl IntoView {
     let body = if listings.is_empty() {
         view! {
             <div class="panel">
-                <Empty title="Nothing to ask for yet">
-                    "Whoever can update a reservation can list it here, from its overview. To get capacity from \
+                <Empty title="The catalog is empty">
+                    "An owner can list a reservation here from its overview page. To get capacity from \
                      Google, "
                     <a href=links::CHOOSE>"compare the options"</a>"."
                 </Empty>

@@ -37,7 +37,7 @@ pub fn EventTable(
     let body = match (matching, unknown) {
         (0, Some(unknown)) => unknown,
         (0, None) if is_filtered => {
-            view! { <Empty title="No event matches">"Loosen a filter, or clear them all."</Empty> }.into_any()
+            view! { <Empty title="No event matches">"Change or clear the filters."</Empty> }.into_any()
         }
         (0, None) => view! {
             <Empty title="No events">

@@ -99,7 +99,7 @@ fn lead(anywhere: &AnywhereView) -> String {
             format!("The most that fits in the reservations read so far is {largest}, in {name}.")
         }
         Some((name, largest)) => format!("The most that fits now is {largest}, in {name}."),
-        None => "Give a size, and Berth checks it against every reservation that you can see.".to_owned(),
+        None => "Enter a size to check it against every reservation that you can see.".to_owned(),
     };
     hedged(lead, most.is_none(), &anywhere.gaps)
 }
@@ -115,7 +115,9 @@ fn answer(anywhere: &AnywhereView, verdict: Verdict) -> AnyView {
         Verdict::Fits => format!("It fits now in {names}."),
         Verdict::MayFit => format!("It may fit in {names}."),
         Verdict::Unknown if waiting(anywhere) > 0 => "It does not fit in the reservations read so far.".to_owned(),
-        Verdict::Unknown => hedged("It fits in nothing that could be read in full.".to_owned(), true, &anywhere.gaps),
+        Verdict::Unknown => {
+            hedged("It does not fit in the reservations that could be checked.".to_owned(), true, &anywhere.gaps)
+        }
         Verdict::No => "It does not fit anywhere now.".to_owned(),
     };
     let best = agreeing.first().filter(|_| verdict <= Verdict::MayFit);

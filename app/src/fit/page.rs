@@ -23,7 +23,7 @@ use crate::{
     page::{Page, Route},
     ui::{
         AskForm, Glyph, HiddenFields, Notice, ReservationFrame, SizeFields, SliceLinks, Tab, UnreadNotice, WithinField,
-        preview_notice, with_project,
+        with_project,
     },
 };
 
@@ -48,7 +48,6 @@ fn draw(fit: FitView) -> impl IntoView {
         provide_context(Formats([Format::Json].into()));
     }
     let places = places(&reservation, &topology, answer.as_ref());
-    let preview = preview_notice(&reservation);
     let opening = match answer {
         Some(answer) => (form, verdict(&reservation, answer)).into_any(),
         None => view! { <p class="lead">{lead(&reservation, &headroom)}</p>{form} }.into_any(),
@@ -64,7 +63,6 @@ fn draw(fit: FitView) -> impl IntoView {
             {gaps.into_iter().map(gap).collect_view()}
             <HeadroomStats reservation headroom />
             {places}
-            {preview}
         </ReservationFrame>
     }
 }

@@ -68,7 +68,7 @@ fn draw(view: AttentionView) -> impl IntoView {
     let open = items.iter().filter(|item| !item.is_acknowledged()).count();
     let lead = match (open, items.len() - open) {
         (0, 0) => "Nothing here is reported as needing attention.".to_owned(),
-        (0, _) => "All that needs attention here is acknowledged.".to_owned(),
+        (0, _) => "All items are acknowledged.".to_owned(),
         (_, 0) => format!("{} {} attention.", text::count_of(open, "item"), text::agree(open, "needs", "need")),
         (_, done) => format!(
             "{} {} attention, and {done} {} acknowledged.",
@@ -126,7 +126,7 @@ fn form(AttentionView { items, mistakes, reservation, freshness, .. }: &Attentio
         <Panel title="Acknowledge an item">
             <form class="panel-body stack" method="post" action=Acknowledge::PATH>
                 <ReservationFields reservation=reference />
-                <p>"It leaves the list and the alerts for everyone, unless it gets worse."</p>
+                <p>"This hides the item and its alerts for everyone, unless it gets worse."</p>
                 <div class="field">
                     <label for=ITEM>"Item"</label>
                     <select id=ITEM name=ITEM>{options}</select>
@@ -154,6 +154,6 @@ fn removal(reservation: &ReservationRef, item: &str) -> AnyView {
 
 fn read_only(reservation: &ReservationRef) -> AnyView {
     let why =
-        format!("That takes {UPDATE_PERMISSION} on {}. Ask an administrator of that project.", reservation.project);
+        format!("This requires {UPDATE_PERMISSION} on {}. Ask an administrator of that project.", reservation.project);
     view! { <Notice glyph=Glyph::Lock title="You cannot acknowledge these"><p>{why}</p></Notice> }.into_any()
 }

@@ -62,7 +62,7 @@ pub fn concern_badge(concern: Concern) -> AnyView {
         Concern::Ending | Concern::Commitment => Glyph::Clock,
         Concern::Idle | Concern::IdleCapacity => Glyph::Moon,
     };
-    view! { <Badge glyph label=concern.label() /> }.into_any()
+    view! { <Badge glyph label=concern.label() strong={glyph != Glyph::Moon} /> }.into_any()
 }
 
 pub fn acknowledgement_words(Acknowledged { note, until, by, is_worse }: &Acknowledged) -> String {

@@ -60,15 +60,15 @@ fn draw(fleet: FleetView) -> impl IntoView {
     // To someone who only borrows, being refused every owner project is no cause for attention.
     let (refused, gaps) = if sees_nothing { (gaps, Vec::new()) } else { (Vec::new(), gaps) };
     view! {
-        <PageFrame title="Reservations" freshness>
+        <PageFrame title=if borrows { "Your capacity" } else { "Reservations" } freshness>
             <p class="lead">{lead}</p>
             {yours}
             <StillLoading loading />
             {(sees_nothing && !borrows).then(WaysIn)}
             <GapNotices gaps=refused />
             {recent}
-            {has_totals.then(|| view! { <Panel title="In use now" note><div class="stats hardware">{totals}</div></Panel> })}
             <NeedsAttention attention acknowledged gaps />
+            {has_totals.then(|| view! { <Panel title="In use now" note><div class="stats hardware">{totals}</div></Panel> })}
             {(!borrows).then(|| view! { <ReservationTable fleet /> })}
             <OwnerProjects owner_projects not_added />
         </PageFrame>
@@ -136,7 +136,7 @@ fn StillLoading(loading: Vec<Gap>) -> impl IntoView {
         view! {
             <Notice glyph=Glyph::Clock title>
                 <p>
-                    "Google is slow to answer, so the list and its totals are partial. Berth goes on waiting for it. "
+                    "Google is slow to answer, so the list and its totals are partial. Berth is still reading. "
                     <a href=context::here()>"Check again"</a>
                 </p>
             </Notice>

@@ -51,7 +51,7 @@ pub fn OwnerProjects(owner_projects: Vec<OwnerProject>, not_added: Vec<String>) 
                     <TextArea
                         name=FIELD
                         label="Add owner projects"
-                        hint="IDs or numbers. They are remembered for you alone."
+                        hint="IDs or numbers. They are saved for you only."
                         value=typed
                         mistakes=not_added
                         rows

@@ -34,9 +34,7 @@ pub fn Changes(
     let filters = (is_filtered || total > 0).then(|| filters(is_filtered, scope));
     let body = match (matching == 0, is_filtered) {
         (true, _) if let Some(unknown) = unknown => unknown,
-        (true, true) => {
-            view! { <Empty title="No change matches">"Loosen a filter, or clear them all."</Empty> }.into_any()
-        }
+        (true, true) => view! { <Empty title="No change matches">"Change or clear the filters."</Empty> }.into_any(),
         (true, false) => view! {
             <Empty title="No changes yet">
                 "Each change to sharing that is applied in Berth is kept here, with who made it and why."

@@ -63,8 +63,8 @@ fn draw(draft: LoanDraft) -> impl IntoView {
     let form = if draft.may_edit {
         form(&draft)
     } else {
-        let why = format!("Editing a loan takes {UPDATE_PERMISSION} on {}.", draft.reservation.reference.project);
-        view! { <Notice glyph=Glyph::Lock title="You can look, but not edit"><p>{why}</p></Notice> }.into_any()
+        let why = format!("Editing a loan requires {UPDATE_PERMISSION} on {}.", draft.reservation.reference.project);
+        view! { <Notice glyph=Glyph::Lock title="You have read-only access"><p>{why}</p></Notice> }.into_any()
     };
     let LoanDraft { project, loan, review, may_edit, reservation, freshness } = draft;
     let current = loan.as_ref().map_or("standing access".to_owned(), |loan| loan.terms.in_words());
@@ -94,7 +94,7 @@ fn form(LoanDraft { project, loan, review, reservation, .. }: &LoanDraft) -> Any
     let (reservation, mistakes) = (reservation.reference.clone(), review.mistakes.clone());
     let (project, back) = (hidden_inputs([("project", project.key())]), links::sharing(&reservation));
     let initial = loan.as_ref().and_then(|loan| loan.contact.clone()).unwrap_or_default();
-    let hint = format!("Whom to ask about this project's use. Up to {} characters.", CONTACT.limit);
+    let hint = format!("The contact for this project. Up to {} characters.", CONTACT.limit);
     let is_loan = loan.as_ref().is_some_and(|loan| !loan.terms.is_standing());
     view! {
         <Panel title="Terms" note="Nothing is sent to Google">

@@ -24,10 +24,7 @@ use crate::{
     context::{self, ServerError, signed_in},
     export::{OwnerColumns, some_left_out, with_gaps},
     page::{Page, Route},
-    ui::{
-        Crumb, Document, Empty, Glyph, Heading, NOT_ENFORCED, Notice, Pager, Panel, RecordFooter, damaged_rows,
-        loan_table,
-    },
+    ui::{Document, Empty, Glyph, Heading, NOT_ENFORCED, Notice, Pager, Panel, RecordFooter, damaged_rows, loan_table},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -81,7 +78,7 @@ fn draw(view: LoansView) -> impl IntoView {
     };
     view! {
         <Document title="Loans">
-            <Heading title="Loans" crumbs=vec![Crumb::new("Requests", links::REQUESTS)]>
+            <Heading title="Loans">
                 <span class="spacer"></span>
                 <nav class="segments" aria-label="Show">{segments}</nav>
             </Heading>

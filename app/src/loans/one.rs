@@ -109,7 +109,7 @@ fn notice(LoanView { loan, is_borrower, may_edit, shown_at, .. }: &LoanView) -> 
     });
     let asked = loan.asked.clone().map(|asked| {
         if !loan.is_waiting {
-            let what = asked.until.map_or("to take the loan back".to_owned(), |day| format!("to extend it until {}", day_in_words(day)));
+            let what = asked.until.map_or("to accept the return".to_owned(), |day| format!("to extend it until {}", day_in_words(day)));
             return view! { <Notice title=format!("An owner declined {what}") /> }.into_any();
         }
         let title = format!("{} {}", asked.by, asked.deed("the loan"));
@@ -170,7 +170,7 @@ fn actions(LoanView { loan, mistakes, .. }: &LoanView) -> AnyView {
     let (id, mistakes, also) = (loan.id, mistakes.clone(), mistakes.clone());
     let extend = loan.until.map(|_| {
         view! {
-            <Panel title="Need it longer?">
+            <Panel title="Extend the loan">
                 <form class="panel-body stack" method="post" action=ExtendLoan::PATH>
                     {hidden_inputs([("id", id)])}
                     <TextInput field=NEW_LAST_DAY kind="date" hint="In UTC." mistakes />

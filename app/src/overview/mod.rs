@@ -10,8 +10,7 @@ use domain::{
     fit::{Headroom, Job},
     links,
     names::ReservationRef,
-    reservation::{Health, Kind, Reservation},
-    sharing::ShareType,
+    reservation::{Health, Reservation},
     text,
 };
 use leptos::prelude::*;
@@ -22,8 +21,8 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, PreviewNotice, ReservationFrame, SettingsFacts, Stat,
-        Tab, Time, preview_notice, trend_link,
+        ExternalLink, Fact, Facts, Meter, NOT_REPORTED, Panel, ReservationFrame, SettingsFacts, Stat, Tab, Time,
+        trend_link,
     },
 };
 
@@ -51,9 +50,6 @@ fn draw(overview: Overview) -> impl IntoView {
     let Overview { reservation, freshness, .. } = overview.clone();
     let usage = view! { <UsagePanel reservation=&reservation usage=&overview.usage /> };
     let description = reservation.description.clone();
-    let preview = preview_notice(&reservation);
-    let is_tpu = reservation.hardware.kind() == Kind::Tpu;
-    let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
     view! {
         <ReservationFrame reservation=reservation.clone() tab=Tab::Overview freshness>
             <p class="lead">{lead(&overview)}</p>
@@ -73,8 +69,6 @@ fn draw(overview: Overview) -> impl IntoView {
                 </div>
                 <SettingsFacts reservation />
             </div>
-            {preview}
-            {(is_tpu && is_shared).then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
         </ReservationFrame>
     }
 }

@@ -13,7 +13,6 @@ use consumers::Consumers;
 use domain::{
     Keyword, links,
     names::ReservationRef,
-    reservation::Kind,
     sharing::{ShareType, SharingMistake},
     text,
 };
@@ -23,7 +22,7 @@ use portal::sharing::SharingView;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Glyph, Icon, PreviewNotice, ReservationFrame, SharingDraft, Tab, damaged_rows},
+    ui::{Glyph, Icon, ReservationFrame, SharingDraft, Tab, damaged_rows},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -51,7 +50,6 @@ fn Editor(sharing: SharingView, mistakes: Vec<SharingMistake>) -> impl IntoView 
     let (attention, loans, damaged) =
         (loans::attention(&sharing), loans::panel(&sharing), damaged_rows(&sharing.damaged));
     let draft = SharingDraft::new(&reservation.reference, mistakes.clone());
-    let is_tpu = reservation.hardware.kind() == Kind::Tpu;
     let read_only = sharing.list.read_only.clone();
     let forms = read_only.is_none().then(|| forms::all(&sharing, &draft));
     let (lead, terraform) = (lead(&sharing), terraform::current(&sharing));
@@ -67,7 +65,6 @@ fn Editor(sharing: SharingView, mistakes: Vec<SharingMistake>) -> impl IntoView 
                 {forms}
             </div>
             {terraform}
-            {is_tpu.then(|| view! { <PreviewNotice feature="Sharing a TPU reservation" /> })}
         </ReservationFrame>
     }
 }

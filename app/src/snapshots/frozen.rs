@@ -10,14 +10,13 @@ use leptos::prelude::*;
 
 use crate::ui::{
     CapacityFacts, Empty, Fact, Facts, Map, Panel, ProjectAmount, SettingsFacts, SimpleTable, UnreadNotice,
-    preview_notice,
 };
 
 #[component]
 pub fn FrozenView(frozen: Frozen) -> impl IntoView {
     let (lead, map, degraded, usage) = (lead(&frozen), map(&frozen), degraded(&frozen), usage(&frozen));
     let Frozen { reservation, sharing, .. } = frozen;
-    let (reference, preview) = (reservation.reference.clone(), preview_notice(&reservation));
+    let reference = reservation.reference.clone();
     let ends = text::end_date(reservation.ends_at);
     view! {
         <p class="lead">{lead}</p>
@@ -38,7 +37,6 @@ pub fn FrozenView(frozen: Frozen) -> impl IntoView {
                 <SettingsFacts reservation />
             </div>
         </div>
-        {preview}
     }
     .into_any()
 }
@@ -75,7 +73,7 @@ fn degraded(Frozen { reservation, topology, .. }: &Frozen) -> Option<AnyView> {
     let rows: Vec<_> = topology.degraded().map(row).collect();
     let note = text::count_of(rows.len(), "sub-block");
     (!rows.is_empty()).then(|| {
-        view! { <Panel title="Degraded, and who is on it" note><ul class="rows degraded-list">{rows}</ul></Panel> }
+        view! { <Panel title="Degraded sub-blocks and affected projects" note><ul class="rows degraded-list">{rows}</ul></Panel> }
             .into_any()
     })
 }
@@ -100,12 +98,12 @@ fn usage(Frozen { reservation, usage, .. }: &Frozen) -> AnyView {
             .into_any()
     }));
     let table = if rows.is_empty() {
-        view! { <Empty title="Nobody is using it">"No VM runs on this reservation."</Empty> }.into_any()
+        view! { <Empty title="Not in use">"No VM runs on this reservation."</Empty> }.into_any()
     } else {
         view! {
             <SimpleTable label="Use by project" columns=&["Project", "In use"]>{rows}</SimpleTable>
         }
         .into_any()
     };
-    view! { <Panel title="Who uses it">{table}</Panel> }.into_any()
+    view! { <Panel title="Use by project">{table}</Panel> }.into_any()
 }

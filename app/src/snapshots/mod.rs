@@ -38,7 +38,7 @@ fn draw(
     let reservation = &frozen.reservation;
     let name = reservation.reference.name.to_string();
     let hardware = reservation.hardware.label();
-    let health = reservation.health;
+    let (health, preview) = (reservation.health, crate::ui::preview_badge(reservation, false));
     let made = format!(
         "A snapshot made by {made_by} on {}, {}",
         text::date_time(created_at),
@@ -56,6 +56,7 @@ fn draw(
             <Heading title=name crumbs=vec![Crumb::new("Snapshots", links::SNAPSHOTS)]>
                 <span class="tag">{hardware}</span>
                 <HealthBadge health />
+                {preview}
                 {revoke}
             </Heading>
             <Notice glyph=Glyph::Clock title=made strong=true><p>{terms}</p></Notice>

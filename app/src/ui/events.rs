@@ -11,7 +11,7 @@ pub fn event_badge(event: &ShownEvent) -> AnyView {
     kind_badge(event.kind, event.ended_at.is_some(), event.is_gone)
 }
 
-/// Only a fault that goes on is red.
+/// A fault is red while it lasts and green once repaired. Other trouble is amber while it lasts.
 pub fn kind_badge(kind: EventKind, is_over: bool, is_gone: bool) -> AnyView {
     let (glyph, label) = match kind {
         EventKind::Degraded if is_over && !is_gone => (Glyph::Check, "Repaired"),
@@ -23,8 +23,14 @@ pub fn kind_badge(kind: EventKind, is_over: bool, is_gone: bool) -> AnyView {
         EventKind::LoanDue | EventKind::LoanOverrun => (Glyph::Lock, kind.label()),
         EventKind::Unreadable => (Glyph::Dashed, kind.label()),
     };
-    let is_fault = kind == EventKind::Degraded && !is_over;
-    view! { <span class="badge" class:degraded=is_fault><Icon glyph />{label}</span> }.into_any()
+    let tone = match kind {
+        EventKind::Degraded if !is_over => "fault",
+        EventKind::Degraded if !is_gone => "good",
+        EventKind::Idle | EventKind::SharingChanged => "plain",
+        _ if is_over => "plain",
+        _ => "caution",
+    };
+    view! { <span class=format!("badge {tone}")><Icon glyph />{label}</span> }.into_any()
 }
 
 /// Its sub-block as a link, such as `Block 0001, sub-block 0007`, and then its summary.

@@ -33,7 +33,7 @@ pub fn Fact(
     }
 }
 
-/// A moment in UTC. With JavaScript, the reader's own time follows it.
+/// A moment in UTC.
 pub fn moment(at: Timestamp) -> AnyView {
     view! { <time datetime=at.to_string()>{text::date_time(at)}</time> }.into_any()
 }

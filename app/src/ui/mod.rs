@@ -59,14 +59,14 @@ pub use loans::{
 };
 pub use map::Map;
 pub use meter::{Meter, Stat};
-pub use notice::{
-    ExternalLink, GapNotices, Notice, PreviewNotice, StaleNotice, UnreadNotice, listing_notice, preview_notice,
-};
+pub use notice::{ExternalLink, GapNotices, Notice, StaleNotice, UnreadNotice, listing_notice};
 pub use panel::{Empty, Panel, count_note, folded_checks};
 pub use problem::{ProblemPage, ProblemText, Screen};
 pub use project::{ProjectAmount, project_link, share_of, tenant_link};
 pub use reservation_facts::{CapacityFacts, SettingsFacts};
-pub use reservation_frame::{FramedPart, ReservationFrame, Tab, crumbs_into, crumbs_to, reservation_link, whereabouts};
+pub use reservation_frame::{
+    FramedPart, ReservationFrame, Tab, crumbs_into, crumbs_to, preview_badge, reservation_link, whereabouts,
+};
 pub use sharing_forms::{AddForm, ReviewForm, SharingDraft};
 pub use sharing_panel::SharingPanel;
 pub use table::{ActionHeader, Pager, SimpleTable, SortHeader, Table};

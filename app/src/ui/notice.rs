@@ -1,12 +1,6 @@
 use std::collections::BTreeSet;
 
-use domain::{
-    fleet::Gap,
-    links,
-    problem::Problem,
-    reservation::{Kind, Reservation},
-    text,
-};
+use domain::{fleet::Gap, problem::Problem, text};
 use leptos::prelude::*;
 use portal::Freshness;
 
@@ -59,22 +53,6 @@ pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
     })
 }
 
-/// Google asks that its Preview features be marked. `feature` is the sentence's subject.
-#[component]
-pub fn PreviewNotice(feature: &'static str) -> impl IntoView {
-    let terms =
-        format!("{feature} is a Preview feature of Google's, offered as it is and with limited support, under the ");
-    view! {
-        <p class="preview-note">
-            <span class="tag">"Preview"</span>
-            <span>
-                {terms}
-                <ExternalLink href=links::google_docs("/terms/service-terms#1") label="Pre-GA Offerings Terms" />
-            </span>
-        </p>
-    }
-}
-
 #[component]
 pub fn ExternalLink(#[prop(into)] href: String, #[prop(into)] label: String) -> impl IntoView {
     view! { <a class="external" href=href rel="noreferrer">{label}<Icon glyph=Glyph::External /></a> }
@@ -91,9 +69,4 @@ pub fn StaleNotice(freshness: Freshness) -> impl IntoView {
             </Notice>
         }
     })
-}
-
-pub fn preview_notice(reservation: &Reservation) -> impl IntoView + use<> {
-    (reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks())
-        .then(|| view! { <PreviewNotice feature="The topology and health of All Capacity mode" /> })
 }

@@ -5,6 +5,7 @@ use domain::{
     names::{ReservationRef, ResourceName},
     query::Query,
     reservation::{Health, Kind, Reservation},
+    sharing::ShareType,
 };
 use leptos::prelude::*;
 use portal::Freshness;
@@ -119,10 +120,7 @@ pub fn ReservationFrame(
     freshness: Freshness,
     children: Children,
 ) -> impl IntoView {
-    // Google asks that its Preview features be marked.
-    let is_preview = matches!(tab, Tab::Topology | Tab::Maintenance)
-        && reservation.hardware.kind() == Kind::Tpu
-        && reservation.has_blocks();
+    let preview = preview_badge(&reservation, tab == Tab::Sharing);
     let Reservation { reference, hardware, health, .. } = reservation;
     let tabs = Tab::ALL.map(|each| {
         view! { <a href=each.link(&reference) aria-current=(each == tab).then_some("page")>{each.label()}</a> }
@@ -144,7 +142,7 @@ pub fn ReservationFrame(
             <Heading title=heading crumbs>
                 <span class="tag">{hardware.label()}</span>
                 <Live name="health"><HealthBadge health /></Live>
-                {is_preview.then(preview_badge)}
+                {preview}
             </Heading>
             <nav class="tabs" aria-label="Reservation">{tabs}</nav>
             <Live name="stale"><StaleNotice freshness=stale /></Live>
@@ -154,9 +152,14 @@ pub fn ReservationFrame(
     }
 }
 
-fn preview_badge() -> impl IntoView {
+/// Google asks that its Preview features be marked: the topology of TPUs, and sharing them.
+pub fn preview_badge(reservation: &Reservation, is_about_sharing: bool) -> Option<AnyView> {
+    let is_shared = reservation.sharing.share_type != ShareType::Local || reservation.sharing.vertex_ai;
+    let is_preview =
+        reservation.hardware.kind() == Kind::Tpu && (reservation.has_blocks() || is_shared || is_about_sharing);
+    let title = "TPU topology and TPU sharing are Google Preview features, under the Pre-GA Offerings Terms";
     let terms = links::google_docs("/terms/service-terms#1");
-    view! { <a class="tag" href=terms rel="noreferrer" title="A Google Preview feature, under the Pre-GA Offerings Terms">"Preview"</a> }
+    is_preview.then(|| view! { <a class="tag" href=terms rel="noreferrer" title=title>"Preview"</a> }.into_any())
 }
 
 /// A reservation's name, as a link to `href`, above where it is.

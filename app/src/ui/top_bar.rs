@@ -87,14 +87,14 @@ pub fn TopBar(has_sign_in: bool) -> impl IntoView {
 #[component]
 fn SearchBox() -> impl IntoView {
     view! {
-        <form class="search-box" role="search" aria-label="Site" action=links::SEARCH>
+        <form class="search-box" role="search" aria-label="Site" method="post" action=links::SUBMIT_SEARCH>
             <Icon glyph=Glyph::Search />
             <input
                 id="search"
                 type="search"
                 name="q"
                 aria-label="Search"
-                placeholder="Search, or paste a link"
+                placeholder="Search, or paste an error"
                 autocomplete="off"
                 spellcheck="false"
             />

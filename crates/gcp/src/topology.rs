@@ -71,22 +71,11 @@ impl Client {
         block: &ResourceName,
         sub_block: &ResourceName,
     ) -> Result<Vec<Host>> {
-        let ReservationRef {
-            project,
-            zone,
-            name,
-        } = reservation;
-        // Unlike every other parent, that of hosts is one percent-encoded segment.
-        let parent = format!(
-            "reservations/{name}/reservationBlocks/{block}/reservationSubBlocks/{sub_block}"
-        );
-        let path = format!(
-            "projects/{project}/zones/{zone}/{}/hosts",
-            parent.replace('/', "%2F")
-        );
-        let call = Call::compute(Method::GET, path)
-            .about(format!("the hosts of {sub_block}"))
-            .needing("compute.hosts.list", project);
+        let call = hosts_in(
+            reservation,
+            &format!("{block}/reservationSubBlocks/{sub_block}"),
+        )
+        .about(format!("the hosts of {sub_block}"));
         let hosts: Vec<wire::topology::Host> = self.list(&call).await?;
         Ok(hosts.into_iter().map(Host::from).collect())
     }
@@ -121,4 +110,16 @@ pub(crate) fn full_block(reservation: &ReservationRef, block: &ResourceName) -> 
         .about(format!("block {block}"))
         .query("view", "FULL")
         .query("prettyPrint", false)
+}
+
+/// Unlike every other parent, that of hosts is one percent-encoded segment. `part` begins with a block.
+pub(crate) fn hosts_in(reservation: &ReservationRef, part: &str) -> Call {
+    let (project, zone) = (&reservation.project, &reservation.zone);
+    let parent =
+        format!("reservations/{}/reservationBlocks/{part}", reservation.name).replace('/', "%2F");
+    Call::compute(
+        Method::GET,
+        format!("projects/{project}/zones/{zone}/{parent}/hosts"),
+    )
+    .needing("compute.hosts.list", project)
 }

@@ -314,6 +314,6 @@ pub fn no_such_listing() -> Problem {
     Problem::new(
         ProblemKind::NotFound,
         "This is not in the catalog",
-        "Its owners may have taken it out, or the reservation may have ended. The catalog shows what is on offer now.",
+        "An owner may have removed the listing, or the reservation may have ended. See the catalog for what is available now.",
     )
 }

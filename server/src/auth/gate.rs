@@ -133,7 +133,7 @@ fn refuse_token(problem: Problem) -> Response {
 }
 
 fn tokens_are_off() -> Problem {
-    let advice = "Ask whoever runs Berth to start it with --allow-bearer.";
+    let advice = "Ask your Berth administrator to start it with --allow-bearer.";
     Problem::invalid_token("This portal accepts no tokens", advice)
 }
 

@@ -227,7 +227,10 @@ async fn a_change_that_falls_silent_is_interrupted_and_sends_no_more() {
 
     assert_eq!(owner.json(&progress.address).await["state"], "interrupted");
     let rest = owner
-        .click(&owner.get(&progress.address).await, "Review the rest")
+        .click(
+            &owner.get(&progress.address).await,
+            "Review the remaining changes",
+        )
         .await;
     assert_eq!(rest.texts(".steps li"), ["Remove team-a"]);
 }

@@ -48,7 +48,7 @@ async fn a_half_applied_change_says_which_half_and_offers_the_rest() {
     assert_eq!(consumers(&app), [TEAM_A, TEAM_B]);
 
     let owner = app.owner().await;
-    let rest = owner.click(&change, "Review the rest").await;
+    let rest = owner.click(&change, "Review the remaining changes").await;
     assert_eq!(rest.texts(".steps li"), ["Remove team-a"]);
     assert_ne!(owner.apply(&rest).await.address, change.address);
     assert_eq!(consumers(&app), [TEAM_B]);

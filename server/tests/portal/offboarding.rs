@@ -53,7 +53,7 @@ async fn it_is_reviewed_and_then_applied_to_each_reservation_once() {
 
     outcome
         .assert_says("team-a was removed from 2 of 2 reservations.")
-        .assert_omits("Review the rest");
+        .assert_omits("Review the remaining changes");
     assert_eq!(consumers(&app), [TEAM_B]);
     assert!(app.reservation(SOLO, |solo| solo.consumers.is_empty()));
     assert_eq!(owner.submit_and_wait(&form).await.address, outcome.address);
@@ -115,7 +115,7 @@ async fn each_reservation_has_its_own_outcome() {
     assert_row(&outcome, "open", "Not sent", "whole organization");
     assert_eq!(consumers(&app), [TEAM_A, TEAM_B, TEAM_C]);
     owner
-        .click(&outcome, "Review the rest")
+        .click(&outcome, "Review the remaining changes")
         .await
         .assert_says("from 2 of 4 reservations");
 }
@@ -253,7 +253,7 @@ async fn more_reservations_than_one_click_takes_are_left_for_a_second() {
 
     outcome.assert_says("removed from 50 of 51");
     owner
-        .apply(&owner.click(&outcome, "Review the rest").await)
+        .apply(&owner.click(&outcome, "Review the remaining changes").await)
         .await
         .assert_says("removed from 1 of 1");
 }

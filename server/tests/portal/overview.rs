@@ -50,14 +50,14 @@ async fn it_links_to_the_console_and_to_googles_own_json() {
 }
 
 #[tokio::test]
-async fn preview_notices_show_only_where_they_apply() {
+async fn one_preview_badge_shows_where_it_applies() {
     let app = TestApp::start().await;
     let owner = app.owner().await;
     let gpu = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
-    for (path, notices) in [(TRAIN, 2), (DEV, 1), (gpu, 0)] {
+    for (path, notices) in [(TRAIN, 1), (DEV, 1), (gpu, 0)] {
         let overview = owner.get(path).await;
         assert_eq!(
-            overview.assert_status(200).select(".preview-note").len(),
+            overview.assert_status(200).select(".heading a.tag").len(),
             notices,
             "{path}"
         );

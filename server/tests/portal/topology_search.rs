@@ -175,7 +175,7 @@ async fn the_calls_for_vms_have_a_limit() {
     .await;
     search(&app.owner().await, "no-such-vm")
         .await
-        .assert_says("Nothing that was searched matches")
+        .assert_says("No result in the part that was searched matches")
         .assert_says("VMs were looked for in only 64 of");
     assert_eq!(app.calls_to("/instances/").len(), 64);
 }

@@ -23,8 +23,8 @@ async fn no_page_takes_a_missing_list_for_an_empty_one() {
         ("/?q=ironwood-train".to_owned(), "Unknown share type"),
         (TRAIN.to_owned(), "team-llm Access unknown"),
         (format!("{TRAIN}/sharing"), "The list is unknown"),
-        ("/access?q=team-evals".to_owned(), "Access not known"),
-        ("/projects/team-evals".to_owned(), "Access not known"),
+        ("/access?q=team-evals".to_owned(), "Access unknown"),
+        ("/projects/team-evals".to_owned(), "Access unknown"),
         (
             "/projects/team-llm/offboarding".to_owned(),
             "cannot tell whether the project may use it",

@@ -43,7 +43,7 @@ keywords! {
     pub enum Skipped {
         InUse = ("skipped-in-use", "It was blocked at the review, because the project had VMs on it."),
         NoPermission = ("skipped-permission", "It was blocked at the review, because you lacked compute.reservations.update."),
-        Blocked = ("skipped-blocked", "It could not be applied at the review. A new review says what stands in the way."),
+        Blocked = ("skipped-blocked", "It could not be applied at the review. Review it again to see why."),
         Busy = ("skipped-busy", "Another change to it was running at the review."),
         NotReviewed = ("skipped-unread", "It could not be read for the review."),
         Organization = ("skipped-organization", "It is shared with the whole organization, so no one project can be removed."),

@@ -8,7 +8,7 @@ keywords! {
         Owner = ("owner", "Owner project"),
         Consumer = ("consumer", "Consumer project"),
         Organization = ("organization", "Shared with the whole organization"),
-        Unknown = ("unknown", "Access not known"),
+        Unknown = ("unknown", "Access unknown"),
         Missing = ("missing", "No access"),
     }
 }

@@ -72,7 +72,7 @@ impl TokenInfo {
         }
         if !is_usable(&self.email) {
             return Err(missing_scope(
-                "Give it the scope userinfo.email, so that Berth can tell whose it is.",
+                "Give it the scope userinfo.email, so that Berth can identify its user.",
             ));
         }
         if self.email_verified != true && self.email_verified != "true" {
@@ -80,7 +80,7 @@ impl TokenInfo {
         }
         let sub = if is_service_account(&self.email) {
             if !policy.service_accounts.contains(&self.email.to_lowercase()) {
-                let advice = "Ask whoever runs Berth to add it to --allowed-service-account.";
+                let advice = "Ask your Berth administrator to add it to --allowed-service-account.";
                 return Err(not_allowed(&self.email, advice));
             }
             // The audience is the account's unique ID, which a later account of that name lacks.
@@ -88,7 +88,7 @@ impl TokenInfo {
         } else if !is_allowed(&self.aud) || !self.azp.as_ref().is_none_or(is_allowed) {
             return Err(Problem::invalid_token(
                 "The token was issued to another application",
-                "Use a token from “gcloud auth print-access-token”, or ask whoever runs Berth about --allowed-audience.",
+                "Use a token from “gcloud auth print-access-token”, or ask your Berth administrator about --allowed-audience.",
             ));
         } else if is_usable(&self.sub) {
             self.sub
@@ -147,7 +147,7 @@ impl Problem {
     }
 
     pub fn read_only_token() -> Self {
-        missing_scope("Changing the sharing takes the scope cloud-platform or compute.")
+        missing_scope("Changing the sharing requires the scope cloud-platform or compute.")
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The most general of Google's fault behaviours, for the reader to change.
-const FAULT_REASONS: &str = "behavior=PERFORMANCE,description=Say what you saw";
+const FAULT_REASONS: &str = "behavior=PERFORMANCE,description=Describe the problem";
 
 /// Starts announced maintenance now, on used and unused hosts alike.
 pub fn start_maintenance(reservation: &ReservationRef, area: Area) -> Command {

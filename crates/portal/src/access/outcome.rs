@@ -16,8 +16,7 @@ use uuid::Uuid;
 use super::{ProjectAccess, project::Reach};
 use crate::{Coverage, Freshness, changes::Changes, store, tasks::fan_out};
 
-const LEFT_OUT: &str =
-    "It was left out of this offboarding. A new review says what stands in the way.";
+const LEFT_OUT: &str = "It was left out of this offboarding. Review it again to see why.";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BulkOutcome {

@@ -131,7 +131,7 @@ impl Reach {
                 self.project.label()
             ),
             "No reservation that you can read names it either. Check the spelling, or try its \
-             project number. Looking up an ID takes resourcemanager.projects.get on the project.",
+             project number. Looking up an ID requires resourcemanager.projects.get on the project.",
         ))
     }
 }

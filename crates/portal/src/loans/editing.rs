@@ -116,7 +116,7 @@ impl Loans<'_> {
             .await?
             .is_none()
         {
-            let advice = format!("That takes {UPDATE_PERMISSION} on its reservation.");
+            let advice = format!("This requires {UPDATE_PERMISSION} on its reservation.");
             return Err(Problem::new(
                 ProblemKind::Forbidden,
                 "You may not change this loan",

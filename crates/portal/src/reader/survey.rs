@@ -89,9 +89,8 @@ impl Reader {
     ) {
         let reference = &survey.reservation.reference;
         wanted.truncate(CLOSER_LOOKS);
-        let read = |(block, name)| async move {
-            (self.full_sub_block(reference, &block, &name).await, block)
-        };
+        let read =
+            |(block, name)| async move { (self.sub_block(reference, &block, &name).await, block) };
         for (full, block) in fan_out(wanted, read).await {
             let Some(full) = survey.freshness.absorb(full, &mut None) else {
                 continue;

@@ -44,51 +44,27 @@ impl Cacheable for BlockTenants {
     }
 }
 
+/// Declares reads that cache the client's method of the same name, under the path of their arguments.
+macro_rules! cached_reads {
+    ($($name:ident($($part:ident: $kind:ty),+) -> $value:ty;)+) => {$(
+        pub async fn $name(&self, $($part: &$kind),+) -> Read<$value> {
+            let subject = [$($part.to_string()),+].join("/");
+            $(let $part = $part.clone();)+
+            self.cached_short(subject, |me| async move { me.google.$name($(&$part),+).await }).await
+        }
+    )+};
+}
+
 impl Reader {
-    pub async fn blocks(&self, reservation: &ReservationRef) -> Read<Vec<Block>> {
-        let reservation = reservation.clone();
-        self.cached_short(reservation.to_string(), |me| async move {
-            me.google.blocks(&reservation).await
-        })
-        .await
-    }
-
-    pub async fn sub_blocks(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-    ) -> Read<Vec<SubBlock>> {
-        let (reservation, block) = (reservation.clone(), block.clone());
-        self.cached_short(format!("{reservation}/{block}"), |me| async move {
-            me.google.sub_blocks(&reservation, &block).await
-        })
-        .await
-    }
-
-    /// With Google's count of slices, which lists may leave out.
-    pub async fn full_sub_block(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-        name: &ResourceName,
-    ) -> Read<SubBlock> {
-        let (reservation, block, name) = (reservation.clone(), block.clone(), name.clone());
-        self.cached_short(format!("{reservation}/{block}/{name}"), |me| async move {
-            me.google.sub_block(&reservation, &block, &name).await
-        })
-        .await
-    }
-
-    pub async fn placed_vms(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-    ) -> Read<Vec<PlacedVm>> {
-        let (reservation, block) = (reservation.clone(), block.clone());
-        self.cached_short(format!("{reservation}/{block}"), |me| async move {
-            me.google.placed_vms(&reservation, &block).await
-        })
-        .await
+    cached_reads! {
+        blocks(reservation: ReservationRef) -> Vec<Block>;
+        sub_blocks(reservation: ReservationRef, block: ResourceName) -> Vec<SubBlock>;
+        sub_block(reservation: ReservationRef, block: ResourceName, name: ResourceName) -> SubBlock;
+        placed_vms(reservation: ReservationRef, block: ResourceName) -> Vec<PlacedVm>;
+        hosts(reservation: ReservationRef, block: ResourceName, name: ResourceName) -> Vec<Host>;
+        host_locations(reservation: ReservationRef, block: ResourceName) -> Vec<Location>;
+        instance(reference: InstanceRef) -> Instance;
+        instances_on(reservation: ReservationRef, project: ProjectRef) -> Vec<Instance>;
     }
 
     pub async fn named_vms(
@@ -116,53 +92,6 @@ impl Reader {
             Ok(BlockTenants::of(
                 &me.google.placed_vms(&reservation, &block).await?,
             ))
-        })
-        .await
-    }
-
-    pub async fn hosts(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-        sub_block: &ResourceName,
-    ) -> Read<Vec<Host>> {
-        let (reservation, block, sub_block) =
-            (reservation.clone(), block.clone(), sub_block.clone());
-        self.cached_short(
-            format!("{reservation}/{block}/{sub_block}"),
-            |me| async move { me.google.hosts(&reservation, &block, &sub_block).await },
-        )
-        .await
-    }
-
-    pub async fn host_locations(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-    ) -> Read<Vec<Location>> {
-        let (reservation, block) = (reservation.clone(), block.clone());
-        self.cached_short(format!("{reservation}/{block}"), |me| async move {
-            me.google.host_locations(&reservation, &block).await
-        })
-        .await
-    }
-
-    pub async fn instance(&self, reference: &InstanceRef) -> Read<Instance> {
-        let reference = reference.clone();
-        self.cached_short(reference.to_string(), |me| async move {
-            me.google.instance(&reference).await
-        })
-        .await
-    }
-
-    pub async fn instances_on(
-        &self,
-        reservation: &ReservationRef,
-        project: &ProjectRef,
-    ) -> Read<Vec<Instance>> {
-        let (reservation, project) = (reservation.clone(), project.clone());
-        self.cached_short(format!("{reservation}/{project}"), |me| async move {
-            me.google.instances_on(&reservation, &project).await
         })
         .await
     }

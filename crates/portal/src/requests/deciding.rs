@@ -142,7 +142,7 @@ impl Requests<'_> {
         let proof = authz::updatable_now(self.reader, &request.key)
             .await?
             .ok_or_else(|| {
-                let advice = format!("That takes {UPDATE_PERMISSION} on its reservation.");
+                let advice = format!("This requires {UPDATE_PERMISSION} on its reservation.");
                 Problem::new(
                     ProblemKind::Forbidden,
                     "You may not decide this request",

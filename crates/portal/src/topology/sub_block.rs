@@ -46,7 +46,7 @@ impl Topologies<'_> {
         self.reader.prefetch_names();
         let (reservation, sub_block, listed, may_update) = tokio::join!(
             self.reader.reservation(reference),
-            self.reader.full_sub_block(reference, block, name),
+            self.reader.sub_block(reference, block, name),
             self.reader.hosts(reference, block, name),
             self.reader.may_update(reference),
         );

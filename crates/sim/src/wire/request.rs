@@ -1,6 +1,7 @@
 //! A request, read whole and decoded once.
 
 use axum::http::{HeaderMap, request::Parts};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::{ApiError, ApiResult};
@@ -36,7 +37,9 @@ impl Request {
         Self {
             method: parts.method.to_string(),
             path: parts.uri.path().to_owned(),
-            decoded_path: percent_decoded(parts.uri.path()),
+            decoded_path: percent_decode_str(parts.uri.path())
+                .decode_utf8_lossy()
+                .into(),
             query: form_urlencoded::parse(raw_query.as_bytes())
                 .into_owned()
                 .collect(),
@@ -78,15 +81,4 @@ impl Request {
     pub fn text(&self, pointer: &str) -> Option<&str> {
         self.body.pointer(pointer)?.as_str()
     }
-}
-
-fn percent_decoded(path: &str) -> String {
-    // A path differs from a form's key only in that these three stand for themselves.
-    let key = path
-        .replace('+', "%2B")
-        .replace('&', "%26")
-        .replace('=', "%3D");
-    form_urlencoded::parse(key.as_bytes())
-        .map(|(key, _)| key)
-        .collect()
 }

@@ -43,7 +43,7 @@ async fn one_review_adds_the_project_wherever_it_lacks_the_other_s_access() {
     outcome
         .assert_says("team-robotics was added to 2 of 3 reservations.")
         .assert_says("already has access")
-        .assert_omits("Review the rest");
+        .assert_omits("Review the remaining changes");
     owner.submit_and_wait(&form).await;
     assert_eq!((has_access(&app), app.writes().len()), ([true; 3], 2));
     assert!(
@@ -74,7 +74,7 @@ async fn an_addition_that_fails_or_went_stale_stops_no_other() {
         .assert_says("the sharing changed after you reviewed it");
     assert_eq!(has_access(&app), [true, false, false]);
     owner
-        .click(&outcome, "Review the rest")
+        .click(&outcome, "Review the remaining changes")
         .await
         .assert_says("Add team-robotics to 2 of the 3");
 }

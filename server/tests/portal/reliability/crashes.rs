@@ -98,7 +98,9 @@ async fn crash_at(step: usize) {
         let expected = [vec!["done"; step], vec!["sent"], vec!["waiting"; 2 - step]];
         assert_eq!(step_states(&change), expected.concat());
         let page = owner.get(&address).await;
-        let rest = page.assert_says("Unconfirmed").link("Review the rest");
+        let rest = page
+            .assert_says("Unconfirmed")
+            .link("Review the remaining changes");
         assert_eq!(finish(&owner, &rest).await, 3 - steps_applied);
         assert_three_steps_applied(&app);
         assert_nothing_applied_twice(&app);
@@ -127,7 +129,10 @@ async fn a_step_that_google_is_still_working_on_is_not_sent_again() {
     let address = begin_and_hold(&app, &owner, THREE_STEPS).await;
     crash_and_restart(&app, &mut berth).await;
     let owner = owner.on(&berth.app);
-    let rest = owner.get(&address).await.link("Review the rest");
+    let rest = owner
+        .get(&address)
+        .await
+        .link("Review the remaining changes");
 
     let too_soon = owner.apply(&owner.get(&rest).await).await;
 

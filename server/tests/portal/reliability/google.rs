@@ -136,7 +136,7 @@ async fn a_change_stops_when_its_token_is_revoked_and_a_new_sign_in_finishes_it(
     app.sim.release_operations();
     owner.sign_in(demo::OWNER).await;
     let rest = owner
-        .click(&owner.get(&address).await, "Review the rest")
+        .click(&owner.get(&address).await, "Review the remaining changes")
         .await;
     assert_eq!(rest.texts(".steps li").len(), 2);
     owner.apply(&rest).await;

@@ -147,7 +147,7 @@ async fn an_acknowledged_item_leaves_the_list_and_the_alerts_for_everyone_until_
 
     acknowledge(&berth.app.owner().await, note, "2026-11-07")
         .await
-        .assert_says("All that needs attention here is acknowledged.");
+        .assert_says("All items are acknowledged.");
 
     assert_eq!(berth.rounds(6).await, [""; 0]);
     assert_eq!(listed(&berth).await, [""; 0]);
