@@ -9,6 +9,7 @@ use http::Method;
 use serde::Deserialize;
 
 use crate::{
+    topology::hosts_in,
     transport::{Call, Client},
     wire::{Text, topology::PhysicalTopology},
 };
@@ -63,7 +64,7 @@ impl Client {
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Result<Vec<Location>> {
-        let hosts = self.hosts_in(reservation, block).await?;
+        let hosts = self.located_hosts(reservation, block).await?;
         let locate = |host: LocatedHost| host.status.physical_topology.into();
         Ok(hosts.into_iter().map(locate).collect())
     }
@@ -75,7 +76,7 @@ impl Client {
         block: &ResourceName,
     ) -> Result<Vec<PlacedVm>> {
         let mut vms = Vec::new();
-        for LocatedHost { status } in self.hosts_in(reservation, block).await? {
+        for LocatedHost { status } in self.located_hosts(reservation, block).await? {
             let place = Location::from(status.physical_topology);
             vms.extend(status.running_instances.iter().filter_map(|link| {
                 Some(PlacedVm {
@@ -88,23 +89,12 @@ impl Client {
         Ok(vms)
     }
 
-    async fn hosts_in(
+    async fn located_hosts(
         &self,
         reservation: &ReservationRef,
         block: &ResourceName,
     ) -> Result<Vec<LocatedHost>> {
-        let (project, zone) = (&reservation.project, &reservation.zone);
-        // The parent of hosts is one percent-encoded segment.
-        let parent = format!(
-            "reservations%2F{}%2FreservationBlocks%2F{block}",
-            reservation.name
-        );
-        let call = Call::compute(
-            Method::GET,
-            format!("projects/{project}/zones/{zone}/{parent}/hosts"),
-        )
-        .about(format!("the hosts of {block}"))
-        .needing("compute.hosts.list", project);
+        let call = hosts_in(reservation, block.as_str()).about(format!("the hosts of {block}"));
         self.list(&call).await
     }
 

@@ -417,3 +417,27 @@ async fn the_list_is_by_size_within_each_kind_unless_it_is_sorted_otherwise() {
         ]
     );
 }
+
+#[tokio::test]
+async fn a_loan_that_outlasts_a_gpu_commitment_gets_a_warning() {
+    let app = TestApp::start().await;
+    let committed = "/projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
+    let lend = "add=team-robotics&until=2027-03-01";
+
+    let review = app.owner().await.review(committed, lend).await;
+    review.assert_says("The reservation ends during the loan, on 6 Jan 2027");
+
+    app.fail_reads("/commitments");
+    let review = app
+        .owner()
+        .await
+        .review(committed, &format!("{lend}&refresh=1"))
+        .await;
+    assert!(
+        review
+            .texts(".panel > .loan-checks li")
+            .iter()
+            .any(|warning| warning.contains("The reservation"))
+    );
+    review.assert_omits("ends after the loan");
+}

@@ -190,6 +190,11 @@ fn maintenance(
 
 fn end(terms: Terms, LoanEvidence { reservation, .. }: &LoanEvidence) -> (bool, String) {
     match reservation.ends_at {
+        _ if reservation.may_end_sooner() => (
+            true,
+            "The reservation is deleted when its commitment ends, and that date could not be read."
+                .to_owned(),
+        ),
         None => (false, "The reservation has no end date.".to_owned()),
         Some(end) if terms.until.is_some_and(|last| last < day_of(end)) => (
             false,

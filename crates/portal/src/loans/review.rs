@@ -61,6 +61,9 @@ pub(crate) async fn review_terms(
             .is_none()
             .then_some((survey.topology, usage));
     }
+    let mut reservation = reservation.clone();
+    reader.add_commitments(&mut reservation).await;
+    let reservation = &reservation;
     let evidence = LoanEvidence {
         reservation,
         borrowers,
