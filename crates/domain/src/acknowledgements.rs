@@ -129,10 +129,6 @@ impl Severity {
 }
 
 impl Acknowledgement {
-    pub fn is_live(&self, now: Timestamp) -> bool {
-        day_of(now) <= self.until
-    }
-
     pub fn is_worse(&self, reservation: &Reservation, topology: &Topology) -> bool {
         let (then, now) = (
             &self.severity,

@@ -148,12 +148,11 @@ impl Incident<'_> {
         lines.extend(self.spare.filter(|_| reservation.specifically_targeted).map(|spare| {
             format!(
                 "To move, launch on {}, which is idle and healthy now. Its reservation path is:\n\
-                 projects/{}/reservations/{}/reservationBlocks/{}/reservationSubBlocks/{}",
+                 projects/{}/reservations/{}{}",
                 spare.place(),
                 reference.project,
                 reference.name,
-                spare.block,
-                spare.sub_block
+                spare.place().path_suffix()
             )
         }));
         lines.join("\n")

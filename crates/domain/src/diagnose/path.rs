@@ -72,17 +72,7 @@ impl fmt::Display for ReservationPath {
             (Some(owner), None) => write!(f, "projects/{owner}/reservations/")?,
             (None, _) => {}
         }
-        write!(f, "{}", self.name)?;
-        match &self.place {
-            Place::Reservation | Place::Blocks { .. } => Ok(()),
-            Place::Block { block } => write!(f, "/reservationBlocks/{block}"),
-            Place::SubBlock { block, sub_block } => {
-                write!(
-                    f,
-                    "/reservationBlocks/{block}/reservationSubBlocks/{sub_block}"
-                )
-            }
-        }
+        write!(f, "{}{}", self.name, self.place.path_suffix())
     }
 }
 

@@ -32,6 +32,17 @@ pub enum Place {
 }
 
 impl Place {
+    /// What follows the reservation's name in a path that targets this place.
+    pub fn path_suffix(&self) -> String {
+        match self {
+            Self::Reservation | Self::Blocks { .. } => String::new(),
+            Self::Block { block } => format!("/reservationBlocks/{block}"),
+            Self::SubBlock { block, sub_block } => {
+                format!("/reservationBlocks/{block}/reservationSubBlocks/{sub_block}")
+            }
+        }
+    }
+
     pub fn from_query(query: &Query) -> Result<Self, FitMistake> {
         let name = |field: FitField| field.read(query, parse_name);
         if let Some(Some(slices)) = FitField::Block.read(query, slices_by_block)? {

@@ -40,13 +40,7 @@ impl Target<'_> {
         let name = &self.facts.reservation.name;
         self.facts
             .specifically_targeted
-            .then(|| match &self.choices.place {
-                Place::Reservation | Place::Blocks { .. } => name.to_string(),
-                Place::Block { block } => format!("{name}/reservationBlocks/{block}"),
-                Place::SubBlock { block, sub_block } => {
-                    format!("{name}/reservationBlocks/{block}/reservationSubBlocks/{sub_block}")
-                }
-            })
+            .then(|| format!("{name}{}", self.choices.place.path_suffix()))
     }
 
     pub fn path(self) -> Option<String> {

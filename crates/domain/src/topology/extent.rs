@@ -108,12 +108,7 @@ impl<'a> Wave<'a> {
         let mut is_placed = false;
         for block in &topology.blocks {
             for (sub_block, progress) in due_in(block) {
-                let levels = [
-                    &sub_block.maintenance,
-                    &block.maintenance,
-                    &reservation.maintenance,
-                ];
-                let window = levels.into_iter().find_map(|level| level.window.as_ref());
+                let window = sub_block.window(block, reservation);
                 add(
                     window.and_then(|window| window.starts_at),
                     progress,

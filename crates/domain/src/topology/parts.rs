@@ -8,7 +8,9 @@ use crate::{
     names::{ProjectRef, ResourceName},
     problem::Problem,
     projects::Project,
-    reservation::{Hardware, Health, Maintenance, TpuVersion, percent_of},
+    reservation::{
+        Hardware, Health, Maintenance, MaintenanceWindow, Reservation, TpuVersion, percent_of,
+    },
     text,
 };
 
@@ -230,6 +232,20 @@ impl Block {
 }
 
 impl SubBlock {
+    /// Its own maintenance window, or else that of the nearest level above that has one.
+    pub fn window<'a>(
+        &'a self,
+        block: &'a Block,
+        reservation: &'a Reservation,
+    ) -> Option<&'a MaintenanceWindow> {
+        let levels = [
+            &self.maintenance,
+            &block.maintenance,
+            &reservation.maintenance,
+        ];
+        levels.into_iter().find_map(|level| level.window.as_ref())
+    }
+
     /// Reads Google's counts as they apply to `hardware`. A counted fault outranks the status.
     #[must_use]
     pub fn on(mut self, hardware: &Hardware) -> Self {

@@ -58,12 +58,7 @@ impl Member {
         sub_block: &SubBlock,
         progress: Option<Progress>,
     ) -> Self {
-        let levels = [
-            &sub_block.maintenance,
-            &block.maintenance,
-            &reservation.maintenance,
-        ];
-        let window = levels.into_iter().find_map(|level| level.window.as_ref());
+        let window = sub_block.window(block, reservation);
         let window = window.filter(|_| progress.is_some());
         Self {
             block: block.name.clone(),
