@@ -3,9 +3,7 @@
 mod exports;
 mod table;
 
-use domain::{
-    events::EventFilter, links, names::ReservationRef, paging::PageNumber, problem::Problem, query::Query, text,
-};
+use domain::{events::EventFilter, links, names::ReservationRef, paging::PageNumber, query::Query, text};
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::timeline::{FleetTimeline, ReservationTimeline, Timeline};
@@ -15,15 +13,17 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        CoverageNote, Document, Footer, Glyph, Heading, Notice, PageFrame, ReservationFrame, Tab, caveat_notice,
-        crumbs_to, hedged, not_known, timeline_caveats, watcher_off,
+        CoverageNote, Document, Footer, Heading, PageFrame, ReservationFrame, Tab, caveat_notice, crumbs_to,
+        filter_mistakes, hedged, not_known, timeline_caveats, usable_query, watcher_off,
     },
 };
 
 pub fn routes() -> Vec<Route> {
-    let load_one = || async { load_reservation_events(context::reservation()?, usable_query()).await };
+    let load_one = || async {
+        load_reservation_events(context::reservation()?, usable_query(EventFilter::set_aside_mistakes)).await
+    };
     vec![
-        Page::new(links::EVENTS, || load_events(usable_query()), draw_all)
+        Page::new(links::EVENTS, || load_events(usable_query(EventFilter::set_aside_mistakes)), draw_all)
             .csv("events", |all| exports::events(&all.timeline, &all.coverage.gaps))
             .route(),
         Page::new(links::RESERVATION_EVENTS, load_one, draw_one)
@@ -114,23 +114,10 @@ fn lead(Timeline { matching, ongoing, watcher, .. }: &Timeline, filter: &EventFi
 }
 
 fn notices(timeline: &Timeline, now: Timestamp) -> AnyView {
-    let (_, mistakes) = EventFilter::set_aside_mistakes(&context::query());
-    if !mistakes.is_empty() {
-        context::set_status(400);
-    }
-    let notice = |Problem { advice, .. }| {
-        view! { <Notice glyph=Glyph::Cross title="A filter was not applied" strong=true><p>{advice}</p></Notice> }
-    };
     view! {
         {(!timeline.watcher.is_on).then(|| watcher_off("faults, repairs and other events as they happen"))}
         {caveat_notice(timeline_caveats(timeline, now))}
-        {mistakes.into_iter().map(notice).collect_view()}
+        {filter_mistakes(EventFilter::set_aside_mistakes)}
     }
     .into_any()
-}
-
-/// The query without its mistakes, which must not take the form away. An export refuses them instead.
-fn usable_query() -> Query {
-    let query = context::query();
-    if query.is_export() { query } else { EventFilter::set_aside_mistakes(&query).0 }
 }

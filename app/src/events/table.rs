@@ -12,8 +12,8 @@ use portal::timeline::{ShownEvent, Timeline};
 use crate::{
     context,
     ui::{
-        ChoiceField, Empty, ExternalLink, Pager, Panel, SimpleTable, choices, count_note, event_badge, event_summary,
-        moment, reservation_link,
+        ChoiceField, Empty, ExternalLink, FilterField, FilterForm, Pager, Panel, SimpleTable, choices, count_note,
+        event_badge, event_summary, moment, reservation_link,
     },
 };
 
@@ -59,25 +59,11 @@ pub fn EventTable(
 }
 
 fn filters(is_filtered: bool) -> AnyView {
-    let (query, here) = (context::query(), context::path());
-    let field = |name: &'static str, label: &'static str, kind: &'static str| {
-        let value = query.get(name).map(str::to_owned);
-        view! {
-            <div class="field" class:grow={name == "project"}>
-                <label for=name>{label}</label>
-                <input id=name name=name type=kind value=value spellcheck="false" />
-            </div>
-        }
-    };
     view! {
-        <form class="filters" action=format!("{here}#table") aria-label="Filter events">
-            <ChoiceField name="kind" label="Kind" options={choices::<EventKind>()} query=query.clone() />
-            {field("project", "Affected or owner project", "text")}
-            {field("from", "From (UTC)", "date")}
-            {field("to", "To (UTC)", "date")}
-            <button>"Filter"</button>
-            {is_filtered.then(|| view! { <a class="button quiet" href=here.clone()>"Clear"</a> })}
-        </form>
+        <FilterForm label="Filter events" is_filtered>
+            <ChoiceField name="kind" label="Kind" options={choices::<EventKind>()} query=context::query() />
+            <FilterField name="project" label="Affected or owner project" grow=true />
+        </FilterForm>
     }
     .into_any()
 }

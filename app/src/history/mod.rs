@@ -8,7 +8,6 @@ use domain::{
     links,
     names::ReservationRef,
     paging,
-    problem::Problem,
     query::Query,
     text,
 };
@@ -21,7 +20,7 @@ use crate::{
     page::{Page, Route},
     ui::{
         CoverageNote, Document, Footer, Glyph, Heading, Notice, PageFrame, ReservationFrame, Tab, crumbs_to,
-        damaged_rows, hedged, not_known,
+        damaged_rows, filter_mistakes, hedged, not_known, usable_query,
     },
 };
 
@@ -47,7 +46,7 @@ async fn load_all_history(#[server(default)] query: Query) -> Result<FleetHistor
 }
 
 fn one_route() -> Route {
-    let load = || async { load_history(context::reservation()?, usable_query()).await };
+    let load = || async { load_history(context::reservation()?, usable_query(Filter::set_aside_mistakes)).await };
     Page::new(links::RESERVATION_HISTORY, load, draw_one)
         .csv("history", |one| exports::changes(&one.history.changes, &one.history.damaged, &[]))
         .streamed(
@@ -64,7 +63,7 @@ fn draw_one(loaded: ReservationHistory) -> impl IntoView {
     let body = view! {
         <p class="lead">{lead}</p>
         {notices}
-        {filter_mistakes()}
+        {filter_mistakes(Filter::set_aside_mistakes)}
         <Changes history scope=HistoryScope::OneReservation />
     }
     .into_any();
@@ -92,7 +91,7 @@ fn draw_one(loaded: ReservationHistory) -> impl IntoView {
 }
 
 fn all_route() -> Route {
-    Page::new(links::HISTORY, || load_all_history(usable_query()), draw_all)
+    Page::new(links::HISTORY, || load_all_history(usable_query(Filter::set_aside_mistakes)), draw_all)
         .csv("history", |all| exports::changes(&all.history.changes, &all.history.damaged, &all.coverage.gaps))
         .streamed(
             "changes",
@@ -112,27 +111,10 @@ fn draw_all(FleetHistory { history, coverage }: FleetHistory) -> impl IntoView {
             <p class="lead">{lead}</p>
             <CoverageNote coverage />
             {notices}
-            {filter_mistakes()}
+            {filter_mistakes(Filter::set_aside_mistakes)}
             <Changes history scope=HistoryScope::AllReservations unknown />
         </PageFrame>
     }
-}
-
-/// The query without its mistakes, which must not take the form away. An export refuses them instead.
-fn usable_query() -> Query {
-    let query = context::query();
-    if query.is_export() { query } else { Filter::set_aside_mistakes(&query).0 }
-}
-
-fn filter_mistakes() -> AnyView {
-    let (_, mistakes) = Filter::set_aside_mistakes(&context::query());
-    if !mistakes.is_empty() {
-        context::set_status(400);
-    }
-    let notice = |Problem { advice, .. }| {
-        view! { <Notice glyph=Glyph::Cross title="A filter was not applied" strong=true><p>{advice}</p></Notice> }
-    };
-    mistakes.into_iter().map(notice).collect_view().into_any()
 }
 
 fn lead(history: &History, to_what: &str) -> String {

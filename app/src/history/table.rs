@@ -12,7 +12,10 @@ use portal::history::History;
 
 use crate::{
     context,
-    ui::{ActionHeader, ChangeBadge, ChoiceField, Empty, Pager, Panel, Table, choices, count_note},
+    ui::{
+        ActionHeader, ChangeBadge, ChoiceField, Empty, FilterField, FilterForm, Pager, Panel, Table, choices,
+        count_note,
+    },
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,26 +68,12 @@ pub fn Changes(
 fn filters(is_filtered: bool, scope: HistoryScope) -> AnyView {
     let searched =
         if scope == HistoryScope::OneReservation { "Person or reason" } else { "Person, reason or reservation" };
-    let (query, here) = (context::query(), context::path());
-    let field = |name: &'static str, label: &'static str, kind: &'static str| {
-        let value = query.get(name).map(str::to_owned);
-        view! {
-            <div class="field" class:grow={name == "q"}>
-                <label for=name>{label}</label>
-                <input id=name name=name type=kind value=value spellcheck="false" />
-            </div>
-        }
-    };
     view! {
-        <form class="filters" action=format!("{here}#table") aria-label="Filter changes">
-            {field("q", searched, "text")}
-            {field("project", "Consumer project", "text")}
-            <ChoiceField name="state" label="Outcome" options={choices::<ChangeState>()} query=query.clone() />
-            {field("from", "From (UTC)", "date")}
-            {field("to", "To (UTC)", "date")}
-            <button>"Filter"</button>
-            {is_filtered.then(|| view! { <a class="button quiet" href=here.clone()>"Clear"</a> })}
-        </form>
+        <FilterForm label="Filter changes" is_filtered>
+            <FilterField name="q" label=searched grow=true />
+            <FilterField name="project" label="Consumer project" />
+            <ChoiceField name="state" label="Outcome" options={choices::<ChangeState>()} query=context::query() />
+        </FilterForm>
     }
     .into_any()
 }

@@ -24,7 +24,9 @@ use crate::{
     context::{self, ServerError, signed_in},
     export::{OwnerColumns, some_left_out, with_gaps},
     page::{Page, Route},
-    ui::{Document, Empty, Glyph, Heading, NOT_ENFORCED, Notice, Pager, Panel, RecordFooter, damaged_rows, loan_table},
+    ui::{
+        Document, Empty, Heading, NOT_ENFORCED, Pager, Panel, RecordFooter, damaged_rows, loan_table, unchecked_notice,
+    },
 };
 
 pub fn routes() -> Vec<Route> {
@@ -83,11 +85,7 @@ fn draw(view: LoansView) -> impl IntoView {
                 <nav class="segments" aria-label="Show">{segments}</nav>
             </Heading>
             <p class="lead">{lead}</p>
-            {is_partial.then(|| view! {
-                <Notice glyph=Glyph::Dashed title="This may leave out loans" strong=true>
-                    <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
-                </Notice>
-            })}
+            {is_partial.then(|| unchecked_notice("This may leave out loans"))}
             {damaged_rows(&damaged)}
             <Panel title="Loans" id="table" note="On reservations that you can update">
                 {body}

@@ -20,7 +20,7 @@ use portal::requests::RequestsView;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Badge, Document, Empty, Glyph, Heading, Notice, Panel, RecordFooter, damaged_rows, loan_table},
+    ui::{Badge, Document, Empty, Glyph, Heading, Panel, RecordFooter, damaged_rows, loan_table, unchecked_notice},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -81,11 +81,7 @@ fn draw(view: RequestsView) -> impl IntoView {
                 <a class="button" href=links::CATALOG>"Browse the catalog"</a>
             </Heading>
             <p class="lead">{lead}</p>
-            {is_partial.then(|| view! {
-                <Notice glyph=Glyph::Dashed title="This may leave out requests that you can decide" strong=true>
-                    <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
-                </Notice>
-            })}
+            {is_partial.then(|| unchecked_notice("This may leave out requests that you can decide"))}
             {damaged_rows(&damaged)}
             {loans}
             {tables}

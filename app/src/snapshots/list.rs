@@ -16,7 +16,10 @@ use super::exports;
 use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
-    ui::{Document, Empty, Glyph, Heading, Notice, Pager, Panel, RecordFooter, SimpleTable, Time, damaged_rows},
+    ui::{
+        Document, Empty, Glyph, Heading, Notice, Pager, Panel, RecordFooter, SimpleTable, Time, damaged_rows,
+        unchecked_notice,
+    },
 };
 
 const REVOKED: &str = "revoked";
@@ -72,11 +75,7 @@ fn draw(SnapshotsView { snapshots, page, total, damaged, is_partial, shown_at, .
                 <Notice glyph=Glyph::Check title="The snapshot is revoked, and its link no longer opens" />
             })}
             <p class="lead">{lead}</p>
-            {is_partial.then(|| view! {
-                <Notice glyph=Glyph::Dashed title="This may leave out other people's snapshots" strong=true>
-                    <p>"Google did not say whether you may update some reservations. Reload in a moment."</p>
-                </Notice>
-            })}
+            {is_partial.then(|| unchecked_notice("This may leave out other people's snapshots"))}
             {damaged_rows(&damaged)}
             <Panel title="Snapshots" id="table" note="Yours, and those of reservations that you can update">
                 {table}

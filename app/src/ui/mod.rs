@@ -9,6 +9,7 @@ mod document;
 mod events;
 mod facts;
 mod field;
+mod filters;
 mod footer;
 mod form;
 mod heading;
@@ -46,6 +47,7 @@ pub use field::{
     ChoiceField, FieldFrame, FieldMistakes, HiddenFields, LONGEST_REASON_KEPT, ReasonField, TextArea, choices,
     hidden_inputs,
 };
+pub use filters::{FilterField, FilterForm, filter_mistakes, usable_query};
 pub use footer::{Footer, RecordFooter};
 pub use form::{NotSaved, ReservationFields, TextInput, finish_form};
 pub use heading::{Crumb, Heading};
@@ -59,7 +61,7 @@ pub use loans::{
 };
 pub use map::Map;
 pub use meter::{Meter, Stat};
-pub use notice::{ExternalLink, GapNotices, Notice, StaleNotice, UnreadNotice, listing_notice};
+pub use notice::{ExternalLink, GapNotices, Notice, StaleNotice, UnreadNotice, listing_notice, unchecked_notice};
 pub use panel::{Empty, Panel, count_note, folded_checks};
 pub use problem::{ProblemPage, ProblemText, Screen};
 pub use project::{ProjectAmount, project_link, share_of, tenant_link};

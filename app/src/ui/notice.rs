@@ -37,6 +37,12 @@ pub fn UnreadNotice(#[prop(into)] title: String, problem: Problem, #[prop(option
     view! { <Notice glyph=Glyph::Dashed title strong><ProblemText problem /></Notice> }
 }
 
+/// For a list that depends on which reservations the person may update, when Google did not say.
+pub fn unchecked_notice(title: &'static str) -> AnyView {
+    let why = "Google did not say whether you may update some reservations. Reload in a moment.";
+    view! { <Notice glyph=Glyph::Dashed title strong=true><p>{why}</p></Notice> }.into_any()
+}
+
 /// One quiet line about the owner projects that an answer leaves out, which opens to say why.
 #[component]
 pub fn GapNotices(gaps: Vec<Gap>) -> impl IntoView {
