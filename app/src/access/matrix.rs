@@ -150,12 +150,11 @@ fn grid(Matrix { reservations, .. }: &Matrix, totals: &[ProjectTotal]) -> AnyVie
 }
 
 fn project_total(ProjectTotal { reservations, in_use, is_partial, .. }: &ProjectTotal) -> AnyView {
-    let amounts = text::and_list(in_use.iter().map(|(unit, amount)| text::count(*amount, unit.label())));
-    let used = match (in_use.is_empty(), is_partial) {
-        (true, true) => "Use unknown".to_owned(),
-        (true, false) => "Nothing".to_owned(),
-        (false, true) => format!("At least {amounts}"),
-        (false, false) => amounts,
+    let used = match (in_use.in_words(), is_partial) {
+        (None, true) => "Use unknown".to_owned(),
+        (None, false) => "Nothing".to_owned(),
+        (Some(amounts), true) => format!("At least {amounts}"),
+        (Some(amounts), false) => amounts,
     };
     view! { <td class="total">{used}<span>{text::count_of(*reservations, "reservation")}</span></td> }.into_any()
 }

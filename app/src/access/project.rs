@@ -179,7 +179,7 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
             <td><span class="use"><Meter percent />{amount}</span></td>
             <td>{reservation.use_in_words()}</td>
             <td>{trend_link(place, trends.get(place))}</td>
-            <td class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}</td>
+            <td class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}{reservation.may_end_sooner().then(|| view! { <span class="hint">"or with its commitment"</span> })}</td>
             <td>{launch_link(project, place)}</td>
         </tr>
     }

@@ -1,11 +1,11 @@
 //! On a project's page: what it uses, the faults and maintenance that reach it, and its loans.
 
-use std::collections::BTreeMap;
-
 use domain::{
-    Keyword, links,
+    Keyword,
+    access::Amounts,
+    links,
     loans::Borrowed,
-    reservation::{Health, Progress, Unit},
+    reservation::{Health, Progress},
     text,
     topology::{ProjectFault, ProjectMaintenance},
 };
@@ -23,25 +23,22 @@ fn holdings(view: &ProjectView) -> impl Iterator<Item = &Holding> + Clone {
     view.owns.iter().chain(&view.may_use)
 }
 
-/// Such as `It uses 1,472 chips and 288 GPUs. 1 degraded sub-block affects it.`
+/// Such as `It uses 504 TPU7x chips. 1 degraded sub-block affects it.`
 pub fn summary(view: &ProjectView) -> Option<String> {
     let shown = holdings(view);
     let has_more_pages = shown.clone().count() < view.totals.owns + view.totals.may_use;
     shown.clone().next()?;
-    let mut amounts = BTreeMap::<Unit, u64>::new();
+    let mut amounts = Amounts::default();
     let mut is_exact = !has_more_pages;
-    for Holding { used, unit, .. } in shown.clone() {
+    for Holding { used, unit, reservation, .. } in shown.clone() {
         is_exact &= used.as_ref().is_some_and(|used| used.amount.is_some() && !used.is_partial);
-        let sum = amounts.entry(*unit).or_default();
-        *sum = sum.saturating_add(used.as_ref().and_then(|used| used.amount).unwrap_or(0));
+        amounts.add(&reservation.hardware, *unit, used.as_ref().and_then(|used| used.amount).unwrap_or(0));
     }
-    amounts.retain(|_, amount| *amount > 0);
-    let amounts = text::and_list(amounts.iter().map(|(unit, amount)| text::count(*amount, unit.label())));
-    let used = match (amounts.is_empty(), is_exact) {
-        (true, true) => return Some("It runs no VMs on them.".to_owned()),
-        (true, false) => "Its use is unknown.".to_owned(),
-        (false, true) => format!("It uses {amounts}."),
-        (false, false) => format!("It uses at least {amounts}."),
+    let used = match (amounts.in_words(), is_exact) {
+        (None, true) => return Some("It runs no VMs on them.".to_owned()),
+        (None, false) => "Its use is unknown.".to_owned(),
+        (Some(amounts), true) => format!("It uses {amounts}."),
+        (Some(amounts), false) => format!("It uses at least {amounts}."),
     };
     let faults: usize = shown.clone().map(|each| each.impact.faults.len()).sum();
     let is_complete = !has_more_pages && shown.clone().all(|each| each.impact.is_complete);

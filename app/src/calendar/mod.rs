@@ -63,7 +63,7 @@ fn lead(CalendarView { within_days, overdue, next, options, gaps, left_out, fres
             EntryKind::Maintenance => return text::count_of(count, "maintenance window"),
             EntryKind::Start => ("reservation", "starts", "start"),
             EntryKind::End => ("reservation", "ends", "end"),
-            EntryKind::Lock => ("request", "locks", "lock"),
+            EntryKind::Lock => ("future reservation", "is locked", "are locked"),
             EntryKind::Commitment => ("commitment", "ends", "end"),
             EntryKind::Loan => ("loan", "ends", "end"),
         };

@@ -8,7 +8,7 @@ use domain::{
 use jiff::Timestamp;
 use leptos::prelude::*;
 
-use crate::ui::{Fact, Facts, HealthBadge, Meter, Time};
+use crate::ui::{Fact, Facts, HealthBadge, MAY_END_SOONER, Meter, Time};
 
 /// A listing, drawn the same in the catalog and in its owner's preview. The children are actions.
 #[component]
@@ -45,7 +45,7 @@ pub fn Card(
             <Facts>
                 <Fact label="Zone" value=Some(reservation.zone.to_string()) />
                 <Fact label="Owner" value=Some(reservation.project.to_string()) />
-                <Fact label="Ends" value=Some(text::end_date(ends_at)) />
+                <Fact label="Ends" value=Some(text::end_date(ends_at)) hint=(kind == Kind::Gpu).then_some(MAY_END_SOONER) />
                 <Fact label="Contact" value=Some(contact) />
                 <Fact label="As of"><Time at=read_at now /></Fact>
             </Facts>

@@ -65,7 +65,7 @@ fn draw(fleet: FleetView) -> impl IntoView {
             {yours}
             <StillLoading loading />
             {(sees_nothing && !borrows).then(WaysIn)}
-            <GapNotices gaps=refused />
+            {(!borrows).then(|| view! { <GapNotices gaps=refused /> })}
             {recent}
             <NeedsAttention attention acknowledged gaps />
             {has_totals.then(|| view! { <Panel title="In use now" note><div class="stats hardware">{totals}</div></Panel> })}

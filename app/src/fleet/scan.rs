@@ -61,7 +61,7 @@ fn lead(OwnerScan { found, gaps, checked, total, next, .. }: &OwnerScan) -> Stri
     };
     match found.len() {
         _ if *total == 0 => "Google lists no project for you, apart from any that are on your list.".to_owned(),
-        0 => format!("Checked {checked}, and found no owner project{so_far}.{unanswered}"),
+        0 => format!("Checked {checked}, and found no new owner project{so_far}.{unanswered}"),
         count => {
             format!("Checked {checked}, and found {}{so_far}.{unanswered}", text::count_of(count, "owner project"))
         }
@@ -89,7 +89,7 @@ fn results(OwnerScan { found, next, .. }: &OwnerScan) -> Option<AnyView> {
     let body = if found.is_empty() {
         next.is_none().then(|| {
             view! {
-                <Empty title="No owner project was found">
+                <Empty title="No new owner project was found">
                     "The scan leaves out the projects on your list, and those whose reservations you may not list. \
                      To borrow capacity, "<a href=links::CATALOG>"browse the catalog"</a>"."
                 </Empty>

@@ -7,6 +7,7 @@ use domain::{
     problem::Problem,
     query::Query,
     requests::day_in_words,
+    reservation::Unit,
     text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
@@ -17,9 +18,9 @@ use crate::{
     context::{self, ServerError, signed_in},
     page::{Page, Route},
     ui::{
-        Crumb, Document, Fact, Facts, Glyph, Heading, HealthBadge, LaunchSettings, NOT_ENFORCED, NotSaved, Notice,
-        Panel, RecordFooter, TextInput, Time, amount_in_words, finish_form, hidden_inputs, last_day_in_words,
-        loan_badge, maintenance_in_words, next_step, size_form, whereabouts,
+        Crumb, Document, Fact, Facts, Glyph, Heading, HealthBadge, LaunchSettings, MAY_END_SOONER, NOT_ENFORCED,
+        NotSaved, Notice, Panel, RecordFooter, TextInput, Time, amount_in_words, finish_form, hidden_inputs,
+        last_day_in_words, loan_badge, maintenance_in_words, next_step, size_form, whereabouts,
     },
 };
 
@@ -143,7 +144,7 @@ fn facts(LoanView { loan, shown_at, .. }: &LoanView) -> AnyView {
         Some(seen) => view! {
             <Fact label="Health"><HealthBadge health=seen.health /></Fact>
             <Fact label="Maintenance" value=Some(maintenance) />
-            <Fact label="Reservation ends" value=Some(text::end_date(reservation_ends_at)) />
+            <Fact label="Reservation ends" value=Some(text::end_date(reservation_ends_at)) hint=(loan.unit == Unit::Gpu).then_some(MAY_END_SOONER) />
             <Fact label="Last seen"><Time at=seen.read_at now /></Fact>
         }
         .into_any(),

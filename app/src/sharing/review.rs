@@ -154,7 +154,9 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
         .iter()
         .map(|step| view! { <li>{step.describe(|key| proposal.label_of(key))}</li> })
         .collect_view();
+    let all_pass = checks.iter().all(|check| check.outcome == Outcome::Passed);
     let checks = checks.into_iter().map(|check| (check.outcome == Outcome::Passed, check_row(check).into_any()));
+    let checks = view! { <Panel title="Checks">{folded_checks("checks", checks.collect())}</Panel> };
     let requests = text::count_of(proposal.plan.steps.len(), "request");
     let is_read_only = proposal.plan.before.share_type.why_read_only().is_some();
     let command_hint = if proposal.plan.ends_sharing() {
@@ -166,8 +168,7 @@ fn Details(review: Review, grants: Option<AccessRequest>, back: String) -> impl 
         <div class="with-aside">
             <div class="stack">
                 {(!is_read_only).then(|| view! { <Diff proposal title="What changes" /> })}
-                <Panel title="Checks">{folded_checks("checks", checks.collect())}</Panel>
-                {loan}
+                {if all_pass { (loan, checks).into_any() } else { (checks, loan).into_any() }}
                 {blocking.into_iter().map(blocking_panel).collect_view()}
                 {(!reminders.is_empty()).then(|| view! {
                     <Panel title="Before you apply">

@@ -3,6 +3,8 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 
 pub const NOT_REPORTED: &str = "Not reported";
+/// For the end of a GPU reservation, where Berth cannot read commitments.
+pub const MAY_END_SOONER: &str = "Or sooner, if it has a commitment that ends first.";
 
 #[component]
 pub fn Facts(children: Children) -> impl IntoView {

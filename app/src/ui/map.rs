@@ -75,8 +75,7 @@ impl Painter<'_> {
             (0, None) => None,
             (_, None) => Some(("badge degraded", Glyph::Warning, format!("{degraded} degraded"))),
         };
-        // The head of a dense block has one short line.
-        let used = match block.counts.percent_used().filter(|_| self.size == Size::Dense) {
+        let used = match block.counts.percent_used() {
             Some(percent) => format!("{percent}% in use"),
             None if block.counts.hosts_in_use.is_none() && block.counts.vms.is_none() => "Use unknown".to_owned(),
             None => format!("{} in use", block.counts.in_words()),

@@ -42,7 +42,7 @@ pub use damaged::damaged_rows;
 pub use diff::Diff;
 pub use document::{Document, PageFrame};
 pub use events::{caveat_notice, event_badge, event_summary, kind_badge, timeline_caveats, watcher_off};
-pub use facts::{Fact, Facts, NOT_REPORTED, Time, last_day, moment};
+pub use facts::{Fact, Facts, MAY_END_SOONER, NOT_REPORTED, Time, last_day, moment};
 pub use field::{
     ChoiceField, FieldFrame, FieldMistakes, HiddenFields, LONGEST_REASON_KEPT, ReasonField, TextArea, choices,
     hidden_inputs,

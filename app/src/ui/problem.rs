@@ -22,6 +22,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
     if kind == ProblemKind::Forbidden && is_refusal && is_of_a_reservation && has_snapshots {
         text.push_str(" To see it without a role, ask the person who sent the link for a snapshot.");
     }
+    let only_borrows = context::caller().is_some_and(|caller| caller.only_borrows());
     let (glyph, action) = match kind {
         ProblemKind::Invalid | ProblemKind::Conflict | ProblemKind::BodyTooLarge | ProblemKind::UrlTooLong => {
             (Glyph::Cross, None)
@@ -47,7 +48,7 @@ pub fn ProblemPage(problem: Problem, #[prop(optional_no_strip)] retry: Option<St
                 request_id=context::id()
             >
                 {action.map(|(label, link)| view! { <a class="button primary" href=link>{label}</a> })}
-                <a class="button" href=links::HOME>"All reservations"</a>
+                <a class="button" href=links::HOME>{if only_borrows { "Your capacity" } else { "All reservations" }}</a>
             </Screen>
         </Document>
     }

@@ -84,7 +84,8 @@ impl Snapshots<'_> {
         let reader = self.reader;
         let mut survey = reader.survey(reference).await?;
         let usage = reader.usage(&mut survey, |_| true).await;
-        let (reservation, freshness) = (survey.reservation, survey.freshness);
+        let (mut reservation, freshness) = (survey.reservation, survey.freshness);
+        reader.add_commitments(&mut reservation).await;
         let own = snapshots::made_by(reader.store(), &reader.person, reader.now()).await?;
         Ok(SnapshotPreview {
             frozen: Frozen::new(

@@ -50,7 +50,7 @@ async fn every_kind_of_date_is_listed_soonest_first_with_a_link_that_opens() {
             "Maintenance on ironwood-train",
             "v5p-finetune ends",
             "trillium-next starts",
-            "The request for a4-expansion locks",
+            "Last time to cancel a4-expansion",
             "a4-inference ends",
             "Commitment a4-one-year ends",
             "a4-expansion starts",
@@ -69,7 +69,7 @@ async fn every_kind_of_date_is_listed_soonest_first_with_a_link_that_opens() {
     }
     assert_eq!(
         titles(&owner, "kind=lock").await,
-        ["The request for a4-expansion locks"]
+        ["Last time to cancel a4-expansion"]
     );
 
     app.advance(SignedDuration::from_hours(5 * 24));

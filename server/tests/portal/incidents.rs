@@ -225,7 +225,7 @@ async fn a_project_s_page_has_its_own_use_faults_maintenance_and_loans() {
 
     let vision = owner.get("/projects/team-vision").await;
     vision
-        .assert_says("It uses 504 chips. 1 degraded sub-block affects it.")
+        .assert_says("It uses 504 TPU7x chips. 1 degraded sub-block affects it.")
         .assert_omits("gcloud");
     assert_eq!(
         vision.texts("#attention li"),

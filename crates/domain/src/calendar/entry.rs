@@ -21,7 +21,7 @@ keywords! {
         Maintenance = ("maintenance", "Maintenance"),
         Start = ("start", "Reservation starts"),
         End = ("end", "Reservation ends"),
-        Lock = ("lock", "Request locks"),
+        Lock = ("lock", "Lock time"),
         Commitment = ("commitment", "Commitment ends"),
         Loan = ("loan", "Loan ends"),
     }
@@ -182,7 +182,7 @@ impl Entry {
             ..own(
                 EntryKind::Lock,
                 at,
-                format!("The request for {} locks", target.name),
+                format!("Last time to cancel {}", target.name),
             )
         });
         let start = future

@@ -6,7 +6,7 @@ use super::{round, with_robotics_on_train};
 use crate::harness::{TRAIN, TestApp};
 
 #[tokio::test]
-async fn totals_keep_chips_and_gpus_apart() {
+async fn totals_keep_each_kind_of_hardware_apart() {
     let page = TestApp::start()
         .await
         .owner()
@@ -16,7 +16,7 @@ async fn totals_keep_chips_and_gpus_apart() {
     // 20 sub-blocks of TPU7x and 48 VMs of v5p, and four NVLink domains.
     assert_eq!(
         page.column("Access", "Total"),
-        ["1,472 chips and 288 GPUs 3 reservations"]
+        ["288 A4X GPUs, 192 TPU v5p chips and 1,280 TPU7x chips 3 reservations"]
     );
     assert!(
         page.texts("tfoot td")

@@ -42,7 +42,7 @@ async fn the_scan_goes_in_steps_and_offers_the_projects_that_own_reservations() 
     owner
         .get("/owner-projects?checked=50")
         .await
-        .assert_says("found no owner project");
+        .assert_says("found no new owner project");
 }
 
 #[tokio::test]
