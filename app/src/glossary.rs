@@ -17,6 +17,8 @@ const HARDWARE: Terms = &[
     ("Host", "One physical machine. It usually runs one VM."),
     ("Chip, GPU", "The units in which Berth counts TPU and GPU capacity. Other reservations are counted in VMs."),
     ("Slice", "TPU chips that are connected to run one job. Its shape, such as 4x4x8, multiplies to its chips."),
+    ("Consumed automatically", "Any matching VM uses the reservation. A launch cannot name it, or one of its blocks."),
+    ("Preview", "A Google feature that is not generally available yet, and has limited support."),
     ("Commitment", "A contract for one or three years. When a GPU commitment ends, Google deletes its reservations."),
 ];
 

@@ -77,7 +77,7 @@ test("a loan is asked for, approved smaller, launched, overrun, extended, given 
       .getByRole("link", { name: /^Review extension/ })
       .first()
       .click();
-    await owner.getByRole("button", { name: "Save terms" }).click();
+    await owner.getByRole("button", { name: "Approve extension" }).click();
     await expect(owner).toHaveURL(/\/sharing#loans$/);
     const terms = await borrower.request.get(`${new URL(borrower.url()).pathname}?format=json`);
     expect(await terms.json()).toMatchObject({ amount: 8, until: inDays(21), is_waiting: false });

@@ -7,7 +7,7 @@ test("an owner caps the waves, opens one, and follows its progress", async ({ pa
   await page.getByRole("link", { name: "Maintenance", exact: true }).click();
   await expect(page.locator(".lead")).toContainText("4 waves, and interrupts 3 teams once each");
 
-  await page.getByLabel("Most down at once").fill("512 chips");
+  await page.getByLabel("Limit for each wave").fill("512 chips");
   await page.getByRole("button", { name: "Plan waves" }).click();
   await expect(page.locator(".lead")).toContainText("5 waves");
 

@@ -26,7 +26,7 @@ test("an owner is asked what a rate means, saves it, and removes it", async ({ p
   const rate = page.getByLabel("Rate", { exact: true });
   await rate.fill("1,890");
   await page.getByRole("button", { name: "Save rate" }).click();
-  await expect(page.getByText("Does 1,890 mean 1.890 or 1890?")).toBeVisible();
+  await expect(page.getByText("Does 1,890 mean 1.89 or 1890?")).toBeVisible();
   expect(browserErrors.splice(0).join()).toContain("400");
   await checkPage(page);
 

@@ -152,7 +152,7 @@ fn grid(Matrix { reservations, .. }: &Matrix, totals: &[ProjectTotal]) -> AnyVie
 fn project_total(ProjectTotal { reservations, in_use, is_partial, .. }: &ProjectTotal) -> AnyView {
     let used = match (in_use.in_words(), is_partial) {
         (None, true) => "Use unknown".to_owned(),
-        (None, false) => "Nothing".to_owned(),
+        (None, false) => "No use".to_owned(),
         (Some(amounts), true) => format!("At least {amounts}"),
         (Some(amounts), false) => amounts,
     };

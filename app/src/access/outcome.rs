@@ -56,7 +56,8 @@ fn draw(outcome: BulkOutcome) -> impl IntoView {
         "Google is applying the changes. You can close this page.".to_owned()
     } else {
         let verb = if is_adding { "added to" } else { "removed from" };
-        format!("{label} was {verb} {}.", text::part_of(done as u64, all as u64, "reservation"))
+        let rest = if is_adding && !unfinished && done < all { " It already had access to the rest." } else { "" };
+        format!("{label} was {verb} {}.{rest}", text::part_of(done as u64, all as u64, "reservation"))
     };
     let may_be_more = !fleet::unanswered(&coverage.gaps).is_empty();
     let review = Query::default().with_some(LIKE, context::query().get(LIKE)).on(&review_link(direction, &label));

@@ -80,7 +80,7 @@ fn row(event: &ShownEvent, now: Timestamp, names_reservations: bool) -> AnyView 
     let audit_log = event
         .audit_log
         .clone()
-        .map(|href| view! { <span class="hint"><ExternalLink href label="See who in the audit log" /></span> });
+        .map(|href| view! { <span class="hint"><ExternalLink href label="Open the audit log" /></span> });
     let onset = match event.not_before {
         Some(after) => Some(hint(format!("or as early as {}", text::date_time(after)))),
         None => (event.onset != Onset::Seen).then(|| hint(event.onset.label().to_owned())),

@@ -73,7 +73,7 @@ fn row(each: &BorrowedReservation, now: Timestamp) -> AnyView {
     let link = |label: &'static str, href: String| {
         view! { <a href=href aria-label=format!("{label}: {project} on {}", place.name)>{label}</a> }
     };
-    let terms = loan.filter(|_| each.has_view).map(|loan| link("Loan", links::loan(loan.id)));
+    let terms = loan.map(|loan| link("Loan", links::loan(loan.id)));
     let launch = link("Launch settings", format!("{}#launch", each.link()));
     view! {
         <tr>

@@ -2,7 +2,7 @@
 
 use domain::{
     links,
-    loans::{CONTACT, Loan, TermsForm},
+    loans::{CONTACT, Loan, TermsForm, Wanted},
     names::{ProjectRef, ReservationRef},
     problem::Problem,
     query::Query,
@@ -95,6 +95,7 @@ fn form(LoanDraft { project, loan, review, reservation, .. }: &LoanDraft) -> Any
     let (project, back) = (hidden_inputs([("project", project.key())]), links::sharing(&reservation));
     let initial = loan.as_ref().and_then(|loan| loan.contact.clone()).unwrap_or_default();
     let hint = format!("The contact for this project. Up to {} characters.", CONTACT.limit);
+    let extends = loan.as_ref().and_then(Loan::waiting).is_some_and(|asked| asked.wanted == Wanted::Extension);
     let is_loan = loan.as_ref().is_some_and(|loan| !loan.terms.is_standing());
     view! {
         <Panel title="Terms" note="Nothing is sent to Google">
@@ -104,9 +105,9 @@ fn form(LoanDraft { project, loan, review, reservation, .. }: &LoanDraft) -> Any
                 {terms}
                 <TextInput field=CONTACT hint initial mistakes />
                 <div class="actions">
-                    <button class="primary">"Save terms"</button>
+                    <button class="primary">{if extends { "Approve extension" } else { "Save terms" }}</button>
                     <button name="then" value="check">"Check terms"</button>
-                    {is_loan.then(|| view! { <button name="then" value="standing">"Make standing"</button> })}
+                    {is_loan.then(|| view! { <button name="then" value="standing">"Remove the limits"</button> })}
                     <a href=back>"Back to sharing"</a>
                 </div>
             </form>

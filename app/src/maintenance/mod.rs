@@ -182,7 +182,7 @@ fn tracking(plan: &MaintenancePlan, query: &Query) -> AnyView {
     let link = saved.with_some(CAP.name, plan.cap).with_some("page", query.get("page")).on(&context::path());
     let (label, words) = match query.get(WAVE_PARAMETER) {
         Some(_) => ("Update progress", "(this link keeps the waves as they were planned)"),
-        None => ("Track progress", "(opens a link that keeps these waves while you work)"),
+        None => ("Track progress", "(keep that page open: its link fixes these waves while you start them)"),
     };
     view! {
         <div class="wave-bar" data-here=link.clone()>

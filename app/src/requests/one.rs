@@ -130,6 +130,11 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
         }
         (_, now) => now,
     };
+    // The terms of a loan that has ended are no longer known here.
+    let (amount_label, day_label) = match request.state {
+        RequestState::Ended => ("Requested amount", "Requested last day"),
+        _ => ("Amount", "Last day"),
+    };
     let decided = if request.state == RequestState::Withdrawn { "Withdrawn" } else { "Decided" };
     let place = format!(" {}", whereabouts(&key.reservation));
     let name = key.reservation.name.to_string();
@@ -147,8 +152,8 @@ fn facts(RequestView { request, may_decide, shown_at, .. }: &RequestView) -> Any
                 </Fact>
                 <Fact label="Reservation">{name}<span class="muted">{place}</span></Fact>
                 <Fact label="Reason" value=Some(reason) />
-                {amount.map(|amount| view! { <Fact label="Amount" value=Some(amount) /> })}
-                <Fact label="Last day" value=Some(last_day) />
+                {amount.map(|amount| view! { <Fact label=amount_label value=Some(amount) /> })}
+                <Fact label=day_label value=Some(last_day) />
                 <Fact label="Asked by" value=Some(requester.email) />
                 <Fact label="Asked"><Time at=created_at now /></Fact>
                 {decision.map(|decision| view! { <Fact label=decided><Time at=decision.at now /></Fact> })}

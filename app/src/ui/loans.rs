@@ -82,7 +82,10 @@ pub fn maintenance_in_words(seen: Option<&LastSeen>) -> String {
     match seen.map(|seen| &seen.maintenance) {
         None => "Unknown".to_owned(),
         Some(None) => "None announced".to_owned(),
-        Some(Some(window)) if window.progress == Some(Progress::Ongoing) => "In progress".to_owned(),
+        Some(Some(window)) if window.progress == Some(Progress::Ongoing) => {
+            let later = window.starts_at.filter(|start| seen.is_some_and(|seen| *start > seen.read_at));
+            later.map_or("In progress".to_owned(), |start| format!("In progress, and from {}", text::date(start)))
+        }
         Some(Some(window)) => window
             .starts_at
             .map_or("Pending, with no date".to_owned(), |start| format!("From {}", text::date_time(start))),

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{LaunchFacts, LaunchRequest, Place, target::CHIPS_PER_VM};
 use crate::{
     fit::{FitField, FitMistake, Job, Question},
+    loans::Terms,
     names::{ProjectRef, ResourceName},
     query::Query,
-    reservation::Hardware,
+    reservation::{Hardware, Unit},
     text,
 };
 
@@ -53,6 +54,19 @@ impl Choices {
         };
         choices.check(&facts.hardware)?;
         Ok(choices)
+    }
+
+    /// Takes the amount of a loan as the size, if no size was asked for and that many chips form a slice.
+    #[must_use]
+    pub fn or_size_of(self, terms: Terms, hardware: &Hardware) -> Self {
+        let amount = terms
+            .amount
+            .filter(|_| terms.unit == Unit::Chip && self.place == Place::Reservation);
+        let size = amount.map(|chips| Query::default().with("shape", chips));
+        let job = self
+            .job
+            .or_else(|| Question::job_in(&size?, hardware).ok()?);
+        Self { job, ..self }
     }
 
     /// Refuses a job that its place could never hold as asked.

@@ -10,10 +10,9 @@ use crate::{
 
 pub(super) const CLUSTER_NAME: &str = "my-cluster";
 pub(super) const CHIPS_PER_VM: u64 = 4;
-const NOT_TARGETED: &str = "Instance groups and GKE need a specifically targeted reservation for TPUs, and Google \
-    documents no other way for a single TPU VM. Berth gives no command, because this one is consumed automatically \
-    and the TPUs could be billed on demand. Before TPU7x, the owner project can use it through the Cloud TPU API, \
-    with --reserved.";
+const NOT_TARGETED: &str = "This reservation is consumed automatically, so a launch could be billed on demand. \
+    Instance groups and GKE need a specifically targeted reservation for TPUs. \
+    Ask the reservation's owners how to use it: before TPU7x, their project can use the Cloud TPU API with --reserved.";
 
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {

@@ -26,7 +26,7 @@ pub const ASK_REASON: Field = Field {
 keywords! {
     pub enum Wanted {
         Extension = ("extension", "Extension asked"),
-        Return = ("return", "Given back"),
+        Return = ("return", "Return requested"),
     }
 }
 

@@ -164,6 +164,13 @@ fn maintenance(
         return (false, "Google has announced no maintenance.".to_owned());
     };
     match window.starts_at {
+        Some(start) if window.progress == Some(Progress::Ongoing) && start > now => (
+            true,
+            format!(
+                "Maintenance is in progress now, and more is scheduled from {}.",
+                text::date_time(start)
+            ),
+        ),
         _ if window.progress == Some(Progress::Ongoing) => {
             (true, "Maintenance is in progress now.".to_owned())
         }

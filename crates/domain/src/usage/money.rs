@@ -131,8 +131,10 @@ pub(super) fn millionths(number: &str) -> Result<i64, String> {
                 && !before.is_empty()
                 && !before.starts_with('0') =>
         {
+            let small = format!("{before}.{after}");
+            let small = small.trim_end_matches('0').trim_end_matches('.');
             return Err(format!(
-                "Does {number} mean {before}.{after} or {before}{after}? Write it as one of those."
+                "Does {number} mean {small} or {before}{after}? Write it as one of those."
             ));
         }
         Some((before, _, after)) => (before, after),

@@ -58,7 +58,7 @@ pub fn summary(period: &Period, groups: &[Group], [idle, stranded]: &[Vec<Cost>;
         .iter()
         .any(|group| group.figures.idle_hours_without_rate > 0.0);
     let subject = if lacks_rates {
-        "Idle capacity that has a rate"
+        "Where there is a rate, idle capacity"
     } else {
         "Idle capacity"
     };

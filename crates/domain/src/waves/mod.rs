@@ -28,7 +28,7 @@ use crate::{
 
 pub const CAP: Field = Field {
     name: "cap",
-    label: "Most down at once",
+    label: "Limit for each wave",
     limit: 40,
     if_blank: None,
 };

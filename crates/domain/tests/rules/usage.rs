@@ -188,7 +188,7 @@ fn a_rate_is_read_as_people_type_it() {
 #[test]
 fn a_rate_that_could_be_misread_is_refused_with_the_cause() {
     for (typed, currency, why) in [
-        ("1,890", "", "Does 1,890 mean 1.890 or 1890?"),
+        ("1,890", "", "Does 1,890 mean 1.89 or 1890?"),
         ("$12,345", "", "Does 12,345 mean"),
         ("", "", "Enter a price"),
         ("-1.89", "", "zero or more"),

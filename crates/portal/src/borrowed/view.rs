@@ -187,7 +187,11 @@ impl Borrowed<'_> {
         let topology = store::borrowed::topology(store, key).await?;
         let found = store::borrowed::events_for(store, key, &project.key(), MOST_EVENTS).await?;
         let facts = &stored.launch_facts;
-        let choices = Choices::read(launch, project.label(), facts, None);
+        let choices =
+            Choices::read(launch, project.label(), facts, None).map(|choices| match &loan {
+                Some(loan) => choices.or_size_of(loan.terms, &facts.hardware),
+                None => choices,
+            });
         let pause = reader
             .portal
             .options

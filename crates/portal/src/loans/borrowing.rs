@@ -91,9 +91,10 @@ impl Loans<'_> {
             .as_ref()
             .filter(|_| loan.state == LoanState::Active);
         let launch = facts.map(|facts| {
+            let choices = Choices::read(launch, loan.project.label(), facts, None)?;
             Ok(launch::settings(
                 facts,
-                &Choices::read(launch, loan.project.label(), facts, None)?,
+                &choices.or_size_of(loan.terms, &facts.hardware),
             ))
         });
         let check = |[until, reason]: [String; 2]| {

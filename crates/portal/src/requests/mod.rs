@@ -97,7 +97,10 @@ impl Requests<'_> {
         }
         let launch = request.launch_facts.as_ref().map(|facts| {
             let choices = Choices::read(launch, request.project.label(), facts, None)?;
-            Ok(launch::settings(facts, &choices))
+            Ok(launch::settings(
+                facts,
+                &choices.or_size_of(request.terms_now(), &facts.hardware),
+            ))
         });
         Ok(RequestView {
             is_mine,

@@ -1,6 +1,6 @@
 //! Finds VMs by name, in the projects and zones where the person's reservations can be used.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use domain::{
     fleet::Gap,
@@ -34,11 +34,11 @@ impl Searcher<'_> {
         candidates.truncate(MAX_VM_CALLS);
 
         let read = |vm: InstanceRef| async move { (reader.instance(&vm).await, vm.project) };
-        let (before, mut refused) = (self.view.hits.len(), BTreeMap::new());
+        let (before, mut refused) = (self.view.hits.len(), BTreeSet::new());
         for (read, project) in fan_out(candidates, read).await {
             match read {
                 Err(problem) if problem.kind == ProblemKind::NotFound => {}
-                Err(problem) if problem.is_refusal() => refused.extend([(project, problem)]),
+                Err(problem) if problem.is_refusal() => refused.extend([project]),
                 Err(problem) => self.note(Gap { project, problem }),
                 read => {
                     let vm = self.absorb(&project, read);
@@ -54,10 +54,10 @@ impl Searcher<'_> {
         if self.view.hits.len() > before {
             return Ok(());
         }
-        if let Some(first) = refused.values().next() {
+        if !refused.is_empty() {
             let names = reader.names_in_time(BTreeSet::new()).await;
             let projects: BTreeSet<_> =
-                refused.keys().map(|each| names.get(each).label()).collect();
+                refused.iter().map(|each| names.get(each).label()).collect();
             let what = format!(
                 "The VMs of {} were not searched",
                 text::short_list(projects)
@@ -65,7 +65,7 @@ impl Searcher<'_> {
             self.view.skipped.push(Problem::new(
                 ProblemKind::Forbidden,
                 what,
-                first.to_string(),
+                "This requires compute.instances.get on each project. To see where a team runs, search for its project.",
             ));
         }
         if wanted.iter().any(|(project, _)| project.is_some()) {

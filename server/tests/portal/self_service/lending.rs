@@ -192,7 +192,7 @@ async fn the_review_warns_of_room_promises_maintenance_and_the_end_and_never_blo
     for (finding, words) in found.iter().zip([
         "not fit now",
         "Already promised: 64 chips, to 1 other project. With this loan: 3,136 of 3,072 chips. 5 consumer projects have access without an amount.",
-        "Maintenance",
+        "in progress now, and more is scheduled from 15 Nov 2026",
         "The reservation ends during the loan",
     ]) {
         assert!(finding.starts_with("Warning") && finding.contains(words), "{finding}");
@@ -267,7 +267,7 @@ async fn an_owner_sees_promised_against_used_and_edits_it_without_a_write_to_goo
     assert_eq!([&row["promised"], &row["contact"]], ["32", "'=robots <b>"]);
 
     let page = owner
-        .submit(&owner.click(&page, "Edit").await.form("Make standing"))
+        .submit(&owner.click(&page, "Edit").await.form("Remove the limits"))
         .await;
     assert_eq!(page.column("Loans", "Last day"), ["Standing access"]);
     assert_eq!(loan_of(&owner, DEV, "team-robotics").await, Value::Null);
@@ -326,7 +326,7 @@ async fn an_extension_waits_for_an_owner_who_is_one_click_from_its_review() {
         .click(&owner.get(SHARING).await, "Review extension")
         .await;
     owner
-        .submit(&review.assert_says("One more run").form("Save terms"))
+        .submit(&review.assert_says("One more run").form("Approve extension"))
         .await;
     let page = borrower.get(&loan).await;
     assert_eq!(
@@ -428,4 +428,22 @@ async fn a_loan_ends_when_its_access_goes_and_new_access_does_not_inherit_it() {
         .await;
     assert_eq!(loan_of(&owner, DEV, "team-robotics").await, Value::Null);
     assert_eq!(owner.json("/loans?show=ended").await["matching"], 1);
+}
+
+#[tokio::test]
+async fn launch_settings_start_at_the_size_of_the_loan() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    owner
+        .apply(&owner.review(DEV, "add=team-robotics&amount=64").await)
+        .await;
+    app.run_jobs().await;
+
+    let requester = app.requester().await;
+    let loan = requester.click(&requester.get("/").await, "Loan").await;
+    loan.assert_says("which is a 4x4x4 slice");
+    let smaller = requester
+        .submit(&loan.form("Show settings").fill("shape", "2x2x1"))
+        .await;
+    smaller.assert_says("One VM, which is a 2x2x1 slice");
 }

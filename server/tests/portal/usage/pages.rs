@@ -91,7 +91,7 @@ async fn an_ambiguous_rate_gets_a_question_and_nothing_typed_is_lost() {
         .await;
 
     page.assert_status(400)
-        .assert_says("Does 1,890 mean 1.890 or 1890?")
+        .assert_says("Does 1,890 mean 1.89 or 1890?")
         .assert_says("In the last 7 days")
         .assert_omits("$");
     let page = owner.submit(&page.form("Save").fill("rate", "1.890")).await;

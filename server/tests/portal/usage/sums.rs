@@ -199,7 +199,7 @@ async fn use_outlives_its_reservation_and_one_of_the_same_name_starts_afresh() {
         fleet.column("By reservation", "Estimated idle cost"),
         ["$4,224", "No rate"]
     );
-    fleet.assert_says("Idle capacity that has a rate cost an estimated $4,224");
+    fleet.assert_says("Where there is a rate, idle capacity cost an estimated $4,224");
     let old = owner
         .json(&format!(
             "{USAGE}?id={POOL_ID}&from=2026-11-07&to=2026-11-07"

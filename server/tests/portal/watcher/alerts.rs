@@ -165,7 +165,7 @@ async fn a_change_by_berth_is_no_event_and_one_beside_it_names_who_made_it() {
     page.assert_says(&words)
         .assert_says("or as early as 6 Nov 2026, 08:00 UTC");
     assert!(
-        page.link("See who in the audit log")
+        page.link("Open the audit log")
             .starts_with("https://console.cloud.google.com/logs/query;query=")
     );
 
