@@ -1,7 +1,6 @@
 //! On a project's page: what it uses, the faults and maintenance that reach it, and its loans.
 
 use domain::{
-    Keyword,
     access::Amounts,
     links,
     loans::Borrowed,

@@ -37,7 +37,7 @@ pub struct Fit {
     summary: String,
     /// Where the job would go.
     placement: Vec<Spot>,
-    /// Smallest change that makes room that would make room.
+    /// The smallest change that would make room.
     remedy: Option<String>,
     warnings: Vec<String>,
     /// Set when the caller cannot read the reservation: the time of the catalog's figures, which the verdict rests on.

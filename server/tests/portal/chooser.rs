@@ -221,7 +221,7 @@ async fn contradictions_are_pointed_out_and_can_be_withdrawn() {
             format!("{BLOCKS}&reserved=no"),
             "but you want no reservation",
         ),
-        (format!("{BLOCKS}&days=30"), "yet the duration is 30 days"),
+        (format!("{BLOCKS}&days=30"), "but the duration is 30 days"),
         (format!("{FLEX}&days=8"), "yet the duration is 8 days"),
         (
             format!("{SPOT}&reserved=yes"),

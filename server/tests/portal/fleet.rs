@@ -277,7 +277,7 @@ async fn one_name_in_two_zones_and_two_projects_is_four_reservations() {
     let which = owner
         .get("/search?q=projects/gpu-platform/reservations/twin")
         .await;
-    which.assert_says("Which do you mean?");
+    which.assert_says("2 results match");
     assert_eq!(
         which.column("Results", "Where"),
         ["gpu-platform, us-east5-a", "gpu-platform, us-east5-b"]

@@ -330,7 +330,7 @@ async fn totals_that_disagree_show_without_a_negative_number() {
         (format!("{sample}/topology"), "76 of 160 hosts"),
         (block, "Healthy sub-blocks 4"),
         (cube, "40 of 16 hosts"),
-        (sample, "Blocks 1"),
+        (sample, "2 healthy blocks"),
     ] {
         let page = owner.get(&address).await;
         page.assert_status(200)

@@ -1,4 +1,4 @@
-//! Smallest change that makes room that would make a job fit.
+//! The smallest change that would make a job fit.
 //!
 //! Freeing hosts is in the owner's power and a repair takes days, so the smallest change waits for
 //! Google on the fewest sub-blocks, and then frees the fewest hosts. Within a group, each further
