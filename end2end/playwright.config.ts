@@ -11,6 +11,7 @@ const chromiumOnPath: string | undefined = (process.env.PATH ?? "")
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
+  workers: "100%",
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 90_000,

@@ -105,7 +105,7 @@ test("a loan is asked for, approved smaller, launched, overrun, extended, given 
     await borrower.reload();
     await expect(borrower.getByRole("status")).toContainText("This loan has ended");
     await borrower.goto("/");
-    await expect(borrower.getByRole("heading", { name: "Your capacity" })).toBeVisible();
+    await expect(borrower.getByRole("heading", { name: "Your capacity", level: 1 })).toBeVisible();
     await expect(loan).toHaveCount(0);
   });
 });

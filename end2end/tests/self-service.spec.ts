@@ -49,7 +49,10 @@ test("a requester asks, the owner approves and later reverts", async ({ page: re
     .getByRole("link", { name: /^Share/ })
     .click();
   await owner.getByRole("navigation", { name: "Share" }).getByRole("link", { name: "History" }).click();
-  await owner.getByRole("link", { name: "Revert: Share with team-robotics" }).click();
+  await owner
+    .getByRole("row", { name: /ironwood-dev/ })
+    .getByRole("link", { name: "Revert: Share with team-robotics" })
+    .click();
   await applyChange(owner);
 
   expect((await simulator.sharing(IRONWOOD_DEV)).shareType).toBe("LOCAL");

@@ -21,13 +21,14 @@ test("a finance review goes from the fleet to one reservation, and reads the cha
   await checkPage(page);
 });
 
-test("an owner is asked what a rate means, saves it, and removes it", async ({ page, browserErrors }) => {
+test("an owner is asked what a rate means, saves it, and removes it", async ({ page }) => {
   await signIn(page, "owner", `${IRONWOOD_DEV}/usage`);
   const rate = page.getByLabel("Rate", { exact: true });
   await rate.fill("1,890");
+  const refused = page.waitForResponse((response) => response.status() === 400);
   await page.getByRole("button", { name: "Save rate" }).click();
+  await refused;
   await expect(page.getByText("Does 1,890 mean 1.89 or 1890?")).toBeVisible();
-  expect(browserErrors.splice(0).join()).toContain("400");
   await checkPage(page);
 
   await rate.fill("€1,89");
