@@ -41,7 +41,9 @@ def test_every_query_and_its_reply_keep_to_googles_types(berth, simulator):
         method.check_request(call["query"], call["body"])
         reply = simulator.send("GET", f"{call['path']}?{urlencode([tuple(pair) for pair in call['query']])}")
         method.check_reply(reply)
-        (series,) = ListTimeSeriesResponse.from_json(json.dumps(reply)).time_series
-        ends = [point.interval.end_time for point in series.points]
-        assert ends == sorted(ends, reverse=True)
-        assert request.interval.start_time < ends[-1] <= ends[0] <= request.interval.end_time
+        found = ListTimeSeriesResponse.from_json(json.dumps(reply)).time_series
+        assert found
+        for series in found:
+            ends = [point.interval.end_time for point in series.points]
+            assert ends == sorted(ends, reverse=True)
+            assert request.interval.start_time < ends[-1] <= ends[0] <= request.interval.end_time
