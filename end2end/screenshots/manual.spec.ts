@@ -17,7 +17,7 @@ test.use({ settings: { BERTH_SIZE: "large" } });
 for (const [name, path] of Object.entries(PICTURES)) {
   test(name, async ({ page }) => {
     // Tall enough for the faults and all eight blocks.
-    if (name === "map") await page.setViewportSize({ width: 1440, height: 1250 });
+    if (name === "map") await page.setViewportSize({ width: 1440, height: 1540 });
     await signIn(page, "owner");
     expect((await page.goto(path))?.status()).toBe(200);
     await waitForIslands(page);
