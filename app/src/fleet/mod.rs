@@ -33,12 +33,7 @@ use crate::{
 #[server(endpoint = "fleet")]
 async fn load_fleet(#[server(default)] query: Query) -> Result<FleetView, ServerError> {
     let options = ListOptions::from_query(&query.paged())?;
-    let caller = signed_in()?;
-    let mut fleet = caller.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?;
-    if !query.is_export() {
-        fleet.trends = caller.usage().trends(&Vec::from_iter(&fleet.reservations), None).await;
-    }
-    Ok(fleet)
+    Ok(signed_in()?.fleet().list(options, query.lines(owner_projects::FIELD).as_deref()).await?)
 }
 
 pub fn routes() -> Vec<Route> {

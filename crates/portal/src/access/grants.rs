@@ -37,9 +37,10 @@ impl ProjectAccess<'_> {
     /// One for each consumer in `columns`, which the person has just read.
     pub(super) async fn records(&self, columns: &[Column]) -> Result<Vec<AccessRecord>> {
         let (reader, store) = (self.reader, self.reader.store());
-        // Samples by project came from blocks.
+        // Samples by project came from blocks. They matter only where a project is known to be idle.
         let owners: BTreeSet<_> = columns
             .iter()
+            .filter(|each| each.usage.projects.iter().any(|used| used.vms == Some(0)))
             .map(|each| each.reservation.reference.project.clone())
             .collect();
         let check = |owner: ProjectRef| async move {

@@ -29,6 +29,7 @@ use crate::{
     reader::Reader,
     store,
     timeline::{Timeline, Timelines},
+    usage::{Trends, Usages},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,7 +46,7 @@ pub struct FleetView {
     pub hardware_totals: Vec<fleet::HardwareTotal>,
     /// Only a page has them.
     #[serde(skip)]
-    pub trends: crate::usage::Trends,
+    pub trends: Trends,
     /// What needs attention, apart from what is `acknowledged`.
     pub attention: Vec<Attention>,
     pub acknowledged: Vec<Attention>,
@@ -123,7 +124,15 @@ impl Fleet<'_> {
         // Even when the list has used up the page's patience, what is cached takes no time.
         let deadline = (began + reader.patience()).max(Instant::now() + reader.patience() / 8);
         let (mut freshness, timelines) = (holdings.freshness.clone(), Timelines { reader });
-        let (contracts, topologies, overruns, recent, live) = tokio::join!(
+        // Only a page has charts. They are read beside the rest, which saves a round trip.
+        let charted = if listing.page.is_all() {
+            Vec::new()
+        } else {
+            listing.arrange(matching.clone())
+        };
+        let usages = Usages { reader };
+        let (trends, contracts, topologies, overruns, recent, live) = tokio::join!(
+            usages.trends(&charted, None),
             reader.contracts(&holdings, deadline),
             self.closer_looks(&matching, deadline, &mut freshness),
             loans::overruns(reader, &matching, deadline),
@@ -152,7 +161,7 @@ impl Fleet<'_> {
             total: all.len(),
             totals: fleet::totals(matching.iter().copied()),
             hardware_totals: fleet::hardware_totals(matching.iter().copied()),
-            trends: Default::default(),
+            trends,
             attention,
             acknowledged,
             recent: recent.ok(),

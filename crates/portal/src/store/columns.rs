@@ -29,7 +29,11 @@ use super::documents;
 
 /// A type that is kept in one column.
 pub(super) trait Column: Sized + Sync {
-    type Sql: Type<Any> + for<'q> Encode<'q, Any> + for<'r> Decode<'r, Any> + 'static;
+    type Sql: Type<Any>
+        + for<'q> Encode<'q, Any>
+        + for<'r> Decode<'r, Any>
+        + std::fmt::Debug
+        + 'static;
 
     fn to_sql(&self) -> Self::Sql;
 

@@ -137,7 +137,8 @@ fn concerning(conditions: &mut Conditions, project: ProjectFilter) -> String {
 /// Those of `ids` that can be read, newest first.
 pub async fn load(store: &Store, ids: Vec<String>) -> Result<Vec<Change>> {
     let mut conditions = Conditions::default();
-    let condition = format!("id IN {}", conditions.slots(ids));
+    let ids = conditions.slots(ids);
+    let condition = format!("id IN {ids} AND change_id IN {ids}");
     changes::select(store, &condition, &conditions.params()).await
 }
 
@@ -167,14 +168,22 @@ pub async fn latest(store: &Store, keys: &[ReservationKey]) -> Result<Vec<Change
                 key.reservation.project.to_string(),
             ])
         };
-        let condition = format!(
-            "id IN (SELECT (SELECT id FROM changes WHERE reservation_id = column1
-                                AND owner_project || '' = column2 AND state <> 'failed'
-                            ORDER BY created_at DESC, id LIMIT 1)
-                    FROM (VALUES {}) AS wanted)",
+        // In one statement with the rows, PostgreSQL would read the whole table.
+        let sql = format!(
+            "SELECT (SELECT id FROM changes WHERE reservation_id = column1
+                         AND owner_project || '' = column2 AND state <> 'failed'
+                     ORDER BY created_at DESC, id LIMIT 1) AS earlier
+             FROM (VALUES {}) AS wanted",
             text::comma_separated(keys.iter().map(pair))
         );
-        found.extend(changes::select(store, &condition, &conditions.params()).await?);
+        let rows: Vec<EarlierRow> = store.db().select(&sql, &conditions.params()).await?;
+        found.extend(
+            load(
+                store,
+                rows.into_iter().filter_map(|row| row.earlier).collect(),
+            )
+            .await?,
+        );
     }
     Ok(found)
 }

@@ -102,7 +102,7 @@ pub async fn current(
 ) -> Result<List<Listing>> {
     index_older_rows(store).await?;
     let mut conditions = Conditions::default();
-    conditions.compare("ends_at IS NULL OR ends_at + 0 >", now);
+    conditions.compare_to_now("ends_at IS NULL OR ends_at + 0 >", now);
     if let Some(kind) = kind {
         conditions.compare("kind{unindexed} =", kind.keyword().to_owned());
     }

@@ -1,10 +1,11 @@
 //! Long lists: filtered, counted and paged in SQL.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use domain::{
     Keyword, damaged::Table, names::ProjectRef, paging::PageNumber, problem::Result, text,
 };
+use jiff::Timestamp;
 use sqlx::{Row as _, any::AnyRow};
 
 use super::{
@@ -24,12 +25,24 @@ pub(super) const OWNER: &str = "replace(substr(reservation, 10), ltrim(substr(re
 const BATCH: usize = 500;
 /// Beyond this many matches, it is quicker to read rows in order than to find and sort them.
 const BROAD: usize = 2_000;
+/// Counting takes a step for each row, so a count this large is kept for a minute.
+const SLOW_TO_COUNT: usize = 10_000;
+
+/// Large counts, by their statement and its values.
+pub(super) type Counts = moka::future::Cache<String, usize>;
+
+pub(super) fn counts() -> Counts {
+    let cache = Counts::builder().max_capacity(1_000);
+    cache.time_to_live(Duration::from_secs(60)).build()
+}
 
 /// A `WHERE` clause with its values.
 #[derive(Clone, Default)]
 pub(super) struct Conditions {
     clauses: Vec<String>,
     values: Vec<Arc<dyn Param + Send>>,
+    /// The values as text, without the present time.
+    key: String,
 }
 
 impl Conditions {
@@ -39,8 +52,15 @@ impl Conditions {
 
     /// Adds `value`, and gives its placeholder.
     pub fn slot(&mut self, value: impl Column + Send + 'static) -> String {
+        self.key += &format!("{:?} ", value.to_sql());
         self.values.push(Arc::new(value));
         format!("${}", self.values.len())
+    }
+
+    /// As [`Self::compare`], with a value that differs on each load and so does not identify a count.
+    pub fn compare_to_now(&mut self, comparison: &str, now: Timestamp) {
+        self.values.push(Arc::new(now));
+        self.and(format!("{comparison} ${}", self.values.len()));
     }
 
     /// As [`Self::slot`], for the right side of `IN`.
@@ -196,12 +216,20 @@ impl<R: Clone + Send + 'static> List<R> {
     pub async fn count(&self) -> Result<usize> {
         let (table, conditions) = (self.table.keyword(), self.conditions.sql(false));
         let sql = format!("SELECT COUNT(*) AS total FROM {table} WHERE {conditions}");
+        let key = format!("{sql} {}", self.conditions.key);
+        if let Some(kept) = self.store.counts.get(&key).await {
+            return Ok(kept);
+        }
         let rows: Vec<CountRow> = self
             .store
             .db()
             .select(&sql, &self.conditions.params())
             .await?;
-        Ok(rows.first().map_or(0, |row| row.total as usize))
+        let count = rows.first().map_or(0, |row| row.total as usize);
+        if count >= SLOW_TO_COUNT {
+            self.store.counts.insert(key, count).await;
+        }
+        Ok(count)
     }
 
     pub async fn page<const SIZE: usize>(self, page: PageNumber<SIZE>) -> Result<Paged<R>> {

@@ -132,18 +132,22 @@ pub fn lent_by(
 ) -> List<Loan> {
     let mut conditions = Conditions::default();
     let owned = conditions.owned_by(owners);
-    conditions.and(owned);
+    // Most loans have ended, so the others are found by their state, and not by their owner.
+    conditions.and(match filter {
+        None | Some(LoanFilter::Waiting) => owned.replace("{unindexed}", " || ''"),
+        Some(_) => owned,
+    });
     let is_loan = "amount IS NOT NULL OR last_day IS NOT NULL";
     match filter {
         // One in a state that is not known is listed as damaged.
         None => conditions.and(format!(
-            "state NOT IN ('starting', 'ended') AND ({is_loan})"
+            "(state < 'ended' OR state > 'ended') AND state <> 'starting' AND ({is_loan})"
         )),
         Some(LoanFilter::Overdue) => conditions.compare(
             "state{unindexed} = 'active' AND last_day{unindexed} <",
             day_of(now),
         ),
-        Some(LoanFilter::Waiting) => conditions.and("waiting_since IS NOT NULL"),
+        Some(LoanFilter::Waiting) => conditions.and("waiting_since >= 0"),
         Some(LoanFilter::Ended) => {
             conditions.and(format!("state{{unindexed}} = 'ended' AND ({is_loan})"))
         }

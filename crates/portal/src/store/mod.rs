@@ -90,6 +90,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
         include_str!("../../migrations/0011_borrowed.sql"),
     ),
     ("figures", include_str!("../../migrations/0012_figures.sql")),
+    (
+        "latest changes",
+        include_str!("../../migrations/0013_latest_changes.sql"),
+    ),
 ];
 
 /// Long enough for a burst of requests to queue for the pool on a busy machine.
@@ -138,6 +142,7 @@ impl fmt::Debug for DatabaseUrl {
 #[derive(Clone, Debug)]
 pub struct Store {
     pool: AnyPool,
+    counts: lists::Counts,
     last_unready: watch::Sender<Option<Instant>>,
 }
 
@@ -177,6 +182,7 @@ impl Store {
         };
         Ok(Self {
             pool,
+            counts: lists::counts(),
             last_unready: watch::Sender::default(),
         })
     }

@@ -156,10 +156,11 @@ row! {
 
 /// How many requests, and borrowers of loans, wait for an answer in each owner project.
 pub async fn waiting(store: &Store) -> Result<Vec<(ProjectRef, usize)>> {
+    // Without the `|| ''`, SQLite would read every loan in the order of its owner.
     let sql = format!(
         "SELECT {OWNER} AS owner, COUNT(*) AS total FROM requests WHERE state = 'pending' GROUP BY 1
          UNION ALL
-         SELECT {OWNER}, COUNT(*) FROM loans WHERE waiting_since IS NOT NULL GROUP BY 1"
+         SELECT {OWNER} || '', COUNT(*) FROM loans WHERE waiting_since IS NOT NULL GROUP BY 1"
     );
     let rows: Vec<WaitingRow> = store.db().select(&sql, &[]).await?;
     Ok(rows

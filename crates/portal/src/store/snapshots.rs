@@ -55,7 +55,7 @@ pub fn revocable(
         conditions.owned_by(owners),
     );
     conditions.and(format!("person_sub{{unindexed}} = {maker} OR {owned}"));
-    conditions.compare("expires_at + 0 >", now);
+    conditions.compare_to_now("expires_at + 0 >", now);
     lists::list(store, Table::Snapshots, Order::NewestFirst, conditions)
 }
 

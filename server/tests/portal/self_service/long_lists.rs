@@ -279,3 +279,30 @@ async fn requests_listings_snapshots_and_loans_are_paged_and_exported_whole() {
         25
     );
 }
+
+#[tokio::test]
+async fn a_kept_count_serves_only_the_same_filter() {
+    let app = TestApp::start().await;
+    let owner = app.owner().await;
+    owner
+        .apply(&owner.review(DEV, "add=team-vision").await)
+        .await;
+    let same = "owner_number, reservation_id, owner_project, zone, reservation_name, person_sub, person_email, request, proposal, state, updated_at";
+    copy(
+        &app,
+        "changes",
+        10_000,
+        same,
+        &[("created_at", "created_at - 1 - n")],
+    )
+    .await;
+
+    for (filter, matching) in [
+        ("state=done", 10_001),
+        ("state=failed", 0),
+        ("state=done", 10_001),
+    ] {
+        let found = owner.json(&format!("/history?page=1&{filter}")).await;
+        assert_eq!(found["matching"], matching, "{filter}");
+    }
+}
