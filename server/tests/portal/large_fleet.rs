@@ -160,3 +160,24 @@ async fn projects_that_hang_under_three_fit_pages_do_not_hold_up_a_map() {
 
     assert!(app.sim.peak_concurrency() < 150);
 }
+
+#[tokio::test]
+async fn the_lists_charts_are_read_in_steps() {
+    let app = with_owners(20).await;
+    let owner = app.owner().await;
+    let asked_about = || {
+        BTreeSet::from_iter(
+            app.calls_to("/timeSeries")
+                .into_iter()
+                .map(|call| call.path),
+        )
+        .len()
+    };
+
+    owner.get("/").await.assert_status(200);
+    assert!((1..=48).contains(&app.calls_to("/timeSeries").len()));
+    let at_first = asked_about();
+
+    owner.get("/").await.assert_status(200);
+    assert!(asked_about() > at_first);
+}

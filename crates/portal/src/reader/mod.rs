@@ -102,6 +102,14 @@ impl Reader {
         }))
     }
 
+    /// The same person, with only so many `calls`. What is cached costs none.
+    pub fn limited_to(&self, calls: usize) -> Self {
+        Self {
+            google: self.google.clone().in_bulk(calls),
+            ..self.clone()
+        }
+    }
+
     /// The same person, for work that no page waits for.
     pub fn patient(&self) -> Self {
         self.with_deadlines(None)

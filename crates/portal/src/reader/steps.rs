@@ -34,10 +34,7 @@ impl Reader {
         further_calls: fn(&Reservation) -> usize,
         read: impl Fn(Reader, &'a Reservation) -> F,
     ) -> Vec<Option<F::Output>> {
-        let mut reader = Self {
-            google: self.google.clone().in_bulk(CALLS_PER_VIEW),
-            ..self.clone()
-        };
+        let mut reader = self.limited_to(CALLS_PER_VIEW);
         if !Self::is_one_step(reservations) && !reader.max_age.is_zero() {
             (reader.max_age, reader.keeps_refusals) = (KEPT_BETWEEN_STEPS, true);
         }

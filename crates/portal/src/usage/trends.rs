@@ -11,6 +11,9 @@ use domain::{
 
 use super::{Question, Sources, Usages};
 
+/// Monitoring charges for each call, and an owner project takes three. The next load goes on from here.
+const MOST_CALLS: usize = 48;
+
 /// A reservation that is missing has no chart, because none of its week could be read.
 pub type Trends = BTreeMap<ReservationRef, Trend>;
 
@@ -43,7 +46,8 @@ impl Usages<'_> {
             spans: &[Span::Day],
             patience: Some(patience),
         };
-        let sources = Sources::gather(self.reader, reservations, Vec::new(), question).await?;
+        let reader = &self.reader.limited_to(MOST_CALLS);
+        let sources = Sources::gather(reader, reservations, Vec::new(), question).await?;
         let mut trends = Trends::new();
         for first in (0..sources.len()).step_by(Sources::BATCH) {
             for ledger in sources.ledgers(self.reader, first).await? {
