@@ -48,12 +48,15 @@ impl ProjectAccess<'_> {
         let matching = reservations.len();
         let reservations = selection.page.of(reservations);
 
+        let reader = &reader.for_one_view();
         let (columns, read) = reader.usage_of_each(&reservations, &names, &|_| true).await;
 
         let matrix = Matrix::new(columns, &selection);
         Ok(AccessView {
             records: if with_records {
-                self.records(&matrix.reservations).await?
+                ProjectAccess { reader, ..*self }
+                    .records(&matrix.reservations)
+                    .await?
             } else {
                 Vec::new()
             },

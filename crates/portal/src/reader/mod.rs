@@ -102,8 +102,11 @@ impl Reader {
         }))
     }
 
-    /// The same person, with only so many `calls`. What is cached costs none.
+    /// The same person, with at most so many `calls`. What is cached costs none.
     pub fn limited_to(&self, calls: usize) -> Self {
+        if self.google.calls_left() <= calls {
+            return self.clone();
+        }
         Self {
             google: self.google.clone().in_bulk(calls),
             ..self.clone()

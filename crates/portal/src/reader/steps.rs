@@ -18,6 +18,11 @@ const CALLS_UNPLANNED: usize = 20;
 const KEPT_BETWEEN_STEPS: Duration = Duration::from_secs(10 * 60);
 
 impl Reader {
+    /// The same person, for a view whose steps and other reads share one limit.
+    pub fn for_one_view(&self) -> Self {
+        self.limited_to(CALLS_PER_VIEW)
+    }
+
     /// Whether one view can survey all of `reservations`.
     pub fn is_one_step(reservations: &[&Reservation]) -> bool {
         let calls = reservations.iter().map(|each| calls_to_survey(each));
@@ -34,7 +39,7 @@ impl Reader {
         further_calls: fn(&Reservation) -> usize,
         read: impl Fn(Reader, &'a Reservation) -> F,
     ) -> Vec<Option<F::Output>> {
-        let mut reader = self.limited_to(CALLS_PER_VIEW);
+        let mut reader = self.for_one_view();
         if !Self::is_one_step(reservations) && !reader.max_age.is_zero() {
             (reader.max_age, reader.keeps_refusals) = (KEPT_BETWEEN_STEPS, true);
         }

@@ -132,17 +132,16 @@ pub fn lent_by(
 ) -> List<Loan> {
     let mut conditions = Conditions::default();
     let owned = conditions.owned_by(owners);
-    // Most loans have ended, so the others are found by their state, and not by their owner.
+    // Most loans have ended, so each filter is written for an index that skips those.
     conditions.and(match filter {
-        None | Some(LoanFilter::Waiting) => owned.replace("{unindexed}", " || ''"),
+        None => format!("({owned} AND state{{unindexed}} < 'ended') OR ({owned} AND state{{unindexed}} > 'ended')"),
+        Some(LoanFilter::Waiting) => owned.replace("{unindexed}", " || ''"),
         Some(_) => owned,
     });
     let is_loan = "amount IS NOT NULL OR last_day IS NOT NULL";
     match filter {
         // One in a state that is not known is listed as damaged.
-        None => conditions.and(format!(
-            "(state < 'ended' OR state > 'ended') AND state <> 'starting' AND ({is_loan})"
-        )),
+        None => conditions.and(format!("state <> 'starting' AND ({is_loan})")),
         Some(LoanFilter::Overdue) => conditions.compare(
             "state{unindexed} = 'active' AND last_day{unindexed} <",
             day_of(now),
