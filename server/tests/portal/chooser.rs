@@ -222,12 +222,12 @@ async fn contradictions_are_pointed_out_and_can_be_withdrawn() {
             "but you want no reservation",
         ),
         (format!("{BLOCKS}&days=30"), "but the duration is 30 days"),
-        (format!("{FLEX}&days=8"), "yet the duration is 8 days"),
+        (format!("{FLEX}&days=8"), "but the duration is 8 days"),
         (
             format!("{SPOT}&reserved=yes"),
-            "yet you want the capacity reserved",
+            "but you want the capacity reserved",
         ),
-        (format!("{BLOCKS}&machine=n2"), "yet N2 has neither"),
+        (format!("{BLOCKS}&machine=n2"), "but N2 has neither"),
         (
             format!("{SPOT}&machine=a4&option=on-demand"),
             "You picked On-demand",

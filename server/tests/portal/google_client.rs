@@ -151,9 +151,11 @@ async fn calls_run_side_by_side_up_to_the_limit() {
         app.sim.calls_held(3).await;
         app.sim.release_calls();
     };
-    let (fleet, ()) = tokio::join!(owner.get("/"), release);
+    // Each priority has a limit of its own, and an export makes calls of only one.
+    let (fleet, ()) = tokio::join!(owner.csv("/"), release);
 
-    assert_eq!(fleet.table("Reservations").len(), 11);
+    let names = fleet.iter().filter(|row| !row["name"].is_empty());
+    assert_eq!(names.count(), 11);
     assert_eq!(app.sim.peak_concurrency(), 3);
 }
 

@@ -84,6 +84,8 @@ async fn a_service_account_plans_and_applies_and_the_history_names_it() {
         app.writes()[0].account.as_deref(),
         Some(demo::SERVICE_ACCOUNT)
     );
+    // The loan starts just after the change is marked as done.
+    app.changes_finished().await;
     let sharing = script.read(&format!("{DEV}/sharing")).await;
     assert_eq!(
         sharing["consumers"][0]["loan"],
