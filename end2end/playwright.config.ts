@@ -11,7 +11,6 @@ const chromiumOnPath: string | undefined = (process.env.PATH ?? "")
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
-  workers: "100%",
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 90_000,
