@@ -14,7 +14,7 @@ pub fn GrantedPanel(granted: Vec<AccessRequest>) -> impl IntoView {
                 title="Granted at your request"
                 note="Google does not show you these, so their current state is unknown"
             >
-                <SimpleTable label="Granted at your request" columns=&["Reservation", "Hardware", "Last day"] action="Launch">{rows}</SimpleTable>
+                <SimpleTable label="Granted at your request" stacked=true columns=&["Reservation", "Hardware", "Last day"] action="Launch">{rows}</SimpleTable>
             </Panel>
         }
     })
@@ -26,8 +26,8 @@ fn row(request: &AccessRequest) -> AnyView {
     view! {
         <tr>
             <th scope="row">{reservation_link(place, links::request(request.id))}</th>
-            <td>{request.launch_facts.as_ref().map(|facts| facts.hardware.label())}</td>
-            <td>{last_day(request)}</td>
+            <td data-label="Hardware">{request.launch_facts.as_ref().map(|facts| facts.hardware.label())}</td>
+            <td data-label="Last day">{last_day(request)}</td>
             <td>{launch_link(&request.project.label(), place)}</td>
         </tr>
     }

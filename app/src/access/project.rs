@@ -157,7 +157,7 @@ fn owns(ProjectView { project, trends, owns, owns_gap, totals, .. }: &ProjectVie
 fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef, trends: &Trends) -> AnyView {
     let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project, trends)).collect();
     view! {
-        <SimpleTable label columns=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Last 7 days", "Ends"] action="Launch">{rows}</SimpleTable>
+        <SimpleTable label stacked=true columns=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Last 7 days", "Ends"] action="Launch">{rows}</SimpleTable>
     }
     .into_any()
 }
@@ -176,10 +176,10 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
             <th scope="row">{reservation_link(place, links::overview(place))}{caveat}</th>
             <td>{reservation.hardware.label()}</td>
             <td><HealthBadge health /></td>
-            <td><span class="use"><Meter percent />{amount}</span></td>
-            <td>{reservation.use_in_words()}</td>
-            <td>{trend_link(place, trends.get(place))}</td>
-            <td class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}{reservation.may_end_sooner().then(|| view! { <span class="hint">"or with its commitment"</span> })}</td>
+            <td data-label="This project uses"><span class="use"><Meter percent />{amount}</span></td>
+            <td data-label="Everyone uses">{reservation.use_in_words()}</td>
+            <td data-label="Last 7 days">{trend_link(place, trends.get(place))}</td>
+            <td data-label="Ends" class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}{reservation.may_end_sooner().then(|| view! { <span class="hint">"or with its commitment"</span> })}</td>
             <td>{launch_link(project, place)}</td>
         </tr>
     }

@@ -103,9 +103,9 @@ pub fn loans(view: &ProjectView) -> AnyView {
         view! {
             <tr>
                 <th scope="row">{link}</th>
-                <td>{amount}</td>
-                <td>{used}" "{is_over.then(|| view! { <Badge glyph=Glyph::Warning label="Over the amount" strong=true /> })}</td>
-                <td>{last_day}" "{badge}</td>
+                <td data-label="Amount">{amount}</td>
+                <td data-label="In use">{used}" "{is_over.then(|| view! { <Badge glyph=Glyph::Warning label="Over the amount" strong=true /> })}</td>
+                <td data-label="Last day">{last_day}" "{badge}</td>
             </tr>
         }
     };
@@ -114,7 +114,7 @@ pub fn loans(view: &ProjectView) -> AnyView {
         .then(|| {
             view! {
                 <Panel title="Loans">
-                    <SimpleTable label="Loans" columns=&["Reservation", "Amount", "In use", "Last day"]>{rows}</SimpleTable>
+                    <SimpleTable label="Loans" stacked=true columns=&["Reservation", "Amount", "In use", "Last day"]>{rows}</SimpleTable>
                 </Panel>
             }
         })

@@ -31,9 +31,9 @@ pub fn panel(
             <tr>
                 <th scope="row">{kind_badge(event.kind, event.ended_at.is_some(), event.is_gone)}</th>
                 <td class="wraps">{event.summary.clone()}</td>
-                <td>{affects}</td>
-                <td>{format!("{before}{}", text::date_time(event.started_at))}</td>
-                <td>{end}</td>
+                <td data-label="Affects you">{affects}</td>
+                <td data-label="Started">{format!("{before}{}", text::date_time(event.started_at))}</td>
+                <td data-label="Ended">{end}</td>
             </tr>
         }
     };
@@ -41,7 +41,7 @@ pub fn panel(
     let body = if rows.is_empty() {
         view! { <Empty title="No events recorded">"Faults, maintenance and ends show here when Berth sees them."</Empty> }.into_any()
     } else {
-        view! { <SimpleTable label="Events" columns=&["Kind", "What", "Affects you", "Started", "Ended"]>{rows}</SimpleTable> }.into_any()
+        view! { <SimpleTable label="Events" stacked=true columns=&["Kind", "What", "Affects you", "Started", "Ended"]>{rows}</SimpleTable> }.into_any()
     };
     let note = if *has_more_events { "Not all events are shown" } else { "" };
     view! { <Panel title="Events" id="table" note>{body}</Panel> }.into_any()

@@ -135,7 +135,7 @@ fn list(view: &CalendarView) -> AnyView {
             .into_any()
         })
     } else {
-        view! { <SimpleTable label="Calendar" columns=&["When", "Kind", "What", "Reservation"]>{rows}</SimpleTable> }
+        view! { <SimpleTable label="Calendar" stacked=true columns=&["When", "Kind", "What", "Reservation"]>{rows}</SimpleTable> }
             .into_any()
     };
     let (page, rows) = (view.options.page.number_within(view.matching), view.matching);

@@ -49,7 +49,7 @@ pub fn EventTable(
         _ => {
             let rows: Vec<_> = events.iter().map(|event| row(event, now, names_reservations)).collect();
             view! {
-                <div class="events"><SimpleTable label="Events" columns=&columns>{rows}</SimpleTable></div>
+                <div class="events"><SimpleTable label="Events" stacked=true columns=&columns>{rows}</SimpleTable></div>
                 <Pager page page_size=PAGE_SIZE rows=matching />
             }
             .into_any()

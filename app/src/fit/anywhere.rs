@@ -195,7 +195,7 @@ fn table(anywhere: &AnywhereView) -> AnyView {
         let mut columns = vec!["Reservation", "Answer", "Hardware", sizes[0], sizes[1], "Why"];
         columns.retain(|column| is_asked || !["Answer", "Why"].contains(column));
         view! {
-            <SimpleTable label="Reservations" columns=&columns numeric=&["Free chips", "Free VMs"]>{rows}</SimpleTable>
+            <SimpleTable label="Reservations" stacked=is_asked columns=&columns numeric=&["Free chips", "Free VMs"]>{rows}</SimpleTable>
         }
         .into_any()
     };

@@ -47,6 +47,7 @@ pub fn panel(yours: &YourCapacity, only_borrows: bool, now: Timestamp) -> Option
                 label="Your capacity"
                 columns=&["Reservation", "Your project", "Amount", "Last day", "Health", "Maintenance"]
                 action="Links"
+                stacked=true
             >
                 {rows}
             </SimpleTable>
@@ -80,11 +81,11 @@ fn row(each: &BorrowedReservation, now: Timestamp) -> AnyView {
             <th scope="row">{reservation_link(place, each.link())}</th>
             <td class="name">{project.to_string()}</td>
             <td>{loan.map_or("No amount".to_owned(), amount_in_words)}<span class="hint">{each.hardware.clone()}</span></td>
-            <td data-label="Last day: ">
+            <td data-label="Last day">
                 {loan.map_or("Standing access".to_owned(), last_day_in_words)}" "{loan.and_then(|loan| loan_badge(loan, now))}
             </td>
             <td><HealthBadge health /><span class="hint">{age}</span></td>
-            <td data-label="Maintenance: ">{maintenance_in_words(seen)}</td>
+            <td data-label="Maintenance">{maintenance_in_words(seen)}</td>
             <td><span class="actions">{launch}{terms}</span></td>
         </tr>
     }

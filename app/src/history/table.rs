@@ -45,7 +45,7 @@ pub fn Changes(
         }
         .into_any(),
         (false, _) => view! {
-            <Table label="Changes">
+            <Table label="Changes" stacked=true>
                 <thead>
                     <tr>
                         <th scope="col">"Change"</th>

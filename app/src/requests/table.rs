@@ -32,7 +32,7 @@ pub fn of_group(view: &RequestsView, &GroupPage { group, page, total, .. }: &Gro
         view! {
             <Panel title note=text::count_of(total, "request")>
                 <div class="requests">
-                    <SimpleTable label=title columns=&headings>{rows}</SimpleTable>
+                    <SimpleTable label=title stacked=true columns=&headings>{rows}</SimpleTable>
                 </div>
                 {more}
             </Panel>
@@ -70,11 +70,11 @@ fn row(request: &AccessRequest, group: RequestGroup, now: Timestamp) -> AnyView 
                 <span class="hint">{whereabouts(reservation)}</span>
             </th>
             <td class="wraps">{text::excerpt(&request.reason, REASON_SHOWN)}<span class="hint">{request.terms_now().amount_in_words()}</span></td>
-            <td>
+            <td data-label="Asked">
                 <time datetime=request.created_at.to_string()>{asked}</time>
                 {requester}
             </td>
-            <td>{last_day(request)}{has_passed.then(|| view! { <span class="hint">"It has passed"</span> })}</td>
+            <td data-label="Last day">{last_day(request)}{has_passed.then(|| view! { <span class="hint">"It has passed"</span> })}</td>
             <td>{state}</td>
         </tr>
     }

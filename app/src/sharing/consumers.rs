@@ -81,7 +81,7 @@ fn RemovalForm(sharing: SharingView, draft: SharingDraft) -> impl IntoView {
         .then(|| view! { <div class="panel-foot stack">{unattributed}{removal}</div> });
     view! {
         <form class="consumers" action=action>
-            <Table label="Consumer projects">
+            <Table label="Consumer projects" stacked=true>
                 <thead>
                     <tr>
                         {(!is_locked).then(|| view! { <th scope="col" class="tick"><span class="visually-hidden">"Remove"</span></th> })}

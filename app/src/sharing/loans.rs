@@ -50,7 +50,7 @@ pub fn panel(sharing: &SharingView) -> Option<AnyView> {
     let note = reserved.map(|all| format!("{} promised", text::part_of(promised, all.reserved, usage.unit.label())));
     let table = (!rows.is_empty()).then(|| {
         view! {
-            <SimpleTable label="Loans" columns=&["Project", "Promised", "Used", "Last day", "Contact"] action="Action">{rows}</SimpleTable>
+            <SimpleTable label="Loans" stacked=true columns=&["Project", "Promised", "Used", "Last day", "Contact"] action="Action">{rows}</SimpleTable>
         }
     });
     let form = (!none).then(|| {
@@ -84,16 +84,16 @@ fn row(stored: &Loan, SharingView { usage, list, freshness, .. }: &SharingView) 
     view! {
         <tr>
             <th scope="row"><a class="name" href=links::loan(loan.id)>{name}</a></th>
-            <td>{amount_in_words(&loan)}</td>
-            <td>
+            <td data-label="Promised">{amount_in_words(&loan)}</td>
+            <td data-label="Used">
                 <span class="use">
                     {share.map(|percent| view! { <Meter percent /> })}
                     {used.map_or("Unknown".to_owned(), |used| used.in_words(usage.unit))}
                     {over}
                 </span>
             </td>
-            <td>{last_day_in_words(&loan)}" "{loan_badge(&loan, freshness.shown_at)}</td>
-            <td class="wraps">{stored.contact.clone()}</td>
+            <td data-label="Last day">{last_day_in_words(&loan)}" "{loan_badge(&loan, freshness.shown_at)}</td>
+            <td data-label="Contact" class="wraps">{stored.contact.clone()}</td>
             <td>{next_step_link(&loan).filter(|_| list.read_only.is_none())}</td>
         </tr>
     }

@@ -64,7 +64,7 @@ fn draw(SnapshotsView { snapshots, page, total, damaged, is_partial, shown_at, .
         .into_any()
     } else {
         view! {
-            <SimpleTable label="Snapshots" columns=&["Reservation", "Made by", "Made", "Expires", "Project names"] action="Action">{rows}</SimpleTable>
+            <SimpleTable label="Snapshots" stacked=true columns=&["Reservation", "Made by", "Made", "Expires", "Project names"] action="Action">{rows}</SimpleTable>
         }
         .into_any()
     };
@@ -95,11 +95,11 @@ fn row(Snapshot { id, key, made_by, project_names, created_at, expires_at }: Sna
     view! {
         <tr>
             <th scope="row"><a class="name" href=links::snapshot(id)>{name}</a></th>
-            <td>{made_by.email}</td>
-            <td><Time at=created_at now /></td>
-            <td><Time at=expires_at now /></td>
-            <td>{project_names.label()}</td>
-            <td class="tick"><RevokeForm id label /></td>
+            <td data-label="Made by">{made_by.email}</td>
+            <td data-label="Made"><Time at=created_at now /></td>
+            <td data-label="Expires"><Time at=expires_at now /></td>
+            <td data-label="Project names">{project_names.label()}</td>
+            <td><RevokeForm id label /></td>
         </tr>
     }
     .into_any()

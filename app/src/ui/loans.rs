@@ -117,17 +117,17 @@ pub fn loan_table(label: &'static str, loans: &[Loan], now: Timestamp) -> AnyVie
         view! {
             <tr>
                 <th scope="row"><a class="name" href=links::loan(loan.id)>{loan.project.label().to_string()}</a></th>
-                <td>{reservation_link(place, links::sharing(place))}</td>
-                <td>{amount_in_words(&loan)}</td>
-                <td>{last_day_in_words(&loan)}" "{loan_badge(&loan, now)}<span class="hint">{asked}</span></td>
-                <td class="wraps">{stored.contact.clone()}</td>
+                <td class="wraps">{reservation_link(place, links::sharing(place))}</td>
+                <td data-label="Amount">{amount_in_words(&loan)}</td>
+                <td data-label="Last day">{last_day_in_words(&loan)}" "{loan_badge(&loan, now)}<span class="hint">{asked}</span></td>
+                <td data-label="Contact" class="wraps">{stored.contact.clone()}</td>
                 <td>{next_step_link(&loan)}</td>
             </tr>
         }
     };
     let rows: Vec<_> = loans.iter().map(row).collect();
     view! {
-        <SimpleTable label columns=&["Project", "Reservation", "Amount", "Last day", "Contact"] action="Action">{rows}</SimpleTable>
+        <SimpleTable label stacked=true columns=&["Project", "Reservation", "Amount", "Last day", "Contact"] action="Action">{rows}</SimpleTable>
     }
     .into_any()
 }

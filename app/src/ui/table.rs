@@ -7,11 +7,17 @@ use crate::context;
 
 /// A table that scrolls within its panel, by keyboard too, when the screen is narrow.
 #[component]
-pub fn Table(#[prop(into)] label: String, children: Children) -> impl IntoView {
+pub fn Table(
+    #[prop(into)] label: String,
+    /// On a phone, each row becomes a card instead.
+    #[prop(optional)]
+    stacked: bool,
+    children: Children,
+) -> impl IntoView {
     let scroller = format!("{label} table");
     view! {
         <div class="table-scroll" role="group" tabindex="0" aria-label=scroller>
-            <table aria-label=label>{children()}</table>
+            <table aria-label=label class=stacked.then_some("stacked")>{children()}</table>
         </div>
     }
 }
@@ -25,13 +31,14 @@ pub fn SimpleTable<'a>(
     #[prop(optional)]
     numeric: &'static [&'static str],
     #[prop(optional)] action: Option<&'static str>,
+    #[prop(optional)] stacked: bool,
     children: Children,
 ) -> AnyView {
     let heading =
         |name: &&'static str| view! { <th scope="col" class=numeric.contains(name).then_some("numeric")>{*name}</th> };
     let headings: Vec<_> = columns.iter().map(heading).collect();
     let action = action.map(|label| view! { <ActionHeader label /> });
-    view! { <Table label><thead><tr>{headings}{action}</tr></thead><tbody>{children()}</tbody></Table> }.into_any()
+    view! { <Table label stacked><thead><tr>{headings}{action}</tr></thead><tbody>{children()}</tbody></Table> }.into_any()
 }
 
 /// The heading of a column of links or buttons, which only a screen reader needs.
