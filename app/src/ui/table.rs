@@ -38,7 +38,8 @@ pub fn SimpleTable<'a>(
         |name: &&'static str| view! { <th scope="col" class=numeric.contains(name).then_some("numeric")>{*name}</th> };
     let headings: Vec<_> = columns.iter().map(heading).collect();
     let action = action.map(|label| view! { <ActionHeader label /> });
-    view! { <Table label stacked><thead><tr>{headings}{action}</tr></thead><tbody>{children()}</tbody></Table> }.into_any()
+    view! { <Table label stacked><thead><tr>{headings}{action}</tr></thead><tbody>{children()}</tbody></Table> }
+        .into_any()
 }
 
 /// The heading of a column of links or buttons, which only a screen reader needs.

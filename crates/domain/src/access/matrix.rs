@@ -110,9 +110,9 @@ impl Matrix {
         let uses = reservations.iter().flat_map(|each| &each.usage.projects);
         let by_key: BTreeMap<_, _> = uses
             .filter(|used| selection.gives_a_row(used))
-            .map(|used| (used.project.key(), used.project.clone()))
+            .map(|used| (used.project.key(), &used.project))
             .collect();
-        let mut projects: Vec<_> = by_key.into_values().collect();
+        let mut projects: Vec<_> = by_key.into_values().cloned().collect();
         sort_by_id(&mut projects);
         Self {
             projects,
@@ -120,12 +120,24 @@ impl Matrix {
         }
     }
 
+    /// Each project, with its cells that are not empty.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&Project, Vec<(&Column, &ProjectUse)>)> {
+        let mut cells = BTreeMap::<_, Vec<_>>::new();
+        for column in &self.reservations {
+            for used in &column.usage.projects {
+                cells
+                    .entry(used.project.key())
+                    .or_default()
+                    .push((column, used));
+            }
+        }
+        (self.projects.iter())
+            .map(move |project| (project, cells.remove(&project.key()).unwrap_or_default()))
+    }
+
     /// The cells that are not empty, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (&Column, &ProjectUse)> {
-        self.projects.iter().flat_map(|project| {
-            let columns = self.reservations.iter();
-            columns.filter_map(move |column| Some((column, column.usage.of(project)?)))
-        })
+        self.rows().flat_map(|(_, cells)| cells)
     }
 
     /// How many times a consumer is known to run nothing on a reservation that it may use.

@@ -10,7 +10,7 @@ use crate::{
     projects::Project,
     reservation::{Hardware, Unit},
     text,
-    topology::ProjectRole,
+    topology::{ProjectRole, ProjectUse},
 };
 
 /// Amounts by what they count, such as `TPU7x chip`. Different hardware is never added together.
@@ -52,15 +52,15 @@ pub struct ProjectTotal {
 impl Matrix {
     /// One for each of its projects, over its reservations.
     pub fn totals(&self) -> Vec<ProjectTotal> {
-        let total = |project: &Project| {
+        let total = |(project, cells): (&Project, Vec<(&Column, &ProjectUse)>)| {
             let (mut in_use, mut reservations, mut is_partial) = (Amounts::default(), 0, false);
-            for Column {
-                usage, reservation, ..
-            } in &self.reservations
+            for (
+                Column {
+                    usage, reservation, ..
+                },
+                used,
+            ) in cells
             {
-                let Some(used) = usage.of(project) else {
-                    continue;
-                };
                 reservations += usize::from(matches!(
                     used.access,
                     ProjectRole::Owner | ProjectRole::Consumer
@@ -75,6 +75,6 @@ impl Matrix {
                 is_partial,
             }
         };
-        self.projects.iter().map(total).collect()
+        self.rows().map(total).collect()
     }
 }

@@ -7,8 +7,8 @@ use crate::{
     text,
 };
 
-pub const MAX_LIST_BYTES: usize = 16_000;
-pub const MAX_LIST_ENTRIES: usize = 1_000;
+const MAX_LIST_BYTES: usize = 16_000;
+const MAX_LIST_ENTRIES: usize = 1_000;
 
 /// More messages than this would bury the form that they are about.
 const MAX_MISTAKES_NAMED: usize = 20;

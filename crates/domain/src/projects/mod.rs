@@ -4,7 +4,7 @@ mod entry;
 mod list;
 mod rows;
 
-pub use list::{MAX_LIST_BYTES, MAX_LIST_ENTRIES, ProjectList};
+pub use list::ProjectList;
 pub use rows::names_taken_for_ids;
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,10 @@ impl Project {
     }
 
     pub fn answers_to(&self, reference: &ProjectRef) -> bool {
-        self.key() == *reference || self.label() == *reference
+        match reference {
+            ProjectRef::Number(number) => self.number() == Some(*number),
+            ProjectRef::Id(id) => self.id() == Some(id),
+        }
     }
 
     /// Whether its ID, number or name holds `fragment`, which is in lower case.

@@ -9,6 +9,7 @@ use domain::{
     projects::Project,
     sharing::SharingMistake,
 };
+use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -96,21 +97,36 @@ impl ProjectAccess<'_> {
                 reader: self.reader,
             },
         );
-        let target = |(index, (reservation, skipped)): (
-            usize,
-            (ReservationRef, Option<Skipped>),
-        )| async move {
-            let status = match skipped {
-                Some(cause) => TargetStatus::left(cause),
-                None if index / MAX_CHANGES + 1 != page => TargetStatus::left(Skipped::OverLimit),
-                None => status_of(shares.review(&reservation, request).await),
-            };
-            Target {
-                reservation,
-                status,
-            }
+        let unreviewed = |(reservation, skipped): (_, Option<Skipped>)| Target {
+            reservation,
+            status: TargetStatus::left(skipped.unwrap_or(Skipped::OverLimit)),
         };
-        fan_out(Vec::from_iter(targets.into_iter().enumerate()), target).await
+        let mut all: Vec<_> = targets.into_iter().map(unreviewed).collect();
+        // A review's future is large, so only this page's targets get one.
+        let on_page = all
+            .iter_mut()
+            .skip((page - 1) * MAX_CHANGES)
+            .take(MAX_CHANGES);
+        let mut reviews = Vec::new();
+        for Target {
+            reservation,
+            status,
+        } in on_page
+        {
+            if matches!(
+                status,
+                TargetStatus::Left {
+                    cause: Skipped::OverLimit,
+                    ..
+                }
+            ) {
+                reviews.push(async move {
+                    *status = status_of(shares.review(reservation, request).await)
+                });
+            }
+        }
+        join_all(reviews).await;
+        all
     }
 
     /// Starts each of `changes`. One that cannot start stops no other. `outcome` starts as what

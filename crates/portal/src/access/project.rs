@@ -81,6 +81,7 @@ pub struct Launch {
 /// The reservations that a project can reach, as far as the person can see.
 pub(super) struct Reach {
     pub project: Project,
+    /// In the order of their references.
     pub reservations: Vec<(Reservation, Access)>,
     pub coverage: Coverage,
     pub freshness: Freshness,
@@ -93,9 +94,8 @@ pub(super) struct Reach {
 impl Reach {
     /// What the lists say of the project's access to `place`.
     pub fn presence_on(&self, place: &ReservationRef) -> Presence {
-        let mut reached = self.reservations.iter();
-        let access = (reached.find(|(each, _)| each.reference == *place))
-            .map(|(_, access)| *access)
+        let reached = (self.reservations).binary_search_by_key(&place, |(each, _)| &each.reference);
+        let access = (reached.ok().map(|index| self.reservations[index].1))
             .or_else(|| self.out_of_reach.contains(place).then_some(Access::Missing));
         let owner = self.names.get(&place.project);
         let read_in_full = (self.coverage.covered.iter()).any(|each| owner.answers_to(each));
@@ -286,20 +286,21 @@ impl ProjectAccess<'_> {
         let mut all = BTreeMap::new();
         let mut wanted = BTreeSet::from([reference.clone()]);
         for reservation in held.reservations().into_iter().chain(own.reservations()) {
-            all.insert(reservation.reference.clone(), reservation.clone());
+            all.insert(&reservation.reference, reservation);
             wanted.insert(reservation.reference.project.clone());
         }
         let names = self.reader.names_in_time(wanted).await;
         let project = names.get(reference);
-        let with_access = |reservation: Reservation| {
-            let access = Access::of(&project, &reservation, |other| names.get(other));
-            (reservation, access)
-        };
-        let (reservations, others): (Vec<_>, Vec<_>) = (all.into_values().map(with_access))
-            .partition(|(_, access)| *access != Access::Missing);
+        let (mut reservations, mut out_of_reach) = (Vec::new(), BTreeSet::new());
+        for reservation in all.into_values() {
+            match Access::of(&project, reservation, |other| names.get(other)) {
+                Access::Missing => out_of_reach.extend([reservation.reference.clone()]),
+                access => reservations.push((reservation.clone(), access)),
+            }
+        }
         Ok(Reach {
             reservations,
-            out_of_reach: others.into_iter().map(|(each, _)| each.reference).collect(),
+            out_of_reach,
             owns_gap: own.gaps.first().map(|gap| gap.problem.clone()),
             coverage: held.coverage(),
             freshness: held.freshness.and(&own.freshness),
