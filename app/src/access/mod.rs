@@ -55,8 +55,12 @@ fn owned_row(reservation: &ReservationRef) -> AnyView {
 }
 
 fn owns_gap_note(gap: Option<Problem>) -> Option<AnyView> {
-    let note =
-        format!("The project keeps any reservations that it owns. Berth could not list them all: {}.", gap?.title);
+    let why = match gap? {
+        // Most owners have no role in a consumer project, and need none to remove it.
+        problem if problem.is_refusal() => "Google does not show you those".to_owned(),
+        problem => format!("Berth could not list them all: {}", problem.title),
+    };
+    let note = format!("The project keeps any reservations that it owns. {why}.");
     Some(view! { <p class="panel-foot muted">{note}</p> }.into_any())
 }
 

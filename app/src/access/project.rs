@@ -43,7 +43,7 @@ fn draw(loaded: ProjectView) -> impl IntoView {
     let lead = hedged(lead(&loaded), found_nothing, &loaded.coverage.gaps);
     let lead = text::joined([lead].into_iter().chain(project_status::summary(&loaded)), " ");
     let (attention, loans) = (project_status::attention(&loaded), project_status::loans(&loaded));
-    let (actions, may_use, owns) = (actions(&loaded), may_use(&loaded), owns(&loaded));
+    let (related, may_use, owns) = (related_pages(&loaded), may_use(&loaded), owns(&loaded));
     let panels = if loaded.owns.is_empty() { [may_use, owns] } else { [owns, may_use] };
     let gaps = loaded.owns.iter().chain(&loaded.may_use).flat_map(|each| &each.use_gap);
     let more = read_more(gaps.filter(|gap| Problem::is_put_off(gap)).count(), "The use");
@@ -59,12 +59,11 @@ fn draw(loaded: ProjectView) -> impl IntoView {
         <Document title=label.to_string()>
             <Heading title=label.to_string() crumbs=vec![Crumb::new("Access", links::ACCESS)]>
                 {tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}
-                <span class="spacer"></span>
-                {actions}
             </Heading>
             <StaleNotice freshness=freshness.clone() />
             <p class="lead">{lead}</p>
             <CoverageNote coverage />
+            {related}
             {launch}
             {attention}
             {loans}
@@ -98,7 +97,7 @@ fn lead(ProjectView { project, totals, granted, coverage, .. }: &ProjectView) ->
     format!("{label} {found} in the owner projects checked.{more}")
 }
 
-fn actions(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
+fn related_pages(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
     let about_it = Query::default().with("project", project.label());
     let [calendar, diagnose, history] =
         [links::CALENDAR, links::DIAGNOSE, links::HISTORY].map(|page| about_it.on(page));
@@ -106,11 +105,13 @@ fn actions(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
     let may_onboard = context::caller().is_some_and(|caller| !caller.only_borrows());
     let (offboarding, onboarding) = (links::offboarding(project.label()), links::onboarding(project.label()));
     view! {
-        <a class="button" href=diagnose>"Diagnose a launch"</a>
-        <a class="button" href=calendar>"Calendar"</a>
-        <a class="button" href=history>"Access history"</a>
-        {is_consumer.then(|| view! { <a class="button" href=offboarding>"Review offboarding"</a> })}
-        {may_onboard.then(|| view! { <a class="button" href=onboarding>"Onboard…"</a> })}
+        <p class="links">
+            <a href=diagnose>"Diagnose a launch"</a>
+            <a href=calendar>"Calendar"</a>
+            <a href=history>"Access history"</a>
+            {is_consumer.then(|| view! { <a href=offboarding>"Review offboarding"</a> })}
+            {may_onboard.then(|| view! { <a href=onboarding>"Onboard…"</a> })}
+        </p>
     }
     .into_any()
 }

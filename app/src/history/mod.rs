@@ -121,6 +121,7 @@ fn lead(history: &History, to_what: &str) -> String {
     let recorded = format!("Berth has recorded {}{to_what}.", text::count_of(history.total, "change"));
     match history.changes.first() {
         _ if history.total == 0 => format!("Berth has recorded no changes{to_what}."),
+        _ if history.filter.is_backwards() => format!("{recorded} None can match, because “From” is after “To”."),
         _ if !history.filter.is_empty() => {
             format!("{recorded} {} {} the filter.", history.matching, text::agree(history.matching, "matches", "match"))
         }

@@ -36,6 +36,10 @@ pub fn Changes(
     let note = count_note(matching, total);
     let filters = (is_filtered || total > 0).then(|| filters(is_filtered, scope));
     let body = match (matching == 0, is_filtered) {
+        _ if filter.is_backwards() => {
+            view! { <Empty title="The dates are in the wrong order">"“From” is after “To”. Swap them."</Empty> }
+                .into_any()
+        }
         (true, _) if let Some(unknown) = unknown => unknown,
         (true, true) => view! { <Empty title="No change matches">"Change or clear the filters."</Empty> }.into_any(),
         (true, false) => view! {

@@ -245,6 +245,11 @@ async fn it_is_filtered_by_words_project_outcome_and_day() {
         .await
         .assert_status(400)
         .assert_says("“from” must be a date");
+    owner
+        .get("/history?from=2026-11-07&to=2026-11-06")
+        .await
+        .assert_status(200)
+        .assert_says("“From” is after “To”");
 }
 
 #[tokio::test]

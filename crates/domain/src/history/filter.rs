@@ -50,6 +50,11 @@ impl Filter {
         (usable, mistakes)
     }
 
+    /// Whether the first day is after the last, so that nothing can pass.
+    pub fn is_backwards(&self) -> bool {
+        self.from.zip(self.to).is_some_and(|(from, to)| from > to)
+    }
+
     /// The project to look up, if the filter could be its whole ID or number.
     pub fn whole_project(&self) -> Option<ProjectRef> {
         self.project.as_ref()?.parse().ok()

@@ -147,7 +147,7 @@ impl Borrowed<'_> {
         asked: Option<&ProjectRef>,
     ) -> Result<(BTreeSet<ProjectRef>, bool)> {
         let reader = self.reader;
-        let mut candidates = consumers.clone();
+        let (mut candidates, mut is_unsure) = (consumers.clone(), false);
         if consumers.len() > MOST_ASKED {
             let (listed, _) = Loans { reader }.member_among(candidates).await?;
             let names = reader
@@ -157,9 +157,10 @@ impl Borrowed<'_> {
                 .map(|project| names.get(project).key())
                 .filter(|number| consumers.contains(number));
             candidates = listed.projects().iter().cloned().chain(asked).collect();
+            is_unsure = listed.is_partial;
         }
         let member = authz::member_among(reader, candidates).await?;
-        Ok((member.projects().clone(), member.is_partial))
+        Ok((member.projects().clone(), is_unsure || member.is_partial))
     }
 
     /// `None` when no project is `allowed`, or the one that was `asked` for is not.
