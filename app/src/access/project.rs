@@ -2,7 +2,7 @@
 
 use domain::{
     Keyword, access::reservation_in, launch::Access, links, names::ProjectRef, paging::PageNumber, problem::Problem,
-    query::Query, reservation::Capacity, text,
+    query::Query, text,
 };
 use leptos::prelude::*;
 use portal::{
@@ -17,7 +17,7 @@ use crate::{
     page::{Page, Route},
     ui::{
         CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice, Pager,
-        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_link, trend_link,
+        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_link, share_of, trend_link,
     },
 };
 
@@ -167,10 +167,8 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
     let place = &reservation.reference;
     let caveat = matches!(access, Access::Organization | Access::Unknown)
         .then(|| view! { <span class="tag">{access.label()}</span> });
-    let in_use = used.as_ref().and_then(|used| used.amount);
-    let percent = reservation.accelerators().and_then(|whole| Capacity { in_use, ..whole }.percent_used());
+    let percent = share_of(reservation, used.as_ref().and_then(|used| used.amount));
     let amount = used.as_ref().map_or_else(|| "Unknown".to_owned(), |used| used.in_words(*unit));
-
     let health = reservation.health;
     view! {
         <tr>

@@ -181,7 +181,7 @@ fn actions(LoanView { loan, mistakes, .. }: &LoanView) -> AnyView {
             </Panel>
         }
     });
-    let is_given_back = loan.is_waiting && loan.asked.as_ref().is_some_and(|asked| asked.wanted == Wanted::Return);
+    let is_given_back = loan.waiting().is_some_and(|asked| asked.wanted == Wanted::Return);
     let give_back = (!is_given_back).then(|| {
         view! {
             <Panel title="Finished?">

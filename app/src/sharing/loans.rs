@@ -18,9 +18,8 @@ use crate::ui::{
 pub fn attention(SharingView { loans, requests, usage, list, .. }: &SharingView) -> Option<AnyView> {
     let mut items = Vec::new();
     for loan in loans {
-        items.extend(
-            loan.overrun(usage).map(|used| view! { <li>{format!("{}.", loan.overrun_in_words(used))}</li> }.into_any()),
-        );
+        let overrun = loan.overrun(usage).map(|used| format!("{} uses {used}.", loan.project.label()));
+        items.extend(overrun.map(|text| view! { <li>{text}</li> }.into_any()));
         if let Some(asked) = loan.waiting().filter(|_| list.read_only.is_none()) {
             let text = format!("{} {}. ", loan.project.label(), asked.deed("its loan"));
             items.push(view! { <li>{text}{next_step_link(&Borrowed::from(loan))}</li> }.into_any());

@@ -60,7 +60,7 @@ pub fn loan_checks(checks: Vec<LoanCheck>, terms: String) -> Option<AnyView> {
 
 /// What stands out about a loan, if anything does.
 pub fn loan_badge(loan: &Borrowed, now: Timestamp) -> Option<AnyView> {
-    let (glyph, label, strong) = match loan.asked.as_ref().filter(|_| loan.is_waiting) {
+    let (glyph, label, strong) = match loan.waiting() {
         _ if loan.state == LoanState::Ended => (Glyph::Minus, loan.state.label(), false),
         Some(asked) => (Glyph::Clock, asked.wanted.label(), false),
         None if loan.until.is_some_and(|day| day < day_of(now)) => (Glyph::Warning, "Overdue", true),
@@ -96,7 +96,7 @@ pub fn maintenance_in_words(seen: Option<&LastSeen>) -> String {
 pub fn next_step(loan: &Borrowed) -> (&'static str, String) {
     let place = &loan.key.reservation;
     let form = Query::default().with("project", loan.project.key());
-    match loan.asked.as_ref().filter(|_| loan.is_waiting) {
+    match loan.waiting() {
         Some(asked) if asked.wanted == Wanted::Return => ("Review removal", links::loan_removal(place, &loan.project)),
         Some(asked) => ("Review extension", form.with_some(UNTIL.name, asked.until).on(&links::loan_terms(place))),
         None => ("Edit", form.on(&links::loan_terms(place))),

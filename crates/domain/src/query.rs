@@ -114,6 +114,24 @@ impl Query {
         self.pairs().filter(|(key, _)| *key != name).collect()
     }
 
+    /// The query without those of `names` that `read` refuses, tried in order, and what it said of each.
+    pub fn without_mistakes<T>(
+        &self,
+        names: &[&str],
+        read: fn(&Self) -> Result<T, Problem>,
+    ) -> (Self, Vec<Problem>) {
+        let (mut usable, mut mistakes) = (self.clone(), Vec::new());
+        for (index, name) in names.iter().enumerate() {
+            let later = names[index + 1..].iter();
+            let so_far = later.fold(usable.clone(), |query, later| query.without(later));
+            if let Err(mistake) = read(&so_far) {
+                usable = usable.without(name);
+                mistakes.push(mistake);
+            }
+        }
+        (usable, mistakes)
+    }
+
     /// Whether this asks for an export, and not for a page.
     pub fn is_export(&self) -> bool {
         self.get("format").is_some()

@@ -154,7 +154,7 @@ impl Catalog<'_> {
             Some(Err(mistakes)) => (current, mistakes),
             None => (current, Vec::new()),
         };
-        let own = self.current(WhichListings::MadeBy(&reader.person)).await?;
+        let own = listings::list(reader.store(), WhichListings::MadeBy(&reader.person)).await?;
         Ok(ListingDraft {
             is_over_limit: self.check_limit(&own, &read.value.reference).is_err(),
             unshareable: Shares { reader }.why_unshareable(&read.value).await,
@@ -205,7 +205,7 @@ impl Catalog<'_> {
         Some(found).filter(is_current).ok_or_else(no_such_listing)
     }
 
-    pub(crate) async fn listing_of(&self, reservation: &Reservation) -> Result<Option<Listing>> {
+    async fn listing_of(&self, reservation: &Reservation) -> Result<Option<Listing>> {
         let mut found = listings::list(
             self.reader.store(),
             WhichListings::Of(&reservation.reference),
@@ -240,13 +240,6 @@ impl Catalog<'_> {
             listings::update_figures(self.reader.store(), new).await?;
         }
         Ok(Some(listing.id))
-    }
-
-    /// The listings whose reservation has not ended.
-    async fn current(&self, which: WhichListings<'_>) -> Result<Vec<Listing>> {
-        let mut listings = listings::list(self.reader.store(), which).await?;
-        listings.retain(|listing| !listing.figures.have_ended(self.reader.now()));
-        Ok(listings)
     }
 
     fn check_limit(&self, own: &[Listing], besides: &ReservationRef) -> Result<()> {

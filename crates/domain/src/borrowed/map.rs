@@ -1,9 +1,10 @@
 //! The map with one project on it, and all other use anonymous.
 
 use crate::{
+    loans::announced,
     problem::{Problem, ProblemKind},
     projects::Project,
-    reservation::{Maintenance, MaintenanceWindow},
+    reservation::Maintenance,
     topology::{Block, Location, SubBlock, Tenant, Tenants, Topology},
 };
 
@@ -83,16 +84,9 @@ fn tenants(project: &Project, tenants: &Tenants) -> Tenants {
     }
 }
 
-/// When it is and how far it has come, without Google's reasons.
 fn maintenance(all: &Maintenance) -> Maintenance {
-    let announced = |progress| MaintenanceWindow {
-        progress: Some(progress),
-        starts_at: all.window.as_ref().and_then(|window| window.starts_at),
-        ends_at: all.window.as_ref().and_then(|window| window.ends_at),
-        ..MaintenanceWindow::default()
-    };
     Maintenance {
-        window: all.progress().map(announced),
+        window: announced(all),
         ..Maintenance::default()
     }
 }

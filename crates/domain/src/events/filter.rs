@@ -37,16 +37,7 @@ impl EventFilter {
 
     /// `query` without the filters that cannot be used, and what is wrong with those.
     pub fn set_aside_mistakes(query: &Query) -> (Query, Vec<Problem>) {
-        let (mut usable, mut mistakes) = (query.clone(), Vec::new());
-        for (index, name) in PARAMETERS.into_iter().enumerate() {
-            let later = PARAMETERS[index + 1..].iter();
-            let so_far = later.fold(usable.clone(), |query, later| query.without(later));
-            if let Err(mistake) = Self::from_query(&so_far) {
-                usable = usable.without(name);
-                mistakes.push(mistake);
-            }
-        }
-        (usable, mistakes)
+        query.without_mistakes(&PARAMETERS, Self::from_query)
     }
 
     pub fn is_empty(&self) -> bool {

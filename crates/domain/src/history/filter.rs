@@ -38,16 +38,7 @@ impl Filter {
 
     /// `query` without the filters that cannot be read, and what is wrong with those.
     pub fn set_aside_mistakes(query: &Query) -> (Query, Vec<Problem>) {
-        let (mut usable, mut mistakes) = (query.clone(), Vec::new());
-        for name in PARAMETERS {
-            let others = PARAMETERS.iter().filter(|other| **other != name);
-            let alone = others.fold(query.clone(), |query, other| query.without(other));
-            if let Err(mistake) = Self::from_query(&alone) {
-                usable = usable.without(name);
-                mistakes.push(mistake);
-            }
-        }
-        (usable, mistakes)
+        query.without_mistakes(&PARAMETERS, Self::from_query)
     }
 
     /// Whether the first day is after the last, so that nothing can pass.

@@ -17,11 +17,12 @@ pub use terms::{AMOUNT, CONTACT, Term, Terms, TermsForm, unit_of};
 use uuid::Uuid;
 
 use crate::{
+    fit::FitMistake,
     keywords,
-    launch::LaunchFacts,
+    launch::{self, Choices, LaunchFacts, LaunchRequest, Settings},
     projects::Project,
     requests::day_of,
-    reservation::{Health, MaintenanceWindow, Reservation, Unit},
+    reservation::{Health, Maintenance, MaintenanceWindow, Reservation, Unit},
     reservation_key::ReservationKey,
 };
 
@@ -87,19 +88,23 @@ pub struct LastSeen {
 
 impl LastSeen {
     pub fn of(reservation: &Reservation, read_at: Timestamp) -> Self {
-        let window = reservation.maintenance.window.clone().unwrap_or_default();
-        let announced = |progress| MaintenanceWindow {
-            progress: Some(progress),
-            starts_at: window.starts_at,
-            ends_at: window.ends_at,
-            ..MaintenanceWindow::default()
-        };
         Self {
             health: reservation.health,
-            maintenance: reservation.maintenance.progress().map(announced),
+            maintenance: announced(&reservation.maintenance),
             read_at,
         }
     }
+}
+
+/// When maintenance is and how far it has come, without Google's reasons.
+pub(crate) fn announced(all: &Maintenance) -> Option<MaintenanceWindow> {
+    let window = all.window.as_ref();
+    Some(MaintenanceWindow {
+        progress: Some(all.progress()?),
+        starts_at: window.and_then(|window| window.starts_at),
+        ends_at: window.and_then(|window| window.ends_at),
+        ..MaintenanceWindow::default()
+    })
 }
 
 impl Loan {
@@ -214,6 +219,11 @@ impl From<&Loan> for Borrowed {
 }
 
 impl Borrowed {
+    /// As [`Loan::waiting`].
+    pub fn waiting(&self) -> Option<&LoanRequest> {
+        self.asked.as_ref().filter(|_| self.is_waiting)
+    }
+
     pub fn terms(&self) -> Terms {
         Terms {
             amount: self.amount,
@@ -221,4 +231,20 @@ impl Borrowed {
             until: self.until,
         }
     }
+}
+
+/// The settings with which a borrower launches the size that is `asked` for, or else the amount in
+/// its `terms`. With a mistake in `asked`, there are none.
+pub fn launch_settings(
+    facts: &LaunchFacts,
+    project: &Project,
+    terms: Option<Terms>,
+    asked: &LaunchRequest,
+) -> (Option<Settings>, Option<FitMistake>) {
+    let choices = match (Choices::read(asked, project.label(), facts, None), terms) {
+        (Ok(choices), Some(terms)) => choices.or_size_of(terms, &facts.hardware),
+        (Ok(choices), None) => choices,
+        (Err(mistake), _) => return (None, Some(mistake)),
+    };
+    (Some(launch::settings(facts, &choices)), None)
 }

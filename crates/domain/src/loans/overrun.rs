@@ -47,9 +47,4 @@ impl Loan {
             unit,
         })
     }
-
-    /// Such as `team-a uses 640 of 512 chips`.
-    pub fn overrun_in_words(&self, overrun: Overrun) -> String {
-        format!("{} uses {overrun}", self.project.label())
-    }
 }

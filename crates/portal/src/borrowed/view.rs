@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use domain::{
     borrowed::{BorrowedEvent, BorrowedReservation, map_for},
     fit::FitMistake,
-    launch::{self, Choices, LaunchRequest, Settings},
-    loans::BORROWER_PERMISSION,
+    launch::{LaunchRequest, Settings},
+    loans::{BORROWER_PERMISSION, launch_settings},
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemKind, Result},
     projects::{Project, sort_by_id},
@@ -187,12 +187,9 @@ impl Borrowed<'_> {
             .filter(|loan| loan.is_shown_to_borrower());
         let topology = store::borrowed::topology(store, key).await?;
         let found = store::borrowed::events_for(store, key, &project.key(), MOST_EVENTS).await?;
-        let facts = &stored.launch_facts;
-        let choices =
-            Choices::read(launch, project.label(), facts, None).map(|choices| match &loan {
-                Some(loan) => choices.or_size_of(loan.terms, &facts.hardware),
-                None => choices,
-            });
+        let terms = loan.as_ref().map(|loan| loan.terms);
+        let (launch, launch_mistake) =
+            launch_settings(&stored.launch_facts, &project, terms, launch);
         let pause = reader
             .portal
             .options
@@ -212,11 +209,8 @@ impl Borrowed<'_> {
                 .filter_map(|event| BorrowedEvent::of(event, &project))
                 .collect(),
             has_more_events: found.events.len() == MOST_EVENTS || found.damaged > 0,
-            launch: choices
-                .as_ref()
-                .ok()
-                .map(|choices| launch::settings(facts, choices)),
-            launch_mistake: choices.err(),
+            launch,
+            launch_mistake,
             borrowed: BorrowedReservation {
                 loan: loan.as_ref().map(Into::into),
                 ..through_view(stored, project)

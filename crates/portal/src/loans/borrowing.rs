@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use domain::{
     fit::FitMistake,
     forms::Mistake,
-    launch::{self, Choices, LaunchRequest, Settings},
-    loans::{BORROWER_PERMISSION, Borrowed, Loan, LoanRequest, LoanState},
+    launch::{LaunchRequest, Settings},
+    loans::{BORROWER_PERMISSION, Borrowed, Loan, LoanRequest, LoanState, launch_settings},
     names::ProjectRef,
     problem::{Problem, ProblemKind, Result},
     requests::RequestState,
@@ -90,13 +90,8 @@ impl Loans<'_> {
             .launch_facts
             .as_ref()
             .filter(|_| loan.state == LoanState::Active);
-        let launch = facts.map(|facts| {
-            let choices = Choices::read(launch, loan.project.label(), facts, None)?;
-            Ok(launch::settings(
-                facts,
-                &choices.or_size_of(loan.terms, &facts.hardware),
-            ))
-        });
+        let settings = |facts| launch_settings(facts, &loan.project, Some(loan.terms), launch);
+        let (launch, launch_mistake) = facts.map(settings).unwrap_or_default();
         let check = |[until, reason]: [String; 2]| {
             LoanRequest::to_extend(&loan, &until, &reason, "", now).err()
         };
@@ -106,8 +101,8 @@ impl Loans<'_> {
             may_read,
             may_edit,
             machine: facts.map(|facts| facts.hardware.clone()),
-            launch: launch.clone().and_then(Result::ok),
-            launch_mistake: launch.and_then(Result::err),
+            launch,
+            launch_mistake,
             mistakes: extension.and_then(check).unwrap_or_default(),
             shown_at: now,
         })

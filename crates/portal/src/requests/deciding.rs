@@ -1,9 +1,8 @@
 //! Deciding a request. Each decision needs it to be pending, so of two at once only one counts.
 
 use domain::{
-    forms::Mistake,
     launch::LaunchFacts,
-    loans::{Loan, Terms, TermsForm, unit_of},
+    loans::{Loan, TermsForm},
     problem::{Problem, ProblemKind, Result},
     requests::{AccessRequest, DECLINE_REASON, Decision, Transition},
     sharing::{Outcome, Rule, UPDATE_PERMISSION},
@@ -15,6 +14,7 @@ use super::{Requests, upkeep::advance_with};
 use crate::{
     authz::{self, Updatable},
     changes::{Application, Applied, Changes},
+    loans::read_terms,
     sharing::{Review, Shares},
     store::loans,
 };
@@ -84,9 +84,15 @@ impl Requests<'_> {
         let typed = request
             .terms_beside(current.as_ref())
             .map(|terms| typed.or(terms));
-        let terms = self
-            .read_terms(&typed.unwrap_or_default(), &proof, current.as_ref())
-            .map_err(Problem::in_fields)?;
+        let last_day = current.as_ref().and_then(|loan| loan.terms.until);
+        let terms = read_terms(
+            self.reader,
+            reservation,
+            &[],
+            &typed.unwrap_or_default(),
+            last_day,
+        )
+        .map_err(Problem::in_fields)?;
         let mut loan = match &current {
             Some(loan) => Loan {
                 updated_at: now,
@@ -104,24 +110,6 @@ impl Requests<'_> {
             Transition::Grant(by, facts)
         })
         .await
-    }
-
-    pub(super) fn read_terms(
-        &self,
-        typed: &TermsForm,
-        proof: &Updatable,
-        current: Option<&Loan>,
-    ) -> Result<Terms, Vec<Mistake>> {
-        let (hardware, current) = (
-            &proof.reservation().hardware,
-            current.and_then(|loan| loan.terms.until),
-        );
-        typed.read(
-            unit_of(hardware.kind()),
-            Some(hardware),
-            self.reader.now(),
-            current,
-        )
     }
 
     pub async fn withdraw(&self, id: Uuid) -> Result<()> {

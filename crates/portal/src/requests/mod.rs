@@ -13,8 +13,8 @@ use domain::{
     damaged::Table,
     fit,
     forms::Mistake,
-    launch::{self, Choices, LaunchRequest, Settings},
-    loans::{Terms, TermsForm, unit_of},
+    launch::{LaunchRequest, Settings},
+    loans::{Terms, TermsForm, launch_settings, unit_of},
     problem::{Problem, ProblemKind, Result},
     projects::Project,
     requests::{self, AccessRequest, DECLINE_REASON, RequestState},
@@ -31,6 +31,7 @@ pub use waiting::WaitingCount;
 
 use crate::{
     authz,
+    loans::read_terms,
     reader::Reader,
     store::{self, requests::Which},
 };
@@ -89,19 +90,17 @@ impl Requests<'_> {
         let mut mistakes =
             Vec::from_iter(decline_reason.and_then(|typed| DECLINE_REASON.check(typed).err()));
         if let Some(proof) = &proof {
-            mistakes.extend(
-                self.read_terms(terms, proof, loan.as_ref())
-                    .err()
-                    .unwrap_or_default(),
-            );
+            let last_day = loan.as_ref().and_then(|loan| loan.terms.until);
+            let read = read_terms(self.reader, proof.reservation(), &[], terms, last_day);
+            mistakes.extend(read.err().unwrap_or_default());
         }
-        let launch = request.launch_facts.as_ref().map(|facts| {
-            let choices = Choices::read(launch, request.project.label(), facts, None)?;
-            Ok(launch::settings(
-                facts,
-                &choices.or_size_of(request.terms_now(), &facts.hardware),
-            ))
-        });
+        let settings =
+            |facts| launch_settings(facts, &request.project, Some(request.terms_now()), launch);
+        let (launch, launch_mistake) = request
+            .launch_facts
+            .as_ref()
+            .map(settings)
+            .unwrap_or_default();
         Ok(RequestView {
             is_mine,
             may_decide: proof.is_some(),
@@ -118,8 +117,8 @@ impl Requests<'_> {
             is_overdue: request
                 .term
                 .is_some_and(|term| term.overdue_since(now).is_some()),
-            launch: launch.clone().and_then(Result::ok),
-            launch_mistake: launch.and_then(Result::err),
+            launch,
+            launch_mistake,
             mistakes,
             shown_at: now,
             request,
