@@ -41,7 +41,9 @@ async fn it_is_reviewed_and_then_applied_to_each_reservation_once() {
     let review = owner
         .click(&owner.get("/projects/team-a").await, "Review offboarding")
         .await;
-    review.assert_says("Remove team-a from 2 reservations.");
+    review
+        .assert_says("Remove team-a from 2 reservations.")
+        .assert_says("Google does not show you those");
     assert_row(&review, "pool", "Loses access", "Every check passes");
     assert_row(&review, "solo", "Loses access", "is no longer shared");
     assert!(app.writes().is_empty());

@@ -257,3 +257,16 @@ async fn no_page_or_export_shows_a_borrower_another_team_a_description_or_a_rate
         .await
         .assert_says("team-robotics uses 32 of 16 chips");
 }
+
+#[tokio::test]
+async fn a_failed_check_among_many_consumers_is_not_taken_for_no_view() {
+    let app = with_robotics_on_train().start().await;
+    app.reservation(TRAIN, |train| train.consumers.extend(1_001..1_030));
+    turn_view_on(&app.owner().await).await;
+    app.sim
+        .inject(Fault::new("POST", ":testIamPermissions", Effect::Html));
+
+    let page = app.requester().await.get(VIEW).await;
+
+    page.assert_says("Google did not say which projects you work in");
+}
