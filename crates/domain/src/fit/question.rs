@@ -1,10 +1,9 @@
 //! What a link asks for, and what that comes to on one kind of hardware.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::{
+    FitRequest, Job, Within,
     shape::{CUBE_CHIPS, Slice, Unformable},
     size::{self, Amount, Size},
 };
@@ -13,7 +12,6 @@ use crate::{
     names::ProjectRef,
     query::Query,
     reservation::{Hardware, Kind, TpuVersion, Unit},
-    text,
 };
 
 const NVLINK_DOMAIN_VMS: u64 = 18;
@@ -28,14 +26,6 @@ keywords! {
         Project = ("project", "Project"),
         Block = ("block", "Block"),
         SubBlock = ("sub_block", "Sub-block"),
-    }
-}
-
-keywords! {
-    /// How close together GPU VMs must be.
-    pub enum Within {
-        Block = ("block", "One block"),
-        SubBlock = ("sub-block", "One sub-block (NVLink domain)"),
     }
 }
 
@@ -101,21 +91,6 @@ pub struct Question {
     within: Option<Within>,
 }
 
-/// What is wanted of one reservation.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Job {
-    Slices {
-        #[serde(flatten)]
-        slice: Slice,
-        slices: u64,
-    },
-    Vms {
-        vms: u64,
-        within: Option<Within>,
-    },
-}
-
 impl Question {
     /// `None` when the query gives no size.
     pub fn from_query(query: &Query) -> Result<Option<Self>, FitMistake> {
@@ -155,7 +130,7 @@ impl Question {
 
     /// What `query` asks of `hardware`, if anything.
     pub fn job_in(query: &Query, hardware: &Hardware) -> Result<Option<Job>, FitMistake> {
-        super::FitRequest::from_query(query).job_on(hardware)
+        FitRequest::from_query(query).job_on(hardware)
     }
 
     /// Whether `query` is about TPUs or GPUs: by its size, or else by the form that it came from.
@@ -297,64 +272,6 @@ impl Question {
             (Amount::Count(..) | Amount::NvLinkDomain, _) => Err(self
                 .field
                 .mistake("TPUs come in slices. Ask for a shape or a number of chips.")),
-        }
-    }
-}
-
-impl Job {
-    /// How much it takes in all, in chips or in VMs.
-    pub fn total(&self) -> u64 {
-        match self {
-            Self::Slices { slice, slices } => slice.chips.saturating_mul(*slices),
-            Self::Vms { vms, .. } => *vms,
-        }
-    }
-
-    pub fn unit(&self) -> Unit {
-        match self {
-            Self::Slices { .. } => Unit::Chip,
-            Self::Vms { .. } => Unit::Vm,
-        }
-    }
-
-    /// Whether the words that display it are a plural subject.
-    pub fn is_plural(&self) -> bool {
-        matches!(
-            self,
-            Self::Slices { slices: 2.., .. } | Self::Vms { vms: 2.., .. }
-        )
-    }
-
-    /// The parameters that ask for it.
-    pub fn to_query(&self) -> Query {
-        match self {
-            Self::Slices { slice, slices } => Query::default()
-                .with("shape", slice.spelling())
-                .with_some("slices", (*slices != 1).then_some(slices)),
-            Self::Vms { vms, within } => Query::default()
-                .with("vms", vms)
-                .with_some("within", within.map(Keyword::keyword)),
-        }
-    }
-}
-
-impl fmt::Display for Job {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Slices { slice, slices: 1 } => write!(f, "one {slice} slice"),
-            Self::Slices { slice, slices } => write!(
-                f,
-                "{} slices of {}",
-                text::number(*slices),
-                match &slice.shape {
-                    Some(shape) => shape.clone(),
-                    None => text::count(slice.chips, "chip"),
-                }
-            ),
-            Self::Vms { vms, within } => {
-                f.write_str(&text::count(*vms, "VM"))?;
-                within.map_or(Ok(()), |within| write!(f, " in one {}", within.keyword()))
-            }
         }
     }
 }
