@@ -1,7 +1,7 @@
 //! What holds for all pages and server functions, found from the router so that none is missed.
 
 use axum::http::Method;
-use domain::links;
+use domain::{links, search::Search};
 use leptos::server_fn::axum::server_fn_paths;
 use sim::{Effect, Fault};
 
@@ -81,6 +81,19 @@ fn example(parameter: &str) -> String {
         _ => panic!("give an example of the parameter {parameter}"),
     }
     .to_owned()
+}
+
+#[test]
+fn search_knows_a_link_to_every_page() {
+    let others = [links::HOME, links::SEARCH, links::SIGNED_OUT];
+    for pattern in server::page_paths().filter(|path| !others.contains(path)) {
+        let page = filled(pattern, |_| "any-name".to_owned()) + "?page=2";
+        let found = Search::parse(&format!("https://berth.test{page}"));
+        assert!(
+            matches!(&found, Ok(Some(Search::Path(path))) if path.page.as_ref() == Some(&page)),
+            "{page}: {found:?}"
+        );
+    }
 }
 
 /// An address that opens for each path, after storing one row of each kind with `text` in it.

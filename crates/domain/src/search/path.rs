@@ -18,6 +18,20 @@ const CAMEL_CASE: [&str; 4] = [
     "reservationsDetail",
 ];
 
+/// The pages that a pasted link opens, besides the list.
+#[rustfmt::skip]
+const PAGES: &[&str] = {
+    use links::*;
+    &[
+        ACCESS, CALENDAR, DIAGNOSE, EVENTS, FIND_OWNERS, FIT, GLOSSARY, HISTORY, INSTANCE, USAGE,
+        CATALOG, LISTED, CHANGE, LOANS, LOAN, REQUESTS, REQUEST, SNAPSHOTS, SNAPSHOT, CHOOSE, COMPARE, PLAN,
+        PROJECT, OFFBOARDING, OFFBOARDING_OUTCOME, ONBOARDING, ONBOARDING_OUTCOME,
+        OVERVIEW, ATTENTION, RAW_JSON, SHARING, REVIEW, LOAN_TERMS, LISTING, BORROWED, MAKE_SNAPSHOT,
+        TOPOLOGY, BLOCK, SUB_BLOCK, MAINTENANCE, LAUNCH,
+        RESERVATION_EVENTS, RESERVATION_FIT, RESERVATION_HISTORY, RESERVATION_USAGE,
+    ]
+};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ResourcePath {
     pub project: Option<ProjectRef>,
@@ -143,35 +157,23 @@ fn page_of(url: &Url) -> Option<String> {
         return None;
     }
     let path = url.path().trim_end_matches('/');
-    let segments: Vec<_> = path.split('/').skip(1).collect();
-    let is_page = match segments.as_slice() {
-        [] => url.query().is_some(),
-        ["access" | "history" | "fit" | "catalog" | "requests" | "snapshots" | "choose"]
-        | [
-            "changes" | "catalog" | "requests" | "snapshots" | "choose" | "projects",
-            _,
-        ]
-        | ["projects", _, "offboarding", ..] => true,
-        [
-            "projects",
-            _,
-            "zones",
-            _,
-            "instances" | "reservations",
-            _,
-            rest @ ..,
-        ] => matches!(
-            rest,
-            [] | ["topology" | "sharing" | "fit" | "launch" | "history" | "listing" | "snapshot"]
-                | ["sharing", "review"]
-                | ["reservationBlocks", _]
-                | ["reservationBlocks", _, "reservationSubBlocks", _]
-        ),
-        _ => false,
+    let is_page = if path.is_empty() {
+        url.query().is_some()
+    } else {
+        PAGES.iter().any(|page| has_form(path, page))
     };
     let path = if path.is_empty() { links::HOME } else { path };
     let page = ReturnPath::new(&format!("{path}{}", &url[Position::AfterPath..]));
     is_page.then(|| page.as_str().to_owned())
+}
+
+/// Whether `path` is `pattern`, with any segment in place of each `{parameter}`.
+fn has_form(path: &str, pattern: &str) -> bool {
+    let (given, wanted) = (path.split('/'), pattern.split('/'));
+    given.clone().count() == wanted.clone().count()
+        && given
+            .zip(wanted)
+            .all(|(given, wanted)| given == wanted || wanted.starts_with('{'))
 }
 
 /// Rewrites the console's paths, and paths without their collections, as resource paths.
