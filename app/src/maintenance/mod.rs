@@ -76,7 +76,8 @@ fn lead(MaintenanceView { reservation, plan, gap, freshness, .. }: &MaintenanceV
     let Some(plan) = plan else {
         return "Fix the limit to see the plan.".to_owned();
     };
-    plan.summary(freshness.shown_at).unwrap_or_else(|| match (reservation.maintenance.progress(), gap) {
+    let is_tracked = context::query().get(WAVE_PARAMETER).is_some();
+    plan.summary(is_tracked, freshness.shown_at).unwrap_or_else(|| match (reservation.maintenance.progress(), gap) {
         (Some(Progress::Ongoing), _) => "Maintenance is in progress.".to_owned(),
         (Some(Progress::Pending), _) => scheduled(reservation, freshness.shown_at),
         (None, Some(_)) => "No maintenance is scheduled in the parts that could be read.".to_owned(),
@@ -127,8 +128,13 @@ fn with_waves(view: &MaintenanceView, plan: &MaintenancePlan) -> AnyView {
     let has_commands = plan.waves.iter().any(|wave| wave.command.is_some());
     let is_held = !has_commands && plan.waves.iter().any(|wave| wave.why_no_command().is_some());
     let held = is_held.then(|| {
+        let title = if plan.members().any(|each| each.can_start_early == Some(false)) {
+            "This maintenance cannot be started early"
+        } else {
+            "Google does not say that this maintenance can be started early"
+        };
         view! {
-            <Notice glyph=Glyph::Lock title="This maintenance cannot be started early" strong=true>
+            <Notice glyph=Glyph::Lock title strong=true>
                 <p>"There are no commands. The waves show who is affected, and have a notice for each team."</p>
             </Notice>
         }

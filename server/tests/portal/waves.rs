@@ -177,6 +177,11 @@ async fn a_tracked_plan_keeps_its_waves_until_they_have_finished() {
         (shown.texts(".wave-head .badge"), shown)
     };
 
+    progress()
+        .await
+        .1
+        .assert_says("0 of 23 sub-blocks in this plan finished. Maintenance is scheduled");
+
     for number in [21, 22, 23, 24, 17] {
         assert_eq!(start(&app, number).await, 200);
     }

@@ -17,8 +17,8 @@ impl MaintenancePlan {
         counts
     }
 
-    /// `None` when no sub-block has maintenance.
-    pub fn summary(&self, now: Timestamp) -> Option<String> {
+    /// `None` when no sub-block has maintenance. A plan that `is_tracked` counts from the start.
+    pub fn summary(&self, is_tracked: bool, now: Timestamp) -> Option<String> {
         let count = |stage| {
             self.waves
                 .iter()
@@ -33,6 +33,12 @@ impl MaintenancePlan {
             return (started > 0)
                 .then(|| format!("Maintenance is in progress on {}.", sub_blocks(started)));
         }
+        let finished = text::part_of(
+            count(Stage::Finished) as u64,
+            (all + unread) as u64,
+            "sub-block",
+        );
+        let finished = format!("{finished} in this plan finished");
         if scheduled < all + unread {
             let rest = [
                 (count(Stage::InProgress), "in progress"),
@@ -43,12 +49,7 @@ impl MaintenancePlan {
             let rest: String = rest
                 .map(|(count, stage)| format!(", {count} {stage}"))
                 .collect();
-            let finished = text::part_of(
-                count(Stage::Finished) as u64,
-                (all + unread) as u64,
-                "sub-block",
-            );
-            return Some(format!("{finished} in this plan finished{rest}."));
+            return Some(format!("{finished}{rest}."));
         }
         let when = match self.members().filter_map(|each| each.starts_at).min() {
             Some(start) => format!(
@@ -58,8 +59,13 @@ impl MaintenancePlan {
             ),
             None => "with no date yet".to_owned(),
         };
+        let progress = if is_tracked {
+            format!("{finished}. ")
+        } else {
+            String::new()
+        };
         Some(format!(
-            "Maintenance is scheduled on {}, {when}. The plan has {}, and interrupts {}.",
+            "{progress}Maintenance is scheduled on {}, {when}. The plan has {}, and interrupts {}.",
             sub_blocks(all),
             text::count_of(self.waves.len(), "wave"),
             self.interrupted_in_words()
