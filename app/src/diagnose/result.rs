@@ -3,11 +3,10 @@
 use domain::{
     Keyword,
     diagnose::{Check, Diagnosis, Fix, NextStep, Outcome},
-    launch::Snippet,
 };
 use leptos::prelude::*;
 
-use crate::ui::{Badge, CommandBlock, Glyph, Panel, folded_checks};
+use crate::ui::{Badge, Glyph, Panel, folded_checks, snippet};
 
 pub fn answer(diagnosis: &Diagnosis) -> AnyView {
     let fix = diagnosis.fix.clone().zip(diagnosis.causes.first()).map(|(fix, cause)| fix_panel(cause.label(), fix));
@@ -16,7 +15,6 @@ pub fn answer(diagnosis: &Diagnosis) -> AnyView {
 
 fn fix_panel(cause: &'static str, Fix { advice, snippets, notes, next_steps }: Fix) -> AnyView {
     let has_command = !snippets.is_empty();
-    let snippet = |Snippet { title, text }| view! { <p class="snippet-title">{title}</p><CommandBlock command=text /> };
     let step = |(index, NextStep { label, link })| {
         let is_main = index == 0 && !has_command;
         view! { <a class="button" class:primary=is_main href=link>{label}</a> }

@@ -14,10 +14,13 @@ use crate::context;
 #[component]
 pub fn LaunchSettings(settings: Settings) -> impl IntoView {
     let Settings { path, recipes, omitted, warning } = settings;
+    if let (None, [], [Omission { reason, .. }, ..]) = (&path, &recipes[..], &omitted[..]) {
+        return no_command(reason.clone());
+    }
     let incomplete = warning.map(|warning| {
         view! { <Notice glyph=Glyph::Warning title="These settings may be incomplete" strong=true><p>{warning}</p></Notice> }
     });
-    let unnamed = (path.is_none() && !recipes.is_empty()).then(|| {
+    let unnamed = path.is_none().then(|| {
         view! {
             <Notice title="These commands name no reservation, because this one is consumed automatically">
                 <p>
@@ -49,15 +52,28 @@ pub fn LaunchSettings(settings: Settings) -> impl IntoView {
             <ul class="recipes">{path}{shown}{omitted}</ul>
         </Panel>
     }
+    .into_any()
+}
+
+fn no_command(reason: String) -> AnyView {
+    view! {
+        <Notice glyph=Glyph::Warning title="Berth has no launch command for this reservation" strong=true>
+            <p>{reason}" "<a href=links::FIT>"Find another reservation"</a></p>
+        </Notice>
+    }
+    .into_any()
 }
 
 fn recipe(Recipe { tool, snippets, notes }: Recipe) -> AnyView {
     let note = |note: String| view! { <p class="hint">{note}</p> };
-    let snippet = |Snippet { title, text }| view! { <p class="snippet-title">{title}</p><CommandBlock command=text /> };
     row(
         view! { <h3>{tool.label()}</h3>{notes.into_iter().map(note).collect_view()} }.into_any(),
         snippets.into_iter().map(snippet).collect_view().into_any(),
     )
+}
+
+pub fn snippet(Snippet { title, text }: Snippet) -> impl IntoView {
+    view! { <p class="snippet-title">{title}</p><CommandBlock command=text /> }
 }
 
 fn omission(Omission { tool, reason }: Omission) -> AnyView {

@@ -53,7 +53,7 @@ pub use form::{NotSaved, ReservationFields, TextInput, finish_form};
 pub use heading::{Crumb, Heading};
 pub use icon::{Glyph, Icon};
 pub use job_form::{AskForm, SizeFields, SliceLinks, TextField, WithinField, size_form, smallest_job, with_project};
-pub use launch::{LaunchSettings, launch_fact};
+pub use launch::{LaunchSettings, launch_fact, snippet};
 pub use live::Live;
 pub use loans::{
     NOT_ENFORCED, amount_in_words, last_day_in_words, loan_badge, loan_checks, loan_table, maintenance_in_words,

@@ -99,7 +99,10 @@ async fn an_automatically_consumed_reservation_is_not_named_and_has_no_command_f
             .await;
         page.assert_status(200)
             .assert_says("Berth has no launch settings for it.")
-            .assert_says("Instance groups and GKE need a specifically targeted reservation");
+            .assert_says("Instance groups and GKE need a specifically targeted reservation")
+            .assert_says("Use another reservation, or ask this one's owners")
+            .assert_omits("Replace the names");
+        assert_eq!(page.link("Find another reservation"), "/fit");
         assert!(page.texts(".command code").is_empty());
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     launch::{self, Choices, Place, Recipe, Snippet, Tool},
     links,
     query::Query,
-    reservation::Hardware,
+    reservation::{Hardware, Kind},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -276,6 +276,9 @@ fn correction(cause: Cause, known: &Known) -> String {
         Cause::NotFound => "Remove the block from the path, or choose one that exists.".to_owned(),
         Cause::MissingOwner | Cause::WrongPath => {
             format!("Name the reservation as projects/{owner}/reservations/{name}.")
+        }
+        Cause::NotTargetable if known.hardware.kind() == Kind::Tpu => {
+            "Use a specifically targeted reservation. Without a name, the launch could be billed on demand.".to_owned()
         }
         Cause::NotTargetable => {
             "Remove the reservation's name, and set the reservation affinity to any.".to_owned()

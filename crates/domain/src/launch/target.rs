@@ -10,9 +10,10 @@ use crate::{
 
 pub(super) const CLUSTER_NAME: &str = "my-cluster";
 pub(super) const CHIPS_PER_VM: u64 = 4;
-const NOT_TARGETED: &str = "This reservation is consumed automatically, so a launch could be billed on demand. \
-    Instance groups and GKE need a specifically targeted reservation for TPUs. \
-    Ask the reservation's owners how to use it: before TPU7x, their project can use the Cloud TPU API with --reserved.";
+const NOT_TARGETED: &str = "This reservation is consumed automatically, so a launch cannot name it, and could be \
+    billed on demand. Instance groups and GKE need a specifically targeted reservation for TPUs. \
+    Use another reservation, or ask this one's owners how they launch on it.";
+const BY_TPU_API: &str = "The owner project can use the Cloud TPU API, with --reserved.";
 
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {
@@ -117,7 +118,10 @@ impl Target<'_> {
             )
         };
         if self.facts.hardware.kind() == Kind::Tpu && !self.facts.specifically_targeted {
-            return Err(NOT_TARGETED.to_owned());
+            return Err(match self.facts.hardware.tpu_version() {
+                Some(TpuVersion::Tpu7x) | None => NOT_TARGETED.to_owned(),
+                Some(_) => format!("{NOT_TARGETED} {BY_TPU_API}"),
+            });
         }
         let version = self.facts.hardware.tpu_version().ok_or_else(unknown)?;
         let Some(Job::Slices { slice, slices }) = self.choices.job_on(&self.facts.hardware) else {
