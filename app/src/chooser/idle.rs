@@ -12,7 +12,7 @@ use portal::{Freshness, chooser::Idle};
 use super::frame::sign_in_prompt;
 use crate::{
     context,
-    ui::{GapNotices, HealthBadge, Panel, ProblemText, StaleNotice, whereabouts},
+    ui::{GapNotices, HealthBadge, Panel, ProblemText, StaleNotice, hedged, whereabouts},
 };
 
 /// A sentence for the top of the page, when something is known to be idle.
@@ -46,7 +46,7 @@ fn found(
     size: Option<u32>,
 ) -> AnyView {
     let advice = if reservations.is_empty() {
-        format!("No {} reservation that you can read has idle capacity.", machine.label())
+        hedged(format!("No {} reservation that you can read has idle capacity.", machine.label()), true, &gaps)
     } else {
         "Its owner can share a reservation with your project. Idle capacity may be scattered or degraded.".to_owned()
     };
@@ -65,13 +65,18 @@ fn found(
 }
 
 fn row(reservation: IdleReservation, machine: Machine, size: Option<u32>) -> impl IntoView {
-    let IdleReservation { reference, idle, health, ends_at } = reservation;
+    let IdleReservation { reference, idle, health, ends_at, may_end_sooner } = reservation;
     let amount = idle.map_or_else(|| "Use not reported".to_owned(), |idle| format!("{} idle", machine.amount(idle)));
     let against_size = idle.zip(size.map(u64::from)).map(|(idle, size)| match size.saturating_sub(idle) {
         0 => format!(" · enough for your {}", text::number(size)),
         short => format!(" · {} short", text::number(short)),
     });
-    let end = ends_at.map_or_else(|| "no end date".to_owned(), |end| format!("ends {}", text::date(end)));
+    let end = match (ends_at.map(text::date), may_end_sooner) {
+        (Some(end), true) => format!("ends {end}, or sooner with its commitment"),
+        (Some(end), false) => format!("ends {end}"),
+        (None, true) => "may end with its commitment".to_owned(),
+        (None, false) => "no end date".to_owned(),
+    };
     view! {
         <li>
             <a class="name" href=links::overview(&reference)>{reference.name.to_string()}</a>

@@ -50,7 +50,10 @@ fn draw(fit: FitView) -> impl IntoView {
     let places = places(&reservation, &topology, answer.as_ref());
     let opening = match answer {
         Some(answer) => (form, verdict(&reservation, answer)).into_any(),
-        None => view! { <p class="lead">{lead(&reservation, &headroom)}</p>{form} }.into_any(),
+        None => {
+            let lead = reservation.why_ended(freshness.shown_at).unwrap_or_else(|| lead(&reservation, &headroom));
+            view! { <p class="lead">{lead}</p>{form} }.into_any()
+        }
     };
     let gap = |problem| {
         view! {

@@ -17,7 +17,7 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Freshness, borrowed::Borrowed, loans::Loans, reader::Reader, store};
+use crate::{Freshness, borrowed::Borrowed, fit::Fits, loans::Loans, reader::Reader, store};
 
 /// The most listings that are read for one name.
 const MOST_LISTINGS: usize = 50;
@@ -202,7 +202,7 @@ impl Diagnoses<'_> {
             .map(|end| Known::ended(place, end, None)))
     }
 
-    /// Reads the blocks of the reservation that was meant, or else when it starts.
+    /// Reads the blocks and the commitments of the reservation that was meant, or else when it starts.
     async fn look_closer(
         &self,
         attempt: &Attempt,
@@ -220,8 +220,16 @@ impl Diagnoses<'_> {
             evidence.starts_at = self.reader.start_time(&named.reference).await;
             return Ok(());
         }
-        match self.reader.survey(&named.reference).await {
+        match (Fits {
+            reader: self.reader,
+        })
+        .survey(&named.reference)
+        .await
+        {
             Ok(mut survey) => {
+                let known = evidence.entry(&named.reference);
+                known.ends_at = survey.reservation.ends_at;
+                known.doubt_about_end = survey.reservation.doubt_about_end();
                 let job = attempt.job_on(&named.hardware).ok().flatten();
                 self.reader.look_closer(&mut survey, job.as_ref()).await;
                 view.freshness = survey.freshness.and(&view.freshness);

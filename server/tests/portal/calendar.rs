@@ -441,3 +441,63 @@ async fn a_loan_that_outlasts_a_gpu_commitment_gets_a_warning() {
     );
     review.assert_omits("ends after the loan");
 }
+
+#[tokio::test]
+async fn fit_launch_and_diagnose_go_by_the_end_that_a_gpu_commitment_gives() {
+    let app = TestApp::start().await;
+    let end = NOW + SignedDuration::from_mins(2);
+    app.sim.edit(|world| {
+        world
+            .commitments
+            .iter_mut()
+            .for_each(|each| each.ends = end)
+    });
+    let owner = app.owner().await;
+    let diagnosis = "/diagnose?reservation=a4-inference&project=gpu-platform&vms=2";
+    let pages = [
+        format!("{A4}/fit?vms=2"),
+        format!("{A4}/launch"),
+        "/fit?vms=2".to_owned(),
+    ];
+    let all_say = async |words: &str| {
+        for page in &pages {
+            owner.get(page).await.assert_says(words);
+        }
+    };
+
+    all_say("on 6 Nov 2026, and jobs end with the reservation.").await;
+    owner
+        .get(diagnosis)
+        .await
+        .assert_says("a4-inference ends on 6 Nov 2026.");
+    assert_eq!(app.calls_to("/commitments").len(), 1);
+
+    app.advance(SignedDuration::from_mins(3));
+    all_say("The reservation ended on 6 Nov 2026, 08:02 UTC.").await;
+    assert_eq!(owner.json(&pages[0]).await["verdict"], "no");
+    assert_eq!(owner.json(diagnosis).await["causes"], json!(["ended"]));
+    owner
+        .get(&format!("{A4}/fit"))
+        .await
+        .assert_says("The reservation ended")
+        .assert_omits("may fit");
+
+    // Google now reports the commitment as expired, and still lists the reservation.
+    app.advance(SignedDuration::from_mins(10));
+    let expired = "a4-one-year expired on 6 Nov 2026, so Google may delete the reservation";
+    all_say(expired).await;
+    owner.get(diagnosis).await.assert_says(expired);
+
+    app.fail_reads("/commitments");
+    let viewer = app.viewer().await;
+    for page in [pages[0].as_str(), diagnosis] {
+        viewer
+            .get(page)
+            .await
+            .assert_says("may end with its commitment, whose end date is unknown");
+    }
+    viewer
+        .get("/choose?machine=a4")
+        .await
+        .assert_says("or sooner with its commitment");
+}

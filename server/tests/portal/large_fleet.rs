@@ -33,6 +33,11 @@ fn read_count(fit: &Value) -> usize {
 #[tokio::test]
 async fn fit_reads_the_best_candidates_and_goes_on_when_asked() {
     let app = with_owners(50).await;
+    app.sim.edit(|world| {
+        for each in &mut world.reservations {
+            each.commitment = Some("term".to_owned());
+        }
+    });
     let owner = app.owner().await;
     app.sim.clear_calls();
 

@@ -19,6 +19,8 @@ pub struct IdleReservation {
     pub idle: Option<u64>,
     pub health: Health,
     pub ends_at: Option<Timestamp>,
+    /// Whether a commitment, which is not read here, may end it before that.
+    pub may_end_sooner: bool,
 }
 
 /// The reservations of `machine` that are not known to be full, the idlest first.
@@ -33,6 +35,7 @@ pub fn idle_reservations<'a>(
             idle: reservation.free_now(),
             health: reservation.health,
             ends_at: reservation.ends_at,
+            may_end_sooner: reservation.may_end_sooner(),
         })
         .filter(|reservation| reservation.idle != Some(0))
         .collect();

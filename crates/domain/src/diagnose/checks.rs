@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Known, ReservationPath, evidence::Case};
-use crate::{Keyword, keywords, launch::Place, names::ReservationRef, text};
+use crate::{Keyword, keywords, launch::Place, names::ReservationRef, reservation::Kind, text};
 
 keywords! {
     /// In the order in which they are checked.
@@ -283,6 +283,10 @@ impl Case<'_> {
             _ if !known.is_readable && self.attempt.error == Some(Cause::Ended) => {
                 Failed(Cause::Ended, Cause::Ended.as_reported())
             }
+            _ if let Some(doubt) = &known.doubt_about_end => Unknown(doubt.clone()),
+            _ if !known.is_readable && known.hardware.kind() == Kind::Gpu => Unknown(format!(
+                "You cannot see whether {name} has ended with a commitment."
+            )),
             (None, Some(end)) => Passed(format!("{name} ends on {}.", text::date(end))),
             (None, None) => Passed(format!("{name} has no end date.{}", as_of(known))),
         }

@@ -27,6 +27,8 @@ pub struct Known {
     pub hardware: Hardware,
     pub facts: Option<LaunchFacts>,
     pub ends_at: Option<Timestamp>,
+    /// Why it may end before that, if it is readable.
+    pub doubt_about_end: Option<String>,
     pub has_capacity: Option<bool>,
     /// In chips for TPUs, and else in VMs.
     pub free: Option<u64>,
@@ -46,6 +48,7 @@ impl Known {
             hardware: Hardware::Unknown,
             facts: None,
             ends_at: None,
+            doubt_about_end: None,
             has_capacity: None,
             free: None,
             listing: None,
@@ -71,6 +74,7 @@ impl Known {
             hardware: reservation.hardware.clone(),
             facts: Some(LaunchFacts::of(reservation)),
             ends_at: reservation.ends_at,
+            doubt_about_end: reservation.doubt_about_end(),
             has_capacity: reservation
                 .capacity
                 .map(|_| !reservation.is_empty() && !is_creating),
@@ -101,13 +105,7 @@ impl Known {
             .machine
             .clone()
             .unwrap_or_else(|| self.hardware.clone());
-        let per_unit = match self.hardware {
-            Hardware::Gpu { gpus_per_vm, .. } => gpus_per_vm,
-            _ => 1,
-        };
-        self.free = figures
-            .capacity
-            .and_then(|all| all.free()?.checked_div(per_unit));
+        self.free = figures.free_for_jobs();
         self.has_capacity = figures.capacity.map(|all| all.reserved > 0);
         (self.ends_at, self.seen_at) = (figures.ends_at, Some(figures.read_at));
         self.sharing.clone_from(&listing.sharing);

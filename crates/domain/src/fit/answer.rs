@@ -53,7 +53,10 @@ impl Answer {
         now: Timestamp,
     ) -> Self {
         let (hardware, inside) = (&reservation.hardware, area.of(topology));
-        let mut answer = match (reservation.why_unusable(), Layout::of(hardware, &inside)) {
+        let obstacle = reservation
+            .why_ended(now)
+            .or_else(|| reservation.why_unusable());
+        let mut answer = match (obstacle, Layout::of(hardware, &inside)) {
             (Some(reason), _) => Self::plain(job, Verdict::No, reason),
             (None, Some(layout)) => Self::from_layout(job, reservation, &layout, area),
             (None, None) => Self::from_counts(job, reservation, &inside),

@@ -1,5 +1,6 @@
 //! What a reservation has room for, whatever is asked.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -33,6 +34,18 @@ pub struct Headroom {
 }
 
 impl Headroom {
+    /// [`Self::of`], but with no room once the reservation has ended.
+    pub fn at(reservation: &Reservation, topology: &Topology, now: Timestamp) -> Self {
+        if reservation.why_ended(now).is_none() {
+            return Self::of(reservation, topology);
+        }
+        Self {
+            largest_chips: (reservation.hardware.kind() == Kind::Tpu).then_some(0),
+            free: Some(0),
+            ..Self::default()
+        }
+    }
+
     pub fn of(reservation: &Reservation, topology: &Topology) -> Self {
         let (hardware, free) = (&reservation.hardware, reservation.free_now());
         let is_tpu = hardware.kind() == Kind::Tpu;

@@ -21,6 +21,7 @@ pub(super) fn warnings(
     maintenance(reservation, topology, spots, now)
         .into_iter()
         .chain(ending)
+        .chain(reservation.doubt_about_end())
         .collect()
 }
 

@@ -87,4 +87,25 @@ impl Reservation {
             .filter(|each| each.ends_at.is_some());
         self.hardware.kind() == Kind::Gpu && dated.count() < self.commitments.len()
     }
+
+    /// Why a job cannot count on it until `ends_at`: its commitment is unknown, or has expired.
+    pub fn doubt_about_end(&self) -> Option<String> {
+        if self.may_end_sooner() {
+            return Some(
+                "The reservation may end with its commitment, whose end date is unknown."
+                    .to_owned(),
+            );
+        }
+        let all = &self.commitment_details;
+        let last = all.iter().max_by_key(|each| each.ends_at)?;
+        let has_expired = last.status.as_deref() == Some("EXPIRED");
+        let end = last
+            .ends_at
+            .filter(|_| has_expired && self.hardware.kind() == Kind::Gpu)?;
+        Some(format!(
+            "The commitment {} expired on {}, so Google may delete the reservation at any time.",
+            last.name,
+            text::date(end)
+        ))
+    }
 }

@@ -1,6 +1,9 @@
 //! Whether a reservation can be used now.
 
+use jiff::Timestamp;
+
 use super::Reservation;
+use crate::text;
 
 impl Reservation {
     /// Whether Google is applying a change to it.
@@ -18,6 +21,15 @@ impl Reservation {
             )),
             _ => None,
         }
+    }
+
+    /// Says that its end has passed, though Google still lists it.
+    pub fn why_ended(&self, now: Timestamp) -> Option<String> {
+        let end = self.ends_at.filter(|end| *end <= now)?;
+        Some(format!(
+            "The reservation ended on {}.",
+            text::date_time(end)
+        ))
     }
 
     /// What could start now by Google's counts, in the unit of its capacity.

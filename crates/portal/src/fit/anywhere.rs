@@ -133,16 +133,13 @@ impl Fits<'_> {
                     .and_then(|question| question.on(&each.hardware).ok()),
             );
             async move {
-                Ok::<_, Problem>(
-                    Fits { reader: &reader }
-                        .assess(reader.survey(&reference).await?, job)
-                        .await,
-                )
+                let fits = Fits { reader: &reader };
+                Ok::<_, Problem>(fits.assess(fits.survey(&reference).await?, job).await)
             }
         };
         let mut reads = self
             .reader
-            .in_steps(&to_read, closer_looks, read)
+            .in_steps(&to_read, further_calls, read)
             .await
             .into_iter();
 
@@ -194,27 +191,28 @@ impl Fits<'_> {
         job: Option<Job>,
         access: Option<Access>,
     ) -> Candidate {
-        let unread = Topology::unread(Problem::not_read());
+        let (unread, now) = (Topology::unread(Problem::not_read()), self.reader.now());
         Candidate {
             reference: reservation.reference.clone(),
             hardware: reservation.hardware.clone(),
             access,
-            answer: job.map(|job| Answer::new(job, reservation, &unread, self.reader.now())),
-            headroom: Headroom::of(reservation, &unread),
+            answer: job.map(|job| Answer::new(job, reservation, &unread, now)),
+            headroom: Headroom::at(reservation, &unread, now),
             is_read: false,
             listing: None,
         }
     }
 }
 
-/// The most sub-blocks that an answer may ask Google about. Each holds 64 chips or more.
-fn closer_looks(reservation: &Reservation) -> usize {
+/// The most calls that an answer takes beyond the topology: one for commitments, or one for each
+/// sub-block of TPUs, which holds 64 chips or more.
+fn further_calls(reservation: &Reservation) -> usize {
     let is_sliced = reservation.hardware.kind() == Kind::Tpu && reservation.has_blocks();
     let chips = reservation
         .capacity
         .filter(|_| is_sliced)
         .map_or(0, |capacity| capacity.reserved);
-    chips.div_ceil(64).min(CLOSER_LOOKS as u64) as usize
+    chips.div_ceil(64).min(CLOSER_LOOKS as u64) as usize + usize::from(reservation.may_end_sooner())
 }
 
 impl AnywhereView {

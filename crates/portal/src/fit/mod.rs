@@ -46,7 +46,7 @@ pub struct Fits<'a> {
 
 impl Fits<'_> {
     pub async fn within(&self, reference: &ReservationRef, asked: &FitRequest) -> Result<FitView> {
-        let survey = self.reader.survey(reference).await?;
+        let survey = self.survey(reference).await?;
         let job = asked.job_on(&survey.reservation.hardware);
         let view = self.assess(survey, job.clone().unwrap_or_default()).await;
         Ok(FitView {
@@ -55,9 +55,19 @@ impl Fits<'_> {
         })
     }
 
+    /// A survey with the end that a GPU commitment gives, which takes a call for each owner project.
+    pub(crate) async fn survey(&self, reference: &ReservationRef) -> Result<Survey> {
+        let mut survey = self.reader.survey(reference).await?;
+        if survey.reservation.may_end_sooner() {
+            // If they cannot be read, the answer says that the end is unknown.
+            self.reader.add_commitments(&mut survey.reservation).await;
+        }
+        Ok(survey)
+    }
+
     async fn assess(&self, mut survey: Survey, job: Option<Job>) -> FitView {
         self.reader.look_closer(&mut survey, job.as_ref()).await;
-        let (reservation, topology) = (survey.reservation, survey.topology);
+        let (reservation, topology, now) = (survey.reservation, survey.topology, self.reader.now());
         let block_gaps = topology.blocks.iter().map(|block| &block.gap);
         let mut gaps: Vec<_> = block_gaps
             .chain([&topology.gap])
@@ -66,9 +76,9 @@ impl Fits<'_> {
             .collect();
         gaps.dedup();
         FitView {
-            answer: job.map(|job| Answer::new(job, &reservation, &topology, self.reader.now())),
+            answer: job.map(|job| Answer::new(job, &reservation, &topology, now)),
             mistake: None,
-            headroom: Headroom::of(&reservation, &topology),
+            headroom: Headroom::at(&reservation, &topology, now),
             gaps,
             reservation,
             topology,
