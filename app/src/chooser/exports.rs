@@ -5,6 +5,7 @@ use domain::{
     chooser::{
         Attribute, Comparison, ComparisonColumn, ConsumptionOption, Machine, Needs, Note, PlanReport, Recommendation,
     },
+    text,
 };
 use jiff::civil::Date;
 use portal::chooser::ChoiceView;
@@ -94,5 +95,5 @@ fn lines(notes: &[Note]) -> String {
         Some(link) => format!("{} {}", note.attributed_text(), link.url),
         None => note.attributed_text(),
     };
-    notes.iter().map(line).collect::<Vec<_>>().join("\n")
+    text::joined(notes.iter().map(line), "\n")
 }

@@ -5,6 +5,7 @@ use domain::{
     chooser::{ChooserRequest, Citation, Link, Machine, Note, Source},
     links,
     query::Query,
+    requests::day_in_words,
 };
 use leptos::prelude::*;
 
@@ -52,7 +53,7 @@ pub fn ChooserFrame(#[prop(into)] title: String, tabs: [Query; 3], children: Chi
 #[component]
 fn Sources() -> impl IntoView {
     let Citation { product, url, checked_on } = Source::ClusterDirector.citation();
-    let checked_on = checked_on.strftime("%-d %b %Y").to_string();
+    let checked_on = day_in_words(checked_on);
     view! {
         <RecordFooter filter=context::query()>
             "Facts are from Google's "<ExternalLink href=url label=format!("{product} guide") />

@@ -1,6 +1,6 @@
 //! Answers that cannot both hold.
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -8,7 +8,7 @@ use super::{
     ChooserQuestion::{self, HighAssurance, Over90Days, Reserved, Within7Days},
     Needs,
 };
-use crate::{Keyword, reservation::Kind};
+use crate::{Keyword, requests::day_of, reservation::Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contradiction {
@@ -95,9 +95,7 @@ fn with_machine(needs: &Needs) -> Option<Contradiction> {
 }
 
 fn with_today(needs: &Needs, now: Timestamp) -> Option<Contradiction> {
-    let start = needs
-        .start
-        .filter(|start| *start < TimeZone::UTC.to_datetime(now).date())?;
+    let start = needs.start.filter(|start| *start < day_of(now))?;
     Some(Contradiction::new(
         "start",
         format!("The start date, {start}, has passed."),

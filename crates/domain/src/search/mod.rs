@@ -147,13 +147,14 @@ fn read_link(link: &str) -> Option<Search> {
 
 /// Whether `word` could be a VM's name, or its numeric ID.
 fn is_vm_name(word: &str) -> bool {
-    if pasted::is_digits(word) {
-        return (15..=20).contains(&word.len());
-    }
-    word.len() <= 63
+    let is_name = word.len() <= 63
         && word.starts_with(|first: char| first.is_ascii_lowercase())
-        && word.parse::<ResourceName>().is_ok()
-        && !is_hash(word)
+        && word.parse::<ResourceName>().is_ok();
+    is_numeric_id(word) || (is_name && !is_hash(word))
+}
+
+fn is_numeric_id(word: &str) -> bool {
+    (15..=20).contains(&word.len()) && pasted::is_digits(word)
 }
 
 /// Whether `word`, in lower case, is the ID or owner of `reservation`, or part of its name.

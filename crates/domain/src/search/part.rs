@@ -1,6 +1,6 @@
 //! Which blocks, sub-blocks and hosts a search means.
 
-use super::{is_hash, word_finds};
+use super::{is_hash, is_numeric_id, word_finds};
 use crate::{
     names::{ReservationRef, ResourceName},
     pasted,
@@ -110,10 +110,6 @@ impl Part {
             _ => None,
         }
     }
-}
-
-fn is_numeric_id(word: &str) -> bool {
-    (15..=20).contains(&word.len()) && pasted::is_digits(word)
 }
 
 fn number_of(name: &ResourceName) -> Option<u64> {

@@ -30,16 +30,11 @@ impl Hit {
     }
 
     pub(super) fn reservation(reservation: &Reservation, link: String) -> Self {
-        let ReservationRef {
-            project,
-            zone,
-            name,
-        } = &reservation.reference;
         let kind = format!("{} reservation", reservation.hardware.label());
-        Self::new(kind, name, format!("{project}, {zone}"), link)
+        Self::at(kind, &reservation.reference, link)
     }
 
-    pub(super) fn lent(kind: String, place: &ReservationRef, link: String) -> Self {
+    pub(super) fn at(kind: String, place: &ReservationRef, link: String) -> Self {
         Self::new(
             kind,
             &place.name,

@@ -53,7 +53,7 @@ impl Searcher<'_> {
                 };
                 found.push((
                     place.clone(),
-                    Hit::lent(
+                    Hit::at(
                         format!("{kind} {}", each.project.label()),
                         place,
                         each.link(),
@@ -65,7 +65,7 @@ impl Searcher<'_> {
         for listing in listed.first(MAX_HITS).await? {
             let place = listing.key.reservation;
             if is_meant(&place, &listing.figures.hardware) {
-                let hit = Hit::lent(
+                let hit = Hit::at(
                     "Catalog listing".to_owned(),
                     &place,
                     links::listed(listing.id),

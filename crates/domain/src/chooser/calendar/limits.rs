@@ -1,9 +1,10 @@
 //! What one request may ask for.
 
-use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp, civil::Date};
 
 use crate::{
     chooser::{ConsumptionOption, Machine, Needs, table::CALENDAR_MAX_DAYS},
+    requests::day_of,
     reservation::Kind,
     text,
 };
@@ -65,9 +66,8 @@ fn size_breach(machine: Machine, size: u32) -> Option<String> {
 }
 
 fn start_breach(machine: Machine, start: Date, now: Timestamp) -> Option<String> {
-    let date_of = |time| TimeZone::UTC.to_datetime(time).date();
     let earliest = earliest_start(machine, now);
-    if start < date_of(earliest) {
+    if start < day_of(earliest) {
         let (hours, earliest) = (notice_hours(machine), text::date_time(earliest));
         return Some(format!(
             "Calendar mode needs {hours} hours' notice, so the earliest start is {earliest}."
@@ -75,7 +75,7 @@ fn start_breach(machine: Machine, start: Date, now: Timestamp) -> Option<String>
     }
     let latest = latest_start(machine, now);
     let (hardware, days) = horizon(machine);
-    (start > date_of(latest)).then(|| {
+    (start > day_of(latest)).then(|| {
         format!(
             "Calendar mode shows {hardware} {days} days ahead, so the latest start is {}.",
             text::date(latest)
