@@ -19,6 +19,8 @@ pub(crate) enum Event {
 
 /// A reservation that a round of the watcher has read, and whose events it has stored.
 pub struct Watched {
+    /// With the end that its commitments give it. If they could not be read, it
+    /// [may end sooner](Reservation::may_end_sooner) than it says.
     pub reservation: Reservation,
     /// With its tenants, by number. It is empty for a reservation without blocks, and may have gaps.
     pub topology: Topology,

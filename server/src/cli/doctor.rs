@@ -87,29 +87,25 @@ impl Doctor {
 
     async fn check_watcher(&self, google: &Google, report: &mut Report) {
         report.section("Watcher");
-        let identity = match self.portal.watch.identity(google, &self.portal.oauth_issuer).await {
-        Ok(Some(identity)) => identity,
-        Ok(None) => return report.ok("it has no identity of its own; --watch-credentials or --watch-attached gives it one"),
-        Err(error) => return report.fail(error, "Berth does not start without the watcher's token."),
-    };
-        report.ok(format!(
-            "watching as {}",
-            identity
-                .account
-                .as_deref()
-                .unwrap_or("an account that gives no name")
-        ));
+        let (watch, issuer) = (&self.portal.watch, &self.portal.oauth_issuer);
+        let identity = match watch.identity(google, issuer).await {
+            Ok(Some(identity)) => identity,
+            Ok(None) => {
+                let flags = "--watch-credentials or --watch-attached";
+                return report.ok(format!(
+                    "it has no identity of its own; {flags} gives it one"
+                ));
+            }
+            Err(error) => {
+                return report.fail(error, "Berth does not start without the watcher's token.");
+            }
+        };
+        let account = identity.account.as_deref();
+        let account = account.unwrap_or("an account that gives no name");
+        report.ok(format!("watching as {account}"));
         let client = google.acting_as(identity.tokens);
-        doctor::check_channels(
-            &client,
-            self.portal
-                .options
-                .project_webhooks()
-                .unwrap_or_default()
-                .keys(),
-            report,
-        )
-        .await;
+        let channels = self.portal.options.project_webhooks().unwrap_or_default();
+        doctor::check_channels(&client, channels.keys(), report).await;
         for project in &self.portal.projects {
             report.section(format!("Watcher in {project}"));
             doctor::check_watcher(&client, project, report).await;

@@ -2,7 +2,7 @@
 
 use domain::{
     names::{ProjectRef, ReservationRef},
-    problem::ProblemKind,
+    problem::{ProblemKind, Result},
     reservation::{Hardware, Reservation},
     sharing::{OWNER_CONSTRAINT, UPDATE_PERMISSION},
     text,
@@ -28,28 +28,12 @@ pub async fn check_project(
     project: &ProjectRef,
     report: &mut Report,
 ) -> Vec<Reservation> {
-    let reservations = match google.reservations(project).await {
-        Ok(list) => {
-            report.ok(format!(
-                "list reservations: {} found",
-                list.reservations.len()
-            ));
-            if let Some(problem) = list.incomplete {
-                report.warn(&problem.title, problem.remedy());
-            }
-            list.reservations
+    let reservations = match list_reservations(google, project, report).await {
+        Err(problem) if problem.kind == ProblemKind::NotFound => {
+            report.skip("the rest: there is not a project to try it on");
+            return Vec::new();
         }
-        Err(problem) => {
-            report.fail(
-                format!("list reservations: {}", problem.title),
-                problem.remedy(),
-            );
-            if problem.kind == ProblemKind::NotFound {
-                report.skip("the rest: there is not a project to try it on");
-                return Vec::new();
-            }
-            Vec::new()
-        }
+        listed => listed.unwrap_or_default(),
     };
     check_policy(google, project, report).await;
     check_untried_permissions(google, project, report).await;
@@ -68,6 +52,23 @@ pub async fn check_project(
         check_topology(google, &sample.reference, report).await;
     }
     reservations
+}
+
+pub(super) async fn list_reservations(
+    google: &Client,
+    project: &ProjectRef,
+    report: &mut Report,
+) -> Result<Vec<Reservation>> {
+    let list = google.reservations(project).await.inspect_err(|problem| {
+        let finding = format!("list reservations: {}", problem.title);
+        report.fail(finding, problem.remedy());
+    })?;
+    let found = list.reservations.len();
+    report.ok(format!("list reservations: {found} found"));
+    if let Some(problem) = list.incomplete {
+        report.warn(&problem.title, problem.remedy());
+    }
+    Ok(list.reservations)
 }
 
 async fn check_policy(google: &Client, project: &ProjectRef, report: &mut Report) -> Option<()> {

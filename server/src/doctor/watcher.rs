@@ -3,24 +3,19 @@
 use domain::{names::ProjectRef, sharing::UPDATE_PERMISSION, text};
 use gcp::Client;
 
-use super::Report;
+use super::{Report, project::list_reservations};
 
 pub async fn check_watcher(
     google: &Client,
     project: &ProjectRef,
     report: &mut Report,
 ) -> Option<()> {
-    let reservations = match google.reservations(project).await {
-        Ok(list) => list.reservations,
-        Err(problem) => {
-            report.fail(
-                format!("list reservations: {}", problem.title),
-                problem.remedy(),
-            );
-            return None;
-        }
-    };
-    report.ok(format!("list reservations: {} found", reservations.len()));
+    let reservations = list_reservations(google, project, report).await.ok()?;
+    report.optional(
+        "list commitments",
+        "no alert tells of a reservation that ends with one",
+        google.commitments(project).await,
+    );
 
     let missing = google
         .missing_permissions(project, &[UPDATE_PERMISSION])

@@ -35,6 +35,7 @@ pub struct LoanUse {
 }
 
 pub struct Reading<'a> {
+    /// With its commitments, as far as they were read.
     pub reservation: &'a Reservation,
     /// Empty for a reservation without blocks.
     pub topology: &'a Topology,
@@ -51,7 +52,8 @@ impl Reading<'_> {
         let mut seen = [
             self.faults(open),
             self.maintenance(open),
-            self.deadlines(),
+            self.ending(open),
+            self.due_loans(),
             self.overruns(),
             self.idleness(),
         ]
@@ -153,15 +155,29 @@ impl Reading<'_> {
             .collect()
     }
 
-    fn deadlines(&self) -> Vec<Event> {
+    /// An end that was announced stands while a commitment is unread, and once its term has run out.
+    fn ending(&self, open: &[Event]) -> Vec<Event> {
+        let reservation = self.reservation;
+        let announced = open.iter().find_map(|event| match event.detail {
+            Detail::Ending { ends_at } => Some(ends_at),
+            _ => None,
+        });
+        let has_run_out = |end: Timestamp| {
+            let mut all = reservation.commitment_details.iter();
+            end <= self.at && all.any(|each| !each.auto_renew && each.ends_at == Some(end))
+        };
+        let standing = announced.filter(|end| reservation.may_end_sooner() || has_run_out(*end));
+        let seen = Finding::ending(reservation, self.at).and(reservation.ends_at);
+        let event = |ends_at| Event {
+            projects: reservation.sharing.consumers.clone(),
+            ..self.event(Detail::Ending { ends_at })
+        };
+        Vec::from_iter(seen.into_iter().chain(standing).min().map(event))
+    }
+
+    fn due_loans(&self) -> Vec<Event> {
         let sharing = &self.reservation.sharing;
         let mut events = Vec::new();
-        if let Some(Finding::Ending { ends_at, .. }) = Finding::ending(self.reservation, self.at) {
-            events.push(Event {
-                projects: sharing.consumers.clone(),
-                ..self.event(Detail::Ending { ends_at })
-            });
-        }
         let due_by = day_of(self.at + DAY * LOAN_NOTICE_DAYS);
         for DueLoan { borrower, last_day } in self.loans {
             if *last_day <= due_by && sharing.consumers.contains(borrower) {

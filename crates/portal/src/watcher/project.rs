@@ -12,7 +12,7 @@ use domain::{
     problem::Result,
     reservation::Reservation,
     reservation_key::ReservationKey,
-    sharing::ShareType,
+    sharing::{ShareType, Sharing},
     topology::Topology,
     watch::{self, DueLoan, Reading},
 };
@@ -121,7 +121,7 @@ impl Watch {
         let last_read = before.and_then(|before| before.read_at.or(before.since));
 
         let (mut update, mut watched) = (Update::default(), Vec::new());
-        for reservation in &list.reservations {
+        for reservation in &self.with_commitments(owner, &list.reservations).await {
             let key = ReservationKey::of(reservation);
             let open = open.remove(&Some(key.clone())).unwrap_or_default();
             let topology = if reservation.has_blocks() || open.iter().any(|event| event.from_blocks)
@@ -212,7 +212,7 @@ impl Watch {
 }
 
 /// A reply without the list of projects says nothing of it, so the last one that was seen stays.
-fn has_new_sharing(reservation: &Reservation, earlier: Option<&domain::sharing::Sharing>) -> bool {
+fn has_new_sharing(reservation: &Reservation, earlier: Option<&Sharing>) -> bool {
     let sharing = &reservation.sharing;
     earlier.is_none_or(|earlier| earlier != sharing && sharing.share_type != ShareType::Unknown)
 }

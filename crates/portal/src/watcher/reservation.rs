@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use domain::{
     events::{Detail, Event},
     loans::Loan,
+    names::ProjectRef,
     problem::Result,
     projects::Project,
     reservation::Reservation,
@@ -23,6 +24,22 @@ use crate::store;
 const BLOCKS_AT_ONCE: usize = 2;
 
 impl Watch {
+    /// The `listed` reservations of `owner`, with the ends that their commitments give them. After a
+    /// failed read, those that it concerns still [may end sooner](Reservation::may_end_sooner).
+    pub(super) async fn with_commitments(
+        &self,
+        owner: &ProjectRef,
+        listed: &[Reservation],
+    ) -> Vec<Reservation> {
+        if !listed.iter().any(Reservation::may_end_sooner) {
+            return listed.to_vec();
+        }
+        let read = self.reader.google.commitments(owner).await;
+        let commitments = read.map(|list| list.items).unwrap_or_default();
+        let applied = |each: &Reservation| each.clone().with_commitments(&commitments);
+        listed.iter().map(applied).collect()
+    }
+
     /// Its blocks and sub-blocks, with their tenants by number. What cannot be read leaves a gap.
     pub(super) async fn topology(&self, reservation: &Reservation) -> Topology {
         match self.reader.google.blocks(&reservation.reference).await {
@@ -37,22 +54,13 @@ impl Watch {
                     gap: None,
                 }
             }
-            Err(problem) => Topology {
-                blocks: Vec::new(),
-                gap: Some(problem),
-            },
+            Err(problem) => Topology::unread(problem),
         }
     }
 
     async fn fill_in(&self, reservation: &Reservation, mut block: Block) -> Block {
-        let (
-            google,
-            Reservation {
-                reference,
-                hardware,
-                ..
-            },
-        ) = (&self.reader.google, reservation);
+        let google = &self.reader.google;
+        let (reference, hardware) = (&reservation.reference, &reservation.hardware);
         block.counts = block.counts.on(hardware);
         let listed = match google.sub_blocks(reference, &block.name).await {
             Ok(listed) => listed,

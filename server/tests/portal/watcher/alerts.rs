@@ -4,7 +4,7 @@ use axum::http::{Method, StatusCode};
 use gcp::Webhook;
 use serde_json::json;
 use sim::{
-    Maintenance,
+    Commitment, Hardware, Maintenance, Reservation,
     demo::{self, TEAM_EVALS, TEAM_RANKING, TEAM_VISION},
 };
 
@@ -120,6 +120,39 @@ async fn an_end_is_told_at_30_7_and_1_days_and_when_it_is_put_off() {
             "The reservation no longer ends within 30 days.",
         ]
     );
+}
+
+#[tokio::test]
+async fn a_commitment_s_end_is_told_and_only_a_reading_of_it_opens_or_closes_the_event() {
+    let committed = one_pool().world(|world| {
+        let mut pool = Reservation::new("ml-infra-dev", "us-central1-c", "pool", Hardware::A4);
+        pool.commitment = Some("term".to_owned());
+        let term = Commitment::new("ml-infra-dev", "us-central1", "term", NOW + DAY * 90);
+        (world.reservations, world.commitments) = (vec![pool], vec![term]);
+    });
+    let berth = Watched::start_with(committed, &[]).await;
+    let sim = &berth.app.sim;
+    let end_in = |days| sim.edit(|world| world.commitments[0].ends = NOW + DAY * days);
+    let told = |words: &str| [format!("{NAMED}\n{words}\n{POOL}/events")];
+
+    for (days, words) in [
+        (20, "Due to end on 26 Nov 2026 (in 20 days)."),
+        (400, "The reservation no longer ends within 30 days."),
+    ] {
+        end_in(days);
+        berth.app.fail_reads("/commitments");
+        assert_eq!(berth.rounds(1).await, [""; 0]);
+        sim.clear_faults();
+        sim.clear_calls();
+        assert_eq!(berth.rounds(1).await, told(words));
+        assert_eq!(berth.app.calls_to("/commitments").len(), 1);
+    }
+
+    // Google may list the reservation for a while after the commitment has expired.
+    end_in(2);
+    assert_eq!(berth.rounds(3).await.len(), 1);
+    assert_eq!(berth.rounds(2).await, [""; 0]);
+    assert_eq!(berth.events().await[1], "ending pool [] 11-07 14..");
 }
 
 #[tokio::test]

@@ -167,6 +167,7 @@ async fn the_doctor_checks_the_watcher_s_identity_and_permissions() {
         report,
         &[
             &format!("watching as {}", demo::WATCHER),
+            "ok    list commitments\n  ok    ask about its permissions",
             "ok    list operations",
             "0 failures, 0 warnings",
         ],
