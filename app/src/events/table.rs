@@ -3,7 +3,9 @@
 use domain::{
     Keyword,
     events::{EventFilter, EventKind, Onset, PAGE_SIZE, duration},
-    links, text,
+    links,
+    names::ProjectRef,
+    text,
 };
 use jiff::Timestamp;
 use leptos::prelude::*;
@@ -73,7 +75,7 @@ fn row(event: &ShownEvent, now: Timestamp, names_reservations: bool) -> AnyView 
         Some(reservation) => {
             view! { <td>{reservation_link(reservation, links::reservation_events(reservation))}</td> }.into_any()
         }
-        None => view! { <td>"All"<span class="hint">{event.owner_project.to_string()}</span></td> }.into_any(),
+        None => view! { <td>"All"<span class="hint">{event.owner_project.in_words()}</span></td> }.into_any(),
     });
     let flaps =
         (event.flaps > 0).then(|| hint(format!("It cleared and came back {}.", text::count(event.flaps, "time"))));
@@ -99,9 +101,9 @@ fn row(event: &ShownEvent, now: Timestamp, names_reservations: bool) -> AnyView 
 }
 
 fn projects(event: &ShownEvent) -> AnyView {
-    let link = |project| {
+    let link = |project: &ProjectRef| {
         let href = context::query().without("page").with("project", project).on(&context::path());
-        view! { <a class="name" href=href>{format!("{project}")}</a> }
+        view! { <a class="name" href=href>{project.in_words()}</a> }
     };
     let remark = match (event.projects.len(), event.shows_everyone) {
         (count, _) if count > PROJECTS_SHOWN => Some(format!("and {} more", count - PROJECTS_SHOWN)),

@@ -1,6 +1,6 @@
 //! What the pages that show the watcher's events have in common.
 
-use domain::{Keyword, events::EventKind, links, text};
+use domain::{Keyword, events::EventKind, links, names::ProjectRef, text};
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::timeline::{ShownEvent, Timeline};
@@ -69,12 +69,12 @@ pub fn timeline_caveats(timeline: &Timeline, now: Timestamp) -> Vec<String> {
         let last = watcher.last_round_at.map(|at| format!(" Its last round was {}.", text::relative(at, now)));
         caveats.push(format!(
             "The watcher has no full, current reading of {}.{}",
-            text::short_list(&watcher.unobserved),
+            text::short_list(watcher.unobserved.iter().map(ProjectRef::in_words)),
             last.unwrap_or_default()
         ));
     }
     if let Some(first) = without_blocks.first() {
-        let projects = text::short_list(without_blocks.iter().map(|gap| &gap.project));
+        let projects = text::short_list(without_blocks.iter().map(|gap| gap.project.in_words()));
         caveats.push(format!("Faults and maintenance of sub-blocks are left out for {projects}. {}", first.problem));
     }
     if *damaged > 0 {

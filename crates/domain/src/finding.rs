@@ -333,10 +333,12 @@ impl fmt::Display for Finding {
                 }
                 _ => f.write_str("Google reports it as degraded"),
             },
-            Self::Overrun { borrower, overrun } => write!(f, "{} uses {overrun}", borrower.label()),
+            Self::Overrun { borrower, overrun } => {
+                write!(f, "{} uses {overrun}", borrower.label().in_words())
+            }
             Self::Overdue { borrower, last_day } => {
                 let day = day_in_words(*last_day);
-                write!(f, "Lent to {} until {day}", borrower.label())
+                write!(f, "Lent to {} until {day}", borrower.label().in_words())
             }
             &Self::Ending {
                 ends_at: end,

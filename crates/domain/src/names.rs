@@ -200,6 +200,16 @@ pub enum ProjectRef {
     Id(ProjectId),
 }
 
+impl ProjectRef {
+    /// As a sentence names it: `team-a`, or `project 123`.
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Number(number) => format!("project {number}"),
+            Self::Id(id) => id.to_string(),
+        }
+    }
+}
+
 impl FromStr for ProjectRef {
     type Err = NameError;
 

@@ -69,7 +69,7 @@ async fn the_record_has_both_names_and_notices_a_swap_made_elsewhere() {
     app.reservation(POOL, |pool| pool.consumers = [TEAM_A, TEAM_B].into());
 
     let page = owner.get(&format!("{POOL}/history?refresh=1")).await;
-    page.assert_says("team-b gained access and 943068521637 lost access");
+    page.assert_says("team-b gained access and project 943068521637 lost access");
 }
 
 #[tokio::test]

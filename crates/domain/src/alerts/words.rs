@@ -8,7 +8,7 @@ use super::News;
 use crate::{
     events::{Detail, Event, EventKind, Namer, duration},
     fit,
-    names::ReservationRef,
+    names::{ProjectRef, ReservationRef},
     notifications::naming,
     requests::day_of,
     reservation::Hardware,
@@ -118,12 +118,29 @@ pub fn summary(watched: &str, events: &[Event]) -> String {
 
 /// What to say of any event but a sub-block's failure or repair.
 fn line(event: &Event, name: Namer, now: Timestamp) -> String {
-    let what = event.describe(name);
+    let (what, lasted) = (event.describe(name), lasted(event, now));
+    let start = text::date_time(event.started_at);
     match (&event.detail, event.ended_at) {
-        (Detail::Fault { .. }, _) if event.tracking.is_gone => format!("{} was degraded, and is no longer listed.", text::capitalized(&place(event))),
-(Detail::Fault { .. }, None) => "Google reports the reservation as degraded. Berth cannot see where, or who is affected.".to_owned(),
-        (Detail::Fault { .. }, Some(_)) => format!("The reservation is healthy again (after {}).", lasted(event, now)),
-        (&Detail::Maintenance { starts_at, has_begun, .. }, None) => {
+        (Detail::Fault { .. }, _) if event.tracking.is_gone => {
+            let place = text::capitalized(&place(event));
+            format!("{place} was degraded, and is no longer listed.")
+        }
+        (Detail::Fault { .. }, None) => {
+            "Google reports the reservation as degraded. Berth cannot see where, or who is \
+             affected."
+                .to_owned()
+        }
+        (Detail::Fault { .. }, Some(_)) => {
+            format!("The reservation is healthy again (after {lasted}).")
+        }
+        (
+            &Detail::Maintenance {
+                starts_at,
+                has_begun,
+                ..
+            },
+            None,
+        ) => {
             let state = match starts_at {
                 _ if has_begun => "is in progress".to_owned(),
                 Some(start) if start > now => format!("starts {}", text::relative(start, now)),
@@ -131,21 +148,35 @@ fn line(event: &Event, name: Namer, now: Timestamp) -> String {
             };
             format!("{what} {state}. {}", affected(&[event], name))
         }
-        (Detail::Maintenance { has_begun: true, .. }, Some(_)) => format!("{what} is over."),
+        (Detail::Maintenance { has_begun, .. }, Some(_)) if *has_begun => {
+            format!("{what} is over.")
+        }
         (Detail::Maintenance { .. }, Some(_)) => format!("{what} is no longer announced."),
-        (Detail::Ending { ends_at }, None) => format!("{what} ({}).", text::relative(*ends_at, now)),
-        (Detail::Ending { .. }, Some(_)) => "The reservation no longer ends within 30 days.".to_owned(),
-        (Detail::Loan { last_day }, None) if *last_day < day_of(now) => format!("Loan overdue. {what}."),
+        (Detail::Ending { ends_at }, None) => {
+            format!("{what} ({}).", text::relative(*ends_at, now))
+        }
+        (Detail::Ending { .. }, Some(_)) => {
+            "The reservation no longer ends within 30 days.".to_owned()
+        }
+        (Detail::Loan { last_day }, None) if *last_day < day_of(now) => {
+            format!("Loan overdue. {what}.")
+        }
         (Detail::Loan { .. }, None) => format!("Loan due. {what}."),
         (Detail::Loan { .. }, Some(_)) => {
-            let borrower = text::and_list(event.projects.iter().map(|project| name(project).label()));
-            format!("The loan to {borrower} is no longer due.")
+            format!("The loan to {} is no longer due.", event.borrower(name))
         }
-        (Detail::Overrun { .. }, None) => format!("Loan overrun. {what}. Google does not enforce the amount."),
-        (Detail::Overrun { .. }, Some(_)) => format!("The loan overrun is over (after {}). {what}.", lasted(event, now)),
-        (Detail::Unreadable { .. }, None) => format!("{what}. Unobserved since {}.", text::date_time(event.started_at)),
-        (Detail::Unreadable { .. }, Some(_)) => format!("The watcher can read {} again (after {}).", event.unread_part(), lasted(event, now)),
-        (Detail::Stopped, _) => format!("{what} for {}, from {}.", lasted(event, now), text::date_time(event.started_at)),
+        (Detail::Overrun { .. }, None) => {
+            format!("Loan overrun. {what}. Google does not enforce the amount.")
+        }
+        (Detail::Overrun { .. }, Some(_)) => {
+            format!("The loan overrun is over (after {lasted}). {what}.")
+        }
+        (Detail::Unreadable { .. }, None) => format!("{what}. Unobserved since {start}."),
+        (Detail::Unreadable { .. }, Some(_)) => {
+            let part = event.unread_part(name);
+            format!("The watcher can read {part} again (after {lasted}).")
+        }
+        (Detail::Stopped, _) => format!("{what} for {lasted}, from {start}."),
         _ => format!("{what}."),
     }
 }
@@ -153,7 +184,7 @@ fn line(event: &Event, name: Namer, now: Timestamp) -> String {
 fn affected(events: &[&Event], name: Namer) -> String {
     let projects = events.iter().flat_map(|event| &event.projects);
     let labels: BTreeSet<_> = projects.map(|project| name(project).label()).collect();
-    let named = listed(labels.iter().map(ToString::to_string), ", ");
+    let named = listed(labels.iter().map(ProjectRef::in_words), ", ");
     match (
         labels.is_empty(),
         events.iter().all(|event| event.shows_everyone()),

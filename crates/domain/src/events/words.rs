@@ -1,5 +1,7 @@
 //! Events as pages and alerts word them.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Detail, Event, PARTIAL_LIST};
@@ -38,9 +40,7 @@ impl Event {
 
     /// What happened, as a sentence without a stop. It stays true once the event has ended.
     pub fn describe(&self, name: Namer) -> String {
-        let named = |projects: &std::collections::BTreeSet<ProjectRef>| {
-            Vec::from_iter(projects.iter().map(name))
-        };
+        let named = |projects: &BTreeSet<ProjectRef>| Vec::from_iter(projects.iter().map(name));
         match &self.detail {
             Detail::Fault {
                 what: Some(what), ..
@@ -85,15 +85,18 @@ impl Event {
                 )
             }
             Detail::Loan { last_day } => {
-                let borrower = text::and_list(named(&self.projects).iter().map(Project::label));
-                format!("Lent to {borrower} until {}", day_in_words(*last_day))
+                format!(
+                    "Lent to {} until {}",
+                    self.borrower(name),
+                    day_in_words(*last_day)
+                )
             }
             &Detail::Overrun {
                 used,
                 promised,
                 unit,
             } => {
-                let borrower = text::and_list(named(&self.projects).iter().map(Project::label));
+                let borrower = self.borrower(name);
                 let verb = if self.ended_at.is_some() {
                     "used"
                 } else {
@@ -109,20 +112,33 @@ impl Event {
                 )
             }
             Detail::Unreadable { cause } => {
-                format!("The watcher could not read {}: {cause}", self.unread_part())
+                format!(
+                    "The watcher could not read {}: {cause}",
+                    self.unread_part(name)
+                )
             }
             Detail::Stopped => "The watcher was not running".to_owned(),
             Detail::Unreported => "Google did not report it".to_owned(),
         }
     }
 
+    /// The project of a loan's event.
+    pub(crate) fn borrower(&self, name: Namer) -> String {
+        text::and_list(
+            self.projects
+                .iter()
+                .map(|each| name(each).label().in_words()),
+        )
+    }
+
     /// What an unreadable event is about, such as `block 0002` or `all of ml-infra`.
-    pub(crate) fn unread_part(&self) -> String {
+    pub(crate) fn unread_part(&self, name: Namer) -> String {
+        let owner = name(&self.owner).label().in_words();
         match (&self.key, self.place()) {
             (_, Some(place)) => place,
             (Some(_), None) => "its blocks".to_owned(),
-            (None, None) if self.subject == PARTIAL_LIST => format!("all of {}", self.owner),
-            (None, None) => self.owner.to_string(),
+            (None, None) if self.subject == PARTIAL_LIST => format!("all of {owner}"),
+            (None, None) => owner,
         }
     }
 }

@@ -73,7 +73,7 @@ impl Drift {
     /// A clause, such as `team-a gained access and Vertex AI was allowed`.
     pub fn in_words(&self) -> String {
         let clause = |projects: &[Project], verb: &str| {
-            let names = text::short_list(projects.iter().map(Project::label));
+            let names = text::short_list(projects.iter().map(|each| each.label().in_words()));
             (!projects.is_empty()).then(|| format!("{names} {verb} access"))
         };
         let clauses = [

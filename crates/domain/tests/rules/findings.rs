@@ -66,7 +66,7 @@ fn findings_come_most_urgent_first_and_keep_their_keys_as_numbers_change() {
         found.iter().map(Finding::to_string).collect::<Vec<_>>(),
         [
             "Faults in 2 of 4 blocks",
-            "Lent to 222 until 1 Dec 1969",
+            "Lent to project 222 until 1 Dec 1969",
             "Ends in 9 days, on 10 Jan 1970",
             "64 of 1,024 chips in use",
         ]

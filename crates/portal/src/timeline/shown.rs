@@ -48,9 +48,12 @@ pub(super) async fn show(
     events: Vec<Event>,
     progress: &Progress,
 ) -> Vec<ShownEvent> {
-    let wanted: BTreeSet<_> = events
-        .iter()
-        .flat_map(|event| event.projects.clone())
+    // An owner goes by its number until the watcher has read one of its reservations.
+    let owners = events.iter().map(|event| &event.owner);
+    let wanted: BTreeSet<_> = owners
+        .filter(|owner| matches!(owner, ProjectRef::Number(_)))
+        .chain(events.iter().flat_map(|event| &event.projects))
+        .cloned()
         .collect();
     let names = if wanted.is_empty() {
         Names::default()
@@ -82,7 +85,7 @@ pub(super) async fn show(
                 .map(|(reservation, after)| audit_log(reservation, after, event.started_at)),
             reservation,
             not_before,
-            owner_project: event.owner,
+            owner_project: names.get(&event.owner).label(),
             block: event.block,
             sub_block: event.sub_block,
             started_at: event.started_at,

@@ -92,7 +92,10 @@ impl Watch {
         {
             let watched = match &audience {
                 Audience::Team(team) => {
-                    format!("the capacity that {} uses", names.get(team).label())
+                    format!(
+                        "the capacity that {} uses",
+                        names.get(team).label().in_words()
+                    )
                 }
                 Audience::Owners => {
                     let reservations = projects

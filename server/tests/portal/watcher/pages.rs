@@ -374,3 +374,34 @@ async fn without_a_watcher_each_page_says_how_to_turn_it_on() {
     }
     assert_eq!(owner.json("/events").await["events"], json!([]));
 }
+
+#[tokio::test]
+async fn a_project_is_named_by_the_reader_s_token_or_else_said_to_be_a_number() {
+    let berth = Watched::start_with(one_pool().owner_projects(&["517308624915"]), &[]).await;
+    berth
+        .app
+        .reservation(POOL, |pool| pool.consumers.insert(demo::TEAM_STEALTH));
+    let words = format!("project {} gained access", demo::TEAM_STEALTH);
+
+    assert!(berth.rounds(1).await[0].contains(&words));
+    berth
+        .app
+        .viewer()
+        .await
+        .get("/events")
+        .await
+        .assert_says(&words);
+
+    let unlisted = super::watching(one_pool().owner_projects(&["517308624915"]));
+    let berth = Watched {
+        app: unlisted.start().await,
+    };
+    berth
+        .app
+        .sim
+        .edit(|world| world.revoke(demo::WATCHER, "ml-infra-dev", permission::READ_RESERVATIONS));
+    berth.rounds(3).await;
+
+    let page = berth.app.viewer().await.get("/events").await;
+    page.assert_says("The watcher could not read ml-infra-dev");
+}
