@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use domain::{
     Keyword, text,
-    usage::{Band, Chart, Column, Group, percent_in_words},
+    usage::{Band, Chart, Column, Group, percent_in_words, rounded},
 };
 use leptos::prelude::*;
 
@@ -135,10 +135,9 @@ fn observed(column: &Column) -> String {
 }
 
 fn amount(mean: f64) -> String {
-    if mean > 0.0 && mean < 9.95 {
-        format!("{mean:.1}").trim_end_matches(".0").to_owned()
-    } else {
-        text::number(mean.round() as u64)
+    match mean {
+        0.05..9.95 => format!("{mean:.1}").trim_end_matches(".0").to_owned(),
+        _ => rounded(mean),
     }
 }
 

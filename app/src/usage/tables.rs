@@ -4,7 +4,9 @@ use domain::{
     Keyword, links,
     reservation::Unit,
     text,
-    usage::{Cost, Figures, Group, Idle, IdleShare, ProjectShare, ReservationUse, hours_in_words, percent_in_words},
+    usage::{
+        Cost, Figures, Group, Idle, IdleShare, ProjectShare, ReservationUse, hours_in_words, percent_in_words, rounded,
+    },
 };
 use leptos::prelude::*;
 
@@ -34,7 +36,7 @@ pub fn stats(figures: &Figures, unit: Unit) -> AnyView {
         let value = text::and_list(&figures.idle_costs);
         view! { <Stat label="Cost of idle capacity" value><p>{unpriced}</p></Stat> }
     });
-    let (idle, reserved) = (whole(figures.idle_hours), format!("Of {} reserved", whole(figures.reserved_hours)));
+    let (idle, reserved) = (rounded(figures.idle_hours), format!("Of {} reserved", rounded(figures.reserved_hours)));
     view! {
         <div class="stats">
             <Stat label="Used" value=percent_in_words(used)><Meter percent=Some(used.round() as u64) /><p>{compared}</p></Stat>
@@ -89,7 +91,7 @@ pub fn by_project(group: &Group) -> AnyView {
             None => view! { <span class="muted">"Project unknown"</span> }.into_any(),
         };
         let figures =
-            [whole(each.hours), each.percent.map(percent_in_words).unwrap_or_default(), change(each.change_points)];
+            [rounded(each.hours), each.percent.map(percent_in_words).unwrap_or_default(), change(each.change_points)];
         let cells: Vec<_> = figures.into_iter().chain(has_costs.then(|| cost(&each.costs))).map(number).collect();
         view! { <tr><th scope="row">{name}</th>{cells}</tr> }
     };
@@ -110,7 +112,7 @@ pub fn by_project(group: &Group) -> AnyView {
 pub fn by_cause(Group { figures, unit, .. }: &Group) -> AnyView {
     let has_costs = !figures.idle_costs.is_empty();
     let row = |each: &IdleShare| {
-        let shown = [whole(each.hours), percent_in_words(each.hours * 100.0 / figures.idle_hours)];
+        let shown = [rounded(each.hours), percent_in_words(each.hours * 100.0 / figures.idle_hours)];
         let cells: Vec<_> = shown.into_iter().chain(has_costs.then(|| cost(&each.costs))).map(number).collect();
         view! { <tr><th scope="row">{each.cause.label()}</th>{cells}</tr> }
     };
@@ -151,10 +153,6 @@ fn cells(figures: &Figures, unit: Unit, has_costs: bool) -> AnyView {
 
 fn number(shown: String) -> AnyView {
     view! { <td class="numeric">{shown}</td> }.into_any()
-}
-
-fn whole(hours: f64) -> String {
-    text::number(hours.round() as u64)
 }
 
 fn in_hours(unit: Unit) -> String {

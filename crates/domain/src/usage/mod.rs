@@ -24,6 +24,6 @@ pub use period::{KEPT_MONTHS, Period, Preset};
 pub use rate::{CURRENCY, FIRST_DAY, NOTE, PRICE, Rate, RateForm, Rates};
 pub use report::{Group, ProjectShare, Report, ReservationUse};
 pub use sample::{Idle, Part, Sample, Source, Totals};
-pub use summary::{hours_in_words, percent_in_words, summary};
+pub use summary::{hours_in_words, percent_in_words, rounded, summary};
 pub use tally::{Figures, IdleShare};
 pub use time::{Interval, Span, Step};

@@ -70,15 +70,20 @@ pub fn summary(period: &Period, groups: &[Group], [idle, stranded]: &[Vec<Cost>;
 
 /// In whole percent. Only nothing is 0%, and only everything is 100%.
 pub fn percent_in_words(percent: f64) -> String {
-    let rounded = if percent <= 0.0 || percent >= 100.0 {
-        percent.clamp(0.0, 100.0).abs()
-    } else {
-        percent.round().clamp(1.0, 99.0)
-    };
-    format!("{rounded:.0}%")
+    let most = if percent < 100.0 { 99.0 } else { 100.0 };
+    format!("{}%", rounded(percent.min(most)))
+}
+
+/// As a whole number. Only nothing is 0, and what would round to that is `<1`.
+pub fn rounded(amount: f64) -> String {
+    match amount.round() as u64 {
+        0 if amount > 0.0 => "<1".to_owned(),
+        whole => text::number(whole),
+    }
 }
 
 /// Such as `1,536 chip-hours`.
 pub fn hours_in_words(hours: f64, unit: Unit) -> String {
-    text::count(hours.round() as u64, &format!("{}-hour", unit.label()))
+    let plural = if hours > 0.0 && hours < 1.5 { "" } else { "s" };
+    format!("{} {}-hour{plural}", rounded(hours), unit.label())
 }

@@ -8,7 +8,7 @@ use domain::{
     topology::{Tenant, Usage},
     usage::{
         Interval, Ledger, Monitored, Period, RateForm, Rates, Report, Sample, Series, Source, Span,
-        Subject,
+        Subject, hours_in_words, percent_in_words,
     },
 };
 use jiff::{Timestamp, ToSpan, civil::date};
@@ -212,5 +212,19 @@ fn a_rate_that_could_be_misread_is_refused_with_the_cause() {
             "{typed}: {:?}",
             read(typed, currency)
         );
+    }
+}
+
+#[test]
+fn only_nothing_is_shown_as_zero_in_hours_and_in_percent() {
+    for (amount, hours, percent) in [
+        (0.0, "0 chip-hours", "0%"),
+        (0.01, "<1 chip-hour", "<1%"),
+        (0.5, "1 chip-hour", "1%"),
+        (99.9, "100 chip-hours", "99%"),
+        (100.0, "100 chip-hours", "100%"),
+    ] {
+        assert_eq!(hours_in_words(amount, Unit::Chip), hours);
+        assert_eq!(percent_in_words(amount), percent);
     }
 }
