@@ -4,6 +4,7 @@ use axum::{Extension, Json};
 use domain::{
     Keyword,
     fleet::{Attention, ListOptions},
+    problem::Problem,
     topology::Usage,
 };
 use portal::Caller;
@@ -48,6 +49,7 @@ pub struct Reservation {
     health: Health,
     share_type: ShareType,
     created_at: Option<Time>,
+    /// Its own end or, for GPUs, its commitment's. With a gap about this reservation, it may end sooner.
     ends_at: Option<Time>,
     findings: Vec<Finding>,
 }
@@ -71,6 +73,7 @@ pub struct ReservationDetail {
     usage: Use,
     /// The largest TPU slice that is proven to fit now.
     largest_slice_chips: Option<u64>,
+    gaps: Vec<Gap>,
     freshness: Freshness,
 }
 
@@ -142,6 +145,12 @@ impl From<Usage> for Use {
     }
 }
 
+/// Commitments that could not be read matter only where they may end the reservation.
+fn end_gap(reservation: &domain::reservation::Reservation, why: &Problem) -> Option<Gap> {
+    let gap = || Gap::new(&reservation.reference, why.clone());
+    reservation.may_end_sooner().then(gap)
+}
+
 /// List the reservations of every owner project
 #[utoipa::path(
     get,
@@ -161,11 +170,17 @@ pub async fn list(
     let fleet = caller.fleet().list(options, None).await?;
     let found = [fleet.attention, fleet.acknowledged].concat();
     let (page, next_cursor) = pager.page(fleet.reservations, |each| each.reference.to_string());
+    let mut gaps: Vec<Gap> = each_into(fleet.gaps);
+    gaps.extend(page.iter().filter_map(|each| {
+        let mut unread = fleet.commitment_gaps.iter();
+        let gap = unread.find(|gap| gap.project == each.reference.project)?;
+        end_gap(each, &gap.problem)
+    }));
     let reservations = page.into_iter().map(|each| Reservation::new(each, &found));
     Ok(Json(ReservationList {
         reservations: reservations.collect(),
         next_cursor,
-        gaps: each_into(fleet.gaps),
+        gaps,
         freshness: fleet.freshness.into(),
     }))
 }
@@ -188,7 +203,9 @@ pub async fn get(
         fleet.overview(&reference),
         fleet.attention(&reference, None)
     )?;
+    let unread = overview.commitments_gap;
     Ok(Json(ReservationDetail {
+        gaps: Vec::from_iter(unread.and_then(|why| end_gap(&overview.reservation, &why))),
         reservation: Reservation::new(overview.reservation, &attention.items),
         usage: overview.usage.into(),
         largest_slice_chips: overview.headroom.largest_chips,

@@ -91,6 +91,32 @@ async fn reservations_have_their_use_and_findings_and_name_what_is_missing() {
 }
 
 #[tokio::test]
+async fn an_end_is_that_of_the_pages_and_a_gap_says_when_it_may_be_sooner() {
+    let path = "projects/gpu-platform/zones/europe-west4-b/reservations/a4-inference";
+    let list = "/reservations?project=gpu-platform&zone=europe-west4-b";
+    let app = start().await;
+
+    for (token, end, gaps) in [
+        ("sim-owner", "2027-01-06", json!([])),
+        ("sim-viewer", "2027-05-30", json!([path])),
+    ] {
+        let script = Script::new(&app, token);
+        let page = script.get(&format!("/{path}?format=json")).await.json();
+        let (all, one) = (
+            script.read(list).await,
+            script.read(&format!("/{path}")).await,
+        );
+
+        assert!(page["ends_at"].as_str().unwrap().starts_with(end));
+        for (reply, reservation) in [(&all, &all["reservations"][0]), (&one, &one)] {
+            assert_eq!(reservation["ends_at"], page["ends_at"]);
+            assert_eq!(json!(column(&reply["gaps"], "subject")), gaps);
+        }
+        app.fail_reads("/commitments");
+    }
+}
+
+#[tokio::test]
 async fn sub_blocks_are_paged_and_those_that_cannot_be_read_are_never_an_empty_list() {
     let app = start().await;
     let script = Script::new(&app, "sim-owner");
