@@ -44,7 +44,7 @@ fn draw_block(view: &MapView, block: &Block) -> AnyView {
     let maintenance = MaintenanceImpact::of_block(reference, topology, block);
     let (health, table) = (health_and_map(view, &maintenance), view! { <SubBlockTable view /> });
     let facts = facts(reservation, block, now);
-    let maintenance = maintenance_panel(reference, &maintenance, now);
+    let maintenance = maintenance_panel(reservation, &maintenance, now);
     let sharing = folded_sharing(reference, sharing);
     view! {
         <ReservationFrame reservation=reservation.clone() tab=Tab::Topology part freshness=freshness.clone()>

@@ -32,7 +32,8 @@ pub fn HostGrid<'a>(view: &'a SubBlockView) -> AnyView {
     };
     let gap = gap.map(|(title, problem)| view! { <UnreadNotice title problem /> });
     let hosts = if view.hosts.is_empty() {
-        view! { <Empty title="No hosts">"Google reports no hosts in this sub-block."</Empty> }.into_any()
+        let none = || view! { <Empty title="No hosts">"Google reports no hosts in this sub-block."</Empty> };
+        gap.is_none().then(none).into_any()
     } else {
         view! { <ul class="hosts" aria-label="Hosts">{view.hosts.iter().map(host).collect_view()}</ul> }.into_any()
     };

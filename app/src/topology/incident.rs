@@ -84,7 +84,7 @@ fn spare_found(reservation: &Reservation, spare: &Spare, tenants: &[Tenant]) -> 
 fn no_spare(SubBlockView { reservation, spare_gap, .. }: &SubBlockView) -> AnyView {
     let title = match spare_gap {
         Some(_) => "No spare was found, but some sub-blocks could not be read.",
-        None => "No spare: no other sub-block of this reservation is both idle and healthy.",
+        None => "No spare: no other sub-block of this reservation is known to be idle and healthy.",
     };
     let (why, here) = (spare_gap.clone(), links::fit(&reservation.reference));
     view! {

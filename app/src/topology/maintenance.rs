@@ -4,7 +4,7 @@ use domain::{
     links,
     names::ReservationRef,
     projects::Project,
-    reservation::{Maintenance, MaintenanceWindow, Progress},
+    reservation::{Maintenance, MaintenanceWindow, Progress, Reservation},
     shell::Command,
     text,
     topology::MaintenanceImpact,
@@ -14,25 +14,28 @@ use leptos::prelude::*;
 
 use crate::ui::{CommandBlock, ExternalLink, Fact, Facts, Live, Panel, Table, Time};
 
-pub fn maintenance_panel(reservation: &ReservationRef, impact: &MaintenanceImpact, now: Timestamp) -> AnyView {
-    let panel = panel(reservation, impact, now);
+pub fn maintenance_panel(reservation: &Reservation, impact: &MaintenanceImpact, now: Timestamp) -> AnyView {
+    let panel = match impact.progress() {
+        Some(progress) => announced(&reservation.reference, impact, progress, now),
+        None => none_announced(reservation, impact),
+    };
     view! { <Live name="maintenance">{panel}</Live> }.into_any()
 }
 
-fn panel(reservation: &ReservationRef, impact: &MaintenanceImpact, now: Timestamp) -> AnyView {
-    let Some(progress) = impact.progress() else {
-        let title = if impact.is_whole {
-            "No maintenance is scheduled"
-        } else {
-            "No maintenance in the blocks that could be read"
-        };
-        return view! {
-            <Panel title="Maintenance" id="maintenance">
-                <p class="panel-body muted">{title}"."</p>
-            </Panel>
-        }
-        .into_any();
+/// What only a level above announces may still reach a block or sub-block.
+fn none_announced(reservation: &Reservation, impact: &MaintenanceImpact) -> AnyView {
+    let plan = reservation.maintenance.progress().map(|_| links::maintenance(&reservation.reference));
+    let words = match (impact.is_whole, &plan) {
+        (false, _) => "No maintenance in the blocks that could be read.",
+        (true, None) => "No maintenance is scheduled.",
+        (true, Some(_)) => "No maintenance is scheduled at this level, but the reservation has some.",
     };
+    let plan = plan.map(|plan| view! { " "<a href=plan>"See what it affects"</a> });
+    view! { <Panel title="Maintenance" id="maintenance"><p class="panel-body muted">{words}{plan}</p></Panel> }
+        .into_any()
+}
+
+fn announced(reservation: &ReservationRef, impact: &MaintenanceImpact, progress: Progress, now: Timestamp) -> AnyView {
     let window = impact.levels.iter().find_map(|(_, maintenance)| maintenance.window.clone()).unwrap_or_default();
     let (affected, counts) = (affected_links(reservation, impact), counts_table(&impact.levels));
     let command = impact.start_early.as_ref().map(start_early);

@@ -49,7 +49,7 @@ fn draw(view: MapView) -> impl IntoView {
         true => (health_and_map(&view, &maintenance), Some(view! { <SubBlockTable view=&view /> })),
         false => (no_map(&view), None),
     };
-    let maintenance = maintenance_panel(&reservation.reference, &maintenance, freshness.shown_at);
+    let maintenance = maintenance_panel(reservation, &maintenance, freshness.shown_at);
     let sharing = folded_sharing(&reservation.reference, sharing);
     view! {
         <ReservationFrame reservation=view.reservation tab=Tab::Topology freshness=view.freshness>

@@ -53,7 +53,7 @@ fn draw(view: SubBlockView) -> impl IntoView {
     let advice = (sub_block.health == Health::Degraded).then(|| next_step(&view));
     let hosts = view! { <HostGrid view=&view /> };
     let maintenance = MaintenanceImpact::of_sub_block(reference, block, sub_block);
-    let maintenance = maintenance_panel(reference, &maintenance, freshness.shown_at);
+    let maintenance = maintenance_panel(reservation, &maintenance, freshness.shown_at);
     let main = [facts(&view), slices(&sub_block.shapes), maintenance];
     let aside = view! {
         <ReportHost hosts=&view.hosts />

@@ -109,6 +109,13 @@ async fn hosts_are_not_called_idle_while_google_hides_some_vms() {
     let page = open(&app, &in_first_block(TRAIN, "0018")).await;
     assert_eq!(states(&page), [1, 0, 0, 15]);
     page.assert_says("by team-speech and unknown projects.");
+
+    // A host in use carries a VM, even if Google counts none.
+    app.reservation(TRAIN, |train| {
+        train.blocks[0].sub_blocks[17].overrides = json!({"inUseCount": 0, "inUseHostCount": 5})
+    });
+    let page = open(&app, &(in_first_block(TRAIN, "0018") + "?refresh=1")).await;
+    page.assert_says("by team-speech and unknown projects.");
 }
 
 #[tokio::test]

@@ -383,7 +383,7 @@ async fn maintenance_has_its_window_counts_projects_and_command() {
     owner
         .click(&page, "Block 0001")
         .await
-        .assert_says("No maintenance is scheduled");
+        .assert_says("No maintenance is scheduled at this level, but the reservation has some.");
     assert!(app.writes().is_empty());
 }
 

@@ -71,7 +71,7 @@ impl Topologies<'_> {
         };
 
         let names = naming.finish().await;
-        sub_block.tenants = Tenants::new(tenants_of(&hosts, &names), sub_block.counts.vms);
+        sub_block.tenants = Tenants::new(tenants_of(&hosts, &names), sub_block.counts.fewest_vms());
         for vm in hosts.iter_mut().flat_map(|host| &mut host.vms) {
             vm.project = names.get(&vm.instance.project);
         }
