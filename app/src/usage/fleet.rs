@@ -32,7 +32,7 @@ fn draw(FleetUsage { report, coverage, owner_projects }: FleetUsage) -> impl Int
     let (lead, body) = match shown {
         Some(group) => {
             let body = view! {
-                {notes::observation(&report)}
+                {notes::sources(&report.observed, "of the time that these reservations existed", &report)}
                 {tables::by_hardware(&report.hardware, group)}
                 {chart_panel(group)}
                 {tables::by_project(group)}

@@ -16,11 +16,6 @@ use crate::{
     ui::{Glyph, Notice},
 };
 
-/// For the fleet, where each reservation counts for the time that it existed.
-pub fn observation(report: &UsageReport) -> AnyView {
-    sources(&report.observed, "of the time that these reservations existed", report)
-}
-
 pub fn sources(figures: &Figures, of_what: &str, report: &UsageReport) -> AnyView {
     let shares = Source::ALL
         .iter()

@@ -17,6 +17,11 @@ use crate::{
 /// The parameters that stay when the period changes.
 const KEPT: &[&str] = &["owner", "hardware", "id"];
 
+/// The parameters of `query` that choose the period.
+pub fn period_in(query: &Query) -> Query {
+    query.pairs().filter(|(name, _)| ["from", "to", "last"].contains(name)).collect()
+}
+
 /// With `owners`, the form can also choose one of them.
 pub fn periods(period: &Period, now: Timestamp, owners: Vec<ProjectRef>) -> AnyView {
     let (query, path) = (context::query(), context::path());

@@ -11,6 +11,7 @@ use domain::{
 use leptos::{prelude::*, server_fn::ServerFn};
 use portal::usage::ReservationUsage;
 
+use super::periods::period_in;
 use crate::{
     context::{self, ServerError, signed_in},
     ui::{Panel, ReservationFields, SimpleTable, TextInput, finish_form, hidden_inputs},
@@ -43,10 +44,6 @@ async fn remove_rate(
     signed_in()?.usage().remove_rate(&reservation, day.transpose()?).await?;
     context::redirect(&period_in(&Query::parse(&period)).on(&links::usage(&reservation)));
     Ok(())
-}
-
-fn period_in(query: &Query) -> Query {
-    query.pairs().filter(|(name, _)| ["from", "to", "last"].contains(name)).collect()
 }
 
 pub fn panel(one: &ReservationUsage) -> AnyView {

@@ -10,9 +10,10 @@ use domain::{
 };
 use leptos::prelude::*;
 
+use super::periods::period_in;
 use crate::{
     context,
-    ui::{Empty, Meter, Panel, SimpleTable, Stat, reservation_link},
+    ui::{Empty, Meter, Panel, SimpleTable, Stat, project_link, reservation_link},
 };
 
 /// The most idle are first, and the exports have the rest.
@@ -61,9 +62,7 @@ pub fn by_hardware(groups: &[Group], shown: &Group) -> AnyView {
 
 pub fn by_reservation(reservations: &[ReservationUse], group: &Group) -> AnyView {
     let has_costs = !group.figures.idle_costs.is_empty();
-    let period = ["from", "to", "last"]
-        .iter()
-        .fold(domain::query::Query::default(), |kept, name| kept.with_some(name, context::query().get(name)));
+    let period = period_in(&context::query());
     let row = |each: &ReservationUse| {
         let link =
             period.clone().with_some("id", each.is_deleted.then_some(&each.id)).on(&links::usage(&each.reference));
@@ -84,10 +83,7 @@ pub fn by_project(group: &Group) -> AnyView {
     let has_costs = group.projects.iter().any(|each| !each.costs.is_empty());
     let row = |each: &ProjectShare| {
         let name = match &each.project {
-            Some(project) => {
-                view! { <a class="name" href=links::project(project.label())>{project.label().to_string()}</a> }
-                    .into_any()
-            }
+            Some(project) => project_link(project),
             None => view! { <span class="muted">"Project unknown"</span> }.into_any(),
         };
         let figures =

@@ -1,18 +1,12 @@
 //! The watcher's latest figures, for Prometheus. They go through the database, so that every
 //! replica gives the same.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use domain::{
-    figures::CapacityFigures,
-    names::ProjectRef,
-    problem::Result,
-    usage::{Part, Sample},
-    watch,
-};
-use jiff::{SignedDuration, Timestamp};
+use domain::{figures::CapacityFigures, names::ProjectRef, problem::Result, usage::Sample};
+use jiff::SignedDuration;
 
-use crate::{Portal, Watched, reader::Reader, store};
+use crate::{Portal, Watched, reader::Reader, store, timeline};
 
 /// Bounds the number of series. The smallest reservations are left out.
 const MOST_RESERVATIONS: usize = 2_000;
@@ -31,7 +25,7 @@ pub struct CurrentFigures {
 /// The figures that are not stale, of reservations that are not gone.
 pub async fn current(portal: &Portal) -> Result<CurrentFigures> {
     let store = &portal.store;
-    let since = oldest_current(portal).await?;
+    let since = portal.now() - timeline::longest_wait(portal).await?;
     let mut reservations = store::figures::since(store, since).await?;
     let omitted = reservations.len().saturating_sub(MOST_RESERVATIONS);
     reservations.truncate(MOST_RESERVATIONS);
@@ -51,16 +45,6 @@ pub async fn current(portal: &Portal) -> Result<CurrentFigures> {
     })
 }
 
-/// A reading is stale once the watcher has gone as long without another as makes a gap in events.
-async fn oldest_current(portal: &Portal) -> Result<Timestamp> {
-    let last = store::watcher::last_round(&portal.store).await?;
-    let round = last.ended_at.zip(last.started_at);
-    let took = round.map(|(end, start)| end.duration_since(start));
-    let watcher = portal.options.watcher.as_ref();
-    let pause = watch::longest_pause(watcher.map_or(watch::DEFAULT_PAUSE, |it| it.pause));
-    Ok(portal.now() - pause - took.unwrap_or_default())
-}
-
 /// Stores the `readings` of one owner project, each with its sample. `reader` is the watcher's.
 pub(crate) async fn record(
     reader: &Reader,
@@ -70,12 +54,10 @@ pub(crate) async fn record(
     if !reader.portal.options.capacity_metrics || readings.is_empty() {
         return Ok(());
     }
-    let mut projects = BTreeSet::new();
-    for (part, _) in samples.iter().flatten().flat_map(|sample| &sample.0) {
-        if let Part::Project(project) = part {
-            projects.insert(project.clone());
-        }
-    }
+    let parts = samples.iter().flatten().flat_map(|sample| &sample.0);
+    let projects = parts
+        .filter_map(|(part, _)| part.project().cloned())
+        .collect();
     let names = reader.names_in_time(projects).await;
     let mut all = Vec::new();
     for (each, sample) in readings.iter().zip(samples) {

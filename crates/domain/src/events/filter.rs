@@ -52,7 +52,7 @@ impl EventFilter {
 }
 
 /// Midnight in UTC, or the nearest time that there is.
-pub(super) fn start_of(day: Date) -> Timestamp {
+pub(crate) fn start_of(day: Date) -> Timestamp {
     let limit = if day.year() < 0 {
         Timestamp::MIN
     } else {

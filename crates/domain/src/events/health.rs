@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use super::{DAY, Event, EventKind, Onset, duration, filter::start_of};
+use super::{DAY, Event, EventKind, Onset, duration, start_of};
 use crate::{Keyword, keywords, requests::day_of, text};
 
 pub const HEALTH_DAYS: i32 = 30;

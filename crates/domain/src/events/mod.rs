@@ -7,6 +7,7 @@ mod words;
 use std::collections::BTreeSet;
 
 pub use filter::EventFilter;
+pub(crate) use filter::start_of;
 pub use health::{DayHealth, DayState, FaultAge, HEALTH_DAYS, health_by_day};
 use jiff::{SignedDuration, Timestamp, civil::Date};
 pub use words::{Namer, audit_log, duration};

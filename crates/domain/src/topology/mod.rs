@@ -39,6 +39,9 @@ use crate::{
     reservation::Health,
 };
 
+/// Whatever came from blocks is shown only to those who have it.
+pub const BLOCKS_PERMISSION: &str = "compute.reservationBlocks.list";
+
 /// The blocks of one reservation. It is empty when Google reports none, or would not list them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Topology {

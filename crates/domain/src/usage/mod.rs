@@ -20,7 +20,7 @@ pub use chart::{Band, Chart, Column, Trend, TrendDay};
 pub use ledger::{Ledger, Line, Subject};
 pub use money::{Cost, Currency, Price};
 pub use monitored::{Monitored, Plan, Series};
-pub use period::{KEPT_MONTHS, Period, Preset};
+pub use period::{Period, Preset, kept_since};
 pub use rate::{CURRENCY, FIRST_DAY, NOTE, PRICE, Rate, RateForm, Rates};
 pub use report::{Group, ProjectShare, Report, ReservationUse};
 pub use sample::{Idle, Part, Sample, Source, Totals};

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// How long use is kept, and so the longest range.
-pub const KEPT_MONTHS: i32 = 25;
+const KEPT_MONTHS: i32 = 25;
 
 /// Compute Engine had no reservations before this.
 const FIRST_DAY: Date = Date::constant(2015, 1, 1);
@@ -40,6 +40,15 @@ pub struct Period {
     /// The part of it that has passed.
     #[serde(skip, default = "nothing")]
     pub elapsed: Interval,
+}
+
+/// The second from which use is kept. It is the start of a month.
+pub fn kept_since(now: Timestamp) -> i64 {
+    midnight(
+        day_of(now)
+            .first_of_month()
+            .saturating_sub(KEPT_MONTHS.months()),
+    )
 }
 
 fn nothing() -> Interval {

@@ -107,13 +107,7 @@ impl Report {
             .groups
             .values()
             .flat_map(|sums| sums.tally.parts.keys());
-        parts.filter_map(|part| {
-            if let Part::Project(project) = part {
-                Some(project)
-            } else {
-                None
-            }
-        })
+        parts.filter_map(Part::project)
     }
 
     /// How much of the time for which its reservations existed was observed. It has no amounts.
@@ -197,11 +191,7 @@ impl Sums {
         };
         let mut shares = Vec::new();
         for (part, amount) in self.tally.parts.iter().filter(|(part, _)| !part.is_idle()) {
-            let project = if let Part::Project(project) = part {
-                Some(look_up(project))
-            } else {
-                None
-            };
+            let project = part.project().map(&look_up);
             let percent = share(&self.tally, part).filter(|_| project.is_some());
             shares.push((
                 part.clone(),

@@ -38,6 +38,13 @@ pub enum Part {
 }
 
 impl Part {
+    pub fn project(&self) -> Option<&ProjectRef> {
+        match self {
+            Self::Project(project) => Some(project),
+            _ => None,
+        }
+    }
+
     pub fn is_idle(&self) -> bool {
         matches!(self, Self::Idle(_))
     }

@@ -1,9 +1,9 @@
 //! Stretches of time, in seconds since the epoch, and the UTC hours, days and months that divide them.
 
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use crate::{keywords, requests::day_of};
+use crate::{events::start_of, keywords, requests::day_of};
 
 pub(super) const HOUR: i64 = 3_600;
 pub(super) const DAY: i64 = 24 * HOUR;
@@ -16,13 +16,6 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub fn between(start: Timestamp, end: Timestamp) -> Self {
-        Self {
-            start: start.as_second(),
-            end: end.as_second(),
-        }
-    }
-
     pub fn starts_at(self) -> Timestamp {
         moment(self.start)
     }
@@ -169,12 +162,5 @@ pub(super) fn day_at(second: i64) -> Date {
 }
 
 pub(super) fn midnight(day: Date) -> i64 {
-    let start = TimeZone::UTC.to_timestamp(day.into());
-    start
-        .unwrap_or(if day.year() < 0 {
-            Timestamp::MIN
-        } else {
-            Timestamp::MAX
-        })
-        .as_second()
+    start_of(day).as_second()
 }

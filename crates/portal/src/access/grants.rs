@@ -9,15 +9,13 @@ use domain::{
     problem::Result,
     requests::day_of,
     reservation_key::ReservationKey,
-    topology::{ProjectRole, ProjectUse},
+    topology::{BLOCKS_PERMISSION, ProjectRole, ProjectUse},
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::ProjectAccess;
 use crate::{store, tasks::fan_out};
-
-const BLOCKS_PERMISSION: &str = "compute.reservationBlocks.list";
 
 /// The reservations whose rows are read together.
 const AT_ONCE: usize = 100;

@@ -4,7 +4,7 @@ mod scheduler;
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{events, problem::Result, requests::CLOSED_KEPT_DAYS};
+use domain::{events, problem::Result, requests::CLOSED_KEPT_DAYS, usage};
 use futures::future::BoxFuture;
 use jiff::SignedDuration;
 pub use scheduler::Scheduler;
@@ -72,7 +72,7 @@ async fn expire_rows(portal: Arc<Portal>) -> Result<()> {
     let (store, now) = (&portal.store, portal.now());
     store::sign_ins::delete_expired(store, now).await?;
     store::snapshots::delete_expired(store, now).await?;
-    crate::usage::expire(&portal).await?;
+    store::usage::delete_before(store, usage::kept_since(now)).await?;
     store::figures::delete_before(store, now - crate::figures::KEPT_FOR).await?;
     store::acknowledgements::delete_expired(store, now).await?;
     store::events::delete_ended_before(store, now - events::KEPT_FOR).await?;

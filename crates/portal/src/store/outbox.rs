@@ -97,8 +97,7 @@ pub(super) async fn insert_message(
     .await
 }
 
-row! { struct CountRow { total: i64, }
-}
+row! { struct CountRow { total: i64, } }
 
 pub async fn size(store: &Store) -> Result<i64> {
     let sql = "SELECT COUNT(*) AS total FROM outbox";

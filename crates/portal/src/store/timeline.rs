@@ -81,7 +81,7 @@ impl Which {
 
 row! {
     /// How many events an owner project has, apart from blocks or from them.
-    pub struct Tally { owner_project: String, from_blocks: i64, total: i64, ongoing: i64, }
+    pub struct Tally { owner_project: ProjectRef, from_blocks: i64, total: i64, ongoing: i64, }
 }
 
 pub async fn tally(store: &Store, which: &Which) -> Result<Vec<Tally>> {

@@ -14,12 +14,14 @@ use domain::{
     problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
+    topology::BLOCKS_PERMISSION,
 };
 pub use health::HealthHistory;
 use serde::{Deserialize, Serialize};
 pub use shown::ShownEvent;
 use status::Progress;
 pub use status::WatcherStatus;
+pub(crate) use status::longest_wait;
 
 use crate::{
     Coverage, Freshness,
@@ -34,7 +36,6 @@ use crate::{
 pub const MAX_EXPORTED: usize = 10_000;
 /// The changes that the home page shows.
 const RECENT: usize = 5;
-const BLOCKS_PERMISSION: &str = "compute.reservationBlocks.list";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timeline {
@@ -200,7 +201,7 @@ impl Timelines<'_> {
         let has_block_events = |owner: &&ProjectRef| {
             tallies
                 .iter()
-                .any(|tally| tally.from_blocks != 0 && tally.owner_project == owner.to_string())
+                .any(|tally| tally.from_blocks != 0 && tally.owner_project == **owner)
         };
         let to_check = Vec::from_iter(which.owners.iter().filter(has_block_events).cloned());
         let is_one = which.reservation.is_some();
@@ -221,11 +222,7 @@ impl Timelines<'_> {
             .map(|gap| gap.project.clone())
             .collect();
         tallies.retain(|tally| {
-            tally.from_blocks == 0
-                || which
-                    .without_blocks
-                    .iter()
-                    .all(|owner| owner.to_string() != tally.owner_project)
+            tally.from_blocks == 0 || !which.without_blocks.contains(&tally.owner_project)
         });
 
         let matching = tallies.iter().map(|tally| tally.total as usize).sum();

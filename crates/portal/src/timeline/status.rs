@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Portal,
     reader::Reader,
     store::{self, watcher::WatchedProject},
 };
@@ -24,37 +25,38 @@ pub struct WatcherStatus {
 pub(super) struct Progress {
     is_on: bool,
     now: Timestamp,
-    /// How long a project goes without a reading when all is well.
-    patience: SignedDuration,
+    longest_wait: SignedDuration,
     projects: Vec<WatchedProject>,
     gaps: Vec<Event>,
 }
 
+/// How long a project goes without a reading when all is well: the longest pause, and a round.
+pub(crate) async fn longest_wait(portal: &Portal) -> Result<SignedDuration> {
+    let last = store::watcher::last_round(&portal.store).await?;
+    let round = last.ended_at.zip(last.started_at);
+    let took = round.map_or(SignedDuration::ZERO, |(end, start)| {
+        end.duration_since(start)
+    });
+    let watcher = portal.options.watcher.as_ref();
+    let pause = watch::longest_pause(watcher.map_or(watch::DEFAULT_PAUSE, |it| it.pause));
+    Ok(took.saturating_add(pause.try_into().unwrap_or(SignedDuration::MAX)))
+}
+
 impl Progress {
     pub async fn read(reader: &Reader) -> Result<Self> {
-        let (store, watcher) = (reader.store(), reader.portal.options.watcher.as_ref());
-        let last = store::watcher::last_round(store).await?;
-        let took = last
-            .ended_at
-            .zip(last.started_at)
-            .map(|(end, start)| end.duration_since(start));
-        let pause =
-            watch::longest_pause(watcher.map_or(watch::DEFAULT_PAUSE, |watcher| watcher.pause));
         Ok(Self {
-            is_on: watcher.is_some(),
+            is_on: reader.portal.options.watcher.is_some(),
             now: reader.now(),
-            patience: took
-                .unwrap_or_default()
-                .saturating_add(pause.try_into().unwrap_or(SignedDuration::MAX)),
-            projects: store::watcher::projects(store).await?,
-            gaps: store::events::open_gaps(store).await?,
+            longest_wait: longest_wait(&reader.portal).await?,
+            projects: store::watcher::projects(reader.store()).await?,
+            gaps: store::events::open_gaps(reader.store()).await?,
         })
     }
 
     /// From when to when `owner` has been watched, gaps aside. The end is now unless the watcher is late.
     pub fn watched(&self, owner: &ProjectRef) -> Option<(Timestamp, Timestamp)> {
         let project = self.project(owner)?;
-        let is_late = self.now.duration_since(project.tried_at) > self.patience;
+        let is_late = self.now.duration_since(project.tried_at) > self.longest_wait;
         Some((
             project.since?,
             if is_late { project.tried_at } else { self.now },

@@ -2,7 +2,6 @@
 
 mod instance;
 mod map;
-
 mod sub_block;
 
 pub use instance::{InstanceView, UnreadVm};

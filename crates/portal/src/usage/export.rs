@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use domain::{
     projects::Project,
-    usage::{Line, Part, Subject},
+    usage::{Line, Subject},
 };
 use serde::Serialize;
 
@@ -40,10 +40,7 @@ pub(super) fn lines(reader: Reader, sources: Arc<Sources>, first: usize) -> Rest
                         .map(|line| (Arc::clone(&subject), line)),
                 );
             }
-            let project_of = |line: &Line| match &line.part {
-                Some((Part::Project(project), _)) => Some(project.clone()),
-                _ => None,
-            };
+            let project_of = |line: &Line| line.part.as_ref()?.0.project().cloned();
             let wanted: BTreeSet<_> = found
                 .iter()
                 .filter_map(|(_, line)| project_of(line))

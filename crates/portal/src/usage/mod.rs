@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use domain::{
     forms::Mistake,
     names::{ProjectRef, ReservationRef},
-    problem::{ProblemKind, Result},
+    problem::{Problem, ProblemKind, Result},
     reservation::Reservation,
     reservation_key::ReservationKey,
     usage::{
@@ -19,7 +19,7 @@ use domain::{
     },
 };
 pub use export::UsageLine;
-pub(crate) use sampling::{expire, record};
+pub(crate) use sampling::record;
 use serde::{Deserialize, Serialize};
 pub use sources::Caveats;
 use sources::{Question, Sources};
@@ -185,11 +185,7 @@ impl Usages<'_> {
                 let sampled = store::usage::series_in(reader.store(), owner)
                     .await?
                     .into_iter();
-                let missing = || {
-                    gone_or_replaced
-                        .err()
-                        .unwrap_or_else(domain::problem::Problem::no_such_page)
-                };
+                let missing = || gone_or_replaced.err().unwrap_or_else(Problem::no_such_page);
                 (
                     None,
                     sampled

@@ -18,11 +18,8 @@ use crate::{
 
 impl Usages<'_> {
     pub async fn save_rate(&self, reference: &ReservationRef, form: &RateForm) -> Result<()> {
-        let key = ReservationKey::of(
-            authz::require_update(self.reader, reference)
-                .await?
-                .reservation(),
-        );
+        let proof = authz::require_update(self.reader, reference).await?;
+        let key = ReservationKey::of(proof.reservation());
         let earlier = self.rates_of(&key).await?;
         let rate = self.read_rate(form, &earlier).map_err(Problem::in_fields)?;
         rates::save(self.reader.store(), &key, &rate, earlier.all().is_empty()).await?;
@@ -35,11 +32,8 @@ impl Usages<'_> {
         reference: &ReservationRef,
         applies_from: Option<Date>,
     ) -> Result<()> {
-        let key = ReservationKey::of(
-            authz::require_update(self.reader, reference)
-                .await?
-                .reservation(),
-        );
+        let proof = authz::require_update(self.reader, reference).await?;
+        let key = ReservationKey::of(proof.reservation());
         rates::delete(self.reader.store(), &key, applies_from).await?;
         self.audit(&key, applies_from, "A rate was removed");
         Ok(())

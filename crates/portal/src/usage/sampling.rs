@@ -1,18 +1,17 @@
 //! Keeps what the watcher reads of each reservation's use.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use domain::{
     names::ReservationRef,
     problem::Result,
-    requests::day_of,
     reservation::Reservation,
-    usage::{Interval, KEPT_MONTHS, Sample, Span, Subject},
+    usage::{Interval, Sample, Subject},
 };
-use jiff::{Timestamp, ToSpan};
+use jiff::Timestamp;
 
 use crate::{
-    Portal, Watched,
+    Watched,
     reader::{Reader, Survey},
     store::usage::{self, Addition},
 };
@@ -129,14 +128,4 @@ impl super::Usages<'_> {
         )
         .await
     }
-}
-
-pub(crate) async fn expire(portal: &Arc<Portal>) -> Result<()> {
-    let (now, today) = (portal.now().as_second(), day_of(portal.now()));
-    let days = (today - today.saturating_sub(KEPT_MONTHS.months())).get_days();
-    usage::delete_before(
-        &portal.store,
-        Span::Month.floor(now - i64::from(days) * Span::Day.next(0)),
-    )
-    .await
 }

@@ -11,6 +11,7 @@ use domain::{
     names::{ProjectRef, ReservationRef},
     problem::{Problem, ProblemCode, ProblemKind, Result},
     reservation::Reservation,
+    topology::BLOCKS_PERMISSION,
     usage::{Interval, Ledger, Period, Plan, Rates, Source, Span, Step, Subject},
 };
 use gcp::UseHistory;
@@ -22,8 +23,6 @@ use crate::{
     store::{self, usage::id_of},
     tasks::fan_out,
 };
-
-const BLOCKS_PERMISSION: &str = "compute.reservationBlocks.list";
 
 /// Monitoring keeps 24 months.
 const MONITORING_KEEPS_SECONDS: i64 = 731 * 86_400;

@@ -7,7 +7,11 @@ mod letters;
 mod project;
 mod reservation;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use domain::{
     acknowledgements::Silence,
@@ -64,7 +68,7 @@ pub async fn round(portal: Arc<Portal>) -> Result<()> {
     let began = Instant::now();
     let known = store::watcher::projects(&portal.store).await?;
     let mut readings = Vec::new();
-    for project in std::collections::BTreeSet::from_iter(&portal.owner_projects) {
+    for project in BTreeSet::from_iter(&portal.owner_projects) {
         let before = known.iter().find(|each| each.project == *project);
         if before.is_none_or(|before| !watch.is_recent(before.tried_at)) {
             readings.push(watch.project(project, before));

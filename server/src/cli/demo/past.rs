@@ -118,7 +118,7 @@ impl Past<'_> {
 
     async fn unfold(&self) -> Result<()> {
         let why = "Rerunning the benchmark suite on 32 chips.";
-        let loan = self.ask(34, V4, EVALS, why, (Some("32"), Some(30))).await?;
+        let loan = self.ask(34, V4, EVALS, why, ("32", Some(30))).await?;
         let why = "Lent for the benchmark rerun.";
         self.share(33, V4, TEAM_EVALS, why, Some(loan)).await?;
 
@@ -126,16 +126,12 @@ impl Past<'_> {
         self.share(21, TRAIN, TEAM_SPEECH, why, None).await?;
 
         let why = "Serving the new ranker in Europe, on 3 VMs.";
-        let granted = self
-            .ask(13, A4, RANKING, why, (Some("3 VMs"), Some(90)))
-            .await?;
+        let granted = self.ask(13, A4, RANKING, why, ("3 VMs", Some(90))).await?;
         let why = "Lent for the European launch.";
         self.share(12, A4, TEAM_RANKING, why, Some(granted)).await?;
 
         let why = "A first run of the grasping policy, on one sub-block.";
-        let declined = self
-            .ask(6, TRAIN, ROBOTICS, why, (Some("4x4x4"), None))
-            .await?;
+        let declined = self.ask(6, TRAIN, ROBOTICS, why, ("4x4x4", None)).await?;
         let why = "This pool is full until the release. Try ironwood-dev.";
         self.caller(OWNER, 5)
             .requests()
@@ -143,11 +139,9 @@ impl Past<'_> {
             .await?;
 
         let why = "Serving the vision model for a warehouse pilot, on 2 VMs.";
-        self.ask(2, A4, ROBOTICS, why, (Some("2 VMs"), Some(45)))
-            .await?;
+        self.ask(2, A4, ROBOTICS, why, ("2 VMs", Some(45))).await?;
         let why = "Load tests of streaming recognition, on 64 chips.";
-        self.ask(1, SERVE, SPEECH, why, (Some("64"), Some(14)))
-            .await?;
+        self.ask(1, SERVE, SPEECH, why, ("64", Some(14))).await?;
 
         // Opening the catalog brings its figures up to date.
         self.caller(OWNER, 0)
@@ -160,9 +154,7 @@ impl Past<'_> {
     /// The requester has a loan and standing access, each with a borrower's view. Another team overruns.
     async fn lend_to_requester(&self) -> Result<()> {
         let why = "Serving the navigation model in the test warehouse.";
-        let granted = self
-            .ask(10, SERVE, ROBOTICS, why, (Some("64"), Some(40)))
-            .await?;
+        let granted = self.ask(10, SERVE, ROBOTICS, why, ("64", Some(40))).await?;
         self.share(
             9,
             SERVE,
@@ -214,14 +206,14 @@ impl Past<'_> {
         place: Place,
         (project, email): Team,
         reason: &str,
-        (amount, for_days): (Option<&str>, Option<i64>),
+        (amount, for_days): (&str, Option<i64>),
     ) -> Result<Uuid> {
         let until = for_days.map(|days| day_of(ago(days_ago - days)).to_string());
         let form = AskForm {
             project: project.to_owned(),
             reason: reason.to_owned(),
             terms: TermsForm {
-                amount: amount.map(str::to_owned),
+                amount: Some(amount.to_owned()),
                 until,
             },
         };

@@ -27,7 +27,9 @@ const TRAIN: &str = "ironwood-train";
 const RACKS: &str = "a4x-pretrain";
 
 /// A reservation, a block and a sub-block, the team there, hours ago, minutes, and degraded hosts.
-const FAULTS: [(&str, u8, u8, u64, i64, i64, u64); 16] = [
+type Fault = (&'static str, u8, u8, u64, i64, i64, u64);
+
+const FAULTS: [Fault; 16] = [
     (TRAIN, 2, 5, TEAM_LLM, 9, 95, 1),
     (TRAIN, 1, 12, TEAM_LLM, 76, 40, 1),
     (TRAIN, 1, 7, TEAM_VISION, 149, 210, 1),
@@ -122,15 +124,7 @@ fn ended(found: &[Event], now: Timestamp) -> Vec<Event> {
         ..event
     };
 
-    let fault = |(name, block, sub_block, team, hours, minutes, hosts): (
-        &str,
-        u8,
-        u8,
-        u64,
-        i64,
-        i64,
-        u64,
-    )| {
+    let fault = |(name, block, sub_block, team, hours, minutes, hosts): Fault| {
         let block: ResourceName = format!("{name}-block-{block:04}").parse().ok()?;
         let sub_block = format!("{block}-subblock-{sub_block:04}").parse().ok()?;
         let detail = Detail::Fault {
