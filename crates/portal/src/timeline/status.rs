@@ -93,15 +93,15 @@ impl Progress {
                         .is_some_and(|(_, end)| end == self.now)
             })
         };
+        // A project that is configured by number is among `owners` by its ID too.
+        let own_name = |owner| self.project(owner).map_or(owner, |it| &it.owner_project);
+        let unobserved = owners.iter().filter(|owner| !is_observed(owner));
+        let unobserved: BTreeSet<_> = unobserved.map(own_name).cloned().collect();
         WatcherStatus {
             is_on: self.is_on,
             since: covered.clone().filter_map(|each| each.since).min(),
             last_round_at: covered.map(|each| each.tried_at).max(),
-            unobserved: owners
-                .iter()
-                .filter(|owner| !is_observed(owner))
-                .cloned()
-                .collect(),
+            unobserved: unobserved.into_iter().collect(),
         }
     }
 

@@ -391,6 +391,9 @@ async fn a_project_is_named_by_the_reader_s_token_or_else_said_to_be_a_number() 
         .get("/events")
         .await
         .assert_says(&words);
+    berth.app.advance(DAY * 2);
+    let late = berth.app.viewer().await.get("/events").await;
+    late.assert_says("no full, current reading of ml-infra-dev.");
 
     let unlisted = super::watching(one_pool().owner_projects(&["517308624915"]));
     let berth = Watched {
