@@ -169,6 +169,10 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
         .then(|| view! { <span class="tag">{access.label()}</span> });
     let percent = share_of(reservation, used.as_ref().and_then(|used| used.amount));
     let amount = used.as_ref().map_or_else(|| "Unknown".to_owned(), |used| used.in_words(*unit));
+    let commitment = match reservation.may_end_sooner() {
+        true => Some("or with its commitment"),
+        false => reservation.ending_commitment().map(|_| "with commitment"),
+    };
     let health = reservation.health;
     view! {
         <tr>
@@ -178,7 +182,7 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
             <td data-label="This project uses"><span class="use"><Meter percent />{amount}</span></td>
             <td data-label="Everyone uses">{reservation.use_in_words()}</td>
             <td data-label="Last 7 days">{trend_link(place, trends.get(place))}</td>
-            <td data-label="Ends" class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}{reservation.may_end_sooner().then(|| view! { <span class="hint">"or with its commitment"</span> })}</td>
+            <td data-label="Ends" class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}{commitment.map(|words| view! { <span class="hint">{words}</span> })}</td>
             <td>{launch_link(project, place)}</td>
         </tr>
     }

@@ -7,7 +7,6 @@ use domain::{
     problem::Problem,
     query::Query,
     requests::day_in_words,
-    reservation::Unit,
     text,
 };
 use leptos::{prelude::*, server_fn::ServerFn};
@@ -135,7 +134,7 @@ pub fn decline_form(id: Uuid, wanted: Wanted) -> AnyView {
     button_form(DeclineLoanRequest::PATH, id, label)
 }
 
-fn facts(LoanView { loan, shown_at, .. }: &LoanView) -> AnyView {
+fn facts(LoanView { loan, may_end_sooner, shown_at, .. }: &LoanView) -> AnyView {
     let (now, amount, last_day, maintenance) =
         (*shown_at, amount_in_words(loan), last_day_in_words(loan), maintenance_in_words(loan.last_seen.as_ref()));
     let Borrowed { state, key, hardware, reservation_ends_at, last_seen, .. } = loan.clone();
@@ -144,7 +143,7 @@ fn facts(LoanView { loan, shown_at, .. }: &LoanView) -> AnyView {
         Some(seen) => view! {
             <Fact label="Health"><HealthBadge health=seen.health /></Fact>
             <Fact label="Maintenance" value=Some(maintenance) />
-            <Fact label="Reservation ends" value=Some(text::end_date(reservation_ends_at)) hint=(loan.unit == Unit::Gpu).then_some(MAY_END_SOONER) />
+            <Fact label="Reservation ends" value=Some(text::end_date(reservation_ends_at)) hint=may_end_sooner.then_some(MAY_END_SOONER) />
             <Fact label="Last seen"><Time at=seen.read_at now /></Fact>
         }
         .into_any(),

@@ -20,10 +20,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    Freshness, Portal, Watched, authz,
+    Freshness, Portal, authz,
     batches::{Batch, Rest},
     borrowed::Borrowed,
-    events::Event,
+    events::{Event, Round, with_watched_end},
     reader::{Reader, Survey},
     sharing::Shares,
     store::{
@@ -155,10 +155,12 @@ impl Catalog<'_> {
             None => (current, Vec::new()),
         };
         let own = listings::list(reader.store(), WhichListings::MadeBy(&reader.person)).await?;
+        let listed_end = listed.as_ref().and_then(|listing| listing.figures.ends_at);
+        let shown = with_watched_end(&reader.portal, &read.value, listed_end);
         Ok(ListingDraft {
             is_over_limit: self.check_limit(&own, &read.value.reference).is_err(),
             unshareable: Shares { reader }.why_unshareable(&read.value).await,
-            figures: self.figures(&read.value, read.freshness.read_at).await,
+            figures: self.figures(&shown, read.freshness.read_at).await,
             may_edit: may_update != Some(false),
             reservation: Reservation::clone(&read.value),
             freshness: read.freshness,
@@ -266,7 +268,8 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
             .map_or(WhichListings::OwnedBy(&seen.owner), WhichListings::Of);
         for listing in listings::list(&portal.store, which).await? {
             let found = seen.find(&listing.key);
-            if let Some(new) = found.and_then(|found| listing.refreshed(found, seen.read_at)) {
+            let found = found.map(|found| with_watched_end(portal, found, listing.figures.ends_at));
+            if let Some(new) = found.and_then(|found| listing.refreshed(&found, seen.read_at)) {
                 listings::update_figures(&portal.store, new).await?;
             } else if seen.shows_deleted(&listing.key) && listing.figures.read_at <= seen.read_at {
                 listings::delete(&portal.store, &listing.key).await?;
@@ -276,26 +279,20 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
     })
 }
 
-/// Keeps each listing's largest slice as the watcher last saw it.
+/// Keeps each listing's largest slice and end as the watcher last saw them.
 pub(crate) fn on_watched<'a>(
     portal: &'a Portal,
-    watched: &'a [Watched],
+    round: &'a Round<'a>,
 ) -> BoxFuture<'a, Result<()>> {
     Box::pin(async move {
-        let Some(first) = watched.first() else {
-            return Ok(());
-        };
-        let owner = &first.reservation.reference.project;
-        for listing in listings::list(&portal.store, WhichListings::OwnedBy(owner)).await? {
-            let is_it = |each: &&Watched| {
-                each.reservation.reference == listing.key.reservation
-                    && listing.key.is(&each.reservation)
+        for listing in listings::list(&portal.store, WhichListings::OwnedBy(round.owner)).await? {
+            let Some(it) = round.watched.get(&listing.key) else {
+                continue;
             };
-            let new = watched
-                .iter()
-                .find(is_it)
-                .and_then(|it| listing.with_topology(&it.reservation, &it.topology, it.read_at));
-            if let Some(new) = new {
+            let new = listing.with_topology(&it.reservation, &it.topology, it.read_at);
+            let mut new = new.unwrap_or_else(|| listing.clone());
+            new.figures.ends_at = it.reservation.ends_at;
+            if new != listing {
                 listings::update_figures(&portal.store, new).await?;
             }
         }

@@ -1,10 +1,10 @@
 //! How a lower part of the portal tells the features above it what has happened.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use domain::{
-    changes::Change, observation::Observation, problem::Result, reservation::Reservation,
-    topology::Topology,
+    changes::Change, names::ProjectRef, observation::Observation, problem::Result,
+    reservation::Reservation, reservation_key::ReservationKey, topology::Topology,
 };
 use futures::future::BoxFuture;
 use jiff::Timestamp;
@@ -27,16 +27,45 @@ pub struct Watched {
     pub read_at: Timestamp,
 }
 
+/// What a round of the watcher has read of one owner project.
+pub(crate) struct Round<'a> {
+    pub owner: &'a ProjectRef,
+    pub watched: BTreeMap<ReservationKey, &'a Watched>,
+}
+
 pub(crate) type Subscriber = for<'a> fn(&'a Portal, &'a Event) -> BoxFuture<'a, Result<()>>;
 
 pub(crate) type WatchSubscriber =
-    for<'a> fn(&'a Portal, &'a [Watched]) -> BoxFuture<'a, Result<()>>;
+    for<'a> fn(&'a Portal, &'a Round<'a>) -> BoxFuture<'a, Result<()>>;
 
-/// Tells every subscriber what a round has read of one owner project. No page waits for the watcher,
-/// so it waits for them all.
+/// No page waits for the watcher, so it waits for every subscriber.
 pub(crate) async fn raise_watched(portal: &Portal, watched: &[Watched]) {
+    let Some(first) = watched.first() else { return };
+    let keys = watched
+        .iter()
+        .map(|each| ReservationKey::of(&each.reservation));
+    let round = Round {
+        owner: &first.reservation.reference.project,
+        watched: keys.zip(watched).collect(),
+    };
     for subscriber in WATCH_SUBSCRIBERS {
-        subscriber(portal, watched).await.ok();
+        subscriber(portal, &round).await.ok();
+    }
+}
+
+/// `read`, with the `stored` end if that is earlier and may be its commitment's. Only the watcher
+/// stores such an end, and each round corrects it, so a read without commitments must not undo it.
+pub(crate) fn with_watched_end(
+    portal: &Portal,
+    read: &Reservation,
+    stored: Option<Timestamp>,
+) -> Reservation {
+    let is_watched =
+        portal.options.watcher.is_some() && portal.owner_projects.contains(&read.reference.project);
+    let stored = stored.filter(|_| is_watched && read.may_end_sooner());
+    Reservation {
+        ends_at: stored.into_iter().chain(read.ends_at).min(),
+        ..read.clone()
     }
 }
 

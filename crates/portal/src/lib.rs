@@ -62,7 +62,8 @@ const SUBSCRIBERS: &[events::Subscriber] = &[
 ];
 
 /// The features that hear of the watcher's readings.
-const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] = &[borrowed::on_watched, catalog::on_watched];
+const WATCH_SUBSCRIBERS: &[events::WatchSubscriber] =
+    &[borrowed::on_watched, catalog::on_watched, loans::on_watched];
 
 /// What an operator can turn on or off.
 #[derive(Clone, Default)]

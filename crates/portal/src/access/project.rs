@@ -16,10 +16,16 @@ use domain::{
     reservation_key::ReservationKey,
     topology::{ProjectImpact, ProjectUse},
 };
+use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 
 use super::ProjectAccess;
-use crate::{Coverage, Freshness, borrowed, reader::Names, requests::Requests, store};
+use crate::{
+    Coverage, Freshness, borrowed,
+    reader::{Names, Reader},
+    requests::Requests,
+    store,
+};
 
 /// Use is read for each row, so a page's cost stays the same however large the fleet.
 pub const HOLDINGS_PER_PAGE: usize = 20;
@@ -167,7 +173,9 @@ impl ProjectAccess<'_> {
             .into_iter()
             .unzip();
         let is_it = |other: &Project| other.key() == project.key();
-        let (columns, read) = reader.usage_of_each(&shown, &names, &is_it).await;
+        let one_view = &reader.for_one_view();
+        let (mut columns, read) = one_view.usage_of_each(&shown, &names, &is_it).await;
+        add_commitments(one_view, &mut columns).await;
         let holding = |(column, access): (Column, Access)| {
             let used = column.usage.of(&project).cloned();
             let may_run_here = used.as_ref().is_none_or(|used| used.vms != Some(0));
@@ -308,6 +316,17 @@ impl ProjectAccess<'_> {
             names,
         })
     }
+}
+
+/// Gives GPU reservations the end of their commitments. One that is not read in time says that it may end sooner.
+async fn add_commitments(reader: &Reader, columns: &mut [Column]) {
+    let mut reads = Vec::new();
+    for Column { reservation, .. } in columns {
+        if reservation.may_end_sooner() {
+            reads.push(reader.add_commitments(reservation));
+        }
+    }
+    join_all(reads).await;
 }
 
 fn saved_launch(granted: &[AccessRequest], chosen: Option<&ReservationRef>) -> Option<Launch> {

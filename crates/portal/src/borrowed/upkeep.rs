@@ -1,11 +1,13 @@
 //! Keeps each view's reading fresh, and its list of consumers as anyone last saw it.
 
-use std::collections::BTreeSet;
-
-use domain::{problem::Result, reservation_key::ReservationKey, sharing::ShareType};
+use domain::{problem::Result, sharing::ShareType};
 use futures::future::BoxFuture;
 
-use crate::{Portal, Watched, events::Event, store::borrowed};
+use crate::{
+    Portal,
+    events::{Event, Round},
+    store::borrowed,
+};
 
 /// A change of Berth's ends with a fresh read, so this hears of that too.
 pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a, Result<()>> {
@@ -36,22 +38,13 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
 
 pub(crate) fn on_watched<'a>(
     portal: &'a Portal,
-    watched: &'a [Watched],
+    round: &'a Round<'a>,
 ) -> BoxFuture<'a, Result<()>> {
     Box::pin(async move {
-        let Some(first) = watched.first() else {
-            return Ok(());
-        };
-        let views = borrowed::owned_by(&portal.store, &first.reservation.reference.project).await?;
-        let viewed: BTreeSet<_> = views.into_iter().map(|view| view.key).collect();
-        for Watched {
-            reservation,
-            topology,
-            read_at,
-        } in watched
-        {
-            if viewed.contains(&ReservationKey::of(reservation)) {
-                borrowed::set_reading(&portal.store, reservation, topology, *read_at).await?;
+        for view in borrowed::owned_by(&portal.store, round.owner).await? {
+            if let Some(it) = round.watched.get(&view.key) {
+                borrowed::set_reading(&portal.store, &it.reservation, &it.topology, it.read_at)
+                    .await?;
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use domain::{
     names::ProjectRef,
     problem::{Problem, ProblemKind, Result},
     requests::RequestState,
-    reservation::Hardware,
+    reservation::{Hardware, Reservation, Unit},
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,9 @@ pub struct LoanView {
     pub is_borrower: bool,
     pub may_read: bool,
     pub may_edit: bool,
+    /// Whether a commitment that this person was not shown may end the reservation sooner.
+    #[serde(skip)]
+    pub may_end_sooner: bool,
     #[serde(skip)]
     pub machine: Option<Hardware>,
     /// For the size that the query asks for, unless there is a `launch_mistake` in that.
@@ -77,6 +80,11 @@ impl Loans<'_> {
             self.is_borrower(&loan, false),
             reader.reservation_of(&loan.key)
         );
+        let reservation = read
+            .iter()
+            .flatten()
+            .next()
+            .map(|read| Reservation::clone(&read.value));
         let (is_borrower, may_read) = match (is_borrower, read.map(|read| read.is_some())) {
             (Ok(false), Ok(false)) => return Err(not_a_party()),
             (Err(problem), Ok(false) | Err(_)) | (Ok(false), Err(problem)) => return Err(problem),
@@ -85,7 +93,14 @@ impl Loans<'_> {
         let may_edit = may_read && reader.may_update(&loan.key.reservation).await == Some(true);
 
         // Looking at the reservation may have refreshed it, or ended it.
-        let (loan, now) = (self.stored(id).await?, reader.now());
+        let (mut loan, now) = (self.stored(id).await?, reader.now());
+        let mut may_end_sooner = loan.terms.unit == Unit::Gpu;
+        if let Some(mut reservation) = reservation.filter(|_| may_end_sooner) {
+            reader.add_commitments(&mut reservation).await;
+            if !reservation.may_end_sooner() {
+                (loan.reservation_ends_at, may_end_sooner) = (reservation.ends_at, false);
+            }
+        }
         let facts = loan
             .launch_facts
             .as_ref()
@@ -100,6 +115,7 @@ impl Loans<'_> {
             is_borrower,
             may_read,
             may_edit,
+            may_end_sooner,
             machine: facts.map(|facts| facts.hardware.clone()),
             launch,
             launch_mistake,

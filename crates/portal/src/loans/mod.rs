@@ -22,7 +22,7 @@ pub(crate) use overruns::overruns;
 pub use review::LoanReview;
 pub(crate) use review::{read_terms, review_terms};
 use serde::{Deserialize, Serialize};
-pub(crate) use upkeep::{on_event, settle_starting};
+pub(crate) use upkeep::{on_event, on_watched, settle_starting};
 use uuid::Uuid;
 
 use crate::{

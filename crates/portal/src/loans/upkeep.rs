@@ -13,7 +13,7 @@ use futures::future::BoxFuture;
 
 use crate::{
     Portal,
-    events::Event,
+    events::{Event, Round, with_watched_end},
     store::{
         changes,
         loans::{self, WhichLoans},
@@ -27,6 +27,23 @@ pub(crate) fn on_event<'a>(portal: &'a Portal, event: &'a Event) -> BoxFuture<'a
     }
 }
 
+/// Gives loans the end that the watcher found, which may be a commitment's.
+pub(crate) fn on_watched<'a>(
+    portal: &'a Portal,
+    round: &'a Round<'a>,
+) -> BoxFuture<'a, Result<()>> {
+    Box::pin(async move {
+        for loan in loans::list(&portal.store, WhichLoans::OwnedBy(round.owner)).await? {
+            if let Some(it) = round.watched.get(&loan.key)
+                && it.reservation.ends_at != loan.reservation_ends_at
+            {
+                loans::refresh(&portal.store, &it.reservation, it.read_at).await?;
+            }
+        }
+        Ok(())
+    })
+}
+
 async fn follow_google(portal: &Portal, seen: &Observation) -> Result<()> {
     let which = seen
         .only()
@@ -34,7 +51,10 @@ async fn follow_google(portal: &Portal, seen: &Observation) -> Result<()> {
     let mut outdated = BTreeMap::new();
     for loan in loans::list(&portal.store, which).await? {
         let found = seen.find(&loan.key);
-        let has_access = found.and_then(|found| found.sharing.admits(&loan.project));
+        let found = found.map(|found| with_watched_end(portal, found, loan.reservation_ends_at));
+        let has_access = found
+            .as_ref()
+            .and_then(|found| found.sharing.admits(&loan.project));
         // A read from before the loan began proves nothing.
         if (seen.shows_deleted(&loan.key) && loan.created_at <= seen.read_at)
             || (has_access == Some(false) && loan.created_at < seen.read_at)
@@ -44,7 +64,7 @@ async fn follow_google(portal: &Portal, seen: &Observation) -> Result<()> {
             outdated.insert(loan.key, found);
         }
     }
-    for reservation in outdated.into_values() {
+    for reservation in outdated.values() {
         loans::refresh(&portal.store, reservation, seen.read_at).await?;
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! The borrower's portal, overruns and access at scale, with the steps that their tests share.
 
 mod catalog;
+mod commitments;
 mod home;
 mod matrix;
 mod onboarding;
