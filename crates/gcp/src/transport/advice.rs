@@ -110,10 +110,15 @@ impl CallError {
                 "The quota is shared with other tools and resets every minute. Try again in a minute.",
             )
             .with_code(Code::RateLimited),
-            Cause::OverBudget => Problem::new(ProblemKind::Loading, "Berth is over its budget of calls to Google",
-"It leaves the rest of the quota for other tools. Reads are queued, so load this page again in a minute.").with_code(Code::OverBudget),
-Cause::AllowanceSpent => Problem::not_read(),
-Cause::Quota => forbidden(
+            Cause::OverBudget => Problem::new(
+                ProblemKind::Loading,
+                "Berth is over its budget of calls to Google",
+                "It leaves the rest of the quota for other tools. Reads are queued, so load this page \
+                 again in a minute.",
+            )
+            .with_code(Code::OverBudget),
+            Cause::AllowanceSpent => Problem::not_read(),
+            Cause::Quota => forbidden(
                 Code::QuotaExceeded,
                 format!(
                     "{} is out of quota",

@@ -126,8 +126,9 @@ impl Client {
             .when(CallError::is_transient)
             .adjust(|failure, delay| {
                 let delay = delay?.max(failure.retry_after.unwrap_or_default());
-                let is_long_pause = failure.cause == Cause::RateLimit && delay > PAUSE_WORTH_WAITING;
-(delay < limits.deadline && !(has_page && is_long_pause)).then_some(delay)
+                let is_long_pause =
+                    failure.cause == Cause::RateLimit && delay > PAUSE_WORTH_WAITING;
+                (delay < limits.deadline && !(has_page && is_long_pause)).then_some(delay)
             })
             .notify(|failure, _| {
                 tracing::debug!(path = call.path, cause = ?failure.cause, "Retrying a call to Google");
