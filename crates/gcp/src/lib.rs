@@ -3,6 +3,9 @@
 //! [`Google`] holds what all people share, and [`Google::acting_as`] gives a [`Client`] that
 //! reads with one person's token. Only a [`Writer`] changes anything. Methods take and return
 //! `domain` types; wire types stay here.
+//!
+//! Reads with large replies return a boxed future. An `async fn` is compiled in the crate that
+//! awaits it, and only this one is optimized for speed.
 
 mod audit;
 mod chooser;

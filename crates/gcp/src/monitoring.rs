@@ -9,6 +9,7 @@ use domain::{
     text,
     usage::{Interval, Monitored, Plan, Series, Span},
 };
+use futures::future::BoxFuture;
 use jiff::Timestamp;
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -202,34 +203,36 @@ impl Client {
     }
 
     /// Reads every page, and joins the series that have one `key`. A page can end within a series.
-    async fn series(
+    fn series(
         &self,
         call: Call,
         key: fn(&TimeSeries) -> Option<&String>,
-    ) -> Result<BTreeMap<String, Series>> {
-        let (mut joined, mut token) = (BTreeMap::<_, Series>::new(), None);
-        for _ in 0..MAX_PAGES {
-            let next = token
-                .iter()
-                .fold(call.clone(), |call, token| call.query("pageToken", token));
-            let reply: Reply = self.read(&next).await?;
-            // A sum that lacks a part would pass use off as idleness.
-            if !reply.execution_errors.is_empty() || !reply.unreachable.is_empty() {
-                return Err(CallError::from(Cause::PartialList).explain(&call));
+    ) -> BoxFuture<'_, Result<BTreeMap<String, Series>>> {
+        Box::pin(async move {
+            let (mut joined, mut token) = (BTreeMap::<_, Series>::new(), None);
+            for _ in 0..MAX_PAGES {
+                let next = token
+                    .iter()
+                    .fold(call.clone(), |call, token| call.query("pageToken", token));
+                let reply: Reply = self.read(&next).await?;
+                // A sum that lacks a part would pass use off as idleness.
+                if !reply.execution_errors.is_empty() || !reply.unreachable.is_empty() {
+                    return Err(CallError::from(Cause::PartialList).explain(&call));
+                }
+                for series in &reply.time_series {
+                    let points = joined
+                        .entry(key(series).cloned().unwrap_or_default())
+                        .or_default();
+                    points.extend(series.points.iter().filter_map(Point::read));
+                }
+                match reply.next_page_token.get() {
+                    None => return Ok(joined),
+                    same if same == token.as_deref() => break,
+                    Some(new) => token = Some(new.to_owned()),
+                }
             }
-            for series in &reply.time_series {
-                let points = joined
-                    .entry(key(series).cloned().unwrap_or_default())
-                    .or_default();
-                points.extend(series.points.iter().filter_map(Point::read));
-            }
-            match reply.next_page_token.get() {
-                None => return Ok(joined),
-                same if same == token.as_deref() => break,
-                Some(new) => token = Some(new.to_owned()),
-            }
-        }
-        Err(CallError::from(Cause::EndlessList).explain(&call))
+            Err(CallError::from(Cause::EndlessList).explain(&call))
+        })
     }
 }
 

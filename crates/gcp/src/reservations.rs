@@ -9,6 +9,7 @@ use domain::{
     sharing::UPDATE_PERMISSION,
     text,
 };
+use futures::future::BoxFuture;
 use http::Method;
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -78,7 +79,14 @@ impl Client {
         self.read(&get(reference, "", READ_PERMISSION)).await
     }
 
-    pub async fn reservations(&self, project: &ProjectRef) -> Result<ReservationList> {
+    pub fn reservations<'a>(
+        &'a self,
+        project: &'a ProjectRef,
+    ) -> BoxFuture<'a, Result<ReservationList>> {
+        Box::pin(self.list_reservations(project))
+    }
+
+    async fn list_reservations(&self, project: &ProjectRef) -> Result<ReservationList> {
         let path = format!("projects/{project}/aggregated/reservations");
         let call = Call::compute(Method::GET, path)
             .about(format!("project {project}"))

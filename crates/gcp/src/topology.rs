@@ -5,6 +5,7 @@ use domain::{
     problem::Result,
     topology::{Block, Host, PlacedVm, SubBlock},
 };
+use futures::future::BoxFuture;
 use http::Method;
 
 use crate::{
@@ -28,15 +29,17 @@ impl Client {
     }
 
     /// In the order of their names, and without their tenants.
-    pub async fn sub_blocks(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-    ) -> Result<Vec<SubBlock>> {
-        let call = sub_blocks_of(reservation, block);
-        let mut sub_blocks = self.parts(&call, Part::into_sub_block).await?;
-        sub_blocks.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(sub_blocks)
+    pub fn sub_blocks<'a>(
+        &'a self,
+        reservation: &'a ReservationRef,
+        block: &'a ResourceName,
+    ) -> BoxFuture<'a, Result<Vec<SubBlock>>> {
+        Box::pin(async move {
+            let call = sub_blocks_of(reservation, block);
+            let mut sub_blocks = self.parts(&call, Part::into_sub_block).await?;
+            sub_blocks.sort_by(|a, b| a.name.cmp(&b.name));
+            Ok(sub_blocks)
+        })
     }
 
     /// The full view, which adds Google's count of slices.
@@ -55,14 +58,16 @@ impl Client {
     }
 
     /// The VMs in a block's full view.
-    pub async fn placed_vms(
-        &self,
-        reservation: &ReservationRef,
-        block: &ResourceName,
-    ) -> Result<Vec<PlacedVm>> {
-        let call = full_block(reservation, block);
-        let reply: Wrapped<Part> = self.read(&call).await?;
-        Ok(reply.resource.into_placed_vms(&reservation.zone))
+    pub fn placed_vms<'a>(
+        &'a self,
+        reservation: &'a ReservationRef,
+        block: &'a ResourceName,
+    ) -> BoxFuture<'a, Result<Vec<PlacedVm>>> {
+        Box::pin(async move {
+            let call = full_block(reservation, block);
+            let reply: Wrapped<Part> = self.read(&call).await?;
+            Ok(reply.resource.into_placed_vms(&reservation.zone))
+        })
     }
 
     pub async fn hosts(
