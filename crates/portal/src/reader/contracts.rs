@@ -48,6 +48,17 @@ impl Contracts {
 }
 
 impl Reader {
+    /// Starts the reads of [`Self::contracts`] that need not wait for the lists of `owners`.
+    pub fn prefetch_contracts(&self, owners: &BTreeSet<ProjectRef>) {
+        // A refresh would make each call again, and Google refuses all of a borrower's.
+        if !self.max_age.is_zero() && !self.only_borrows() {
+            let by_id = owners
+                .iter()
+                .filter(|each| matches!(each, ProjectRef::Id(_)));
+            by_id.for_each(|owner| drop(self.start_futures(owner)));
+        }
+    }
+
     /// The contracts behind `holdings`, as far as they are read by `deadline`.
     pub async fn contracts(&self, holdings: &Holdings, deadline: Instant) -> Contracts {
         let mut committed = holdings.reservations();

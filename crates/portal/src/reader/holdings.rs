@@ -96,6 +96,11 @@ impl Reader {
         Ok(holdings)
     }
 
+    /// Whether the person could read no reservation when their fleet was last listed.
+    pub fn only_borrows(&self) -> bool {
+        self.portal.cache.borrowers.contains_key(&self.person.sub)
+    }
+
     /// Remembers whether Google shows the person any reservation in `fleet`. An outage decides nothing.
     pub async fn note_whether_only_borrows(&self, fleet: &Holdings) {
         let (borrowers, sub) = (&self.portal.cache.borrowers, &self.person.sub);

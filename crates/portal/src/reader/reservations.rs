@@ -9,6 +9,7 @@ use domain::{
     reservation::Reservation,
     reservation_key::ReservationKey,
 };
+use futures::FutureExt;
 use gcp::ReservationList;
 use jiff::Timestamp;
 
@@ -18,6 +19,7 @@ use crate::{
     cache::{Cacheable, Dated},
     events::{self, Event},
     store,
+    tasks::spawn,
 };
 
 #[derive(PartialEq)]
@@ -118,19 +120,26 @@ impl Reader {
 
     async fn last_known_list(&self, project: &ProjectRef, revision: i64) -> Read<ReservationList> {
         let (subject, project) = (format!("projects/{project}"), project.clone());
-        let read = |me: Reader| async move {
-            let read_at = me.now();
-            let read = me.google.reservations(&project).await;
-            let list = me.heeding_refusal(&project, read).await?;
-            let (all, is_complete) = (list.reservations.clone(), list.incomplete.is_none());
-            me.observe(
-                &project,
-                Observation::of_list(&project, all, is_complete, read_at),
-            )
-            .await;
-            Ok(list)
-        };
+        let read = |me: Reader| async move { me.fresh_list(&project).await };
         self.cached(subject, self.max_age, revision, read).await
+    }
+
+    async fn fresh_list(&self, project: &ProjectRef) -> Result<ReservationList> {
+        // A list says nothing of rows that are newer than it. So while Google answers, one query
+        // finds out whether there are any to tell it to.
+        let (read_at, store, owner) = (self.now(), self.store().clone(), project.clone());
+        let has_rows = spawn(async move { store::followed::any_in(&store, &owner).await });
+        let read = self.google.reservations(project).await;
+        let list = self.heeding_refusal(project, read).await?;
+        // Rows have the project's ID, so nothing is found under its number.
+        let has_none = matches!(project, ProjectRef::Id(_))
+            && matches!(has_rows.now_or_never(), Some(Ok(Ok(false))));
+        if !has_none {
+            let (all, is_complete) = (list.reservations.clone(), list.incomplete.is_none());
+            let seen = Observation::of_list(project, all, is_complete, read_at);
+            self.observe(project, seen).await;
+        }
+        Ok(list)
     }
 
     /// Tells the features what was `seen`, which gives the ID of a project `asked` for by number.

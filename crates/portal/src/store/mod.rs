@@ -13,6 +13,7 @@ mod documents;
 pub mod ended;
 pub(crate) mod events;
 pub(crate) mod figures;
+pub(crate) mod followed;
 pub(crate) mod grants;
 pub(crate) mod history;
 mod inspection;
