@@ -77,8 +77,9 @@ fn draw(view: AttentionView) -> impl IntoView {
             text::agree(done, "is", "are")
         ),
     };
+    let unchecked = view.overruns_unchecked.then_some(" Its use could not be read, so a loan may be overrun.");
     let is_gone = context::query().get(ITEM).is_some_and(|asked| items.iter().all(|item| item.item != asked));
-    let why = is_gone.then(|| "That item no longer needs attention.".to_owned());
+    let why = (is_gone && !view.overruns_unchecked).then(|| "That item no longer needs attention.".to_owned());
     let not_saved = view! { <NotSaved mistakes why /> };
 
     let remark = |item: &str, acknowledged: &Acknowledged| {
@@ -103,7 +104,7 @@ fn draw(view: AttentionView) -> impl IntoView {
     let form = (!items.is_empty()).then(|| if may_edit { form(&view) } else { read_only(reference) });
     view! {
         <ReservationFrame reservation=view.reservation tab=Tab::Overview title="Needs attention" freshness=view.freshness>
-            <p class="lead" role="status">{lead}</p>
+            <p class="lead" role="status">{lead}{unchecked}</p>
             {not_saved}
             <div class="with-aside"><Panel title="Needs attention" id="attention">{list}</Panel>{form}</div>
         </ReservationFrame>

@@ -4,6 +4,7 @@ use domain::{
     finding::{Concern, Urgency},
     fleet::{Attention, Gap},
     links,
+    names::ReservationRef,
     query::Query,
     requests::day_in_words,
     reservation::Health,
@@ -52,6 +53,19 @@ pub fn NeedsAttention(attention: Vec<Attention>, acknowledged: Vec<Attention>, g
             </details>
         })}
     }
+}
+
+/// Says which reservations' loans were not compared with their use.
+pub fn unchecked_loans(unchecked: &[ReservationRef]) -> Option<AnyView> {
+    let names = text::short_list(unchecked.iter().map(|each| &each.name));
+    let link = links::sharing(unchecked.first()?);
+    let note = view! {
+        <details class="coverage">
+            <summary>{format!("Loans on {names} were not checked for overruns")}</summary>
+            <p>"Their use was not read for this page. Each reservation's "<a href=link>"Sharing tab"</a>" compares it with the loans."</p>
+        </details>
+    };
+    Some(note.into_any())
 }
 
 pub fn concern_badge(concern: Concern) -> AnyView {

@@ -22,7 +22,6 @@ use domain::{
 use leptos::prelude::*;
 use owner_projects::OwnerProjects;
 use portal::fleet::FleetView;
-use table::ReservationTable;
 
 use crate::{
     context::{self, ServerError, signed_in},
@@ -48,9 +47,11 @@ fn draw(fleet: FleetView) -> impl IntoView {
     let yours = your_capacity::panel(&fleet.your_capacity, sees_nothing, fleet.freshness.shown_at);
     let note = if fleet.gaps.is_empty() { "" } else { "These are partial totals" };
     let has_totals = !fleet.hardware_totals.is_empty();
-    let totals = fleet.hardware_totals.iter().map(|total| view! { <Total total=total.clone() /> }).collect_view();
-    let FleetView { attention, acknowledged, recent, gaps, owner_projects, not_added, freshness, .. } = fleet.clone();
-    let recent = (fleet.total > 0).then(|| recent::recent_changes(recent, freshness.shown_at));
+    let totals = fleet.hardware_totals.iter().cloned().map(|total| view! { <Total total /> }).collect_view();
+    let table = (!borrows).then(|| table::reservation_table(&fleet));
+    let unchecked = attention::unchecked_loans(&fleet.overruns_unchecked);
+    let FleetView { attention, acknowledged, recent, gaps, owner_projects, not_added, freshness, total, .. } = fleet;
+    let recent = (total > 0).then(|| recent::recent_changes(recent, freshness.shown_at));
     let (loading, gaps) = gaps.into_iter().partition(Gap::is_loading);
     // To someone who only borrows, being refused every owner project is no cause for attention.
     let (refused, gaps) = if sees_nothing { (gaps, Vec::new()) } else { (Vec::new(), gaps) };
@@ -63,8 +64,9 @@ fn draw(fleet: FleetView) -> impl IntoView {
             {(!borrows).then(|| view! { <GapNotices gaps=refused /> })}
             {recent}
             <NeedsAttention attention acknowledged gaps />
+            {unchecked}
             {has_totals.then(|| view! { <Panel title="In use now" note><div class="stats hardware">{totals}</div></Panel> })}
-            {(!borrows).then(|| view! { <ReservationTable fleet /> })}
+            {table}
             <OwnerProjects owner_projects not_added />
         </PageFrame>
     }

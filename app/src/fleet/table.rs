@@ -22,32 +22,34 @@ use crate::{
     },
 };
 
-#[component]
-pub fn ReservationTable(fleet: FleetView) -> impl IntoView {
+pub fn reservation_table(fleet: &FleetView) -> AnyView {
     let is_filtered = !fleet.listing.filter.is_empty();
     let note = count_note(fleet.matching, fleet.total);
-    let filters = (is_filtered || fleet.total > 0).then(|| filters(&fleet));
+    let filters = (is_filtered || fleet.total > 0).then(|| filters(fleet));
     let (sorted_by, order) = (fleet.listing.sort, fleet.listing.order);
     let columns = SortKey::ALL.iter().filter(|column| **column != SortKey::Size);
     let headers = columns.map(move |column| view! { <SortHeader column=*column sorted_by order /> });
-    let rows: Vec<_> = fleet.reservations.iter().map(|each| row(each, &fleet)).collect();
+    let rows: Vec<_> = fleet.reservations.iter().map(|each| row(each, fleet)).collect();
     let body = if rows.is_empty() {
-        nothing_to_list(&fleet)
+        nothing_to_list(fleet)
     } else {
+        let (headers, matching) = (headers.collect_view(), fleet.matching);
+        let page = fleet.listing.page.number_within(matching);
         view! {
             <Table label="Reservations">
-                <thead><tr>{headers.collect_view()}<th scope="col">"Last 7 days"</th></tr></thead>
+                <thead><tr>{headers}<th scope="col">"Last 7 days"</th></tr></thead>
                 <tbody>{rows}</tbody>
             </Table>
-            <Pager page=fleet.listing.page.number_within(fleet.matching) page_size=PAGE_SIZE rows=fleet.matching />
+            <Pager page page_size=PAGE_SIZE rows=matching />
         }
         .into_any()
     };
-    let (unread, futures) = (unread_contracts(&fleet), future_reservations(&fleet));
+    let (unread, futures) = (unread_contracts(fleet), future_reservations(fleet));
     view! {
         <Panel title="All reservations" id="table" note>{filters}{body}{unread}</Panel>
         {futures}
     }
+    .into_any()
 }
 
 fn filters(fleet: &FleetView) -> AnyView {

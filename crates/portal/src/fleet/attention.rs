@@ -30,6 +30,8 @@ pub struct AttentionView {
     pub items: Vec<Attention>,
     /// Acknowledgements of what needs no attention now. They apply again if it comes back.
     pub dormant: BTreeMap<String, acknowledgements::Acknowledged>,
+    /// Whether a loan may be overrun, since the reservation's use could not be read.
+    pub overruns_unchecked: bool,
     /// `None` when Google would not say.
     pub may_acknowledge: Option<bool>,
     /// What is wrong with the form that was sent back.
@@ -105,7 +107,7 @@ impl Fleet<'_> {
         let (mut reservation, topology) = (survey.reservation, survey.topology);
         reader.add_commitments(&mut reservation).await;
         live.retain(|each| each.key.is(&reservation));
-        let loans = self.breached_loans(&reservation).await?;
+        let (loans, overruns_unchecked) = self.breached_loans(&reservation).await?;
         let items = fleet::needing_attention([(&reservation, &topology)], &loans, &live, now);
         let dormant = live
             .iter()
@@ -118,19 +120,23 @@ impl Fleet<'_> {
                 .and_then(|form| acknowledgements::read_form(form, now).err())
                 .unwrap_or_default(),
             items,
+            overruns_unchecked,
             may_acknowledge,
             reservation,
             freshness: survey.freshness,
         })
     }
 
-    async fn breached_loans(&self, reservation: &Reservation) -> Result<Vec<BreachedLoan>> {
+    /// With whether an overrun may be missing.
+    async fn breached_loans(&self, reservation: &Reservation) -> Result<(Vec<BreachedLoan>, bool)> {
         let (reader, only) = (self.reader, [reservation]);
         let (overdue, overruns) = tokio::join!(
             loans::overdue(reader, loans::MOST_OVERDUE),
             loans::overruns(reader, &only, Instant::now() + reader.patience())
         );
-        Ok([overdue?, overruns?].concat())
+        let overruns = overruns?;
+        let is_partial = !overruns.unchecked.is_empty();
+        Ok(([overdue?, overruns.found].concat(), is_partial))
     }
 
     /// Takes `item` off the list and out of the alerts, as bad as it is now.
@@ -150,9 +156,14 @@ impl Fleet<'_> {
         let mut reservation = proof.reservation().clone();
         reader.add_commitments(&mut reservation).await;
         let (reservation, topology) = (&reservation, survey?.topology);
-        let findings = fleet::findings(reservation, &topology, &loans?, now);
+        let (loans, overruns_unchecked) = loans?;
+        let findings = fleet::findings(reservation, &topology, &loans, now);
         let Some(finding) = findings.iter().find(|finding| finding.key() == item) else {
-            return Err(Problem::conflict("It no longer needs attention."));
+            return Err(Problem::conflict(if overruns_unchecked {
+                "Berth could not check that it still needs attention."
+            } else {
+                "It no longer needs attention."
+            }));
         };
         let mut severity = Severity::of(item, reservation, &topology);
         severity.amount = finding.overrun_use().unwrap_or(severity.amount);

@@ -12,7 +12,7 @@ pub use attention::AttentionView;
 use domain::{
     calendar::FutureReservation,
     fleet::{self, Attention, Gap, ListOptions, ReservationFilter},
-    names::{ProjectRef, Zone},
+    names::{ProjectRef, ReservationRef, Zone},
     problem::Result,
     reservation::{Capacity, Reservation},
     topology::Topology,
@@ -50,6 +50,8 @@ pub struct FleetView {
     /// What needs attention, apart from what is `acknowledged`.
     pub attention: Vec<Attention>,
     pub acknowledged: Vec<Attention>,
+    /// The reservations on which a loan may be overrun, and whose use was not read.
+    pub overruns_unchecked: Vec<ReservationRef>,
     /// The last 24 hours; `None` if the events could not be read.
     pub recent: Option<Timeline>,
     /// Those that have not started and pass the filter, soonest first.
@@ -102,6 +104,7 @@ impl Fleet<'_> {
         } else {
             loans::MOST_OVERDUE
         };
+        reader.prefetch_contracts(&covered);
         let borrowed = Borrowed { reader };
         let (holdings, loans, yours) = tokio::join!(
             reader.holdings(covered),
@@ -139,7 +142,8 @@ impl Fleet<'_> {
             timelines.recent(&holdings, filter.project.as_ref()),
             store::acknowledgements::live(reader.store(), reader.now())
         );
-        loans.extend(overruns?);
+        let overruns = overruns?;
+        loans.extend(overruns.found);
         let matching = Vec::from_iter(matching.iter().map(|each| contracts.applied_to(each)));
         let unread = Topology::default();
         let looked_at = matching
@@ -164,6 +168,7 @@ impl Fleet<'_> {
             trends,
             attention,
             acknowledged,
+            overruns_unchecked: overruns.unchecked,
             recent: recent.ok(),
             future_reservations: futures.cloned().collect(),
             gaps: in_view(&holdings.gaps),

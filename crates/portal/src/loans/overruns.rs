@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use domain::{
     fleet::{Breach, BreachedLoan},
     loans::Loan,
+    names::ReservationRef,
     problem::Result,
     projects::Project,
     reservation::Reservation,
@@ -18,19 +19,26 @@ use crate::{reader::Reader, store, tasks::spawn};
 const MOST_RESERVATIONS: usize = 12;
 const MOST_LOANS: usize = 1_000;
 
+#[derive(Default)]
+pub(crate) struct Overruns {
+    pub found: Vec<BreachedLoan>,
+    /// The reservations that may have one, and whose use was not read.
+    pub unchecked: Vec<ReservationRef>,
+}
+
 /// The overruns on `reservations` that are read by `deadline`. Those that the watcher has seen are
 /// checked first.
 pub(crate) async fn overruns(
     reader: &Reader,
     reservations: &[&Reservation],
     deadline: Instant,
-) -> Result<Vec<BreachedLoan>> {
+) -> Result<Overruns> {
     let owners: BTreeSet<_> = reservations
         .iter()
         .map(|each| each.reference.project.clone())
         .collect();
     let only = match reservations {
-        [] => return Ok(Vec::new()),
+        [] => return Ok(Overruns::default()),
         [only] => Some(&only.reference),
         _ => None,
     };
@@ -46,29 +54,35 @@ pub(crate) async fn overruns(
         loans.retain(|loan| loan.may_overrun(reservation));
         suspects.extend((!loans.is_empty()).then(|| (reservation.clone(), loans)));
     }
+    let mut overruns = Overruns::default();
     if suspects.len() > MOST_RESERVATIONS {
         let seen = store::overruns::open(reader.store()).await?;
         suspects.sort_by_cached_key(|(each, _)| !seen.contains(&ReservationKey::of(each)));
-        suspects.truncate(MOST_RESERVATIONS);
+        let left_out = suspects.drain(MOST_RESERVATIONS..);
+        overruns.unchecked = left_out.map(|(each, _)| each.reference).collect();
     }
     // Each is a task of its own, so that a slow read ends up in the cache for the next load.
-    let start = |(reservation, loans)| spawn(check(reader.clone(), reservation, loans));
-    let mut found = Vec::new();
-    for read in Vec::from_iter(suspects.into_iter().map(start)) {
-        if let Ok(Ok(Some(overruns))) = timeout_at(deadline, read).await {
-            found.extend(overruns);
+    let start = |(reservation, loans): (Reservation, _)| {
+        let reference = reservation.reference;
+        let read = spawn(check(reader.clone(), reference.clone(), loans));
+        (reference, read)
+    };
+    for (reference, read) in Vec::from_iter(suspects.into_iter().map(start)) {
+        match timeout_at(deadline, read).await {
+            Ok(Ok(Some(found))) => overruns.found.extend(found),
+            _ => overruns.unchecked.push(reference),
         }
     }
-    Ok(found)
+    Ok(overruns)
 }
 
 /// `None` when the reservation's present use cannot be read.
 async fn check(
     reader: Reader,
-    reservation: Reservation,
+    reference: ReservationRef,
     loans: Vec<Loan>,
 ) -> Option<Vec<BreachedLoan>> {
-    let mut survey = reader.survey(&reservation.reference).await.ok()?;
+    let mut survey = reader.survey(&reference).await.ok()?;
     let is_borrower =
         |project: &Project| loans.iter().any(|loan| loan.project.key() == project.key());
     let usage = reader.usage(&mut survey, is_borrower).await;
@@ -79,9 +93,8 @@ async fn check(
             project: loan.project.clone(),
         })
     };
-    survey
-        .freshness
-        .stale
-        .is_none()
-        .then(|| loans.iter().filter_map(overrun).collect())
+    let found: Vec<_> = loans.iter().filter_map(overrun).collect();
+    // Part of a project's use can show an overrun, but cannot rule one out.
+    let is_whole = survey.topology.gaps().next().is_none() && survey.vms_gap.is_none();
+    (survey.freshness.stale.is_none() && (is_whole || !found.is_empty())).then_some(found)
 }

@@ -81,3 +81,18 @@ async fn an_overrun_needs_attention_until_it_is_acknowledged_and_again_if_it_gro
             .contains("team-robotics uses 36 of 16 chips")
     );
 }
+
+#[tokio::test]
+async fn a_loan_whose_use_cannot_be_read_is_not_passed_as_kept() {
+    let app = with_robotics_on_train().start().await;
+    let owner = app.owner().await;
+    set_terms(&owner, "team-robotics", "32", "").await;
+    let unchecked = "Loans on ironwood-train were not checked for overruns";
+    owner.get("/").await.assert_omits(unchecked);
+
+    app.fail_reads("/reservationBlocks");
+    app.advance(SignedDuration::from_mins(2));
+    owner.get("/").await.assert_says(unchecked);
+    let page = owner.get(&format!("{TRAIN}/attention")).await;
+    page.assert_says("Its use could not be read, so a loan may be overrun.");
+}
