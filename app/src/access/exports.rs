@@ -63,7 +63,7 @@ impl From<&AccessRecord> for RecordColumns {
             until: loan.and_then(|terms| terms.until).map_or("no last day".to_owned(), |day| day.to_string()),
             last_used: match last_use {
                 LastUse::On(day) => day.to_string(),
-                LastUse::NotSeen => "not seen".to_owned(),
+                LastUse::NotSeen => BEFORE_BERTH.to_owned(),
                 LastUse::Unknown => "unknown".to_owned(),
             },
         }

@@ -57,7 +57,7 @@ async fn the_csv_says_who_granted_each_access_and_when_it_was_last_used() {
     };
     assert_eq!(
         record("team-translate"),
-        "owner@example.com|2026-11-06T08:00:00Z|'=A trial|2026-11-20|not seen"
+        "owner@example.com|2026-11-06T08:00:00Z|'=A trial|2026-11-20|before Berth"
     );
     assert_eq!(
         record("team-robotics"),
@@ -69,7 +69,7 @@ async fn the_csv_says_who_granted_each_access_and_when_it_was_last_used() {
     );
     assert_eq!(
         record("team-ranking"),
-        "outside Berth|2026-11-06T17:03:00Z|outside Berth|no last day|not seen"
+        "outside Berth|2026-11-06T17:03:00Z|outside Berth|no last day|before Berth"
     );
     assert_eq!(record("ml-infra-prod"), "||||");
 }
