@@ -1,6 +1,6 @@
 //! What changed in the last 24 hours.
 
-use domain::{events::DAY, links, query::Query, requests::day_of, text};
+use domain::{events::DAY, links, names::ProjectRef, query::Query, requests::day_of, text};
 use jiff::Timestamp;
 use leptos::prelude::*;
 use portal::timeline::{ShownEvent, Timeline};
@@ -42,7 +42,7 @@ fn row(event: &ShownEvent, now: Timestamp) -> AnyView {
     let (name, link) = match &event.reservation {
         Some(reservation) => (reservation.name.to_string(), links::reservation_events(reservation)),
         None => {
-            (event.owner_project.to_string(), Query::default().with("project", &event.owner_project).on(links::EVENTS))
+            (event.owner_project.in_words(), Query::default().with("project", &event.owner_project).on(links::EVENTS))
         }
     };
     let when = match event.ended_at {
@@ -51,7 +51,7 @@ fn row(event: &ShownEvent, now: Timestamp) -> AnyView {
         None => format!("First seen {}", text::relative(event.started_at, now)),
     };
     let affected = (event.sub_block.is_some() && !event.projects.is_empty())
-        .then(|| format!(", affecting {}", text::short_list(&event.projects)));
+        .then(|| format!(", affecting {}", text::short_list(event.projects.iter().map(ProjectRef::in_words))));
     view! {
         <li>
             <span>{event_badge(event)}</span>

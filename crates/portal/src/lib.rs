@@ -53,7 +53,7 @@ pub use tasks::own_fault;
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
-/// The features that hear of each event.
+/// The features that hear of each event. `store::followed` names the tables that they keep in step.
 const SUBSCRIBERS: &[events::Subscriber] = &[
     borrowed::on_event,
     catalog::on_event,
@@ -191,8 +191,7 @@ impl Caller {
 
     /// Whether the person could read no reservation when their fleet was last listed.
     pub fn only_borrows(&self) -> bool {
-        let borrowers = &self.reader.portal.cache.borrowers;
-        borrowers.contains_key(&self.person().sub)
+        self.reader.only_borrows()
     }
 
     /// The same person, for a page that they begin to wait for now. It may want Google asked

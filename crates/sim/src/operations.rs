@@ -122,8 +122,7 @@ impl Operations {
         zone: &str,
         wanted: impl Fn(&Operation) -> bool,
     ) -> Option<&Operation> {
-        let mut all = self.all.iter();
-        all.find(|found| found.project == project && found.zone == zone && wanted(found))
+        self.in_zone(project, zone).find(|found| wanted(found))
     }
 }
 

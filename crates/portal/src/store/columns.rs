@@ -55,15 +55,15 @@ macro_rules! columns {
 
 columns!(String, Uuid, Date, ProjectRef, ProjectId, ProjectNumber, Zone, ResourceName
     => String, Self::to_string, |text: String| text.parse().ok());
-columns!(ChangeState, StepState, RequestState, ProjectNames, Topic, LoanState, Unit => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
+columns!(ChangeState, EventKind, LoanState, Onset, ProjectNames, RequestState, StepState, Topic, Unit
+    => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
 columns!(ReservationRef => String, Self::to_string, |path: String| Self::from_link(&path));
 columns!(Query => String, Self::to_string, |text: String| Some(text.into()));
-columns!(Proposal, Problem, Figures, Sharing, Decision, LaunchFacts, Frozen, LastSeen, LoanRequest, Topology => String, documents::to_json, |json: String| documents::from_json(&json));
-columns!(u64 => i64, |count: &Self| i64::try_from(*count).unwrap_or(i64::MAX), |count: i64| count.try_into().ok());
-columns!(EventKind, Onset
-    => String, |word: &Self| word.keyword().to_owned(), |text: String| Self::from_keyword(&text));
-columns!(Detail, Tracking, Severity
+columns!(Decision, Detail, Figures, Frozen, LastSeen, LaunchFacts, LoanRequest, Problem, Proposal,
+    Severity, Sharing, Topology, Tracking
     => String, documents::to_json, |json: String| documents::from_json(&json));
+columns!(u64 => i64, |count: &Self| i64::try_from(*count).unwrap_or(i64::MAX),
+    |count: i64| count.try_into().ok());
 // The spaces at both ends let `LIKE` match one whole project.
 columns!(BTreeSet<ProjectRef> => String, |all: &Self| format!(" {} ", text::joined(all, " ")),
     |text: String| text.split_whitespace().map(|each| each.parse().ok()).collect());
