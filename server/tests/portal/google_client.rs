@@ -28,7 +28,7 @@ async fn every_page_of_a_list_is_read() {
     let fleet = app.owner().await.get("/").await;
 
     assert_eq!(fleet.table("Reservations").len(), 11);
-    assert!(app.calls_to("ml-infra-dev/aggregated").len() >= 4);
+    assert!(app.calls_to("ml-infra-dev/aggregated/reservations").len() >= 4);
 }
 
 #[tokio::test]
@@ -40,14 +40,14 @@ async fn an_empty_page_is_not_the_end_of_a_list() {
     let last = r#"{"items": {"zones/us-east5-b": {"reservations": [{"name": "late"}]}}}"#;
     for body in [r#"{"nextPageToken": "more"}"#, last] {
         app.sim
-            .inject(Fault::new("GET", "aggregated", Effect::raw(200, body)).times(1));
+            .inject(Fault::new("GET", "aggregated/reservations", Effect::raw(200, body)).times(1));
     }
 
     let fleet = app.owner().await.get("/").await;
 
     assert_eq!(fleet.column("Reservations", "Reservation"), ["late"]);
     assert_eq!(
-        parameter(&app.calls_to("aggregated")[1], "pageToken"),
+        parameter(&app.calls_to("aggregated/reservations")[1], "pageToken"),
         ["more"]
     );
 }
@@ -57,7 +57,7 @@ async fn a_list_that_never_ends_is_a_gap() {
     let app = TestApp::start().await;
     app.sim.inject(Fault::new(
         "GET",
-        "gpu-platform/aggregated",
+        "gpu-platform/aggregated/reservations",
         Effect::RepeatPageToken,
     ));
 
@@ -66,7 +66,7 @@ async fn a_list_that_never_ends_is_a_gap() {
     fleet
         .assert_says("Google's list has too many pages")
         .assert_says("ironwood-train");
-    assert_eq!(app.calls_to("gpu-platform/aggregated").len(), 2);
+    assert_eq!(app.calls_to("gpu-platform/aggregated/reservations").len(), 2);
 }
 
 #[tokio::test]
