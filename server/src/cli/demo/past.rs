@@ -126,7 +126,7 @@ impl Past<'_> {
         self.share(21, TRAIN, TEAM_SPEECH, why, None).await?;
 
         let why = "Serving the new ranker in Europe, on 3 VMs.";
-        let granted = self.ask(13, A4, RANKING, why, ("3 VMs", Some(90))).await?;
+        let granted = self.ask(13, A4, RANKING, why, ("3 VMs", Some(70))).await?;
         let why = "Lent for the European launch.";
         self.share(12, A4, TEAM_RANKING, why, Some(granted)).await?;
 
