@@ -5,10 +5,7 @@ use domain::{
     query::Query, text,
 };
 use leptos::prelude::*;
-use portal::{
-    access::{HOLDINGS_PER_PAGE, Holding, Launch, ProjectView},
-    usage::Trends,
-};
+use portal::access::{HOLDINGS_PER_PAGE, Holding, Launch, ProjectView};
 use uuid::Uuid;
 
 use super::{exports, granted::GrantedPanel, launch_link, project_status};
@@ -17,7 +14,8 @@ use crate::{
     page::{Page, Route},
     ui::{
         CoverageNote, Crumb, Document, Empty, Footer, Heading, HealthBadge, LaunchSettings, Meter, Notice, Pager,
-        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_link, share_of, trend_link,
+        Panel, SimpleTable, StaleNotice, hedged, not_known, read_more, reservation_end, reservation_link, share_of,
+        trend_link,
     },
 };
 
@@ -116,10 +114,10 @@ fn related_pages(ProjectView { project, totals, .. }: &ProjectView) -> AnyView {
     .into_any()
 }
 
-fn may_use(ProjectView { project, trends, may_use, totals, granted, coverage, .. }: &ProjectView) -> AnyView {
+fn may_use(view @ ProjectView { may_use, totals, granted, coverage, .. }: &ProjectView) -> AnyView {
     let body = match (may_use.is_empty(), coverage.is_partial()) {
         (true, _) if !granted.is_empty() || totals.may_use > 0 => return ().into_any(),
-        (false, _) => table("May use", may_use, &project.label(), trends),
+        (false, _) => table("May use", may_use, view),
         (true, _) if let Some(unknown) = not_known(&coverage.gaps) => unknown,
         (true, true) => view! {
             <Empty title="None that you can see">
@@ -137,11 +135,11 @@ fn may_use(ProjectView { project, trends, may_use, totals, granted, coverage, ..
     view! { <Panel title="May use" note="Shared by other projects">{body}</Panel> }.into_any()
 }
 
-fn owns(ProjectView { project, trends, owns, owns_gap, totals, .. }: &ProjectView) -> AnyView {
+fn owns(view @ ProjectView { owns, owns_gap, totals, .. }: &ProjectView) -> AnyView {
     if owns.is_empty() && totals.owns > 0 {
         return ().into_any();
     }
-    let table = (!owns.is_empty()).then(|| table("Owns", owns, &project.label(), trends));
+    let table = (!owns.is_empty()).then(|| table("Owns", owns, view));
     let remark = match owns_gap {
         Some(problem) if owns.is_empty() => {
             Some(format!("The reservations of this project could not be listed. {}", problem.advice))
@@ -155,24 +153,20 @@ fn owns(ProjectView { project, trends, owns, owns_gap, totals, .. }: &ProjectVie
     .into_any()
 }
 
-fn table(label: &'static str, holdings: &[Holding], project: &ProjectRef, trends: &Trends) -> AnyView {
-    let rows: Vec<_> = holdings.iter().map(|holding| row(holding, project, trends)).collect();
+fn table(label: &'static str, holdings: &[Holding], view: &ProjectView) -> AnyView {
+    let rows: Vec<_> = holdings.iter().map(|holding| row(holding, view)).collect();
     view! {
         <SimpleTable label stacked=true columns=&["Reservation", "Hardware", "Health", "This project uses", "Everyone uses", "Last 7 days", "Ends"] action="Launch">{rows}</SimpleTable>
     }
     .into_any()
 }
 
-fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &ProjectRef, trends: &Trends) -> AnyView {
+fn row(Holding { reservation, access, used, unit, .. }: &Holding, view: &ProjectView) -> AnyView {
     let place = &reservation.reference;
     let caveat = matches!(access, Access::Organization | Access::Unknown)
         .then(|| view! { <span class="tag">{access.label()}</span> });
     let percent = share_of(reservation, used.as_ref().and_then(|used| used.amount));
     let amount = used.as_ref().map_or_else(|| "Unknown".to_owned(), |used| used.in_words(*unit));
-    let commitment = match reservation.may_end_sooner() {
-        true => Some("or with its commitment"),
-        false => reservation.ending_commitment().map(|_| "with commitment"),
-    };
     let health = reservation.health;
     view! {
         <tr>
@@ -181,9 +175,9 @@ fn row(Holding { reservation, access, used, unit, .. }: &Holding, project: &Proj
             <td><HealthBadge health /></td>
             <td data-label="This project uses"><span class="use"><Meter percent />{amount}</span></td>
             <td data-label="Everyone uses">{reservation.use_in_words()}</td>
-            <td data-label="Last 7 days">{trend_link(place, trends.get(place))}</td>
-            <td data-label="Ends" class:muted=reservation.ends_at.is_none()>{text::end_date(reservation.ends_at)}{commitment.map(|words| view! { <span class="hint">{words}</span> })}</td>
-            <td>{launch_link(project, place)}</td>
+            <td data-label="Last 7 days">{trend_link(place, view.trends.get(place))}</td>
+            <td data-label="Ends">{reservation_end(reservation, view.freshness.shown_at)}</td>
+            <td>{launch_link(&view.project.label(), place)}</td>
         </tr>
     }
     .into_any()

@@ -3,7 +3,6 @@
 use domain::{
     Keyword,
     calendar::FutureReservation,
-    finding::Finding,
     fleet::{PAGE_SIZE, SortKey},
     links,
     reservation::{Health, Kind, Reservation},
@@ -17,8 +16,8 @@ use super::future::{future_reservations, unread_contracts};
 use crate::{
     context,
     ui::{
-        Badge, ChoiceField, Empty, Glyph, HealthBadge, HiddenFields, Pager, Panel, SortHeader, Table, choices,
-        count_note, trend_link,
+        ChoiceField, Empty, HealthBadge, HiddenFields, Pager, Panel, SortHeader, Table, choices, count_note,
+        reservation_end, trend_link,
     },
 };
 
@@ -108,7 +107,10 @@ fn row(reservation: &Reservation, fleet: &FleetView) -> AnyView {
         let start = future.starts_at.map(|at| format!(", starts {}", text::date(at)));
         view! { <span class="hint">{future.status_in_words()}{start}</span> }
     });
-    let (end, is_dated) = (end(reservation, fleet), reservation.ends_at.is_some() || reservation.may_end_sooner());
+    let (end, is_dated) = (
+        reservation_end(reservation, fleet.freshness.shown_at),
+        reservation.ends_at.is_some() || reservation.may_end_sooner(),
+    );
     view! {
         <tr>
             <th scope="row"><a class="name" href=links::overview(reference)>{reference.name.to_string()}</a></th>
@@ -126,18 +128,4 @@ fn row(reservation: &Reservation, fleet: &FleetView) -> AnyView {
         </tr>
     }
     .into_any()
-}
-
-fn end(reservation: &Reservation, fleet: &FleetView) -> AnyView {
-    let is_unsure = reservation.may_end_sooner();
-    let label = match reservation.ends_at {
-        None if is_unsure => return "Unknown".into_any(),
-        end => text::end_date(end),
-    };
-    let date = match Finding::ending(reservation, fleet.freshness.shown_at) {
-        Some(_) => view! { <Badge glyph=Glyph::Clock label strong=true /> }.into_any(),
-        None => label.into_any(),
-    };
-    let cause = if is_unsure { Some("or sooner") } else { reservation.ending_commitment().map(|_| "with commitment") };
-    view! { {date}{cause.map(|cause| view! { <span class="hint">{cause}</span> })} }.into_any()
 }

@@ -65,7 +65,7 @@ pub use notice::{ExternalLink, GapNotices, Notice, StaleNotice, UnreadNotice, li
 pub use panel::{Empty, Panel, count_note, folded_checks};
 pub use problem::{ProblemPage, ProblemText, Screen};
 pub use project::{ProjectAmount, project_link, share_of, tenant_link};
-pub use reservation_facts::{CapacityFacts, SettingsFacts};
+pub use reservation_facts::{CapacityFacts, SettingsFacts, reservation_end};
 pub use reservation_frame::{
     FramedPart, ReservationFrame, Tab, crumbs_into, crumbs_to, preview_badge, reservation_link, whereabouts,
 };

@@ -2,13 +2,15 @@
 
 use domain::{
     Keyword,
+    finding::Finding,
     launch::LaunchFacts,
     reservation::{Hardware, Reservation},
     text,
 };
+use jiff::Timestamp;
 use leptos::prelude::*;
 
-use super::{Fact, Facts, Panel};
+use super::{Badge, Fact, Facts, Glyph, Panel};
 
 #[component]
 pub fn CapacityFacts(reservation: Reservation) -> impl IntoView {
@@ -115,4 +117,19 @@ fn Setting(label: &'static str, constant: Option<String>) -> impl IntoView {
         })
     });
     view! { <Fact label value=constant.as_deref().map(text::plain_words) hint /> }
+}
+
+/// For a table: when it ends, in amber if that is soon, with the part that a commitment plays.
+pub fn reservation_end(reservation: &Reservation, now: Timestamp) -> AnyView {
+    let is_unsure = reservation.may_end_sooner();
+    let label = match reservation.ends_at {
+        None if is_unsure => return "Unknown".into_any(),
+        end => text::end_date(end),
+    };
+    let date = match Finding::ending(reservation, now) {
+        Some(_) => view! { <Badge glyph=Glyph::Clock label strong=true /> }.into_any(),
+        None => label.into_any(),
+    };
+    let cause = if is_unsure { Some("or sooner") } else { reservation.ending_commitment().map(|_| "with commitment") };
+    view! { {date}{cause.map(|cause| view! { <span class="hint">{cause}</span> })} }.into_any()
 }

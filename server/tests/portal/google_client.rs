@@ -66,7 +66,10 @@ async fn a_list_that_never_ends_is_a_gap() {
     fleet
         .assert_says("Google's list has too many pages")
         .assert_says("ironwood-train");
-    assert_eq!(app.calls_to("gpu-platform/aggregated/reservations").len(), 2);
+    assert_eq!(
+        app.calls_to("gpu-platform/aggregated/reservations").len(),
+        2
+    );
 }
 
 #[tokio::test]
