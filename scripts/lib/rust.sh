@@ -33,6 +33,7 @@ need_clippy() {
 }
 
 # Leaves a debug build in ${CARGO_TARGET_DIR:-target}/debug/berth, where the tests look for it.
+# With `--examples`, Cargo picks the same features as for `cargo test`, and so reuses that build.
 build_berth() {
-  cargo build "${native_crates[@]}"
+  cargo build "${native_crates[@]}" --bins --examples
 }
