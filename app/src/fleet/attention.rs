@@ -62,7 +62,7 @@ pub fn unchecked_loans(unchecked: &[ReservationRef]) -> Option<AnyView> {
     let note = view! {
         <details class="coverage">
             <summary>{format!("Loans on {names} were not checked for overruns")}</summary>
-            <p>"Their use was not read for this page. Each reservation's "<a href=link>"Sharing tab"</a>" compares it with the loans."</p>
+            <p>"Their use by project was not read in full. Each reservation's "<a href=link>"Sharing tab"</a>" compares it with the loans."</p>
         </details>
     };
     Some(note.into_any())

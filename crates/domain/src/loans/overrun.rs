@@ -34,6 +34,11 @@ impl Loan {
             && self.terms.amount.is_some_and(is_possible)
     }
 
+    /// Whether the project may use more than `usage` shows, so that an overrun cannot be ruled out.
+    pub fn is_use_in_doubt(&self, usage: &Usage) -> bool {
+        usage.of(&self.project).is_none_or(|used| used.is_partial)
+    }
+
     /// What the project uses, if that is known to be more than was promised.
     pub fn overrun(&self, usage: &Usage) -> Option<Overrun> {
         let (used, promised, unit) = (

@@ -22,7 +22,7 @@ const MOST_LOANS: usize = 1_000;
 #[derive(Default)]
 pub(crate) struct Overruns {
     pub found: Vec<BreachedLoan>,
-    /// The reservations that may have one, and whose use was not read.
+    /// The reservations that may have one, and whose use was not read in full.
     pub unchecked: Vec<ReservationRef>,
 }
 
@@ -68,20 +68,22 @@ pub(crate) async fn overruns(
         (reference, read)
     };
     for (reference, read) in Vec::from_iter(suspects.into_iter().map(start)) {
-        match timeout_at(deadline, read).await {
-            Ok(Ok(Some(found))) => overruns.found.extend(found),
-            _ => overruns.unchecked.push(reference),
-        }
+        let (found, is_whole) = match timeout_at(deadline, read).await {
+            Ok(Ok(Some(checked))) => checked,
+            _ => (Vec::new(), false),
+        };
+        overruns.found.extend(found);
+        overruns.unchecked.extend((!is_whole).then_some(reference));
     }
     Ok(overruns)
 }
 
-/// `None` when the reservation's present use cannot be read.
+/// The overruns, and whether there can be no other. `None` when its present use cannot be read.
 async fn check(
     reader: Reader,
     reference: ReservationRef,
     loans: Vec<Loan>,
-) -> Option<Vec<BreachedLoan>> {
+) -> Option<(Vec<BreachedLoan>, bool)> {
     let mut survey = reader.survey(&reference).await.ok()?;
     let is_borrower =
         |project: &Project| loans.iter().any(|loan| loan.project.key() == project.key());
@@ -93,8 +95,7 @@ async fn check(
             project: loan.project.clone(),
         })
     };
-    let found: Vec<_> = loans.iter().filter_map(overrun).collect();
-    // Part of a project's use can show an overrun, but cannot rule one out.
-    let is_whole = survey.topology.gaps().next().is_none() && survey.vms_gap.is_none();
-    (survey.freshness.stale.is_none() && (is_whole || !found.is_empty())).then_some(found)
+    let is_in_doubt = |loan: &Loan| loan.overrun(&usage).is_none() && loan.is_use_in_doubt(&usage);
+    let found = loans.iter().filter_map(overrun).collect();
+    (survey.freshness.stale.is_none()).then_some((found, !loans.iter().any(is_in_doubt)))
 }

@@ -115,10 +115,8 @@ impl Watch {
         let owner = Project::Unreadable(reference.project.clone());
         let borrowers = loans.iter().map(|loan| loan.project.clone()).collect();
         let mut usage = Usage::from_blocks(reservation, topology, owner, borrowers);
-        let is_in_doubt =
-            |usage: &Usage, loan: &Loan| usage.of(&loan.project).is_none_or(|used| used.is_partial);
         for loan in &loans {
-            if is_in_doubt(&usage, loan)
+            if loan.is_use_in_doubt(&usage)
                 && let Ok(vms) = self
                     .reader
                     .google
@@ -130,7 +128,7 @@ impl Watch {
         }
         let found = |loan: &Loan| {
             let overrun = loan.overrun(&usage);
-            (overrun.is_some() || is_in_doubt(&usage, loan)).then(|| LoanUse {
+            (overrun.is_some() || loan.is_use_in_doubt(&usage)).then(|| LoanUse {
                 borrower: loan.project.key(),
                 overrun,
             })
