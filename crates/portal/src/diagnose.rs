@@ -17,7 +17,7 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Freshness, borrowed::Borrowed, fit::Fits, loans::Loans, reader::Reader, store};
+use crate::{Freshness, borrowed::Borrowed, loans::Loans, reader::Reader, store};
 
 /// The most listings that are read for one name.
 const MOST_LISTINGS: usize = 50;
@@ -220,12 +220,7 @@ impl Diagnoses<'_> {
             evidence.starts_at = self.reader.start_time(&named.reference).await;
             return Ok(());
         }
-        match (Fits {
-            reader: self.reader,
-        })
-        .survey(&named.reference)
-        .await
-        {
+        match self.reader.survey_with_end(&named.reference).await {
             Ok(mut survey) => {
                 let known = evidence.entry(&named.reference);
                 known.ends_at = survey.reservation.ends_at;

@@ -54,13 +54,8 @@ impl Matrix {
     pub fn totals(&self) -> Vec<ProjectTotal> {
         let total = |(project, cells): (&Project, Vec<(&Column, &ProjectUse)>)| {
             let (mut in_use, mut reservations, mut is_partial) = (Amounts::default(), 0, false);
-            for (
-                Column {
-                    usage, reservation, ..
-                },
-                used,
-            ) in cells
-            {
+            for (column, used) in cells {
+                let (usage, reservation) = (&column.usage, &column.reservation);
                 reservations += usize::from(matches!(
                     used.access,
                     ProjectRole::Owner | ProjectRole::Consumer

@@ -133,8 +133,8 @@ impl Fits<'_> {
                     .and_then(|question| question.on(&each.hardware).ok()),
             );
             async move {
-                let fits = Fits { reader: &reader };
-                Ok::<_, Problem>(fits.assess(fits.survey(&reference).await?, job).await)
+                let survey = reader.survey_with_end(&reference).await?;
+                Ok::<_, Problem>(Fits { reader: &reader }.assess(survey, job).await)
             }
         };
         let mut reads = self

@@ -53,7 +53,7 @@ impl Fits<'_> {
         reference: &ReservationRef,
         mut asked: LaunchRequest,
     ) -> Result<LaunchView> {
-        let mut survey = self.survey(reference).await?;
+        let mut survey = self.reader.survey_with_end(reference).await?;
         let reservation = survey.reservation.clone();
         let owner = &reservation.reference.project;
 

@@ -46,23 +46,13 @@ pub struct Fits<'a> {
 
 impl Fits<'_> {
     pub async fn within(&self, reference: &ReservationRef, asked: &FitRequest) -> Result<FitView> {
-        let survey = self.survey(reference).await?;
+        let survey = self.reader.survey_with_end(reference).await?;
         let job = asked.job_on(&survey.reservation.hardware);
         let view = self.assess(survey, job.clone().unwrap_or_default()).await;
         Ok(FitView {
             mistake: job.err(),
             ..view
         })
-    }
-
-    /// A survey with the end that a GPU commitment gives, which takes a call for each owner project.
-    pub(crate) async fn survey(&self, reference: &ReservationRef) -> Result<Survey> {
-        let mut survey = self.reader.survey(reference).await?;
-        if survey.reservation.may_end_sooner() {
-            // If they cannot be read, the answer says that the end is unknown.
-            self.reader.add_commitments(&mut survey.reservation).await;
-        }
-        Ok(survey)
     }
 
     async fn assess(&self, mut survey: Survey, job: Option<Job>) -> FitView {

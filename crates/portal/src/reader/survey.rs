@@ -42,6 +42,16 @@ impl Reader {
         self.survey_within(reference, None).await
     }
 
+    /// A survey with the end that a GPU commitment gives, which takes a call for each owner project.
+    pub async fn survey_with_end(&self, reference: &ReservationRef) -> Result<Survey> {
+        let mut survey = self.survey(reference).await?;
+        if survey.reservation.may_end_sooner() {
+            // If they cannot be read, it still may end sooner.
+            self.add_commitments(&mut survey.reservation).await;
+        }
+        Ok(survey)
+    }
+
     pub async fn survey_within(
         &self,
         reference: &ReservationRef,
