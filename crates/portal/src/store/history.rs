@@ -142,15 +142,22 @@ pub async fn load(store: &Store, ids: Vec<String>) -> Result<Vec<Change>> {
     changes::select(store, &condition, &conditions.params()).await
 }
 
+/// The clause that a change is `owner`'s and did not fail. Given two plain terms, PostgreSQL expects
+/// one row, and sorts all of a reservation's changes where it could stop at the first in the index.
+fn may_have_reached(owner: &str) -> String {
+    format!("CASE WHEN owner_project = {owner} THEN state ELSE 'failed' END <> 'failed'")
+}
+
 /// For each of `ids`, the last change before it that may have reached the same reservation.
 pub async fn before(store: &Store, ids: Vec<String>) -> Result<Vec<String>> {
     let mut conditions = Conditions::default();
     let sql = format!(
         "SELECT (SELECT id FROM changes WHERE reservation_id = later.reservation_id
-                     AND owner_project || '' = later.owner_project AND state <> 'failed'
+                     AND {}
                      AND created_at <= later.created_at AND (created_at < later.created_at OR id > later.id)
                  ORDER BY created_at DESC, id LIMIT 1) AS earlier
          FROM changes AS later WHERE id IN {}",
+        may_have_reached("later.owner_project"),
         conditions.slots(ids)
     );
     let rows: Vec<EarlierRow> = store.db().select(&sql, &conditions.params()).await?;
@@ -170,10 +177,10 @@ pub async fn latest(store: &Store, keys: &[ReservationKey]) -> Result<Vec<Change
         };
         // In one statement with the rows, PostgreSQL would read the whole table.
         let sql = format!(
-            "SELECT (SELECT id FROM changes WHERE reservation_id = column1
-                         AND owner_project || '' = column2 AND state <> 'failed'
+            "SELECT (SELECT id FROM changes WHERE reservation_id = column1 AND {}
                      ORDER BY created_at DESC, id LIMIT 1) AS earlier
              FROM (VALUES {}) AS wanted",
+            may_have_reached("column2"),
             text::comma_separated(keys.iter().map(pair))
         );
         let rows: Vec<EarlierRow> = store.db().select(&sql, &conditions.params()).await?;

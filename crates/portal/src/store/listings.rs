@@ -126,8 +126,9 @@ row! {
 
 /// Whether any current listing is of this `kind`.
 pub async fn has_kind(store: &Store, kind: Kind, now: Timestamp) -> Result<bool> {
-    let sql =
-        "SELECT {} FROM listings WHERE kind = $1 AND (ends_at IS NULL OR ends_at > $2) LIMIT 1";
+    // Without the index's order, PostgreSQL reads the whole table for a kind that is not there.
+    let sql = "SELECT {} FROM listings WHERE kind = $1 AND (ends_at IS NULL OR ends_at > $2)
+        ORDER BY ends_at LIMIT 1";
     let params: Params = &[&kind.keyword().to_owned(), &now];
     Ok(!store.db().select::<KindRow>(sql, params).await?.is_empty())
 }
